@@ -1,0 +1,1 @@
+"""Spaces, boxes, terms and the wiring graph: string diagrams with no meaning attached."""

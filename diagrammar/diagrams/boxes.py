@@ -1,0 +1,54 @@
+"""The generating arrows, and the laws that each kind obeys."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from diagrammar.diagrams.spaces import Scalar, Spaces, product_text
+
+
+class Kind(StrEnum):
+    FUNCTION = "function"
+    KERNEL = "kernel"
+    PARTIAL = "partial kernel"
+    BOX = "box"
+
+    @property
+    def total(self) -> bool:
+        """Whether discarding all of its outputs is the same as discarding its inputs."""
+        return self is Kind.FUNCTION or self is Kind.KERNEL
+
+
+@dataclass(frozen=True)
+class Constant:
+    """The body of a function `1 -> X`: a value's spelling if X is finite, else a number."""
+
+    value: str | Scalar
+
+
+@dataclass(frozen=True)
+class Observation:
+    """The body of the partial kernel `X -> 1` that keeps only the runs with this value."""
+
+    value: str | Scalar
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Box:
+    """A generator. With no `body` it stands for every arrow of its kind and type.
+
+    Two boxes are the same only if they are one object. A body belongs to the semantics that
+    reads it, and `label` is the user's LaTeX.
+    """
+
+    name: str
+    dom: Spaces
+    cod: Spaces
+    kind: Kind = Kind.KERNEL
+    body: object | None = None
+    label: str | None = None
+
+    def __str__(self) -> str:
+        arrow = f"{product_text(self.dom)} -> " if self.dom else ""
+        return f"{self.kind} {self.name} : {arrow}{product_text(self.cod)}"

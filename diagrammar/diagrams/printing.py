@@ -1,0 +1,105 @@
+"""Terms and wirings as `.diag` source."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from diagrammar.diagrams.boxes import Constant, Kind, Observation
+from diagrammar.diagrams.spaces import Spaces
+from diagrammar.diagrams.terms import (
+    Copy,
+    Discard,
+    Generator,
+    Identity,
+    Named,
+    Parallel,
+    Sequential,
+    Swap,
+    Term,
+)
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.grammar.spelling import spell
+
+
+def term_text(whole: Term) -> str:
+    """A term's source. A part given only by its graph is written as a block."""
+    words: list[str] = []
+    pending: list[Term | str] = [whole]
+    while pending:
+        match pending.pop():
+            case str(word):
+                words.append(word)
+            case Sequential(parts=parts):
+                for part in reversed(parts):
+                    pending += (part, " ; ")
+                pending.pop()
+            case Parallel(parts=parts) if parts:
+                for part in reversed(parts):
+                    pending += (")", part, "(") if isinstance(part, Sequential) else (part,)
+                    pending.append(" * ")
+                pending.pop()
+            case Term() as leaf:
+                words.append(_leaf_text(leaf))
+    return "".join(words)
+
+
+def _leaf_text(term: Term) -> str:
+    match term:
+        case Generator():
+            return spell(term.box.name)
+        case Named():
+            return spell(term.name)
+        case Identity() | Parallel():
+            return f"id[{_product(term.dom)}]"
+        case Copy():
+            return f"copy[{_product(term.dom)}]"
+        case Discard():
+            return f"discard[{_product(term.dom)}]"
+        case Swap():
+            return f"swap[{_product(term.left)}, {_product(term.right)}]"
+    return block_text(term.wiring)
+
+
+def _product(spaces: Spaces) -> str:
+    return " * ".join(spell(space.name) for space in spaces) or "1"
+
+
+def wire_names(wiring: Wiring) -> list[str]:
+    """A distinct name for each wire: the author's where it stands for that wire alone."""
+    given = {wires[0]: name for name, wires in reversed([*wiring.names.items()]) if len(wires) == 1}
+    taken = {*wiring.names, *(node.box.name for node in wiring.nodes)}
+
+    def fresh() -> Iterator[str]:
+        for number in range(1, len(wiring.spaces) + len(taken) + 1):
+            if f"w{number}" not in taken:
+                yield f"w{number}"
+
+    spare = fresh()
+    return [given[wire] if wire in given else next(spare) for wire in range(len(wiring.spaces))]
+
+
+def block_text(wiring: Wiring) -> str:
+    """What follows `diagram NAME` in a named-wire block with this wiring."""
+    names = [spell(name) for name in wire_names(wiring)]
+
+    def listed(wires: tuple[int, ...]) -> str:
+        return ", ".join(names[wire] for wire in wires)
+
+    lines = []
+    for box, inputs, outputs in wiring.nodes:
+        call = f"{spell(box.name)}({listed(inputs)})" if inputs else spell(box.name)
+        if isinstance(box.body, Observation):
+            lines.append(f"observe {listed(inputs)} = {_value_text(box.body.value)}")
+        elif isinstance(box.body, Constant):
+            lines.append(f"{listed(outputs)} : {_product(box.cod)} = {_value_text(box.body.value)}")
+        elif not outputs:
+            lines.append(f"observe {call}")
+        else:
+            lines.append(f"{listed(outputs)} {'=' if box.kind is Kind.FUNCTION else '~'} {call}")
+    lines.append(f"return {listed(wiring.outputs)}".rstrip())
+    inputs_text = ", ".join(f"{names[w]}: {spell(wiring.spaces[w].name)}" for w in wiring.inputs)
+    return (f"({inputs_text}) " if inputs_text else "") + "{\n  " + "\n  ".join(lines) + "\n}"
+
+
+def _value_text(value: object) -> str:
+    return spell(value) if isinstance(value, str) else str(value).replace("**", "^")

@@ -1,0 +1,78 @@
+"""The objects of the category. A product is a tuple of spaces, and the unit is the empty one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from diagrammar.errors import InputError, did_you_mean
+
+Scalar: TypeAlias = Any
+"""An exact number: a `Fraction`, or else a sympy expression. Never a float."""
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """What one wire carries. This class itself is an abstract space: any non-empty one.
+
+    Two spaces are the same only if they are one object.
+    """
+
+    name: str
+    label: str | None = field(default=None, kw_only=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, eq=False)
+class FiniteSpace(Space):
+    """Values are their spellings, so `5` and `"5"` are one value."""
+
+    values: tuple[str, ...]
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {value: position for position, value in enumerate(self.values)}
+
+    def position(self, value: str) -> int:
+        if value not in self.positions:
+            listed = ", ".join(self.values[:8]) + (", …" if len(self.values) > 8 else "")
+            hint = did_you_mean(value, self.values[:1000]) or f"its values are {listed}"
+            raise InputError(f"`{value}` is not a value of `{self.name}`", hint=hint)
+        return self.positions[value]
+
+
+@dataclass(frozen=True)
+class Interval:
+    """A non-empty range of reals. An end is a constant, or None where there is no bound."""
+
+    low: Scalar | None = None
+    high: Scalar | None = None
+    low_closed: bool = False
+    high_closed: bool = False
+
+    def __str__(self) -> str:
+        low = "-oo" if self.low is None else self.low
+        high = "oo" if self.high is None else self.high
+        return f"{'[' if self.low_closed else '('}{low}, {high}{']' if self.high_closed else ')'}"
+
+
+@dataclass(frozen=True, eq=False)
+class RealSpace(Space):
+    """Vectors of `dimension` reals, each in `range`; or only the whole numbers there."""
+
+    range: Interval = field(default_factory=Interval)
+    dimension: int = 1
+    integer: bool = False
+
+
+Spaces: TypeAlias = tuple[Space, ...]
+
+
+def product_text(spaces: Spaces) -> str:
+    names = [space.name for space in spaces[:12]]
+    if len(spaces) > 12:
+        names.append(f"… ({len(spaces):,} wires)")
+    return " * ".join(names) or "1"

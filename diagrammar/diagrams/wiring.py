@@ -1,0 +1,112 @@
+"""A diagram as an acyclic hypergraph: ordered boxes over integer wires.
+
+Each wire has one source, an input or a box. Copying is fan-out, and discarding is having no reader.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.spaces import Space, Spaces
+from diagrammar.errors import InputError, did_you_mean
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Node(NamedTuple):
+    """One use of a box."""
+
+    box: Box
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """`spaces[w]` is the space of wire `w`, and a node comes after those that it reads.
+
+    A name stands for several wires when its value lies in a product.
+    """
+
+    spaces: Sequence[Space]
+    nodes: Sequence[Node]
+    inputs: tuple[int, ...]
+    outputs: tuple[int, ...]
+    names: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+
+    def spaces_of(self, wires: Iterable[int]) -> Spaces:
+        return tuple(self.spaces[wire] for wire in wires)
+
+    def named(self, name: str) -> tuple[int, ...]:
+        if name not in self.names:
+            listed = ", ".join(list(self.names)[:10]) or "unnamed"
+            hint = did_you_mean(name, self.names) or f"its wires are {listed}"
+            raise InputError(f"the model has no wire `{name}`", hint=hint)
+        return self.names[name]
+
+    @cached_property
+    def producers(self) -> dict[int, int]:
+        """For each wire but the inputs, the position of the node that writes it."""
+        return {wire: index for index, node in enumerate(self.nodes) for wire in node.outputs}
+
+    def to_networkx(self) -> nx.MultiDiGraph[tuple[str, int]]:
+        """Nodes are `("input", i)`, `("box", i)` and `("output", i)`; an edge is a wire's use."""
+        import networkx as nx
+
+        graph: nx.MultiDiGraph[tuple[str, int]] = nx.MultiDiGraph()
+        names = {wire: name for name, wires in self.names.items() for wire in wires}
+        sources: dict[int, tuple[tuple[str, int], int]] = {}
+
+        def connect(wire: int, target: tuple[str, int], port: int) -> None:
+            source, source_port = sources[wire]
+            ends = {"source_port": source_port, "target_port": port}
+            about = {"wire": wire, "space": self.spaces[wire], "name": names.get(wire)}
+            graph.add_edges_from([(source, target, ends | about)])
+
+        for index, wire in enumerate(self.inputs):
+            graph.add_node(("input", index), space=self.spaces[wire])
+            sources[wire] = ("input", index), 0
+        for index, (box, inputs, outputs) in enumerate(self.nodes):
+            graph.add_node(("box", index), box=box, name=box.name)
+            for port, wire in enumerate(inputs):
+                connect(wire, ("box", index), port)
+            sources.update((wire, (("box", index), port)) for port, wire in enumerate(outputs))
+        for index, wire in enumerate(self.outputs):
+            graph.add_node(("output", index), space=self.spaces[wire])
+            connect(wire, ("output", index), 0)
+        return graph
+
+
+class WiringBuilder:
+    """Makes a wiring one node at a time, sources first."""
+
+    def __init__(self, dom: Spaces = ()) -> None:
+        self.spaces: list[Space] = list(dom)
+        self.nodes: list[Node] = []
+        self.inputs = tuple(range(len(dom)))
+
+    def add(self, box: Box, inputs: tuple[int, ...]) -> tuple[int, ...]:
+        """Apply a box to these wires, and return its outputs."""
+        first = len(self.spaces)
+        self.spaces += box.cod
+        outputs = tuple(range(first, len(self.spaces)))
+        self.nodes.append(Node(box, inputs, outputs))
+        return outputs
+
+    def splice(self, wiring: Wiring, inputs: Iterable[int]) -> tuple[int, ...]:
+        """Apply a whole wiring to these wires, and return its outputs."""
+        here = dict(zip(wiring.inputs, inputs, strict=True))
+        for box, read, written in wiring.nodes:
+            outputs = self.add(box, tuple([here[wire] for wire in read]))
+            here.update(zip(written, outputs, strict=True))
+        return tuple(here[wire] for wire in wiring.outputs)
+
+    def finish(
+        self, outputs: Iterable[int], names: Mapping[str, tuple[int, ...]] | None = None
+    ) -> Wiring:
+        return Wiring(self.spaces, self.nodes, self.inputs, tuple(outputs), names or {})

@@ -1,0 +1,1 @@
+"""Runs a file: scopes, an elaborator for each sort, statements, built-ins and importers."""

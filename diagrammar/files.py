@@ -1,0 +1,48 @@
+"""Reading users' text, and writing output so that nothing is lost."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from diagrammar import limits
+from diagrammar.errors import InputError, LimitError, Source
+
+
+def source_of(text: str, name: str, path: Path | None = None, first_line: int = 1) -> Source:
+    """The text with one spelling for line ends and for accented letters."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return Source(name, unicodedata.normalize("NFC", text), path, first_line)
+
+
+def read_source(path: Path) -> Source:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise InputError(f"cannot read {path}: {cause.lower()}") from None
+    if len(data) > limits.FILE_BYTES:
+        raise LimitError(f"{path} is larger than the limit of {limits.FILE_BYTES:,} bytes")
+    try:
+        return source_of(data.decode("utf-8"), str(path), path)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path} is not UTF-8 (line {line})", hint="save it as UTF-8") from None
+
+
+def write_output(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
+    """Write the whole file or none of it, and never over one of `inputs`."""
+    draft = path.parent / f".diagrammar-{os.urandom(6).hex()}.tmp"
+    try:
+        if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
+            raise InputError(f"{path} is an input", hint="choose another path for the output")
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {str(error.strerror).lower()}") from None

@@ -1,0 +1,11 @@
+"""Which names can be written bare."""
+
+
+def is_name(text: str) -> bool:
+    return text.replace("'", "_").isidentifier() and text[0] != "'"
+
+
+def spell(name: str) -> str:
+    """A name or a value as source, quoted if it has to be."""
+    plain_integer = name.isascii() and name.isdigit() and (name == "0" or name[0] != "0")
+    return name if is_name(name) or plain_integer else '"' + name.replace('"', '""') + '"'

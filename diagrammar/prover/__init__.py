@@ -1,0 +1,1 @@
+"""Searches for proofs and counterexamples. `trusted` replays what they find."""

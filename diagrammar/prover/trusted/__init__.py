@@ -1,0 +1,1 @@
+"""Small checkers that rebuild a problem from its claim and replay a certificate exactly."""

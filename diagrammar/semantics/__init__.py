@@ -1,0 +1,1 @@
+"""Functors out of diagrams, and the exact numbers that they compute with."""

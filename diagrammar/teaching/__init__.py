@@ -1,0 +1,1 @@
+"""Notes, exercises, marking, and notebook and editor support."""
