@@ -1,0 +1,1 @@
+"""Claims about entropy, information and divergence, read from a file."""

@@ -1,0 +1,1 @@
+"""Searches for proofs of information inequalities, and for distributions that break them."""
