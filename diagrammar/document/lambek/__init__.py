@@ -1,0 +1,1 @@
+"""Grammars in a file: atoms, words, sequents, derivations and meanings."""

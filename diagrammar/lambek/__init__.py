@@ -1,0 +1,1 @@
+"""Lambek calculi: types, lexicons, proof search, derivations and terms."""
