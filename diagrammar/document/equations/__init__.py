@@ -1,0 +1,1 @@
+"""Equations, axioms and lemmas in `.diag` files, and exchange with DisCoPy."""

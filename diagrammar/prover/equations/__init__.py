@@ -1,0 +1,1 @@
+"""Equality of diagrams: free laws, concrete tables and counterexamples."""

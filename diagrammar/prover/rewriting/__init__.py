@@ -1,0 +1,1 @@
+"""Proofs from assumed equations, by convex rewriting of wirings."""
