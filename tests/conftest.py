@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+# Let a bug in a statement fail its test, rather than become a polite error.
+os.environ["DIAGRAMMAR_DEBUG"] = "1"
+
 # HYPOTHESIS_PROFILE=long runs the properties for longer, with new seeds.
 common = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=60, derandomize=True, **common)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
-from diagrammar.diagrams.spaces import Scalar, Spaces, product_text
+from diagrammar.diagrams.spaces import Scalar, Space, Spaces, product_text
 
 
 class Kind(StrEnum):
@@ -29,7 +30,10 @@ class Constant:
 
 @dataclass(frozen=True)
 class Observation:
-    """The body of the partial kernel `X -> 1` that keeps only the runs with this value."""
+    """The body of the partial kernel `X -> 1` that keeps only the runs with this value.
+
+    On a space of vectors the value is a tuple of scalars.
+    """
 
     value: str | Scalar
 
@@ -52,3 +56,14 @@ class Box:
     def __str__(self) -> str:
         arrow = f"{product_text(self.dom)} -> " if self.dom else ""
         return f"{self.kind} {self.name} : {arrow}{product_text(self.cod)}"
+
+
+# Kept, so that the same constant or observation in two diagrams is the same box.
+@lru_cache(maxsize=4096)
+def constant(space: Space, value: str | Scalar) -> Box:
+    return Box(str(value), (), (space,), Kind.FUNCTION, Constant(value))
+
+
+@lru_cache(maxsize=4096)
+def observation(space: Space, value: str | Scalar) -> Box:
+    return Box(f"= {value}", (space,), (), Kind.PARTIAL, Observation(value))

@@ -1,0 +1,1 @@
+"""Times diagrammar beside its peers. Run `python -m benchmarks`."""

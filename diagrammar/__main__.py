@@ -1,0 +1,3 @@
+from diagrammar.cli import main
+
+main(prog_name="diagrammar")

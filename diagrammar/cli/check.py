@@ -1,0 +1,37 @@
+"""`diagrammar check`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+
+@click.command("check")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False))
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--explain", is_flag=True, help="Print every proof, counterexample and working.")
+@click.option("--quiet", "-q", is_flag=True, help="Print only what does not pass.")
+def command(files: tuple[Path, ...], as_json: bool, explain: bool, quiet: bool) -> None:
+    """Run every statement of .diag, .chyp or Markdown files, or of a folder's .diag files.
+
+    The exit status is 0 if all pass, 1 if one fails or is unknown, and 2 for bad input.
+    """
+    from diagrammar.cli.progress import Progress
+    from diagrammar.cli.report import Report
+    from diagrammar.document.scope import Scope
+    from diagrammar.document.session import run_file
+
+    report, progress = Report(as_json, explain, quiet), Progress()
+    for given in files:
+        for path in (given.is_dir() and sorted(given.rglob("*.diag"))) or [given]:
+            for outcome in run_file(path, Scope(), progress.start):
+                progress.clear()
+                report.add(outcome, str(path))
+    progress.clear()
+    if as_json:
+        report.print_json()
+    else:
+        click.echo(report.summary())
+    sys.exit(report.exit_status)

@@ -1,0 +1,141 @@
+"""What an expression is elaborated in: a scope, a statement's suffixes and bound variables."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from diagrammar.diagrams.spaces import Scalar, Spaces
+from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.document.scope import Scope
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.verdict import Verdict
+
+
+class Context:
+    """`nonzero` collects the scalars that must not be zero for the statement's values to exist.
+
+    A suffix is marked in `read` when asked for, so that none can be ignored in silence.
+    """
+
+    def __init__(
+        self, scope: Scope, suffixes: Mapping[str, Sequence[syntax.Expr]] | None = None
+    ) -> None:
+        self.scope = scope
+        self.suffixes = suffixes or {}
+        self.locals: Mapping[str, object] = {}
+        self.nonzero: list[Scalar] = []
+        self.read: set[str] = set()
+        self._models: dict[syntax.Expr, Term] = {}
+
+    def bind(self, values: Mapping[str, object]) -> Context:
+        """The same context with more bound variables, which hide declared names."""
+        inner = object.__new__(Context)
+        inner.__dict__.update(self.__dict__)
+        inner.locals = {**self.locals, **values}
+        return inner
+
+    def suffix(self, word: str) -> Sequence[syntax.Expr]:
+        self.read.add(word)
+        return self.suffixes.get(word, ())
+
+    @property
+    def free_variables(self) -> bool:
+        """Whether undeclared names in `I` and `H` are finite variables with any joint law."""
+        return self.scope.free_variables
+
+    @property
+    def given(self) -> Sequence[syntax.Expr]:
+        return self.suffix("given")
+
+    @property
+    def using(self) -> Sequence[syntax.Expr]:
+        return self.suffix("using")
+
+    @property
+    def setting(self) -> syntax.Expr | None:
+        """What follows `in`: a model or a calculus."""
+        return next(iter(self.suffix("in")), None)
+
+    @property
+    def within(self) -> Scalar | None:
+        for node in self.suffix("within"):
+            tolerance = self.scalar(node)
+            if (tolerance < 0) if isinstance(tolerance, Fraction) else not tolerance.is_nonnegative:
+                raise InputError("a tolerance cannot be negative", node, "write `within 1e-6`")
+            return tolerance
+        return None
+
+    @property
+    def label(self) -> str | None:
+        """The LaTeX that follows `label`."""
+        for node in self.suffix("label"):
+            if not isinstance(node, syntax.Name):
+                raise InputError("a label is LaTeX in quotes", node, r'write `label "k_\theta"`')
+            return node.name
+        return None
+
+    @property
+    def has_model(self) -> bool:
+        return "in" in self.suffixes
+
+    @property
+    def model_term(self) -> Term:
+        node = self.setting
+        if node is None:
+            hint = "end the statement with `in MODEL`, where MODEL is a diagram with named wires"
+            raise InputError("this needs a model", hint=hint)
+        if node not in self._models:
+            outside = Context(self.scope)
+            outside.nonzero = self.nonzero
+            self._models[node] = outside.diagram(node)
+        return self._models[node]
+
+    @property
+    def model(self) -> Wiring:
+        """The wiring of the diagram that follows `in`."""
+        return self.model_term.wiring
+
+    def evaluate(self, node: syntax.Expr) -> object:
+        """The value of any expression. A diagram comes back as a `Term`."""
+        return expressions.settled(expressions.evaluate(self, node))
+
+    def scalar(self, node: syntax.Expr) -> Scalar:
+        value = expressions.evaluate(self, node)
+        if not values.is_scalar(value):
+            raise values.wrong_sort(node, value, "a number")
+        return value
+
+    def whole_number(self, node: syntax.Expr, least: int = 0) -> int:
+        value = self.scalar(node)
+        if not isinstance(value, Fraction) or value.denominator != 1 or value < least:
+            raise InputError(f"expected a whole number of at least {least}", node)
+        return value.numerator
+
+    def diagram(self, node: syntax.Expr) -> Term:
+        return self.diagrams(node, generalise=False)[0]
+
+    def diagrams(self, *nodes: syntax.Expr, generalise: bool = True) -> list[Term]:
+        """Diagrams with one boundary, whose bare `id`s and `copy`s take spaces from each other.
+
+        With `generalise`, a space that nothing fixes becomes a new abstract one.
+        """
+        sides = [expressions.evaluate(self, node) for node in nodes]
+        return terms.parallel_arrows(nodes, sides, generalise)
+
+    def spaces(self, node: syntax.Expr) -> Spaces:
+        return spaces.spaces_of(self, node)
+
+    def claim(self, node: syntax.Expr) -> Verdict:
+        value = expressions.evaluate(self, node)
+        if not isinstance(value, Verdict):
+            hint = "compare it with `==` or `<=`, or use `show`"
+            raise values.wrong_sort(node, value, "a claim", hint)
+        return value
+
+
+# The elaborators take a Context, and a Context calls them.
+from diagrammar.document import expressions, values  # noqa: E402
+from diagrammar.document.diagrams import spaces, terms  # noqa: E402

@@ -1,0 +1,1 @@
+"""Elaborates spaces, boxes, terms and named-wire blocks."""

@@ -1,0 +1,92 @@
+"""The declarations of spaces, parameters, boxes, diagrams and values."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from diagrammar.diagrams.spaces import Interval, Space
+from diagrammar.diagrams.terms import Named
+from diagrammar.document.arguments import definition, misshapen
+from diagrammar.document.catalogue import Importer, Keyword, Topic
+from diagrammar.document.context import Context
+from diagrammar.document.diagrams.boxes import declare_box
+from diagrammar.document.diagrams.spaces import declared_spaces, interval_of
+from diagrammar.document.values import Product
+from diagrammar.grammar import syntax
+
+
+def _space(ctx: Context, statement: syntax.Declaration) -> None:
+    if statement.type:
+        raise misshapen(statement)
+    for name in statement.names:
+        if statement.body is None:
+            ctx.scope.define(name, Product((Space(name.name, label=ctx.label),)))
+        else:
+            ctx.scope.define(name, Product(declared_spaces(ctx, statement.body, name.name)))
+
+
+def _param(ctx: Context, statement: syntax.Declaration) -> None:
+    from diagrammar.semantics.scalars.parameters import parameter
+
+    if statement.type or statement.body:
+        raise misshapen(statement)
+    numbers = Interval() if ctx.setting is None else interval_of(ctx, ctx.setting)
+    for name in statement.names:
+        ctx.scope.define(name, parameter(name.name, numbers))
+
+
+def _diagram(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None:
+    if isinstance(statement, syntax.Block):
+        from diagrammar.document.diagrams.blocks import elaborate_block
+
+        name, named = (
+            statement.name,
+            Named(statement.name.name, elaborate_block(ctx, statement), ctx.label),
+        )
+    else:
+        name, body = definition(statement)
+        named = Named(name.name, ctx.diagram(body), ctx.label)
+    ctx.scope.define(name, named, ctx.nonzero)
+
+
+def _let(ctx: Context, statement: syntax.Declaration) -> None:
+    name, body = definition(statement)
+    ctx.scope.define(name, ctx.evaluate(body), ctx.nonzero)
+
+
+def _import(ctx: Context, path: Path, alias: str | None, statement: syntax.Request) -> None:
+    from diagrammar.document.imports import import_diag
+
+    import_diag(ctx, path, alias, statement)
+
+
+def _box(word: str, doc: str) -> Keyword:
+    return Keyword(word, f"{word} NAME : X -> Y [= BODY]", doc, declare_box, suffixes=("label",))
+
+
+TOPIC = Topic(
+    keywords=[
+        Keyword(
+            "space",
+            "space NAME [= {a, b} | 1..6 | real | [0, 1] | X * Y]",
+            "A space. With no body it stands for any non-empty one.",
+            _space,
+            suffixes=("label",),
+        ),
+        Keyword("param", "param NAME in [0, 1]", "A real parameter.", _param, suffixes=("in",)),
+        _box("kernel", "A Markov kernel. With no `X ->` it is a state."),
+        _box("function", "A deterministic kernel."),
+        _box("partial kernel", "A sub-probability kernel."),
+        _box("box", "An arrow of a symmetric monoidal category, with no further law."),
+        Keyword(
+            "diagram",
+            "diagram NAME = f ; g * h  or  diagram NAME(x: X) { y ~ k(x) }",
+            "A diagram, as a term or with named wires.",
+            _diagram,
+            forms=("Declaration", "Block"),
+            suffixes=("label", "in"),
+        ),
+        Keyword("let", "let NAME = EXPR", "A name for any value.", _let, suffixes=("in",)),
+    ],
+    importers=[Importer(".diag", "The declarations of another file.", _import)],
+)

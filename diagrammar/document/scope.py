@@ -1,0 +1,54 @@
+"""What a file has declared so far."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import InputError, Span
+from diagrammar.grammar.syntax import Name
+
+State = TypeVar("State")
+
+
+class Definition(NamedTuple):
+    """`value` is defined only where each scalar of `nonzero` is not zero."""
+
+    value: object
+    at: Span | None
+    nonzero: Sequence[Scalar] = ()
+
+
+class Scope:
+    """The declared names, and each topic's own state, such as the lexicon.
+
+    `files` lists every file read on its behalf, so that output never replaces one.
+    """
+
+    def __init__(self, *, free_variables: bool = False) -> None:
+        self.definitions: dict[str, Definition] = {}
+        self.failed: dict[str, Span] = {}
+        self.files: list[Path] = []
+        self.free_variables = free_variables
+        self._states: dict[type, Any] = {}
+
+    def define(self, name: Name | str, value: object, nonzero: Sequence[Scalar] = ()) -> None:
+        word, at = (name, None) if isinstance(name, str) else (name.name, name)
+        if word in self.definitions:
+            first = self.definitions[word].at
+            place = f" at {first.source.name}:{first.line}" if first else ""
+            raise InputError(f"`{word}` is already declared{place}", at, "choose another name")
+        self.definitions[word] = Definition(value, at, tuple(nonzero))
+
+    def get(self, name: str) -> object | None:
+        definition = self.definitions.get(name)
+        return None if definition is None else definition.value
+
+    def state(self, kind: type[State]) -> State:
+        """This scope's one instance of a class, made on first use."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        state: State = self._states[kind]
+        return state

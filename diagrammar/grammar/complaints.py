@@ -1,0 +1,89 @@
+"""Says in a user's words why a statement does not parse."""
+
+from __future__ import annotations
+
+from diagrammar.errors import Span, did_you_mean
+from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, REQUESTS, Token
+
+_CLOSER = {"(": ")", "[": "]", "{": "}"}
+_PUNCTUATION = ("|-", "by", "~", ":", "->", "=", ".", "{", ",", ")", "]", "}")
+_HINTS = {
+    "=": "equality is written `==`",
+    "%": "a comment starts with `#`, and 5% is 0.05",
+    "@": "side by side is written `*`",
+    "'": 'use double quotes: "like this"',
+    '"': "the closing quote is missing from this line",
+    "“": "the closing quote is missing from this line",
+    "~": "each line of a block goes on a line of its own",
+    "&": "separate events with commas",
+}
+
+
+def complaint(tokens: list[Token], index: int, expected: set[str]) -> tuple[str, Span, str]:
+    """The message, place and hint for the token at `index`. The last token stands for the end."""
+    token = tokens[index]
+    opener = _unclosed(tokens[:index])
+    is_claim = not any(t.word in (":", "{") for t in tokens[:index]) and tokens[0].type == "NAME"
+    if tokens[0].type == "NAME" and (request := did_you_mean(tokens[0].word, REQUESTS)):
+        if is_claim and tokens[0].word not in _DECLARERS:
+            return f"`{tokens[0].word}` does not start a statement", tokens[0], request
+    if index == 0 or (index == 1 and tokens[0].type == "NAME" and token.kind == "SYMBOL"):
+        hint = "start with a word such as `check`, `show`, `space`, `kernel` or `word`"
+        return f"`{tokens[0].word[:40]}` does not start a statement", tokens[0], hint
+    if token.kind == "$END" and opener:
+        return f"this `{opener.word}` is never closed", opener, f"add `{_CLOSER[opener.word]}`"
+    if token.word in CLOSERS and not opener:
+        return f"this `{token.word}` closes nothing", token, "remove it, or open it earlier"
+    found = "the end of the line" if token.kind in ("$END", "NEWLINE") else _quoted(token.word)
+    message = f"expected {_in_words(expected, opener)}, but found {found}"
+    return message, token, _hint(tokens[index - 1], token, expected)
+
+
+_DECLARERS = frozenset({"space", "param", "kernel", "function", "box", "diagram", "word", "atom"})
+
+
+def _quoted(word: str) -> str:
+    return f"`{word[:40]}`" if word.isprintable() else f"the character U+{ord(word[0]):04X}"
+
+
+def _unclosed(tokens: list[Token]) -> Token | None:
+    opened: list[Token] = []
+    for token in tokens:
+        if token.word in OPENERS:
+            opened.append(token)
+        elif token.word in CLOSERS and opened:
+            opened.pop()
+    return opened[-1] if opened else None
+
+
+def _in_words(expected: set[str], opener: Token | None) -> str:
+    if "NAME" in expected:
+        return "a name, a number or a bracket" if "(" in expected else "a name"
+    options = ["an operator"] if "*" in expected else []
+    wrong_closers = CLOSERS - {_CLOSER[opener.word]} if opener else CLOSERS
+    signs = [sign for sign in _PUNCTUATION if sign in expected - wrong_closers]
+    if options:
+        signs = [sign for sign in signs if sign != "." and (sign != "|-" or "$END" not in expected)]
+    options += [f"`{sign}`" for sign in signs]
+    if expected & {"$END", "NEWLINE"}:
+        options.append("the end of the line")
+    *others, last = options or ["something else"]
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _hint(previous: Token, token: Token, expected: set[str]) -> str:
+    pair = previous.word + token.word if previous.end == token.start else ""
+    if pair in ("**", ">>", "=>", "=<", "//"):
+        meant = {"**": "^", ">>": ";", "=>": "->` or `>=", "=<": "<=", "//": "#"}[pair]
+        return f"did you mean `{meant}`?"
+    if token.word in _HINTS:
+        return _HINTS[token.word]
+    if token.kind in ("$END", "NEWLINE"):
+        return f"finish the line after `{previous.word[:40]}`"
+    if token.kind == "NAME" and previous.kind == "NUMBER" and pair:
+        return f'write `{previous.word}*{token.word}` for a product, or `"{pair}"` for a name'
+    if token.kind == "NAME" and (suffix := did_you_mean(token.word, INFIX_WORDS & expected)):
+        return suffix
+    if token.kind != "SYMBOL":
+        return "put an operator or a comma before it, and a sentence in quotes"
+    return "remove it, or add what is missing before it"

@@ -1,0 +1,124 @@
+"""Feeds each statement's tokens to Lark's LALR(1) parser."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from lark import Lark, UnexpectedToken
+from platformdirs import user_cache_path
+
+from diagrammar import limits
+from diagrammar.errors import InputError, LimitError, Source
+from diagrammar.grammar import syntax
+from diagrammar.grammar.builder import SyntaxBuilder
+from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, Token, statements
+
+# Prefix operators and `^` deepen a tree without brackets, and each adds to the parser's stack.
+_STACK_LIMIT = 8 * limits.NESTING
+
+
+class BadStatement(InputError):
+    """A statement that does not parse. `declared` is the name that it would have declared."""
+
+    declared: Token | None = None
+
+
+@cache
+def _lark() -> tuple[Lark, dict[str, str]]:
+    """The parser, and its terminal for each keyword and operator."""
+    # Lark's own choice of cache is a pickle in the shared temporary folder.
+    folder = user_cache_path("diagrammar")
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    parser = Lark(
+        Path(__file__).with_name("diag.lark").read_text(encoding="utf-8"),
+        parser="lalr",
+        lexer="basic",
+        keep_all_tokens=True,
+        transformer=SyntaxBuilder(),
+        cache=str(folder / f"parser-{sys.implementation.cache_tag}.pickle"),
+    )
+    return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
+
+
+def parse(source: Source) -> Iterator[syntax.Statement | InputError]:
+    """Each statement of the source in turn, or the error that stands in its place."""
+    sys.set_int_max_str_digits(0)  # NUMBER_DIGITS is the limit here.
+    try:
+        cut = list(statements(source))
+    except LimitError as error:
+        yield error
+        return
+    for tokens in cut:
+        try:
+            yield _parse_statement(tokens)
+        except InputError as error:
+            yield error
+
+
+def parse_expression(source: Source, keyword: str = "check") -> syntax.Request:
+    """One claim or value with its suffixes, as if `keyword` stood before it."""
+    sys.set_int_max_str_digits(0)
+    tokens = [token for statement in statements(source) for token in statement]
+    start = tokens[0].start if tokens else 0
+    statement = _parse_statement([Token(source, start, start, "NAME", keyword), *tokens])
+    assert isinstance(statement, syntax.Request)
+    return statement
+
+
+def _parse_statement(tokens: list[Token]) -> syntax.Statement:
+    lark, terminals = _lark()
+    parser = lark.parse_interactive("")
+    feed, stack = parser.parser_state.feed_token, parser.parser_state.state_stack
+    last = tokens[-1]
+    end = Token(last.source, last.end, last.end, "$END", "")
+    index = depth = 0
+    try:
+        while index < len(tokens):
+            token = tokens[index]
+            if token.word in terminals:
+                if token.kind == "SYMBOL":
+                    token.type = terminals[token.word]
+                    depth += (token.word in OPENERS) - (token.word in CLOSERS)
+                    if depth > limits.NESTING or len(stack) > _STACK_LIMIT:
+                        message = f"the nesting passes the limit of {limits.NESTING} levels"
+                        raise LimitError(message, token, "name its parts")
+                elif terminals[token.word] in parser.choices() and _is_keyword(tokens, index):
+                    token.type = terminals[token.word]
+                    if token.word == "in":
+                        _join_starred_calculus(tokens, index + 1)
+            feed(token)  # type: ignore[arg-type]
+            index += 1
+        statement: syntax.Statement = feed(end, True)  # type: ignore[arg-type]
+    except UnexpectedToken:
+        from diagrammar.grammar.complaints import complaint
+
+        spellings = {name: word for word, name in terminals.items()}
+        expected = {spellings.get(name, name) for name in parser.accepts()}
+        error = BadStatement(*complaint([*tokens, end], index, expected))
+        if tokens[0].type in ("NAME", terminals["partial"]):
+            after_keyword = tokens[2 if tokens[0].word == "partial" else 1 :]
+            error.declared = next((t for t in after_keyword[:1] if t.kind == "NAME"), None)
+        raise error from None
+    statement.end = last.end
+    return statement
+
+
+def _is_keyword(tokens: list[Token], index: int) -> bool:
+    """Whether a word that could be a keyword here is one, rather than a wire or a value."""
+    word = tokens[index].word
+    following = tokens[index + 1] if index + 1 < len(tokens) else None
+    if word in INFIX_WORDS or following is None:
+        return word != "fun"
+    if word == "fun":
+        return following.kind == "NAME" and following.word not in INFIX_WORDS
+    return following.word not in ("~", "=", ",", ":")
+
+
+def _join_starred_calculus(tokens: list[Token], index: int) -> None:
+    if [token.word for token in tokens[index : index + 2]] == ["L", "*"]:
+        tokens[index].word, tokens[index].end = "L*", tokens.pop(index + 1).end

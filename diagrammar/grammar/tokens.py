@@ -1,0 +1,128 @@
+"""Cuts a source into tokens, and the tokens into statements.
+
+Statements are cut before they are parsed, so that a bad one does not hide the later ones.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from diagrammar import limits
+from diagrammar.errors import LimitError, Source, Span
+
+# Other spellings of operators and names, as mathematicians and word processors type them.
+SPELLINGS = {
+    "⊢": "|-", "⊗": "*", "×": "*", "·": "*", "⋅": "*", "∗": "*", "→": "->", "↦": "->",
+    "≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≠": "!=", "‖": "||", "∥": "||", "∣": "|",
+    "−": "-", "–": "-", "∼": "~", "◦": "∘", "⨾": ";", "∖": "\\", "…": "..", "∞": "oo", "∈": "in",
+}  # fmt: skip
+REQUESTS = frozenset({"check", "refute", "show", "draw", "import"})
+INFIX_WORDS = frozenset({"within", "given", "using", "in", "as", "label", "with", "by"})
+OPENERS = frozenset("([{")
+CLOSERS = frozenset(")]}")
+
+_BLANK = r"(?:[^\S\n]|[\u200b\u2060\ufeff])"
+_NOT_IN_NAMES = r"\s\x00-\x7f“”„±∘\u200b\u2060\ufeff" + "".join(SPELLINGS)
+_TOKEN = re.compile(
+    rf"""{_BLANK}*+(?:
+      (?P<LAMBDA>λ)(?={_BLANK}*+\w[\w'’, \t]*+\.(?!\.))
+    | (?P<NAME>(?:[A-Za-z_]|[^{_NOT_IN_NAMES}])(?:[A-Za-z0-9_']++|[^{_NOT_IN_NAMES}])*+)
+    | (?P<NEWLINE>\n)
+    | (?P<NUMBER>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
+    | (?P<STRING>"(?:[^"\n]|"")*+"|[“„][^“”"\n]*+[”“"])
+    | (?P<COMMENT>\#[^\n]*+)
+    | (?P<SYMBOL>\|-|\|\||->|[=!<>]=|\.\.|.)
+    | \Z
+    )""",
+    re.VERBOSE,
+)
+_JOINING = frozenset(
+    {";", "∘", "+", "±", "*", "/", "\\", "^", "==", "!=", "<=", "<", ">=", ">", "|-", "=", "->"}
+)
+_UNFINISHED = _JOINING | {"-", ",", ":", "~", ".", "..", "{"}
+_BEFORE_A_NAME = INFIX_WORDS | {"fun", "return", "observe"}
+_WORDS = frozenset({"NAME", "STRING", "NUMBER"})
+
+
+class Token(Span):
+    """`word` is the usual spelling. `kind` is NAME, NUMBER, STRING, SYMBOL, NEWLINE or COMMENT."""
+
+    __slots__ = ("kind", "type", "word")
+
+    def __init__(self, source: Source, start: int, end: int, kind: str, word: str) -> None:
+        self.source, self.start, self.end, self.word = source, start, end, word
+        self.kind = self.type = kind  # `type` becomes Lark's terminal.
+
+
+def tokens(source: Source) -> list[Token]:
+    found: list[Token] = []
+    for match in _TOKEN.finditer(source.text):
+        kind = match.lastgroup
+        if kind is None:
+            break
+        word = match[kind]
+        end = match.end()
+        token = Token(source, end - len(word), end, kind, word)
+        if not word.isascii():
+            _respell(token)
+        found.append(token)
+        if len(found) > limits.FILE_TOKENS:
+            raise LimitError(f"the file passes the limit of {limits.FILE_TOKENS:,} tokens", token)
+    return found
+
+
+def _respell(token: Token) -> None:
+    if token.kind == "LAMBDA":
+        token.kind, token.word = "NAME", "fun"
+    elif token.kind == "SYMBOL":
+        token.word = SPELLINGS.get(token.word, token.word)
+        token.kind = "NAME" if token.word.isalpha() else "SYMBOL"
+    elif token.kind == "NAME":
+        token.word = token.word.replace("’", "'").replace("′", "'")
+    elif token.kind == "NUMBER":
+        token.word = token.word.replace("−", "-")
+    token.type = token.kind
+
+
+def statements(source: Source) -> Iterator[list[Token]]:
+    """Each statement's tokens. The only NEWLINEs left separate entries inside braces."""
+    stream = [token for token in tokens(source) if token.kind != "COMMENT"]
+    current: list[Token] = []
+    opened: list[str] = []
+    for index, token in enumerate(stream):
+        if token.kind != "NEWLINE":
+            current.append(token)
+            if token.word in OPENERS:
+                opened.append(token.word)
+            elif token.word in CLOSERS and opened:
+                opened.pop()
+            continue
+        ahead = stream[index + 1 : index + 3]
+        if not current or not ahead or ahead[0].kind == "NEWLINE":
+            continue
+        goes_on = _is_unfinished(current) or ahead[0].word in _JOINING
+        if not opened:
+            goes_on = goes_on or ahead[0].word in INFIX_WORDS or ahead[0].word in ("{", "-")
+        if _starts_a_statement(ahead) or not (opened or goes_on):
+            yield current
+            current, opened = [], []
+        elif opened[-1:] == ["{"] and not goes_on and ahead[0].word != "}":
+            current.append(token)
+    if current:
+        yield current
+
+
+def _is_unfinished(line: list[Token]) -> bool:
+    words = [token.word for token in line[-3:]]
+    return words[-1] in _UNFINISHED and words != ["in", "L", "*"]
+
+
+def _starts_a_statement(ahead: list[Token]) -> bool:
+    """Whether a line cannot go on with the last one, as when a bracket was left open there."""
+    if len(ahead) < 2 or ahead[0].kind != "NAME" or ahead[0].word in _BEFORE_A_NAME:
+        return False
+    first, second = ahead
+    if second.kind in _WORDS:
+        return second.word not in INFIX_WORDS or first.word == "word"
+    return first.word in REQUESTS and second.word in ("(", "|-") and second.start > first.end
