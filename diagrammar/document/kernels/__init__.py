@@ -1,0 +1,1 @@
+"""Finite kernels in a file: their bodies, queries, conditioning and BIF networks."""

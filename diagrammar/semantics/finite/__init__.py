@@ -1,0 +1,1 @@
+"""The functor into finite sets and exact, perhaps symbolic, stochastic matrices."""

@@ -1,0 +1,221 @@
+"""Variable elimination: the sum, over some wires, of a product of factors.
+
+A factor is an array of numerators over one denominator. Every product and sum met on the way is
+a probability, so numerators fit in machine integers for as long as the denominator does.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from diagrammar.errors import LimitError
+from diagrammar.limits import OutOfWork
+from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.ordering import elimination_order
+from diagrammar.semantics.finite.polynomials import Entry
+from diagrammar.semantics.finite.table import check_entries
+
+MACHINE_LIMIT = 2**63
+TABLE_BYTES = 400_000_000
+PRODUCTS = 2_000_000_000
+_MEMO_BYTES = 100_000_000
+_SMALL = 200
+_FLINT_SIDE = 12
+
+
+class Factor:
+    """Axis `i` of `array` runs through the possible values of `wires[i]`."""
+
+    __slots__ = ("array", "denominator", "symbolic", "wires")
+
+    def __init__(
+        self, wires: tuple[int, ...], array: Any, denominator: Entry, symbolic: bool
+    ) -> None:
+        self.wires, self.array, self.denominator = wires, array, denominator
+        self.symbolic = symbolic
+
+
+class _Memo(dict[Hashable, Factor]):
+    """Factors by how they were made, so that later queries reuse the work of earlier ones."""
+
+    bytes = 0
+
+    def keep(self, key: Hashable, factor: Factor) -> Factor:
+        entry_bytes = _entry_bytes(factor.denominator)
+        if factor.symbolic:
+            entry_bytes = 100 + 40 * max(map(polynomials.terms, factor.array.flat))
+        self.bytes += 500 + (factor.array.size + 1) * entry_bytes
+        if self.bytes > _MEMO_BYTES:
+            self.clear()
+            self.bytes = 0
+        else:
+            self[key] = factor
+        return factor
+
+
+_memo = _Memo()
+
+
+def _entry_bytes(denominator: Entry) -> int:
+    if not isinstance(denominator, int):
+        return 100
+    return 8 if denominator < MACHINE_LIMIT else 40 + denominator.bit_length() // 7
+
+
+def restrict(factor: Factor, evidence: Mapping[int, int]) -> Factor:
+    """The slice where each observed wire is at its index."""
+    key = factor, *map(evidence.get, factor.wires)
+    if key in _memo:
+        return _memo[key]
+    wires = tuple([wire for wire in factor.wires if wire not in evidence])
+    index = *[slice(None) if at is None else at for at in key[1:]], ...
+    return _memo.keep(key, Factor(wires, factor.array[index], factor.denominator, factor.symbolic))
+
+
+def eliminate(factors: Sequence[Factor], kept: Collection[int], sizes: Mapping[int, int]) -> Factor:
+    """The product of the factors, summed over every wire that is not kept."""
+    pool: list[Any] = list(factors)
+    for positions, wires in _plan([factor.wires for factor in factors], kept, sizes):
+        bucket = [pool[position] for position in positions]
+        for position in positions:
+            pool[position] = None
+        key = *bucket, wires
+        pool.append(_memo.get(key) or _memo.keep(key, _contract(bucket, wires, sizes)))
+    result: Factor = pool[-1]
+    return result
+
+
+def _plan(
+    scopes: list[tuple[int, ...]], kept: Collection[int], sizes: Mapping[int, int]
+) -> list[tuple[list[int], tuple[int, ...]]]:
+    """Steps that each join some factors into a new one. Sizes are checked before any is built."""
+    holders: dict[int, set[int]] = {}
+    for position, scope in enumerate(scopes):
+        for wire in scope:
+            if wire in holders:
+                holders[wire].add(position)
+            else:
+                holders[wire] = {position}
+    steps, left = [], set(range(len(scopes)))
+    if len(holders) > 6 or math.prod([sizes[wire] for wire in holders]) > _SMALL // 4:
+        products = 0
+        for summed in elimination_order(scopes, sizes, kept):
+            bucket = holders[summed].copy()
+            if not bucket:
+                continue
+            wires, entries, work = [], 1, 1
+            for wire in sorted({wire for position in bucket for wire in scopes[position]}):
+                others = holders[wire]
+                others -= bucket
+                work *= sizes[wire]
+                if others or wire in kept:
+                    others.add(len(scopes))
+                    wires.append(wire)
+                    entries *= sizes[wire]
+            check_entries(entries, "in the best order found, a table of the elimination")
+            products += work
+            left -= bucket
+            left.add(len(scopes))
+            scopes.append(tuple(wires))
+            steps.append((sorted(bucket), scopes[-1]))
+        if products > PRODUCTS:
+            raise OutOfWork(f"the elimination would pass its limit of {PRODUCTS:,} products")
+        if len(left) == 1 and steps:
+            return steps
+    return [*steps, (sorted(left), tuple(sorted(wire for wire in kept if wire in holders)))]
+
+
+def _contract(bucket: list[Factor], wires: tuple[int, ...], sizes: Mapping[int, int]) -> Factor:
+    if len(bucket) > 8:
+        # By halves, so that long numbers meet only at the end.
+        halves = bucket[: len(bucket) // 2], bucket[len(bucket) // 2 :]
+        scopes = [{wire for factor in half for wire in factor.wires} for half in halves]
+        bucket = [
+            _contract(half, tuple(scope & {*wires, *other}), sizes)
+            for half, scope, other in zip(halves, scopes, reversed(scopes), strict=True)
+        ]
+    labels: dict[int, int] = {}
+    operands: list[Any] = []
+    denominator, symbolic = 1, False
+    for factor in bucket:
+        operands += factor.array, [labels.setdefault(wire, len(labels)) for wire in factor.wires]
+        denominator *= factor.denominator
+        symbolic |= factor.symbolic
+    if not bucket:
+        return Factor((), np.ones((), np.int64), 1, False)
+    machine = not symbolic and denominator < MACHINE_LIMIT
+    work = math.prod([sizes[wire] for wire in labels])
+    if not symbolic and work <= (_SMALL * 5 if machine else _SMALL // len(bucket)):
+        dtype = np.int64 if machine else object
+        array = np.einsum(*operands, [labels[wire] for wire in wires], dtype=dtype)
+        return Factor(wires, np.asarray(array, dtype), denominator, False)
+    first, *rest = sorted(bucket, key=lambda factor: factor.array.size)
+    for position, factor in enumerate(rest, 1):
+        later = {wire for other in rest[position:] for wire in other.wires}
+        first = _pair(first, factor, later.union(wires), sizes)
+    return Factor(wires, _arranged(first, wires), first.denominator, symbolic)
+
+
+def _arranged(factor: Factor, wires: Sequence[int]) -> Any:
+    """The array with these axes in this order, and summed over the others."""
+    order = [factor.wires.index(wire) for wire in wires]
+    if len(order) == len(factor.wires):
+        return factor.array.transpose(order)
+    rest = [axis for axis in range(len(factor.wires)) if axis not in order]
+    summed = factor.array.transpose(order + rest).sum(
+        tuple(range(len(order), len(factor.wires))), keepdims=True
+    )
+    return summed.reshape(summed.shape[: len(order)])
+
+
+def _pair(left: Factor, right: Factor, kept: set[int], sizes: Mapping[int, int]) -> Factor:
+    """A contraction of two factors is a batch of matrix products."""
+    batch = [wire for wire in left.wires if wire in right.wires and wire in kept]
+    inner = [wire for wire in left.wires if wire in right.wires and wire not in kept]
+    down = [wire for wire in left.wires if wire not in right.wires and wire in kept]
+    across = [wire for wire in right.wires if wire not in left.wires and wire in kept]
+    count, depth, height, width = (
+        math.prod([sizes[wire] for wire in group]) for group in (batch, inner, down, across)
+    )
+    denominator = left.denominator * right.denominator
+    symbolic = left.symbolic or right.symbolic
+    _check_room(count * height * width, denominator)
+    first = _arranged(left, batch + down + inner).reshape(count, height, depth)
+    second = _arranged(right, batch + inner + across).reshape(count, depth, width)
+    if symbolic:
+        polynomials.check_terms(count * height * width * _product_terms(first, second))
+    if symbolic or denominator >= MACHINE_LIMIT:
+        first, second = first.astype(object), second.astype(object)
+    if depth == 1:
+        array = first * second
+    elif symbolic or min(height, depth, width) < (_FLINT_SIDE if first.dtype == object else 400):
+        array = first @ second
+    else:
+        array = np.array([*map(_flint_product, first, second)], first.dtype)
+    wires = (*batch, *down, *across)
+    return Factor(wires, array.reshape([sizes[wire] for wire in wires]), denominator, symbolic)
+
+
+def _check_room(entries: int, denominator: Entry) -> None:
+    check_entries(entries, "in the best order found, a table of the elimination")
+    if entries * _entry_bytes(denominator) > TABLE_BYTES:
+        raise LimitError(
+            f"a table of {entries:,} long numbers would pass the limit of {TABLE_BYTES:,} bytes",
+            hint="ask about fewer wires, or give less evidence",
+        )
+
+
+def _product_terms(first: Any, second: Any) -> int:
+    """About how many terms a product of two entries has."""
+    longest = [max(array.flat, key=polynomials.terms) for array in (first, second)]
+    return polynomials.product_terms(*longest)
+
+
+def _flint_product(first: Any, second: Any) -> list[int]:
+    from flint import fmpz_mat
+
+    return [*map(int, (fmpz_mat(first.tolist()) * fmpz_mat(second.tolist())).entries())]

@@ -1,0 +1,53 @@
+"""The functor from diagrams to tables: `;` is Chapman-Kolmogorov's sum and `*` is the product.
+
+It is computed on the wiring by variable elimination, so no Kronecker product is ever built.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import InputError
+from diagrammar.semantics.finite.table import Table
+
+
+def kernel_of(wiring: Wiring) -> Table:
+    """The table from the inputs to the outputs. Rows sum to less than 1 if runs can fail.
+
+    Raises `NoValue` if it needs a box without a table, or a wire that is not finite.
+    """
+    nodes = wiring.nodes
+    if len(nodes) == 1 and nodes[0][1:] == (wiring.inputs, wiring.outputs) and not wiring.names:
+        body = nodes[0].box.body
+        if isinstance(body, Table):
+            return body
+    # numpy takes longer to load than most checks take to run.
+    from diagrammar.semantics.finite.inference import joint
+
+    return headed(
+        joint(wiring, wiring.inputs, wiring.outputs), wiring, wiring.inputs, wiring.outputs
+    )
+
+
+def marginal(wiring: Wiring, wires: Sequence[int]) -> Table:
+    """The table from the inputs to these wires, conditioned on the model's observations.
+
+    Its `nonzero` holds the probability of the observations, if that has parameters.
+    """
+    from diagrammar.semantics.finite.inference import conditional
+
+    table = conditional(wiring, wiring.inputs, wires)
+    if len(table.arbitrary) == len(table.denominators):
+        raise InputError("the model's observations are impossible: they have probability 0")
+    return headed(table, wiring, wiring.inputs, wires)
+
+
+def headed(table: Table, wiring: Wiring, rows: Sequence[int], columns: Sequence[int]) -> Table:
+    """The table, with the names that the model gives to its wires."""
+    if not wiring.names:
+        return table
+    names = {wires: name for name, wires in reversed([*wiring.names.items()])}
+    ports = (*rows, *columns)
+    return replace(table, headings=tuple(names.get((w,), wiring.spaces[w].name) for w in ports))

@@ -1,0 +1,181 @@
+"""Joint and conditional tables of a wiring, given evidence.
+
+Entries are not negative, so a row that is the same when arbitrary rows are taken as 0 and when
+they are taken as uniform is the same for every choice of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.errors import NoValue
+from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.factors import Factor, eliminate
+from diagrammar.semantics.finite.network import Network, Piece, network_of
+from diagrammar.semantics.finite.polynomials import Entry
+from diagrammar.semantics.finite.table import ARBITRARY, Table, check_entries, finite, size
+
+
+@dataclass(frozen=True)
+class Event:
+    """Each wire of `values` is at that position, and each test, a box without outputs, passes."""
+
+    values: Mapping[int, int] = field(default_factory=dict)
+    tests: tuple[Node, ...] = ()
+
+
+CERTAIN = Event()
+
+
+class OpenInput(NoValue):
+    """The answer depends on an input of the model that has been given no value."""
+
+    def __init__(self, wire: int) -> None:
+        super().__init__("the value depends on an input of the model")
+        self.wire = wire
+
+
+def joint(
+    wiring: Wiring,
+    rows: Sequence[int],
+    columns: Sequence[int],
+    event: Event = CERTAIN,
+    *,
+    proportional: bool = False,
+) -> Table:
+    """The probability of the event, with each value of these wires.
+
+    If `proportional`, only up to a factor that is not 0 wherever the table is defined.
+    """
+    filled, choices = _joint(wiring, True, rows, columns, event, proportional)
+    if not choices:
+        return filled
+    empty, _ = _joint(wiring, False, rows, columns, event, False)
+    depend = {row for row, _ in filled.differences(empty)}
+    if depend and (proportional or not rows):
+        raise NoValue(ARBITRARY)
+    width = filled.width
+    return replace(
+        filled,
+        numerators=[0 if at // width in depend else x for at, x in enumerate(filled.numerators)],
+        denominators=[0 if row in depend else x for row, x in enumerate(filled.denominators)],
+    )
+
+
+def _joint(
+    wiring: Wiring,
+    fill: bool,
+    rows: Sequence[int],
+    columns: Sequence[int],
+    event: Event,
+    proportional: bool,
+) -> tuple[Table, bool]:
+    """The table, and whether it read a table with arbitrary rows."""
+    dom, cod = finite(wiring.spaces_of(rows)), finite(wiring.spaces_of(columns))
+    height, width = size(dom), size(cod)
+    check_entries(height * width)
+    network = network_of(wiring, fill)
+    ports = [*rows, *columns]
+    pieces = network.needed([*ports, *event.values], event.tests)
+    factors = network.observed(pieces, event.values)
+    if factors is None:
+        return Table(dom, cod, [0] * (height * width), [1] * height), False
+    kept = {wire for wire in ports if wire not in event.values and network.sizes[wire] > 1}
+    for wire in wiring.inputs:
+        free = wire not in event.values and wire not in rows and network.sizes.get(wire) != 1
+        if free and (wire in kept or any(wire in factor.wires for factor in factors)):
+            raise OpenInput(wire)
+    tables = {piece.table: None for piece in pieces if piece.table}
+    divisors = [divisor for table in tables for divisor in table.divisors]
+    choices = any(table.arbitrary for table in tables)
+    if proportional and not choices and (event.values or event.tests or network.partial):
+        pieces, factors, weights = _connected(network, pieces, factors, kept)
+        if any(map(vanishes, weights)):
+            return Table(dom, cod, [0] * (height * width), [1] * height), False
+        divisors += [weight for weight in weights if not isinstance(weight, int)]
+    for piece in pieces:
+        if piece.obstacle:
+            raise NoValue(piece.obstacle)
+    result = eliminate(factors, kept, network.sizes)
+    numerators = _spread(network, result, ports, [len(s.values) for s in dom + cod], event.values)
+    return Table(dom, cod, numerators, [result.denominator] * height, tuple(divisors)), choices
+
+
+def _connected(
+    network: Network, pieces: list[Piece], factors: list[Factor], kept: set[int]
+) -> tuple[list[Piece], list[Factor], list[Entry]]:
+    """The part that is joined to the kept wires, and the weights of those others that may be 0."""
+    holders: dict[int, list[int]] = {}
+    for position, factor in enumerate(factors):
+        for wire in factor.wires:
+            holders.setdefault(wire, []).append(position)
+    unseen = set(range(len(factors)))
+
+    def component(wires: list[int]) -> list[int]:
+        found = []
+        while wires:
+            for position in holders.pop(wires.pop(), ()):
+                if position in unseen:
+                    unseen.remove(position)
+                    found.append(position)
+                    wires += factors[position].wires
+        return sorted(found)
+
+    joined, weights = component(list(kept)), []
+    for position in sorted(unseen):
+        if position in unseen and not pieces[position].positive:
+            part = [factors[other] for other in component(list(factors[position].wires))]
+            weight = eliminate(part, (), network.sizes) if part else factors[position]
+            weights.append(weight.array.item())
+    return [pieces[at] for at in joined], [factors[at] for at in joined], weights
+
+
+def _spread(
+    network: Network, factor: Factor, ports: list[int], sizes: list[int], values: Mapping[int, int]
+) -> list[Entry]:
+    """The factor's entries at their places in the table, whose ports may repeat a wire."""
+    entries: list[Entry] = factor.array.ravel().tolist()
+    if list(factor.wires) == ports and list(factor.array.shape) == sizes:
+        return entries
+    strides, count = dict.fromkeys(ports, 0), 1
+    for wire, length in zip(reversed(ports), reversed(sizes), strict=True):
+        strides[wire] += count
+        count *= length
+    places, others = [0], [wire for wire in strides if wire not in factor.wires]
+    for wire in (*others, *factor.wires):
+        steps = [values[wire]] if wire in values else network.support(wire)
+        places = [place + step * strides[wire] for place in places for step in steps]
+    table = [0] * count
+    for place, entry in zip(places, entries * (len(places) // len(entries)), strict=True):
+        table[place] = entry
+    return table
+
+
+def vanishes(entry: Entry) -> bool:
+    """Whether it is 0 as written, or once such variables as `sqrt(2)` have their meanings."""
+    if isinstance(entry, int) or polynomials.only_parameters(entry):
+        return bool(entry == 0)
+    return bool(polynomials.scalar(entry) == Fraction(0))
+
+
+def normalised(table: Table) -> Table:
+    """Each row over its sum. A row that sums to 0 becomes arbitrary."""
+    totals = [polynomials.total(table.weights(row)) for row in range(len(table.denominators))]
+    divisors = list(table.divisors)
+    for row, total in enumerate(totals):
+        if not isinstance(total, int):
+            if vanishes(total):
+                totals[row] = 0
+            elif total != table.denominators[row] and not total.is_constant():
+                divisors.append(total)
+    return Table(table.dom, table.cod, table.numerators, totals, tuple(divisors), table.headings)
+
+
+def conditional(
+    wiring: Wiring, given: Sequence[int], subjects: Sequence[int], event: Event = CERTAIN
+) -> Table:
+    """P(subjects | given, event), in the runs that the model's partial kernels keep."""
+    return normalised(joint(wiring, given, subjects, event, proportional=True))

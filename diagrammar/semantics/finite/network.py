@@ -1,0 +1,217 @@
+"""A wiring as a product of factors, one for each box that a question needs.
+
+A box is not needed if it is total and nothing needed reads it. A wire runs only through the
+values that it can take, so constants and certain events vanish from the tables.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from diagrammar.diagrams.boxes import Box, Constant, Kind, Observation
+from diagrammar.diagrams.spaces import FiniteSpace
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.errors import NoValue
+from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.factors import MACHINE_LIMIT, Factor, restrict
+from diagrammar.semantics.finite.polynomials import Entry
+from diagrammar.semantics.finite.table import Table, finite, size
+
+_STAND_IN_ENTRIES = 10_000
+
+
+class Piece(NamedTuple):
+    """What one node contributes. `factor` is None, or a stand-in, if `obstacle` says why."""
+
+    factor: Factor | None
+    table: Table | None = None
+    positive: bool = False
+    obstacle: str = ""
+
+
+class Tensor(NamedTuple):
+    """A table over one denominator, with an axis for each wire that has a choice of values."""
+
+    array: Any
+    denominator: Entry
+    positive: bool
+
+
+def table_of(box: Box) -> Table:
+    """The table of a box. Raises `NoValue` if it has none."""
+    if isinstance(box.body, Table):
+        return box.body
+    if box.body is None:
+        raise NoValue(f"`{box.name}` has no body")
+    dom, cod = finite(box.dom), finite(box.cod)
+    if not isinstance(box.body, Constant | Observation):
+        raise NoValue(f"`{box.name}` is not given by a table")
+    (space,) = dom + cod
+    entries = [0] * len(space.values)
+    entries[space.position(str(box.body.value))] = 1
+    return Table(dom, cod, entries, [1] * size(dom))
+
+
+def _tensor(table: Table, ring: Any, fill: bool) -> Tensor:
+    numerators, bottoms, width = table.numerators, table.denominators, table.width
+    if table.arbitrary:
+        numerators, bottoms = list(numerators), list(bottoms)
+        for row in table.arbitrary:
+            numerators[row * width : (row + 1) * width] = [int(fill)] * width
+            bottoms[row] = width
+    if table.ring is not None:
+        numerators = [polynomials.into(ring, entry) for entry in numerators]
+        bottoms = [polynomials.into(ring, entry) for entry in bottoms]
+    common = polynomials.lcm(bottoms)
+    machine = table.ring is None and max(common, max(numerators)) < MACHINE_LIMIT
+    dtype = np.int64 if machine else object
+    array = np.fromiter(numerators, dtype, len(numerators))
+    if bottoms.count(common) < len(bottoms):
+        scales = np.fromiter([polynomials.divide(common, bottom) for bottom in bottoms], dtype)
+        array = array.reshape(-1, width) * scales[:, None]
+    shape = [len(space.values) for space in table.dom + table.cod if len(space.values) > 1]
+    return Tensor(array.reshape(shape), common, 0 not in numerators)
+
+
+_tensors: WeakKeyDictionary[Table, dict[tuple[Any, bool], Tensor]] = WeakKeyDictionary()
+
+
+class Network:
+    """Arbitrary rows are uniform if `fill`, else 0. Nodes are read when they are first needed."""
+
+    def __init__(self, wiring: Wiring, fill: bool) -> None:
+        self.nodes, self.spaces, self.producers = wiring.nodes, wiring.spaces, wiring.producers
+        self.fill = fill
+        self.partial = [index for index, node in enumerate(self.nodes) if not node.box.kind.total]
+        bodies = {id(node.box.body): node.box.body for node in self.nodes}.values()
+        self.ring = polynomials.ring_of(
+            body.ring.constant(0)
+            for body in bodies
+            if isinstance(body, Table) and body.ring is not None
+        )
+        self.pieces: dict[int, Piece] = {}
+        self.supports: dict[int, list[int]] = {}
+        """The positions of a wire's possible values, where those are not all of them."""
+        self.sizes = {
+            wire: len(space.values)
+            for wire, space in enumerate(self.spaces)
+            if isinstance(space, FiniteSpace)
+        }
+
+    def support(self, wire: int) -> Sequence[int]:
+        return self.supports.get(wire) or range(self.sizes[wire])
+
+    def needed(self, wires: Collection[int], tests: Iterable[Node]) -> list[Piece]:
+        """The pieces that bear on these wires and on the tests, which are boxes without outputs."""
+        wires = [*wires, *[wire for test in tests for wire in test.inputs]]
+        producers, pieces = self.producers, self.pieces
+        starts = [producers[wire] for wire in wires if wire in producers] + self.partial
+        self._read(starts)
+        pending = [producers[w] for w in wires if w in producers and self.sizes.get(w) != 1]
+        pending += self.partial
+        found = set(pending)
+        while pending:
+            index = pending.pop()
+            factor = pieces[index].factor
+            for wire in factor.wires if factor else ():
+                if wire in producers and producers[wire] not in found:
+                    found.add(producers[wire])
+                    pending.append(producers[wire])
+        return [pieces[index] for index in sorted(found)] + [self._piece(test) for test in tests]
+
+    def _read(self, starts: list[int]) -> None:
+        """Make the pieces of these nodes and of their ancestors, sources first."""
+        found = set()
+        while starts:
+            index = starts.pop()
+            if index not in self.pieces and index not in found:
+                found.add(index)
+                inputs = self.nodes[index].inputs
+                starts += [self.producers[wire] for wire in inputs if wire in self.producers]
+        for index in sorted(found):
+            self.pieces[index] = self._piece(self.nodes[index])
+
+    def _piece(self, node: Node) -> Piece:
+        box, obstacle = node.box, ""
+        try:
+            table = table_of(box)
+        except NoValue as error:
+            obstacle, ports = str(error), box.dom + box.cod
+            if box.kind is not Kind.KERNEL or not all(isinstance(s, FiniteSpace) for s in ports):
+                return Piece(None, obstacle=obstacle)
+            dom, cod = finite(box.dom), finite(box.cod)
+            if size(dom + cod) > _STAND_IN_ENTRIES:
+                return Piece(None, obstacle=obstacle)
+            # Evidence is possible for some choice of the kernel if it is for the uniform one.
+            table = Table(dom, cod, [1] * size(dom + cod), [size(cod)] * size(dom))
+        tensors = _tensors.setdefault(table, {})
+        key = table.ring and self.ring, self.fill
+        if key not in tensors:
+            tensors[key] = _tensor(table, self.ring, self.fill)
+        array, denominator, positive = tensors[key]
+        wires = node.inputs + node.outputs
+        if len(wires) != array.ndim:
+            wires = tuple(
+                [wire for wire in wires if len(finite([self.spaces[wire]])[0].values) > 1]
+            )
+        if len(set(wires)) < len(wires) or not self.supports.keys().isdisjoint(wires):
+            wires, array = self._on_supports(wires, array)
+        if not positive and (self.fill or not table.arbitrary):
+            wires, array = self._narrow(node.outputs, wires, array)
+        symbolic = table.ring is not None
+        factor = Factor(wires, array, denominator, symbolic)
+        return Piece(factor, table, positive and not symbolic, obstacle)
+
+    def _on_supports(self, ports: tuple[int, ...], array: Any) -> tuple[tuple[int, ...], Any]:
+        """One axis for each distinct wire that still has a choice of values."""
+        distinct = list(dict.fromkeys(ports))
+        grid = dict(zip(distinct, np.ix_(*map(self.support, distinct)), strict=True))
+        wires = tuple([wire for wire in distinct if self.sizes[wire] > 1])
+        array = array[tuple([grid[wire] for wire in ports])]
+        return wires, array.reshape([self.sizes[wire] for wire in wires])
+
+    def _narrow(
+        self, outputs: tuple[int, ...], wires: tuple[int, ...], array: Any
+    ) -> tuple[tuple[int, ...], Any]:
+        """Drop the values that the outputs never take."""
+        for wire in outputs:
+            if wire in wires:
+                axis = wires.index(wire)
+                taken = (array != 0).swapaxes(axis, -1).reshape(-1, self.sizes[wire]).any(0)
+                if not taken.all():
+                    support = self.supports[wire] = taken.nonzero()[0].tolist() or [0]
+                    self.sizes[wire] = len(support)
+                    array = array.take(support, axis)
+                    if len(support) == 1:
+                        wires, array = wires[:axis] + wires[axis + 1 :], array.squeeze(axis)
+        return wires, array
+
+    def observed(self, pieces: Iterable[Piece], evidence: Mapping[int, int]) -> list[Factor] | None:
+        """The factors at the evidence, or None if a wire cannot take its value there."""
+        indices = dict(evidence)
+        for wire in self.supports.keys() & evidence.keys():
+            if evidence[wire] not in self.supports[wire]:
+                return None
+            indices[wire] = self.supports[wire].index(evidence[wire])
+        unobserved = indices.keys().isdisjoint
+        factors = []
+        for factor, _, _, obstacle in pieces:
+            if factor is None:
+                raise NoValue(obstacle)
+            factors.append(factor if unobserved(factor.wires) else restrict(factor, indices))
+        return factors
+
+
+_networks: dict[bool, WeakKeyDictionary[Wiring, Network]] = {
+    fill: WeakKeyDictionary() for fill in (True, False)
+}
+
+
+def network_of(wiring: Wiring, fill: bool = True) -> Network:
+    if wiring not in _networks[fill]:
+        _networks[fill][wiring] = Network(wiring, fill)
+    return _networks[fill][wiring]
