@@ -1,0 +1,1 @@
+"""Arithmetic, functions of numbers, and the divergences of concrete kernels."""

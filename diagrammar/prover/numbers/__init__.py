@@ -1,0 +1,1 @@
+"""Verdicts on comparisons of scalars, over the ranges of their parameters."""

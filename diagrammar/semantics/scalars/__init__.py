@@ -1,0 +1,1 @@
+"""Exact extended reals: fractions, formulas in parameters, and certified enclosures."""

@@ -1,0 +1,104 @@
+"""The sign of a polynomial on a box, from the signs of its Bernstein coefficients.
+
+Map each side of the box onto [0, ∞] by a Möbius map. If no coefficient is then negative, neither is
+the polynomial; if one is, halve the box. In one variable this is root isolation by Descartes' rule.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Any, TypeAlias
+
+from flint import fmpq
+
+from diagrammar.diagrams.spaces import Interval
+
+Cuts: TypeAlias = "tuple[()] | tuple[int, Fraction, Cuts, Cuts]"
+"""A box left whole, or an axis, a point on it, and the cuts of the parts below and above."""
+
+COEFFICIENTS = 300_000
+
+
+def subdivide(polynomial: Any, box: Sequence[Interval], strict: bool, cells: int) -> Cuts | None:
+    """Cuts that show `polynomial >= 0`, or `> 0`, in at most this many cells. Ends are rational."""
+    degrees = [max(int(degree), 0) for degree in polynomial.degrees()]
+    axes = [axis for axis, degree in enumerate(degrees) if degree]
+    left = min(cells, 10 * COEFFICIENTS // prod(degree + 1 for degree in degrees))
+    if prod(degree + 1 for degree in degrees) > COEFFICIENTS:
+        return None
+
+    def search(box: list[Interval], depth: int) -> Cuts | None:
+        nonlocal left
+        left -= 1
+        axis = next((i for i in axes if box[i].low is None and box[i].high is None), None)
+        if axis is None:
+            signs = _coefficients(polynomial, box, degrees)
+            if all(signs.values()) and (not strict or _positive(signs, box, degrees)):
+                return ()
+            if any(not up and _at_corner(powers, degrees) for powers, up in signs.items()):
+                return None
+            axis = axes[depth % len(axes)] if axes else None
+        if axis is None or left <= 0 or depth > 200:
+            return None
+        cut, parts = middle(box[axis]), []
+        for half in halves(box[axis], cut):
+            parts.append(search([*box[:axis], half, *box[axis + 1 :]], depth + 1))
+            if parts[-1] is None:
+                return None
+        return axis, cut, *parts  # type: ignore[return-value]
+
+    return search(list(box), 0)
+
+
+def middle(side: Interval) -> Fraction:
+    """A point inside a side. On an unbounded one, repeated cuts move outwards by doubling."""
+    if side.low is None:
+        return Fraction(0) if side.high is None else Fraction(side.high - max(abs(side.high), 1))
+    if side.high is None:
+        return Fraction(side.low + max(abs(side.low), 1))
+    return Fraction(side.low + side.high) / 2
+
+
+def halves(side: Interval, cut: Fraction) -> tuple[Interval, Interval]:
+    return replace(side, high=cut, high_closed=True), replace(side, low=cut, low_closed=True)
+
+
+def _coefficients(polynomial: Any, box: Sequence[Interval], degrees: list[int]) -> dict[Any, bool]:
+    """Whether each non-zero coefficient is positive. Power 0 is the high end, if there is one."""
+    ring = polynomial.context()
+    scaled, shifted, bounded = list(ring.gens()), list(ring.gens()), [False] * len(degrees)
+    for axis, side in enumerate(box):
+        x = scaled[axis]
+        low, high = (end if end is None else fmpq(*end.as_integer_ratio()) for end in _ends(side))
+        if low is not None and high is not None:
+            scaled[axis], shifted[axis], bounded[axis] = low + (high - low) * x, 1 + x, True
+        elif low is not None or high is not None:
+            scaled[axis] = high - x if low is None else low + x
+    reversed_terms = {
+        tuple(d - n if flip else n for n, d, flip in zip(powers, degrees, bounded, strict=True)): c
+        for powers, c in polynomial.compose(*scaled).terms()
+    }
+    return {powers: c > 0 for powers, c in ring.from_dict(reversed_terms).compose(*shifted).terms()}
+
+
+def _ends(side: Interval) -> tuple[Any, Any]:
+    return side.low, side.high
+
+
+def _at_corner(powers: Sequence[int], degrees: list[int]) -> bool:
+    return all(n in (0, degree) for n, degree in zip(powers, degrees, strict=True))
+
+
+def _positive(signs: dict[Any, bool], box: Sequence[Interval], degrees: list[int]) -> bool:
+    """Whether each face that belongs to the box has a positive coefficient."""
+    closed = {}
+    for axis, (side, degree) in enumerate(zip(box, degrees, strict=False)):
+        ends = [(side.high_closed, 0), (side.low_closed, 0 if side.high is None else degree)]
+        if degree and (powers := [power for included, power in ends if included]):
+            closed[axis] = powers
+    faces = {tuple(powers[axis] for axis in closed) for powers in signs}
+    return all(face in faces for face in product(*closed.values()))

@@ -1,0 +1,179 @@
+"""Powers, logarithms and the other real functions, with their domains."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import ceil, lgamma, log
+from typing import Any
+
+import sympy
+from flint import ctx, fmpz
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import LimitError
+from diagrammar.semantics.scalars.domains import Defined, choose, condition, require
+from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
+from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.normal_form import simplified
+from diagrammar.semantics.scalars.operations import (
+    NUMBER_BITS,
+    Guards,
+    add,
+    allow_bits,
+    allowed,
+    divide,
+    floor,
+    multiply,
+    order,
+    power,
+    sign,
+)
+from diagrammar.semantics.scalars.sizes import size
+from diagrammar.semantics.scalars.values import (
+    Undefined,
+    display,
+    from_sympy,
+    infinite_sign,
+    is_constant,
+    to_sympy,
+)
+
+# Past these, sympy's attempt to simplify a radical costs more than it is worth.
+_RADICAND_BITS = 400
+_RADICAL_INDEX = 100
+
+_NEGATIVE_BASE = "a negative number has no real root or fractional power"
+
+
+def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
+    if base is sympy.E:
+        return exponential(exponent)
+    if infinite_sign(base) or infinite_sign(exponent):
+        return _infinite_power(base, exponent, nonzero)
+    if isinstance(exponent, Fraction):
+        return _rational_power(base, exponent, nonzero)
+    if is_constant(exponent):
+        whole = floor(exponent)
+        if order(exponent, whole) == 0:
+            return power(base, whole, nonzero)
+        require(base, ">=", _NEGATIVE_BASE, nonzero)
+        if whole < 0:
+            require(base, "!=", "division by zero", nonzero)
+        if is_constant(base) and sign(base) == 0:
+            return Fraction(0)
+        allow_bits(abs(whole) * _growth(base))
+    raised = sympy.Pow(to_sympy(base), exponent, evaluate=False)
+    if condition(base, ">", 0) is True:
+        return allowed(to_sympy(base) ** exponent)
+    if nonzero is not None:
+        nonzero.append(Defined(raised))
+    return allowed(raised)
+
+
+def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar:
+    if exponent < 0:
+        require(base, "!=", "division by zero", nonzero)
+    if exponent.denominator > 1:
+        require(base, ">=", _NEGATIVE_BASE, nonzero)
+    if abs(exponent) > 1:
+        allow_bits(abs(exponent) * _growth(base))
+    if not isinstance(base, Fraction):
+        if exponent.denominator > 1 and is_constant(base) and sign(base) == 0:
+            return Fraction(0)
+        plain = exponent.denominator <= _RADICAL_INDEX
+        return allowed(sympy.Pow(base, to_sympy(exponent), evaluate=plain))
+    index, bits = exponent.denominator, size(to_sympy(base)).bits
+    top, bottom = (int(fmpz(n).root(min(index, bits + 1))) for n in base.as_integer_ratio())
+    if Fraction(top, bottom) ** index == base:
+        return power(Fraction(top, bottom), Fraction(exponent.numerator))
+    if bits <= _RADICAND_BITS and index <= _RADICAL_INDEX:
+        return allowed(to_sympy(base) ** to_sympy(exponent))
+
+    def refine(bits: int) -> Any:
+        with ctx.workprec(bits + 32):
+            return ball_of(base) ** ball_of(exponent)
+
+    shown = [display(number) for number in (base, exponent)]
+    name = "^".join(f"({part.text.partition(' ≈')[0]})" for part in shown)
+    latex = r"\left({}\right)^{{{}}}".format(*(part.latex.partition(r" \a")[0] for part in shown))
+    key = [hex(n) for n in (*base.as_integer_ratio(), *exponent.as_integer_ratio())]
+    return Enclosed(name, latex, refine, max_bits=1 << 14, key=key)
+
+
+def _growth(base: Scalar) -> int:
+    """About how many bits each further factor adds to a power."""
+    bits = size(to_sympy(base)).bits
+    if isinstance(base, Fraction) or not is_constant(base):
+        return max(bits - 1, 1)
+    return max(bits - 1, floor(abs(base)).numerator.bit_length(), 1)
+
+
+def _infinite_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
+    zero, fault = Fraction(0), "this power has no value, even an infinite one"
+    if infinite_sign(base) < 0 and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        return multiply([Fraction(-1) ** int(exponent), _infinite_power(-base, exponent, nonzero)])
+    if infinite_sign(base) > 0:
+        require(exponent, "!=", fault, nonzero)
+        return choose(condition(exponent, ">", 0), sympy.oo, zero)
+    require(base, ">=" if infinite_sign(exponent) > 0 else ">", fault, nonzero)
+    require(add([base, Fraction(-1)]), "!=", fault, nonzero)
+    return choose(condition(base, ">" if infinite_sign(exponent) > 0 else "<", 1), sympy.oo, zero)
+
+
+def exponential(argument: Scalar) -> Scalar:
+    formula = to_sympy(argument)
+    if not infinite_sign(formula):
+        # sympy turns exp(n log 2) into 2^n at once.
+        for term in sympy.Add.make_args(formula):
+            if is_constant(term):
+                low, high = enclose(term)
+                if low > NUMBER_BITS * log(2) or high < -NUMBER_BITS * log(2):
+                    allow_bits(NUMBER_BITS + 1)
+    return allowed(sympy.exp(formula))
+
+
+def general_logarithm(argument: Scalar, base: Scalar | None, nonzero: Guards) -> Scalar:
+    if base is not None:
+        fault = "the base of a logarithm must be positive, finite and not 1"
+        if infinite_sign(base):
+            raise Undefined(fault)
+        require(base, ">", fault, nonzero)
+        require(add([base, Fraction(-1)]), "!=", fault, nonzero)
+        ratio = divide(general_logarithm(argument, None, nonzero), sympy.log(to_sympy(base)))
+        if isinstance(argument, Fraction) and isinstance(base, Fraction) and argument:
+            plain = from_sympy(simplified(to_sympy(ratio)))
+            return plain if isinstance(plain, Fraction) else ratio
+        return ratio
+    require(argument, ">=", "the logarithm of a negative number is undefined", nonzero)
+    if condition(argument, "==", 0) is True:
+        return -sympy.oo
+    return allowed(sympy.log(to_sympy(argument)))
+
+
+def apply(function: Any, arguments: list[Scalar], nonzero: Guards = None) -> Scalar:
+    """A sympy function of reals. Raises `Undefined` outside its domain."""
+    x, name = arguments[0], function.__name__
+    if function is sympy.exp:
+        return exponential(x)
+    if function in (sympy.sin, sympy.cos, sympy.tan) and infinite_sign(x):
+        raise Undefined(f"`{name}` has no value at infinity")
+    if function is sympy.tan:
+        require(apply(sympy.cos, [x]), "!=", "`tan` is undefined where `cos` is 0", nonzero)
+    if function in (sympy.asin, sympy.acos):
+        for side in (x, -x):
+            require(add([Fraction(1), side]), ">=", f"`{name}` needs a number in [-1, 1]", nonzero)
+    if function in (sympy.sinh, sympy.cosh):
+        exponential(x)
+    if function in (sympy.gamma, sympy.factorial):
+        require(x, ">" if function is sympy.gamma else ">=", f"`{name}` is undefined here", nonzero)
+    if function in _FAST_GROWING:
+        for argument in arguments:
+            if isinstance(argument, Fraction):
+                allow_bits(int(lgamma(min(ceil(abs(argument)), NUMBER_BITS) + 1) / log(2)))
+    if function in _UNROLLED and isinstance(x, Fraction) and x > 100:
+        raise LimitError(f"`{name}` passes the limit of 100 on its first argument")
+    return allowed(function(*map(to_sympy, arguments)))
+
+
+_UNROLLED = (sympy.lowergamma, sympy.uppergamma)
+_FAST_GROWING = (sympy.gamma, sympy.factorial, sympy.binomial, sympy.loggamma, sympy.polygamma)

@@ -1,0 +1,182 @@
+"""Formulas as quotients of flint's polynomials over ℚ, in lowest terms.
+
+A part that is not built from `+`, `*` and whole powers is one more indeterminate, so equal quotients
+always mean equal formulas, and the converse holds when the indeterminates are parameters.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from math import comb, prod
+from typing import Any, NamedTuple
+
+import sympy
+from flint import fmpq, fmpq_mpoly_ctx
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import NoValue
+from diagrammar.semantics.scalars.values import Undefined, to_sympy
+
+POLYNOMIAL_TERMS = 2_000_000
+POLYNOMIAL_BITS = 1_000_000_000
+FACTORED_TERMS = 40_000
+FACTORED_DEGREE = 400
+
+
+class TooLarge(NoValue):
+    """A polynomial would pass the limits above."""
+
+
+class Quotient(NamedTuple):
+    top: Any
+    bottom: Any
+
+
+def is_arithmetic(node: Any) -> bool:
+    return bool(node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer))
+
+
+def indeterminates(formulas: Iterable[Any]) -> list[Any]:
+    """The largest parts that are not arithmetic. Parameters come last, in order of name."""
+    seen: set[Any] = set()
+    found, pending = [], list(formulas)
+    while pending:
+        node = pending.pop()
+        if node not in seen and not node.is_Rational:
+            seen.add(node)
+            if is_arithmetic(node):
+                pending += node.args
+            else:
+                found.append(node)
+    return sorted(found, key=lambda node: node.name if node.is_Symbol else "")
+
+
+class Field:
+    """The rational functions of these indeterminates."""
+
+    def __init__(self, generators: Sequence[Any]) -> None:
+        self.generators = generators
+        self.ring = fmpq_mpoly_ctx.get(("x", max(len(generators), 1)), "lex")
+        self.one = self.ring.constant(1)
+        pairs = zip(generators, self.ring.gens(), strict=False)
+        self._known = {node: Quotient(variable, self.one) for node, variable in pairs}
+
+    @staticmethod
+    def of(scalars: Iterable[Scalar]) -> Field:
+        return Field(indeterminates(map(to_sympy, scalars)))
+
+    def quotient(self, node: Any) -> Quotient:
+        if node not in self._known:
+            self._known[node] = self._convert(node)
+        return self._known[node]
+
+    def formula(self, polynomial: Any) -> Any:
+        return sympy.Add(
+            *(
+                sympy.Mul(
+                    rational(coefficient),
+                    *(x ** int(n) for x, n in zip(self.generators, powers, strict=False) if n),
+                )
+                for powers, coefficient in polynomial.terms()
+            )
+        )
+
+    def factored(self, quotient: Quotient) -> Any:
+        top, above = factors(quotient.top)
+        bottom, below = factors(quotient.bottom)
+        constant, parts = rational(top / bottom), []
+        for factor, times in [*above, *((factor, -times) for factor, times in below)]:
+            # People write 1 - p rather than p - 1.
+            if factor.coefficient(len(factor) - 1) < 0 and not any(factor.monomial(len(factor) - 1)):
+                factor, constant = -factor, constant * (-1) ** abs(times)
+            parts.append(self.formula(factor) ** times)
+        return constant * sympy.Mul(*parts)
+
+    def _convert(self, node: Any) -> Quotient:
+        if node.is_Rational:
+            return Quotient(self.ring.constant(fmpq(node.p, node.q)), self.one)
+        if node.is_Pow:
+            top, bottom = self.quotient(node.base)
+            if node.exp < 0:
+                if top.is_zero():
+                    raise Undefined("division by zero")
+                top, bottom = bottom, top
+            return Quotient(_raised(top, abs(int(node.exp))), _raised(bottom, abs(int(node.exp))))
+        parts = [self.quotient(argument) for argument in node.args]
+        # In pairs, so that the operands of each step are of a size.
+        while len(parts) > 1:
+            combine = _sum if node.is_Add else _product
+            parts = [*map(combine, parts[::2], parts[1::2]), *parts[len(parts) & ~1 :]]
+        return parts[0]
+
+
+def rational(number: Any) -> Any:
+    return sympy.Rational(int(number.p), int(number.q))
+
+
+def factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
+    """A constant, and factors with their multiplicities: irreducible ones, unless it is too large."""
+    if len(polynomial) > FACTORED_TERMS or polynomial.total_degree() > FACTORED_DEGREE:
+        return fmpq(1), [(polynomial, 1)]
+    constant, found = polynomial.factor()
+    return constant, [(factor, int(times)) for factor, times in found]
+
+
+def factored(formula: Any) -> Any:
+    field = Field.of([formula])
+    return field.factored(field.quotient(formula))
+
+
+def same_rational_function(left: Scalar, right: Scalar) -> bool:
+    """True only if the two are equal wherever all of their parts are finite."""
+    field = Field.of([left, right])
+    (a, b), (c, d) = field.quotient(to_sympy(left)), field.quotient(to_sympy(right))
+    return bool(a == c if b == d else _times(a, d) == _times(c, b))
+
+
+def _sum(x: Quotient, y: Quotient) -> Quotient:
+    if x.bottom == y.bottom:
+        return _lowest(x.top + y.top, x.bottom)
+    return _lowest(_times(x.top, y.bottom) + _times(y.top, x.bottom), _times(x.bottom, y.bottom))
+
+
+def _product(x: Quotient, y: Quotient) -> Quotient:
+    return _lowest(_times(x.top, y.top), _times(x.bottom, y.bottom))
+
+
+def _lowest(top: Any, bottom: Any) -> Quotient:
+    if bottom.is_one():
+        return Quotient(top, bottom)
+    if max(top.total_degree(), bottom.total_degree()) > 50 * FACTORED_DEGREE:
+        raise TooLarge("a quotient of polynomials has too high a degree to reduce")
+    common = top.gcd(bottom)
+    common *= (bottom / common).leading_coefficient()
+    return Quotient(top / common, bottom / common)
+
+
+def _times(x: Any, y: Any) -> Any:
+    pairs = len(x) * len(y)
+    if pairs > 10_000:
+        dense = prod(int(m + n) + 1 for m, n in zip(x.degrees(), y.degrees(), strict=True))
+        _allow(max(min(pairs, dense), pairs // 500), _height(x) + _height(y))
+    return x * y
+
+
+def _raised(x: Any, n: int) -> Any:
+    if len(x) > 1 and n > 1:
+        _allow(n, 1)
+        dense = prod(int(degree) * n + 1 for degree in x.degrees())
+        terms = min(dense, comb(n + len(x) - 1, min(n, len(x) - 1, 40)))
+        _allow(terms, n * (_height(x) + len(x).bit_length()))
+    elif len(x) == 1:
+        _allow(1, n * (_height(x) - 1))
+    return x**n
+
+
+def _height(polynomial: Any) -> int:
+    return int(max(coefficient.height_bits() for coefficient in polynomial.coeffs()))
+
+
+def _allow(terms: int, bits: int) -> None:
+    if terms > POLYNOMIAL_TERMS or terms * bits > POLYNOMIAL_BITS:
+        raise TooLarge("a polynomial is too large to multiply out")

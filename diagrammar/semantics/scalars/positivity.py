@@ -1,0 +1,101 @@
+"""A quick bound on the signs that a formula takes, factor by factor. It may include too many."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval
+from diagrammar.errors import NoValue
+from diagrammar.semantics.scalars.bernstein import subdivide
+from diagrammar.semantics.scalars.enclosures import exact
+from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.parameters import Ranges, range_of
+from diagrammar.semantics.scalars.polynomials import Field, TooLarge, factors
+
+ANY = frozenset({-1, 0, 1})
+_CELLS = 24
+
+
+def possible_signs(formula: Any, ranges: Ranges | None = None) -> frozenset[int]:
+    """Holds the sign at every point of the ranges where all of the formula's parts are finite."""
+    narrowed = {x: ranges[x] for x in formula.free_symbols if x in ranges} if ranges else {}
+    return _possible_signs(formula, frozenset(narrowed.items()))
+
+
+@lru_cache(maxsize=4096)
+def _possible_signs(formula: Any, narrowed: frozenset[tuple[Any, Interval]]) -> frozenset[int]:
+    ranges = dict(narrowed)
+    signs = _by_intervals(formula, ranges)
+    if len(signs) == 1:
+        return signs
+    field = Field.of([formula])
+    try:
+        top, bottom = field.quotient(formula)
+    except TooLarge:
+        return signs
+    if top.is_zero():
+        return frozenset({0})
+    box = [_side(generator, ranges) for generator in field.generators]
+    found = frozenset({1})
+    for polynomial in (top, bottom):
+        constant, parts = factors(polynomial)
+        found = frozenset(s if constant > 0 else -s for s in found)
+        for factor, times in parts:
+            own = _of_factor(factor, box) - ({0} if polynomial is bottom else set())
+            found = frozenset(s * t**times for s in found for t in own)
+    return signs & found
+
+
+def rational_hull(side: Interval) -> Interval:
+    """The interval, with an irrational end moved outwards to a rational."""
+
+    def outer(end: Any, which: int) -> Fraction | None:
+        return end if end is None or isinstance(end, Fraction) else exact(enclose(end)[which])
+
+    return Interval(outer(side.low, 0), outer(side.high, 1), side.low_closed, side.high_closed)
+
+
+def _side(generator: Any, ranges: Ranges) -> Interval:
+    """A range for one indeterminate of a polynomial."""
+    if generator.is_Symbol:
+        return rational_hull(ranges[generator] if generator in ranges else range_of(generator))
+    try:
+        bounds = enclose(generator, 40, ranges)
+    except NoValue:
+        return Interval()
+    low, high = (exact(end) if abs(end) < 2**200 and _coarse(end) else None for end in bounds)
+    if low is None and bounds.low > 0:
+        low = Fraction(0)
+    if low is not None and low == high:
+        high = low + 1
+    closed = True
+    if low == 0 and generator.func is sympy.exp:
+        closed = False
+    elif low == 0 and (generator.is_Pow or generator.func is sympy.Abs):
+        closed = 0 in possible_signs(generator.args[0], ranges)
+    return Interval(low, high, low is not None and closed, high is not None)
+
+
+def _coarse(end: Any) -> bool:
+    return bool(end.is_zero() or abs(end) > 2.0**-200)
+
+
+def _of_factor(factor: Any, box: Sequence[Interval]) -> frozenset[int]:
+    for sign in (1, -1):
+        if subdivide(factor * sign, box, False, _CELLS) is not None:
+            strict = subdivide(factor * sign, box, True, _CELLS // 2) is not None
+            return frozenset({sign} if strict else {sign, 0})
+    return ANY
+
+
+def _by_intervals(formula: Any, ranges: Ranges) -> frozenset[int]:
+    try:
+        low, high = enclose(formula, 64, ranges)
+    except NoValue:
+        return ANY
+    return frozenset(s for s, met in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if met)

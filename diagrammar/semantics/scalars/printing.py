@@ -1,0 +1,221 @@
+"""Formulas as `.diag` source and as LaTeX, in the shortest of a few equal forms."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR
+from fractions import Fraction
+from typing import Any
+
+import sympy
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import precedence
+from sympy.printing.str import StrPrinter
+
+from diagrammar.display import Display, tex_text
+from diagrammar.errors import NoValue
+from diagrammar.grammar.spelling import spell
+from diagrammar.semantics.scalars.constants import decide_sign
+from diagrammar.semantics.scalars.enclosures import LongSum, exact
+from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.normal_form import opened
+from diagrammar.semantics.scalars.operations import NUMBER_BITS
+from diagrammar.semantics.scalars.polynomials import Field, TooLarge, indeterminates, is_arithmetic
+from diagrammar.semantics.scalars.sizes import size
+from diagrammar.semantics.scalars.values import (
+    decimal_text,
+    display,
+    from_sympy,
+    infinite_sign,
+    nearest_float,
+    source_text,
+    with_decimals,
+)
+
+SHOWN_NODES = 4_000
+_REWRITTEN_TERMS = 400
+
+
+def formula_text(formula: Any) -> str:
+    whole = formula.xreplace({part: part.doit() for part in formula.atoms(LongSum)})
+    return str(_Source().doprint(_in_bits(whole)))
+
+
+def display_formula(formula: Any) -> Display:
+    if infinite_sign(formula):
+        return Display("oo", r"\infty") if formula > 0 else Display("-oo", r"-\infty")
+    formula, exceptions = _generic(formula)
+    short = shortest(formula)
+    if short.is_Rational and not exceptions:
+        return display(from_sympy(short))
+    if size(short).nodes > SHOWN_NODES:
+        text = f"a formula of {size(short).nodes:,} parts"
+        shown = Display(text, tex_text(text))
+    else:
+        shown = _written(short)
+    if exceptions:
+        texts, formulas = zip(*((x.text, x.latex) for x in map(_written, exceptions)), strict=True)
+        latex = rf"{shown.latex} \quad \text{{where }} {', '.join(formulas)}"
+        return Display(f"{shown.text}  where {', '.join(texts)}", latex)
+    return shown if formula.free_symbols else _with_value(shown, formula)
+
+
+def shortest(formula: Any) -> Any:
+    """An equal formula with as few parts as factoring and expanding can find."""
+    if not formula.args or size(formula).nodes > 50 * SHOWN_NODES:
+        return formula
+    if not is_arithmetic(formula):
+        if formula.func in (sympy.log, sympy.exp, sympy.Abs, sympy.Max, sympy.Min, sympy.Pow):
+            return formula.func(*map(shortest, formula.args), evaluate=False)
+        return formula
+    forms = [formula]
+    with suppress(TooLarge):
+        parts = indeterminates([formula])
+        forms = [formula.xreplace({part: shortest(part) for part in parts})]
+        if len(parts) <= 60:
+            forms = [*_rewritten(forms[0]), *forms]
+            if not formula.free_symbols:
+                forms += _rewritten(opened(formula))
+    return min(forms, key=lambda form: size(_in_bits(form)).nodes)
+
+
+def _rewritten(formula: Any) -> list[Any]:
+    field = Field.of([formula])
+    quotient = field.quotient(formula)
+    if len(quotient.top) + len(quotient.bottom) > _REWRITTEN_TERMS:
+        product = field.factored(quotient) if len(quotient.top) <= 10 * _REWRITTEN_TERMS else None
+        return [] if product is None else [product]
+    top, bottom = map(field.formula, quotient)
+    termwise = sympy.Add(*(term / bottom for term in sympy.Add.make_args(top)))
+    return [field.factored(quotient), top / bottom, termwise]
+
+
+def _generic(formula: Any) -> tuple[Any, list[Any]]:
+    """A formula that has exceptions where a probability is 0 is shown without them."""
+    exceptions: list[Any] = []
+
+    def usual(cases: Any) -> Any:
+        (value, test), *rest = cases.args
+        if test.func is not sympy.Ne or not any(other.has(sympy.oo) for other, _ in rest):
+            return cases
+        exceptions.append(test)
+        return usual(value) if isinstance(value, sympy.Piecewise) else value
+
+    parts = [x for x in indeterminates([formula]) if isinstance(x, sympy.Piecewise)]
+    return formula.xreplace({x: usual(x) for x in parts}), list(dict.fromkeys(exceptions))
+
+
+def _written(formula: Any) -> Display:
+    formula = _in_bits(formula)
+    return Display(_Source().doprint(formula), _Latex({"ln_notation": True}).doprint(formula))
+
+
+def _with_value(shown: Display, constant: Any) -> Display:
+    """Adds decimals, or else bounds if six digits are not certain."""
+    try:
+        for bits in (80, 320, 5000):
+            bounds = enclose(constant, bits)
+            if bounds.finite and bounds.ball.rel_accuracy_bits() >= 62:
+                break
+    except NoValue:
+        return shown
+    if bounds.sign is None:
+        with suppress(NoValue):
+            if decide_sign(constant)[0] == 0:
+                return display(Fraction(0))
+    if not all(x.is_zero() or abs(abs(x).log_base(2)) < 4 * NUMBER_BITS for x in bounds):
+        return shown
+    low, high = map(exact, bounds)
+    shown = replace(shown, number=nearest_float((low + high) / 2))
+    if decimal_text(low) == decimal_text(high) and bounds.ball.rel_accuracy_bits() >= 62:
+        return with_decimals(shown, low)
+    digits = min(max(bounds.ball.rel_accuracy_bits() * 3 // 10 + 2, 4), 12)
+    ends = f"[{decimal_text(low, digits, ROUND_FLOOR)}, {decimal_text(high, digits, ROUND_CEILING)}]"
+    return Display(f"{shown.text} in {ends}", rf"{shown.latex} \in {tex_text(ends)}", shown.number)
+
+
+class _Log(sympy.Function):  # type: ignore[misc]
+    """A logarithm to a base, kept whole for printing."""
+
+
+def _in_bits(node: Any) -> Any:
+    """Writes `log(x)/log(b)` as `log(x, b)`."""
+    if not node.args or not node.has(sympy.log) or not (is_arithmetic(node) or node.is_Function):
+        return node
+    parts = list(node.args)
+    if isinstance(node, sympy.Piecewise):
+        return sympy.Piecewise(*((_in_bits(x), test) for x, test in parts), evaluate=False)
+    if node.is_Mul:
+        below = next((x for x in parts if x.is_Pow and x.exp == -1 and _base(x.base)), None)
+        above = next((x for x in parts if x.func is sympy.log), None)
+        if below is not None and above is not None:
+            parts = [x for x in parts if x is not below and x is not above]
+            parts.append(_Log(above.args[0], below.base.args[0]))
+    rebuilt = list(map(_in_bits, parts))
+    return node if tuple(rebuilt) == node.args else node.func(*rebuilt)
+
+
+def _base(node: Any) -> bool:
+    return bool(node.func is sympy.log and node.args[0].is_Integer)
+
+
+class _Source(StrPrinter):  # type: ignore[misc]
+    def _print_Symbol(self, symbol: Any) -> str:
+        return spell(symbol.name)
+
+    _print_Dummy = _print_Symbol
+
+    def _print_Rational(self, number: Any) -> str:
+        return source_text(from_sympy(number))
+
+    _print_Integer = _print_Rational
+
+    def _print_Exp1(self, _: Any) -> str:
+        return "exp(1)"
+
+    def _print_Pow(self, node: Any, rational: bool = False) -> str:
+        if node.exp in (sympy.S.Half, -sympy.S.Half, -1):
+            return str(super()._print_Pow(node))
+        level = precedence(node)
+        return "^".join(self.parenthesize(part, level, strict=False) for part in node.args)
+
+    def _print_Function(self, node: Any) -> str:
+        name = {"_Log": "log", "ceiling": "ceil"}.get(node.func.__name__, node.func.__name__)
+        return f"{name.lower()}({self.stringify(node.args, ', ')})"
+
+    _print_LatticeOp = _print_Function
+
+    def _print_Relational(self, node: Any) -> str:
+        return f"{self._print(node.lhs)} {node.rel_op} {self._print(node.rhs)}"
+
+    def _print_Piecewise(self, node: Any) -> str:
+        text = self._print(node.args[-1].expr)
+        for value, test in reversed(node.args[:-1]):
+            text = self._if(test, self._print(value), text)
+        return str(text)
+
+    def _if(self, test: Any, then: str, otherwise: str) -> str:
+        if test.is_Relational:
+            return f"if({self._print(test)}, {then}, {otherwise})"
+        test = test.to_nnf(simplify=False)
+        if not test.args:
+            return then if test else otherwise
+        for part in reversed(test.args if test.is_Boolean and not test.is_Relational else [test]):
+            text = self._if(part, then, otherwise)
+            then, otherwise = (text, otherwise) if test.func is sympy.And else (then, text)
+        return text
+
+
+class _Latex(LatexPrinter):  # type: ignore[misc]
+    def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
+        plain = symbol.name.isascii() and symbol.name.isalnum()
+        return str(super()._print_Symbol(symbol, style)) if plain else tex_text(symbol.name)
+
+    def _print_Rational(self, number: Any) -> str:
+        return display(from_sympy(number)).latex.partition(r" \approx")[0]
+
+    def _print__Log(self, node: Any, exp: str | None = None) -> str:
+        argument, base = map(self._print, node.args)
+        text = rf"\log_{{{base}}}\left({argument}\right)"
+        return text if exp is None else rf"{text}^{{{exp}}}"
