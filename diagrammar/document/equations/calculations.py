@@ -1,0 +1,144 @@
+"""Axioms, lemmas and chains. A lemma becomes a rule only when its proof checks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.terms import Term
+from diagrammar.document.arguments import misshapen
+from diagrammar.document.equations.claims import conditions_of
+from diagrammar.document.equations.laws import Law
+from diagrammar.document.values import wrong_sort
+from diagrammar.errors import CertificateError, InputError, NoValue
+from diagrammar.grammar import syntax
+from diagrammar.limits import OutOfWork
+from diagrammar.prover.equations.decide import decide_equal
+from diagrammar.prover.rewriting.chains import Calculation, Link
+from diagrammar.prover.rewriting.proofs import Derived, by_rule, proved, using_rules
+from diagrammar.prover.rewriting.rules import Rule, axioms_of, is_factual
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+
+def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None:
+    """An equation with nothing abstract in it is a matter of fact, so it is checked."""
+    name, node = _statement(statement)
+    if len(node.operands) != 2 or any(node.reasons):
+        raise InputError("an axiom is one equation", node, "a chain belongs in a `lemma`")
+    left, right = ctx.diagrams(*node.operands)
+    if not is_factual(left.wiring, right.wiring):
+        rule = Rule(name.name, left.wiring, right.wiring)
+        ctx.scope.define(name, Law(name.name, left, right, lambda: rule), ctx.nonzero)
+        return None
+    conditions = conditions_of(ctx)
+    verdict = _define(
+        ctx, name, left, right, lambda: Derived(decide_equal(left, right, conditions))
+    )
+    return replace(verdict, reason=f"an axiom on kernels with bodies is checked: {verdict.reason}")
+
+
+def declare_lemma(ctx: Context, statement: syntax.Declaration) -> Verdict:
+    name, node = _statement(statement)
+    terms = ctx.diagrams(*node.operands)
+    return _define(ctx, name, terms[0], terms[-1], lambda: derive(ctx, node, terms))
+
+
+def _statement(statement: syntax.Declaration) -> tuple[syntax.Name, syntax.Comparison]:
+    node = statement.type
+    if len(statement.names) != 1 or statement.dom or statement.body or node is None:
+        raise misshapen(statement)
+    if not isinstance(node, syntax.Comparison):
+        raise misshapen(statement)
+    _require_equations(node)
+    return statement.names[0], node
+
+
+def _require_equations(node: syntax.Comparison) -> None:
+    for operator in node.operators:
+        if operator != "==":
+            raise InputError(f"rules prove only `==`, not `{operator}`", node, "write `==`")
+
+
+def _define(
+    ctx: Context, name: syntax.Name, left: Term, right: Term, prove: Callable[[], Derived]
+) -> Verdict:
+    try:
+        verdict, premises = prove()
+    except (NoValue, CertificateError, OutOfWork) as cause:
+        verdict, premises = unknown(f"no proof was found: {cause}"), ()
+    rule = None
+    if verdict.truth is Truth.TRUE:
+        rule = Rule(name.name, left.wiring, right.wiring, False, premises)
+    proof = verdict.certificate if isinstance(verdict.certificate, Calculation) else None
+    ctx.scope.define(name, Law(name.name, left, right, lambda: rule, proof), ctx.nonzero)
+    return verdict
+
+
+def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Derived:
+    """A chain holds if every step does. The first that does not gives the verdict."""
+    _require_equations(node)
+    for reason in filter(None, node.reasons):
+        _law(ctx, reason)
+    if ctx.within and len(terms) > 2:
+        raise InputError("a chain is exact", ctx.suffixes["within"][0], "remove `within`")
+    links: list[Link] = []
+    steps: list[Derived] = []
+    for (before, after), reason in zip(pairwise(terms), node.reasons, strict=True):
+        steps.append(step := derive_step(ctx, before, after, reason))
+        verdict, holds = step.verdict, step.verdict.truth is Truth.TRUE
+        if len(terms) == 2:
+            return step
+        if isinstance(verdict.certificate, Calculation):
+            links += verdict.certificate.links
+        else:
+            links.append(Link(before, after, holds=holds))
+        if not holds:
+            place = f"step {len(steps)}"
+            if node.operands[len(steps)].line != node.line:
+                place += f", on line {node.operands[len(steps)].line}"
+            text, calculation = f"{place}: {verdict.reason}", Calculation(tuple(links))
+            return Derived(replace(verdict, reason=text, certificate=calculation))
+    verdict, premises = proved(links, axioms_of(rule for step in steps for rule in step.premises))
+    bases = [step.verdict.basis for step in steps if step.verdict.basis]
+    verdict = replace(verdict, basis=max(bases, key=list(Basis).index))
+    return _unless_tables_differ(terms[0], terms[-1], Derived(verdict, premises))
+
+
+def derive_step(ctx: Context, before: Term, after: Term, reason: syntax.Expr | None) -> Derived:
+    """By the rule that is named, or else by the rules after `using`, if any."""
+    listed = ctx.using
+    rules = []
+    for mention in listed if reason is None else [reason]:
+        law = _law(ctx, mention)
+        if law.rule is None:
+            return Derived(unknown(f"`{law.name}` has not been proved; correct it first"))
+        rules.append(law.rule)
+    conditions = conditions_of(ctx)
+    if reason is None:
+        derived = using_rules(before, after, rules, conditions)
+    else:
+        directions = (False,) if isinstance(reason, syntax.Negation) else (True, False)
+        derived = by_rule(before, after, rules[0], directions)
+    return _unless_tables_differ(before, after, derived)
+
+
+def _unless_tables_differ(before: Term, after: Term, derived: Derived) -> Derived:
+    """Axioms choose among bodiless boxes. They cannot change what bodies compute."""
+    factual = derived.premises and is_factual(before.wiring, after.wiring)
+    if not factual or decide_equal(before, after).truth is not Truth.FALSE:
+        return derived
+    names = ", ".join(derived.verdict.axioms)
+    return Derived(unknown(f"this follows from {names}, but the bodies contradict it"))
+
+
+def _law(ctx: Context, mention: syntax.Expr) -> Law:
+    written = mention.operand if isinstance(mention, syntax.Negation) else mention
+    value = ctx.evaluate(written)
+    if not isinstance(value, Law):
+        raise wrong_sort(written, value, "an axiom or a lemma", "declare `axiom name : d == e`")
+    return value

@@ -1,0 +1,54 @@
+"""Comparisons of diagrams: `d == e`, `d != e`, and chains `d0 == d1 by rule == d2`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.terms import Term
+from diagrammar.document.claims import constraints
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.prover.equations.decide import decide_equal
+from diagrammar.prover.equations.problems import Conditions, Problem
+from diagrammar.verdict import Verdict, all_of
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+
+def decide(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Verdict:
+    for operator in node.operators:
+        if operator not in ("==", "!="):
+            hint = "diagrams compare with `==`; compare numbers such as `P(…)` or `D(… || …)`"
+            raise InputError(f"`{operator}` cannot compare diagrams", node, hint)
+    if any(node.reasons) or "using" in ctx.suffixes:
+        from diagrammar.document.equations.calculations import derive
+
+        return derive(ctx, node, terms).verdict
+    conditions = conditions_of(ctx)
+    return all_of(
+        (decide_equal if operator == "==" else _decide_unequal)(left, right, conditions)
+        for (left, right), operator in zip(pairwise(terms), node.operators, strict=True)
+    )
+
+
+def equation(ctx: Context, left: Term, right: Term) -> Verdict:
+    """`left == right` under the statement's suffixes."""
+    if "using" not in ctx.suffixes:
+        return decide_equal(left, right, conditions_of(ctx))
+    from diagrammar.document.equations.calculations import derive_step
+
+    return derive_step(ctx, left, right, None).verdict
+
+
+def conditions_of(ctx: Context) -> Conditions:
+    given = tuple(constraints(ctx))
+    return Conditions(ctx.within, tuple(ctx.nonzero), given)
+
+
+def _decide_unequal(left: Term, right: Term, conditions: Conditions) -> Verdict:
+    from diagrammar.prover.equations.semantic import unequal_verdict
+
+    return unequal_verdict(Problem(left.wiring, right.wiring, conditions))

@@ -1,0 +1,37 @@
+"""What the name of an axiom or a lemma stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from diagrammar.diagrams.terms import Term
+from diagrammar.display import Display, tex_text
+from diagrammar.prover.rewriting.chains import Calculation, Link
+from diagrammar.prover.rewriting.rules import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Law:
+    """`establish` gives the rule, or None if its proof fails. An imported proof waits for a use."""
+
+    name: str
+    left: Term
+    right: Term
+    establish: Callable[[], Rule | None]
+    proof: Calculation | None = None
+
+    sort = "a rule"
+
+    @cached_property
+    def rule(self) -> Rule | None:
+        return self.establish()
+
+    @property
+    def calculation(self) -> Calculation:
+        return self.proof or Calculation((Link(self.left, self.right, self.name),))
+
+    def display(self) -> Display:
+        text = f"{self.left} == {self.right}"
+        return Display(text, tex_text(text))

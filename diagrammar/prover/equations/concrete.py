@@ -1,0 +1,123 @@
+"""Equality of diagrams whose boxes all have bodies: compute both kernels, and compare entries."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import chain, starmap
+
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Step
+from diagrammar.prover.equations.problems import Conditions, Problem
+from diagrammar.prover.equations.source import place_text
+from diagrammar.prover.trusted.evaluation import Values
+from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.finite.table import Table
+from diagrammar.semantics.scalars.values import display
+from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
+
+Entry = tuple[int, int, Scalar, Scalar]
+"""A row, a column, and the two scalars that are claimed equal there."""
+
+
+def concrete_verdict(problem: Problem) -> Verdict:
+    left, right, conditions = problem.left, problem.right, problem.conditions
+    if not all(isinstance(space, FiniteSpace) for space in problem.spaces):
+        from diagrammar.prover.continuous import equal
+
+        verdict = equal(left, right, within=conditions.within)
+        if verdict.truth is Truth.FALSE and conditions.given:
+            return unknown("the sides differ somewhere, and `given` is not used on real spaces")
+        return verdict
+    ours, theirs, conditions = _tables(problem)
+    verdict = _entrywise(left, _differing(ours, theirs), conditions, "on the left", "on the right")
+    if verdict.truth is Truth.UNKNOWN:
+        return verdict
+
+    def explain() -> Iterator[Step]:
+        for side, table in (("left", ours), ("right", theirs)):
+            shown = table.display()
+            yield Step(f"The {side} side is\n{shown.text}", shown.latex)
+        yield from verdict.steps if verdict.truth is Truth.FALSE else ()
+
+    return replace(verdict, explain=explain)
+
+
+def deterministic_verdict(wiring: Wiring, conditions: Conditions) -> Verdict:
+    """A finite table commutes with copying exactly when each entry is its own square."""
+    table = kernel_of(wiring)
+    entries = (
+        (row, column, entry, entry * entry)
+        for row in range(len(table.denominators))
+        for column, entry in enumerate(table.row(row))
+        if entry not in (0, 1)
+    )
+    conditions = _defined(conditions, table)
+    verdict = _entrywise(wiring, entries, conditions, "in one draw", "in both of two draws")
+    if verdict.truth is Truth.TRUE:
+        return replace(verdict, reason="every entry of its table is 0 or 1")
+    return verdict
+
+
+def differ_everywhere(problem: Problem) -> Verdict | None:
+    """True if one entry of two finite tables differs for all values of the parameters."""
+    left, right, conditions = _tables(problem)
+    for row, column, ours, theirs in _differing(left, right):
+        verdict = conditions.compare(ours, "!=", theirs)
+        if verdict.truth is Truth.TRUE:
+            place = _place(problem.left, row, column)
+            return replace(verdict, reason=f"{place} never has the same weight on both sides")
+    return None
+
+
+def _tables(problem: Problem) -> tuple[Table, Table, Conditions]:
+    ours, theirs = kernel_of(problem.left), kernel_of(problem.right)
+    return ours, theirs, _defined(problem.conditions, ours, theirs)
+
+
+def _defined(conditions: Conditions, *tables: Table) -> Conditions:
+    divisors = [scalar for table in tables for scalar in table.nonzero]
+    return replace(conditions, nonzero=[*conditions.nonzero, *divisors])
+
+
+def _differing(ours: Table, theirs: Table) -> Iterator[Entry]:
+    for row, column in ours.differences(theirs):
+        yield row, column, ours.entry(row, column), theirs.entry(row, column)
+
+
+def _entrywise(
+    wiring: Wiring, entries: Iterable[Entry], conditions: Conditions, first: str, second: str
+) -> Verdict:
+    def compared(row: int, column: int, ours: Scalar, theirs: Scalar) -> Verdict:
+        verdict = conditions.compare(ours, "==", theirs)
+        if verdict.truth is Truth.TRUE:
+            return verdict
+        reason = (
+            f"{_place(wiring, row, column)} has weight {display(ours).text} {first} "
+            f"and {display(theirs).text} {second}"
+        )
+        if not (isinstance(ours, Fraction) and isinstance(theirs, Fraction)) or conditions.within:
+            reason += f": {verdict.reason}"
+        return replace(verdict, reason=reason)
+
+    reason = "both sides have the same table"
+    if conditions.within:
+        reason = f"the sides' tables agree within {display(conditions.within).text}"
+    same = Verdict(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC)
+    verdict = all_of(chain([same], starmap(compared, entries)))
+    return replace(verdict, reason=reason) if verdict.truth is Truth.TRUE else verdict
+
+
+def _place(wiring: Wiring, row: int, column: int) -> str:
+    def values(index: int, wires: tuple[int, ...]) -> Values:
+        digits = []
+        for space in reversed(wiring.spaces_of(wires)):
+            assert isinstance(space, FiniteSpace)
+            index, digit = divmod(index, len(space.values))
+            digits.append(digit)
+        return tuple(reversed(digits))
+
+    ports = range(len(wiring.outputs))
+    return place_text(wiring, values(row, wiring.inputs), ports, values(column, wiring.outputs))

@@ -1,0 +1,77 @@
+"""Equality by the laws alone: those of a symmetric monoidal category with copy and discard,
+normalisation for kernels, and determinism for functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.isomorphism import isomorphism
+from diagrammar.diagrams.normal_form import NormalForm, normal_form
+from diagrammar.diagrams.printing import block_text
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Step
+from diagrammar.prover.trusted.equations import Labelling, check_equal, without_points
+from diagrammar.verdict import Basis, Truth, Verdict
+
+_NODES_SHOWN = 40
+
+
+def labelling(left: NormalForm, right: NormalForm) -> Labelling | None:
+    """The certificate that the wirings with these normal forms are equal, if they are."""
+    ours = isomorphism(left, right)
+    if ours is None:
+        return None
+    theirs = dict(zip(ours.values(), ours.values(), strict=True))
+    for labels, form in ((ours, left), (theirs, right)):
+        labels.update([(lost, labels[kept]) for lost, kept in form.merged if kept in labels])
+    return Labelling(ours, theirs)
+
+
+def free_verdict(left: Wiring, right: Wiring) -> Verdict | None:
+    """True, with a replayed proof, or None."""
+    proof = _replayed(left, right)
+    if proof is None:
+        return None
+    reason = "both sides have the same normal form"
+    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: _explain(left, right), proof)
+
+
+def one_point_verdict(left: Wiring, right: Wiring) -> Verdict | None:
+    """True if the sides are equal once wires that can carry only one value are left out."""
+    proof = _replayed(without_points(left), without_points(right))
+    if proof is None:
+        return None
+    reason = "both sides have the same normal form, once spaces of one value are left out"
+    steps = [Step("A wire with one possible value carries nothing."), Step(f"So {reason}.")]
+    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: steps, proof)
+
+
+def _replayed(left: Wiring, right: Wiring) -> Labelling | None:
+    proof = labelling(normal_form(left), normal_form(right))
+    if proof is not None:
+        check_equal(left, right, proof)
+    return proof
+
+
+def _explain(left: Wiring, right: Wiring) -> Iterator[Step]:
+    yield Step(
+        "Read each side as a graph: copying is fan-out, and a discarded wire has no reader.",
+        reason="the monoidal and comonoid laws",
+    )
+    for side, wiring in (("left", left), ("right", right)):
+        form = normal_form(wiring)
+        kept, merged = {node.outputs for node in form.nodes}, dict(form.merged)
+        notes = {}
+        for box, _, written in wiring.nodes:
+            if box.kind is Kind.FUNCTION and written and written[0] in merged:
+                text = f"On the {side}, uses of `{box.name}` with the same inputs merge."
+                notes[text] = "a function is deterministic"
+            elif box.kind.total and (not written or written not in kept):
+                text = f"On the {side}, a `{box.name}` whose result is discarded vanishes."
+                notes[text] = "a kernel is normalised"
+        yield from [Step(text, reason=law) for text, law in notes.items()][:_NODES_SHOWN]
+    if len(form.nodes) > _NODES_SHOWN:
+        yield Step(f"Both sides are now the same graph, of {len(form.nodes):,} boxes.")
+    else:
+        yield Step(f"Both sides are now the same graph: {block_text(form)}")

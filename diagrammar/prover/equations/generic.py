@@ -1,0 +1,91 @@
+"""Equality for all tables on small declared spaces, where more holds than the free laws give.
+
+A function ranges over its finitely many tables. A kernel's entries become indeterminates: its
+tables fill an open set, so the sides agree on all of them only if they are the same polynomials.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import product
+from math import prod
+from typing import Any
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.limits import Budget, time_limit
+from diagrammar.prover.equations.problems import Problem
+from diagrammar.prover.trusted.evaluation import (
+    Interpretation,
+    Row,
+    Values,
+    body_row,
+    distribution,
+)
+from diagrammar.verdict import Basis, Truth, Verdict
+
+ENTRIES = 200
+FUNCTION_TABLES = 70_000
+STEPS = 1_000_000
+SECONDS = 10
+
+
+class _Irrational(Exception):
+    """A body has an entry that is no rational number."""
+
+
+def generic_verdict(problem: Problem) -> Verdict | None:
+    """True if the sides agree on all tables. None if they do not, or if there are too many."""
+    unknowns = [box for box in problem.boxes if box.body is None]
+    if problem.open_spaces or any(box.kind is Kind.BOX for box in unknowns):
+        return None
+    finite = Interpretation({}, {})
+    entries = {box: prod(map(finite.size, box.dom + box.cod)) for box in unknowns}
+    if sum(entries.values()) > ENTRIES:
+        return None
+    places = [(box, inputs) for box in unknowns for inputs in finite.values(box.dom)]
+    choices = {
+        place: [{outcome: 1} for outcome in finite.values(place[0].cod)]
+        for place in places
+        if place[0].kind is Kind.FUNCTION
+    }
+    if prod(map(len, choices.values())) > FUNCTION_TABLES:
+        return None
+
+    from flint import fmpq, fmpq_mpoly_ctx
+
+    ring = fmpq_mpoly_ctx.get(("x", ENTRIES))
+    fresh = iter(ring.gens())
+    rows: dict[tuple[Box, Values], Row] = {}
+    for box, inputs in places:
+        if box.kind is not Kind.FUNCTION:
+            outcomes = list(finite.values(box.cod))
+            last = [outcomes.pop()] if box.kind.total else []
+            free: dict[Values, Any] = {outcome: next(fresh) for outcome in outcomes}
+            rows[box, inputs] = free | {outcome: 1 - sum(free.values()) for outcome in last}
+
+    def row(box: Box, inputs: Values) -> Row:
+        if (box, inputs) not in rows:
+            weights = body_row(box, inputs)
+            if not all(isinstance(weight, int | Fraction) for weight in weights.values()):
+                raise _Irrational
+            rows[box, inputs] = {o: fmpq(w.numerator, w.denominator) for o, w in weights.items()}
+        return rows[box, inputs]
+
+    left, right = problem.left, problem.right
+    budget = Budget(STEPS, "the comparison on all tables")
+    try:
+        with time_limit(SECONDS):
+            for chosen in product(*choices.values()):
+                rows.update(zip(choices, chosen, strict=True))
+                for inputs in finite.values(left.spaces_of(left.inputs)):
+                    budget.spend()
+                    ours, theirs = (
+                        distribution(s, row, inputs, None, budget) for s in (left, right)
+                    )
+                    if any(ours.get(out, 0) - theirs.get(out, 0) != 0 for out in (*ours, *theirs)):
+                        return None
+    except _Irrational:
+        return None
+    return Verdict(
+        Truth.TRUE, "the sides agree for all tables on these finite spaces", Basis.EXHAUSTED_SEARCH
+    )

@@ -1,0 +1,172 @@
+"""Finite models of axioms, by backtracking: a row is chosen when an evaluation first needs it.
+
+Each axiom on each input is one constraint, which sleeps until the row that stopped it is chosen.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, islice, product, repeat
+from math import prod
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import CertificateError
+from diagrammar.limits import Budget, OutOfWork
+from diagrammar.prover.equations.problems import Problem
+from diagrammar.prover.trusted.equations import Counterexample
+from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, distribution
+
+STEPS = 600_000
+STEPS_A_SIZE = 60_000
+LARGEST = 4
+CONSTRAINTS = 2_000
+ROWS = 500
+
+Place = tuple[Box, Values]
+Constraint = tuple[Wiring, Wiring, Values]
+
+
+class _Unchosen(Exception):
+    """An evaluation needs the row at `args[0]`."""
+
+
+def countermodel(problem: Problem) -> Counterexample | None:
+    """Tables that satisfy the axioms and break the equation. The result is not yet checked."""
+    for search in _searches(problem):
+        with search:
+            left = problem.left
+            for inputs in search.model.values(left.spaces_of(left.inputs)):
+                goal = left, problem.right, inputs
+                if search.solve(goal):
+                    outcome = search.difference(goal, tolerant=True)
+                    assert outcome is not None
+                    ports = tuple(range(len(left.outputs)))
+                    return Counterexample(search.model, inputs, ports, outcome)
+    return None
+
+
+def model(problem: Problem) -> Interpretation | None:
+    """Tables that satisfy the axioms. The result is not yet checked."""
+    for search in _searches(problem):
+        with search:
+            if search.solve(None):
+                return search.model
+    return None
+
+
+def _searches(problem: Problem) -> Iterator[_Search]:
+    count = len(problem.open_spaces)
+    shapes = [tuple(repeat(size, count)) for size in range(1, LARGEST + 1)]
+    if count <= 4:
+        shapes = sorted({*shapes, *product((1, 2, 3), repeat=count)}, key=lambda s: (sum(s), s))
+    left = STEPS
+    for shape, point, chancy in product(shapes, problem.points, (False, True)):
+        if left < 0:
+            return
+        search = _Search(problem, Interpretation(problem.sized(shape), {}, point), chancy)
+        yield search
+        left -= search.budget.steps - search.budget.left
+
+
+class _Search:
+    """As a context manager, it ends its block quietly when its own budget is spent."""
+
+    def __init__(self, problem: Problem, fixed: Interpretation, chancy: bool) -> None:
+        self.problem, self.chancy = problem, chancy
+        self.tables: dict[Box, dict[Values, Row]] = {
+            box: {} for box in problem.boxes if box.body is None
+        }
+        self.model = Interpretation(fixed.sizes, self.tables, fixed.point)
+        self.budget = Budget(STEPS_A_SIZE, "the search for a model")
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        spent = isinstance(error, OutOfWork) and self.budget.left < 0
+        return spent or isinstance(error, CertificateError)
+
+    def row(self, box: Box, inputs: Values) -> Row:
+        if box.body is not None:
+            return self.model.row(box, inputs)
+        if inputs not in self.tables[box]:
+            raise _Unchosen((box, inputs))
+        return self.tables[box][inputs]
+
+    def difference(self, constraint: Constraint, tolerant: bool = False) -> Values | None:
+        left, right, inputs = constraint
+        self.budget.spend(2)
+        ours, theirs = (distribution(s, self.row, inputs, None, self.budget) for s in (left, right))
+        for outcome in (*ours, *theirs):
+            weights = ours.get(outcome, 0), theirs.get(outcome, 0)
+            if self.problem.separates(*weights) if tolerant else weights[0] != weights[1]:
+                return outcome
+        return None
+
+    def solve(self, goal: Constraint | None) -> bool:
+        """Choose rows so that the axioms hold and the goal fails. Others stay as they default."""
+        domains = [left.spaces_of(left.inputs) for left, _ in self.problem.axioms]
+        if sum(prod(map(self.model.size, dom)) for dom in domains) > CONSTRAINTS:
+            self.budget.spend(STEPS_A_SIZE + 1)
+        constraints = [
+            (left, right, inputs)
+            for (left, right), dom in zip(self.problem.axioms, domains, strict=True)
+            for inputs in self.model.values(dom)
+        ]
+        return self._extend(goal, constraints, [], 0)
+
+    def _extend(
+        self,
+        goal: Constraint | None,
+        awake: list[Constraint],
+        asleep: list[tuple[Place, Constraint]],
+        depth: int,
+    ) -> bool:
+        place: Place | None = None
+        try:
+            if goal and self.difference(goal, tolerant=True) is None:
+                return False
+            goal = None
+        except _Unchosen as stop:
+            place = stop.args[0]
+        for constraint in awake:
+            try:
+                if self.difference(constraint) is not None:
+                    return False
+            except _Unchosen as stop:
+                asleep.append((stop.args[0], constraint))
+        if place is None and not asleep:
+            return True
+        if depth == ROWS:
+            return False
+        box, inputs = place = place or Counter(wanted for wanted, _ in asleep).most_common(1)[0][0]
+        woken = [constraint for wanted, constraint in asleep if wanted == place]
+        others = [sleeper for sleeper in asleep if sleeper[0] != place]
+        for row in self._rows(box):
+            self.budget.spend(1 + len(others) // 50)
+            self.tables[box][inputs] = row
+            if self._extend(goal, woken, [*others], depth + 1):
+                return True
+        del self.tables[box][inputs]
+        return False
+
+    def _rows(self, box: Box) -> Iterator[Row]:
+        yield from ({outcome: 1} for outcome in self.model.values(box.cod))
+        outcomes = list(islice(self.model.values(box.cod), 6))
+        if not box.kind.total:
+            yield {}
+        if not self.chancy or box.kind is Kind.FUNCTION:
+            return
+        half, third = Fraction(1, 2), Fraction(1, 3)
+        for first, second in combinations(outcomes, 2):
+            yield {first: half, second: half}
+        if len(outcomes) == 2:
+            yield {outcomes[0]: third, outcomes[1]: 1 - third}
+            yield {outcomes[0]: 1 - third, outcomes[1]: third}
+        elif len(outcomes) > 2:
+            yield dict.fromkeys(outcomes, Fraction(1, len(outcomes)))
+        if not box.kind.total:
+            yield from ({outcome: half} for outcome in outcomes)

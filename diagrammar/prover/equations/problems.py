@@ -1,0 +1,147 @@
+"""An equation between wirings, with the side conditions of the statement that asks about it."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar, Space
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import CertificateError
+from diagrammar.prover.trusted.evaluation import Interpretation, capacity
+from diagrammar.verdict import Truth, Verdict
+
+Point = dict[Any, Fraction]
+
+_POINTS_TRIED = 200
+_SHARES = [Fraction(n, d) for d in (3, 4, 2, 5, 7, 1, 11, 100) for n in range(d + 1)]
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Entries may differ by `within`. Parameters meet `given`, and make no `nonzero` scalar 0."""
+
+    within: Scalar | None = None
+    nonzero: Sequence[Scalar] = ()
+    given: Sequence[tuple[Scalar, str, Scalar]] = ()
+
+    def compare(self, left: Scalar, operator: str, right: Scalar) -> Verdict:
+        from diagrammar.prover.numbers.compare import compare
+
+        sides = (Fraction(side) if isinstance(side, int) else side for side in (left, right))
+        return compare(next(sides), operator, next(sides), **vars(self))
+
+
+NO_CONDITIONS = Conditions()
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Whether `left == right` in every interpretation that satisfies the `axioms`."""
+
+    left: Wiring
+    right: Wiring
+    conditions: Conditions = NO_CONDITIONS
+    axioms: Sequence[tuple[Wiring, Wiring]] = ()
+
+    @cached_property
+    def wirings(self) -> list[Wiring]:
+        return [self.left, self.right, *(side for axiom in self.axioms for side in axiom)]
+
+    @cached_property
+    def boxes(self) -> list[Box]:
+        return list(dict.fromkeys(node.box for wiring in self.wirings for node in wiring.nodes))
+
+    @cached_property
+    def spaces(self) -> list[Space]:
+        given = [space for wiring in self.wirings for space in wiring.spaces_of(wiring.inputs)]
+        return list(dict.fromkeys([*given, *(space for box in self.boxes for space in box.cod)]))
+
+    @cached_property
+    def open_spaces(self) -> list[Space]:
+        """Those whose size a counterexample may choose."""
+        return [space for space in self.spaces if not isinstance(space, FiniteSpace)]
+
+    @property
+    def is_concrete(self) -> bool:
+        return all(box.body is not None for box in self.boxes) and not any(
+            map(is_abstract, self.spaces)
+        )
+
+    def sized(self, sizes: Iterable[int]) -> dict[Space, int]:
+        """A size for each open space in turn, or as many values as it has."""
+        pairs = zip(self.open_spaces, sizes, strict=False)
+        return {space: int(min(size, capacity(space))) for space, size in pairs}
+
+    def separates(self, left: Scalar, right: Scalar) -> bool:
+        """Whether two constant weights are sure to differ by more than the tolerance."""
+        within = self.conditions.within
+        if all(isinstance(number, int | Fraction) for number in (left, right, within or 0)):
+            return bool(abs(left - right) > (within or 0))
+        return Conditions(within).compare(left, "==", right).truth is Truth.FALSE
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """Some values of the parameters that meet the conditions, interior ones first."""
+        conditions = self.conditions
+        tables: list[Any] = [box.body for box in self.boxes if getattr(box.body, "ring", None)]
+        nonzero = [*conditions.nonzero, *(scalar for table in tables for scalar in table.nonzero)]
+        claims = [*conditions.given, *((scalar, "!=", 0) for scalar in nonzero)]
+        scalars = [side for left, _, right in claims for side in (left, right)]
+        for table in tables:
+            rows = {*range(len(table.denominators))} - {*table.arbitrary}
+            scalars += [entry for row in rows for entry in table.row(row)]
+        if not scalars:
+            return [{}]
+        from diagrammar.semantics.scalars.parameters import ranges_of
+
+        ranges = ranges_of(scalars)
+        for symbol, within in ranges.items():
+            if within.low is not None:
+                claims.append((symbol, ">=" if within.low_closed else ">", within.low))
+            if within.high is not None:
+                claims.append((symbol, "<=" if within.high_closed else "<", within.high))
+        return list(islice((point for point in _draws(ranges) if _meets(point, claims)), 4))
+
+
+def is_abstract(space: Space) -> bool:
+    return type(space) is Space
+
+
+def is_finite(box: Box) -> bool:
+    return all(isinstance(space, FiniteSpace) for space in box.dom + box.cod)
+
+
+def _draws(ranges: dict[Any, Interval]) -> Iterator[Point]:
+    chance = random.Random(0)
+    for attempt in range(_POINTS_TRIED if ranges else 1):
+        shares = [share for share in _SHARES[: 9 + attempt] if attempt > 20 or 0 < share < 1]
+        point = {}
+        for symbol, within in ranges.items():
+            low, high = (None if end is None else _near(end) for end in (within.low, within.high))
+            if low is None:
+                low = (Fraction(2) if high is None else high) - 4
+            value = low + chance.choice(shares) * (4 if high is None else high - low)
+            point[symbol] = Fraction(round(value)) if symbol.is_integer else value
+        yield point
+
+
+def _near(constant: Scalar) -> Fraction:
+    return constant if isinstance(constant, Fraction) else Fraction(float(constant))
+
+
+def _meets(point: Point, claims: Iterable[tuple[Scalar, str, Scalar]]) -> bool:
+    number = Interpretation({}, {}, point).number
+    try:
+        return all(
+            NO_CONDITIONS.compare(number(left), operator, number(right)).truth is Truth.TRUE
+            for left, operator, right in claims
+        )
+    except CertificateError:
+        return False

@@ -1,0 +1,133 @@
+"""Equations that the free laws do not prove: evaluate what is concrete, and look for tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.normal_form import trimmed
+from diagrammar.diagrams.spaces import RealSpace, Scalar
+from diagrammar.display import Step
+from diagrammar.errors import CertificateError, LimitError, NoValue
+from diagrammar.limits import OutOfWork
+from diagrammar.prover.equations import models
+from diagrammar.prover.equations.concrete import concrete_verdict, differ_everywhere
+from diagrammar.prover.equations.cores import core_verdict
+from diagrammar.prover.equations.counterexamples import counterexample
+from diagrammar.prover.equations.free import free_verdict, one_point_verdict
+from diagrammar.prover.equations.generic import generic_verdict
+from diagrammar.prover.equations.problems import Problem, is_finite
+from diagrammar.prover.equations.source import declarations, place_text
+from diagrammar.prover.trusted.equations import Counterexample, check_model, weights
+from diagrammar.prover.trusted.evaluation import Interpretation, capacity
+from diagrammar.semantics.scalars.values import display
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+_REASON_LENGTH = 240
+
+
+def semantic_verdict(problem: Problem) -> Verdict:
+    """For a problem without axioms whose sides have different normal forms."""
+    live = replace(problem, left=trimmed(problem.left), right=trimmed(problem.right))
+    plain = any(box.kind is Kind.BOX and box.body is None for box in live.boxes)
+    has_points = any(capacity(space) == 1 for space in live.spaces)
+    if has_points and not plain:
+        verdict = one_point_verdict(problem.left, problem.right)
+        if verdict is not None:
+            return verdict
+    if live.is_concrete:
+        return _concrete(problem, live)
+    if any(box.body is not None for box in live.boxes) and not (has_points and plain):
+        verdict = core_verdict(live)
+        if verdict is not None:
+            return verdict
+    tried = "the normal forms differ, but no small tables were found that tell the sides apart"
+    try:
+        if example := counterexample(problem):
+            return refutation(problem, example)
+        verdict = generic_verdict(live)
+        if verdict is not None:
+            return verdict
+        if example := models.countermodel(problem):
+            return refutation(problem, example)
+    except NoValue as cause:
+        tried = f"the normal forms differ, and tables cannot be tried, since {cause}"
+    except OutOfWork as stop:
+        tried += f" ({stop})"
+    return unknown(f"{tried}; give every box a body, or name axioms with `using`")
+
+
+def _concrete(problem: Problem, live: Problem) -> Verdict:
+    try:
+        return concrete_verdict(live)
+    except LimitError:
+        # The whole table is too large, but one row of it may be enough.
+        if all(map(is_finite, live.boxes)) and (example := counterexample(problem)):
+            return refutation(problem, example)
+        raise
+
+
+def unequal_verdict(problem: Problem) -> Verdict:
+    """Whether the sides differ in every interpretation."""
+    left, right = problem.left, problem.right
+    equal = free_verdict(left, right)
+    if equal is None:
+        equal = semantic_verdict(problem)
+    if equal.truth is Truth.TRUE:
+        return replace(equal, truth=Truth.FALSE)
+    finite = all(map(is_finite, problem.boxes))
+    if equal.truth is Truth.FALSE and problem.is_concrete and finite and not problem.open_spaces:
+        verdict = equal if problem.points == [{}] else differ_everywhere(problem)
+        if verdict is not None:
+            return replace(verdict, truth=Truth.TRUE)
+    agreeing = replace(problem, axioms=[(left, right)])
+    model = models.model(agreeing) if finite or not problem.is_concrete else None
+    if model is None:
+        return unknown("no choice was found that makes the sides equal; try `refute` with `==`")
+    check_model(model, agreeing.axioms)
+    return _with_tables(problem, model, "the sides are equal", model)
+
+
+def refutation(problem: Problem, example: Counterexample) -> Verdict:
+    """False, once the trusted checker has evaluated the example again."""
+    ours, theirs = weights(problem.left, problem.right, example)
+    if not problem.separates(ours, theirs):
+        raise CertificateError("the sides agree on the counterexample")
+    if problem.axioms:
+        check_model(example.interpretation, problem.axioms)
+    place = place_text(problem.left, example.inputs, example.ports, example.outcome)
+    finding = f"{place} has weight {_number(ours)} on the left and {_number(theirs)} on the right"
+    if _number(ours) == _number(theirs):
+        finding += f", which differ by {_number(ours - theirs)}"
+    if problem.axioms:
+        finding = f"the axioms hold, and {finding}"
+    return _with_tables(problem, example.interpretation, finding, example)
+
+
+def _with_tables(
+    problem: Problem, model: Interpretation, finding: str, certificate: object
+) -> Verdict:
+    def lines() -> list[str]:
+        return declarations(model, problem.spaces, problem.boxes)
+
+    def explain() -> Iterator[Step]:
+        yield from map(Step, lines())
+        for space in problem.spaces:
+            if isinstance(space, RealSpace):
+                yield Step(f"The values of `{space.name}` stand for any distinct points of it.")
+        yield Step(f"With these, {finding}.")
+
+    choice = "; ".join(lines()) if len(problem.boxes) < 10 else ""
+    if not choice or len(choice) > _REASON_LENGTH:
+        largest = max(map(model.size, problem.spaces), default=1)
+        choice = f"tables on spaces of at most {largest:,} values"
+    else:
+        choice = f"`{choice}`"
+    reason = f"with {choice}, {finding}"
+    return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, explain, certificate)
+
+
+def _number(weight: Scalar) -> str:
+    text = display(weight).text
+    return text if len(text) < 60 or "≈" not in text else "about " + text.rpartition("≈ ")[2]

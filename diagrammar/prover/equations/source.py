@@ -1,0 +1,65 @@
+"""Small interpretations as `.diag` source, to paste in place of the abstract declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.grammar.spelling import spell
+from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values
+from diagrammar.semantics.scalars.values import source_text
+
+
+def declarations(model: Interpretation, spaces: Iterable[Space], boxes: Iterable[Box]) -> list[str]:
+    """A line for each space without values, each parameter, and each box without a body."""
+    lines = []
+    for space in spaces:
+        if not isinstance(space, FiniteSpace):
+            size = model.size(space)
+            listed = "{" + ", ".join(map(str, range(size))) + "}" if size < 6 else f"0..{size - 1}"
+            lines.append(f"space {spell(space.name)} = {listed}")
+    lines += [f"let {spell(name.name)} = {source_text(v)}" for name, v in model.point.items()]
+    return lines + [_declaration(model, box) for box in boxes if box.body is None]
+
+
+def values_text(spaces: Spaces, values: Values) -> str:
+    words = [
+        spell(space.values[value]) if isinstance(space, FiniteSpace) else str(value)
+        for space, value in zip(spaces, values, strict=True)
+    ]
+    return words[0] if len(words) == 1 else f"({', '.join(words)})"
+
+
+def place_text(wiring: Wiring, inputs: Values, ports: Sequence[int], outcome: Values) -> str:
+    """Names one entry of a diagram's table, or of its marginal on some outputs."""
+    shown = values_text(wiring.spaces_of(wiring.outputs[port] for port in ports), outcome)
+    text = f"the output {shown}" if ports else "success"
+    if ports and len(ports) < len(wiring.outputs):
+        text += f" on wire{'s' * (len(ports) > 1)} {' and '.join(str(p + 1) for p in ports)}"
+    given = values_text(wiring.spaces_of(wiring.inputs), inputs)
+    return f"for the input {given}, {text}" if inputs else text
+
+
+def _declaration(model: Interpretation, box: Box) -> str:
+    def product(spaces: Spaces) -> str:
+        return " * ".join(spell(space.name) for space in spaces) or "1"
+
+    def row_text(row: Row) -> str:
+        if box.kind is Kind.FUNCTION:
+            return values_text(box.cod, next(iter(row)))
+        weights = sorted(row.items()) or [((0,) * len(box.cod), 0)]
+        entries = [f"{values_text(box.cod, out)}: {source_text(w)}" for out, w in weights]
+        return "{" + ", ".join(entries) + "}"
+
+    # A table of weights is a partial kernel, which is one meaning that a plain box can have.
+    kind = Kind.PARTIAL if box.kind is Kind.BOX else box.kind
+    head = f"{kind} {spell(box.name)} : "
+    if not box.dom:
+        return f"{head}{product(box.cod)} = {row_text(model.row(box, ()))}"
+    table = model.tables.get(box, {})
+    rows = [f"{values_text(box.dom, key)} -> {row_text(table[key])}" for key in sorted(table)]
+    if any(inputs not in table for inputs in model.values(box.dom)):
+        rows.append(f"_ -> {row_text({(0,) * len(box.cod): 1})}")
+    return f"{head}{product(box.dom)} -> {product(box.cod)} = {{{', '.join(rows)}}}"

@@ -1,0 +1,164 @@
+"""Verdicts that rest on axioms: a written chain is checked step by step, and a missing one sought."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from diagrammar.diagrams.layers import term_of
+from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Step
+from diagrammar.errors import NoValue
+from diagrammar.grammar.spelling import spell
+from diagrammar.limits import Budget, OutOfWork
+from diagrammar.prover.equations.decide import decide_equal
+from diagrammar.prover.equations.free import free_verdict
+from diagrammar.prover.equations.problems import Conditions, Problem
+from diagrammar.prover.rewriting.chains import Calculation, Link
+from diagrammar.prover.rewriting.matches import Host
+from diagrammar.prover.rewriting.rules import Rule, axioms_of
+from diagrammar.prover.rewriting.search import find_chain
+from diagrammar.prover.rewriting.steps import find_move, matching_budget, results
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+QUICK_STEPS = 30_000
+SEARCH_STEPS = 1_500_000
+STEPS_A_NODE = 100
+
+_SUGGESTIONS = 3
+NODES_PRINTED = 60
+_REASON_LENGTH = 400
+
+
+class Derived(NamedTuple):
+    """A verdict, and the assumed rules that it rests on if it is true."""
+
+    verdict: Verdict
+    premises: tuple[Rule, ...] = ()
+
+
+def by_rule(before: Term, after: Term, rule: Rule, directions: Sequence[bool]) -> Derived:
+    """Whether one use of the rule is the step. False does not say that the sides are unequal."""
+    host = Host(before.wiring)
+    move = find_move(host, Host(after.wiring), rule, directions)
+    if move is not None:
+        link = Link(before, after, rule.name, move.removed, move.added)
+        return proved([link], axioms_of([rule]))
+    if free_verdict(before.wiring, after.wiring) is not None:
+        return proved([Link(before, after)], ())
+    reason = wrong_step(host, rule, directions, lambda wiring: str(term_of(wiring)))
+    return Derived(failed(Link(before, after, rule.name, holds=False), reason))
+
+
+def wrong_step(
+    host: Host,
+    rule: Rule,
+    directions: Sequence[bool],
+    printed: Callable[[Wiring], str],
+    linear: bool = False,
+) -> str:
+    """Says what the rule could have given."""
+    found = results(host, rule, directions, matching_budget(host), linear=linear)
+    options = list(islice(found, _SUGGESTIONS + 1))
+    if not options:
+        return f"`{rule.name}` has no convex match in the diagram before this step"
+    reason = f"one use of `{rule.name}` does not give this diagram"
+    if len(host.nodes) > NODES_PRINTED:
+        return reason
+    listed = " or ".join(f"`{printed(option)}`" for option in options[:_SUGGESTIONS])
+    return f"{reason}; it could give {listed}" + ", among others" * (len(options) > _SUGGESTIONS)
+
+
+def failed(link: Link, reason: str) -> Verdict:
+    return Verdict(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, certificate=Calculation((link,)))
+
+
+def proved(links: Sequence[Link], premises: tuple[Rule, ...], how: str = "") -> Derived:
+    """The verdict on a chain whose every link has been replayed."""
+    names = tuple(axiom.name for axiom in premises)
+    reason = how or ("the step checks" if len(links) == 1 else f"all {len(links)} steps check")
+    reason += f", assuming {', '.join(names)}" if names else ", with no axiom"
+    calculation = Calculation(tuple(links))
+
+    def explain() -> Iterator[Step]:
+        yield Step("(" + "\n  ".join(_source(links)) + ")")
+
+    verdict = Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, explain, calculation, names)
+    return Derived(verdict, premises)
+
+
+def _source(links: Sequence[Link]) -> list[str]:
+    def by(link: Link) -> str:
+        return " by " + ".".join(map(spell, link.rule.split("."))) if link.rule else ""
+
+    return [str(links[0].before), *(f"== {link.after}{by(link)}" for link in links)]
+
+
+def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions) -> Derived:
+    """True by a chain of the rules, or false in a finite model of the axioms beneath them."""
+    plain = decide_equal(left, right, conditions) if not rules else None
+    if plain is None:
+        plain = free_verdict(left.wiring, right.wiring)
+    if plain is not None:
+        return Derived(plain)
+    axioms = axioms_of(rules)
+    sides = [(axiom.left, axiom.right) for axiom in axioms]
+    problem = Problem(left.wiring, right.wiring, conditions, sides)
+    size = STEPS_A_NODE * (len(left.wiring.nodes) + len(right.wiring.nodes))
+    chain, _ = _search(left, right, rules, QUICK_STEPS + size)
+    if chain is not None:
+        return chain
+    plain = decide_equal(left, right, conditions)
+    if plain.truth is Truth.TRUE or (plain.truth is Truth.FALSE and not axioms):
+        return Derived(plain)
+    if (verdict := _countermodel(problem)) is not None:
+        return Derived(replace(verdict, axioms=tuple(axiom.name for axiom in axioms)))
+    chain, outcome = _search(left, right, rules, SEARCH_STEPS + size)
+    return chain or Derived(
+        unknown(
+            f"{outcome}, and no small model of the axioms tells the sides apart; "
+            "write some steps with `by`, or prove a lemma first"
+        )
+    )
+
+
+def _countermodel(problem: Problem) -> Verdict | None:
+    from diagrammar.prover.equations.models import countermodel
+    from diagrammar.prover.equations.semantic import refutation
+
+    try:
+        example = countermodel(problem)
+    except NoValue:
+        return None
+    return refutation(problem, example) if example else None
+
+
+def _search(
+    left: Term, right: Term, rules: Sequence[Rule], steps: int
+) -> tuple[Derived | None, str]:
+    """A checked chain, or why there is none."""
+    budget = Budget(steps, "the search for a chain")
+    try:
+        found = find_chain(left.wiring, right.wiring, rules, budget)
+    except OutOfWork as stop:
+        if budget.left >= 0:
+            raise
+        return None, str(stop)
+    if found is None:
+        return None, "the rules lead nowhere new"
+    forms, used = found
+    terms = [left, *map(term_of, forms[1:-1]), right]
+    links: list[Link] = []
+    for (before, after), rule in zip(pairwise(terms), used, strict=True):
+        verdict = by_rule(before, after, rule, (True, False)).verdict
+        if verdict.truth is not Truth.TRUE or not isinstance(verdict.certificate, Calculation):
+            return None, "the chain that was found did not check"
+        links += verdict.certificate.links
+    how = f"a chain of {len(links)} step{'s' * (len(links) > 1)} was found"
+    if all(len(form.nodes) <= NODES_PRINTED for form in forms):
+        source = " ".join(_source(links))
+        how = f"`{source}`" if len(source) <= _REASON_LENGTH else how
+    return proved(links, axioms_of(used), how), ""

@@ -1,0 +1,68 @@
+"""Looks for a chain of rewrites from both ends at once, short chains and small diagrams first."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from heapq import heappop, heappush
+from itertools import count, islice
+from typing import NamedTuple
+
+from diagrammar.diagrams.isomorphism import fingerprint
+from diagrammar.diagrams.normal_form import normal_form
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.limits import Budget
+from diagrammar.prover.rewriting.matches import Host, contexts
+from diagrammar.prover.rewriting.rules import Rule
+
+_MATCHES_A_RULE = 2_000
+
+
+class _Visit(NamedTuple):
+    form: Wiring
+    depth: int
+    parent: _Visit | None = None
+    rule: Rule | None = None
+
+
+def find_chain(
+    left: Wiring, right: Wiring, rules: Sequence[Rule], budget: Budget
+) -> tuple[list[Wiring], list[Rule]] | None:
+    """Diagrams from left to right and the rule between each two, not yet checked.
+
+    None if there is nothing more to try. Raises `OutOfWork` when the budget is spent.
+    """
+    seen: tuple[dict[Hashable, _Visit], ...] = ({}, {})
+    queues: tuple[list[tuple[int, int, _Visit]], ...] = ([], [])
+    ticket = count()
+    for end, wiring in enumerate((left, right)):
+        start = _Visit(normal_form(wiring), 0)
+        seen[end][fingerprint(start.form)] = start
+        queues[end].append((0, next(ticket), start))
+    while any(queues):
+        end = min((0, 1), key=lambda end: (not queues[end], len(seen[end])))
+        visit = heappop(queues[end])[-1]
+        host = Host(visit.form)
+        for rule in rules:
+            for pattern in map(rule.pattern, (True, False)):
+                for context in islice(contexts(pattern, host, budget), _MATCHES_A_RULE):
+                    form = normal_form(context.fill(pattern.new))
+                    key = fingerprint(form)
+                    if key in seen[end]:
+                        continue
+                    seen[end][key] = child = _Visit(form, visit.depth + 1, visit, rule)
+                    if key in seen[1 - end]:
+                        return _joined(seen[0][key], seen[1][key])
+                    heappush(queues[end], (child.depth + len(form.nodes), next(ticket), child))
+    return None
+
+
+def _joined(ours: _Visit, theirs: _Visit) -> tuple[list[Wiring], list[Rule]]:
+    def trail(visit: _Visit) -> list[_Visit]:
+        visits = [visit]
+        while visits[-1].parent:
+            visits.append(visits[-1].parent)
+        return visits
+
+    there, back = trail(ours)[::-1], trail(theirs)
+    rules = [visit.rule for visit in there + back if visit.rule]
+    return [visit.form for visit in there + back[1:]], rules
