@@ -34,7 +34,7 @@ _HOMES = {
     "measure": "teaching.measurement.run",
     "Truth": "verdict",
     "Verdict": "verdict",
-    "load_ipython_extension": "teaching.notebook",
+    "load_ipython_extension": "api.magic",
 }
 __all__ = [
     "Diagram", "Document", "InputError", "Truth", "Verdict", "load", "loads", "measure", "prove",

@@ -35,13 +35,20 @@ def read_source(path: Path) -> Source:
 
 def write_output(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
     """Write the whole file or none of it, and never over one of `inputs`."""
-    draft = path.parent / f".diagrammar-{os.urandom(6).hex()}.tmp"
+    data = content.encode() if isinstance(content, str) else content
     try:
         if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
             raise InputError(f"{path} is an input", hint="choose another path for the output")
+        if path.is_char_device() or path.is_fifo():
+            path.write_bytes(data)  # Such as /dev/null, which must not be replaced.
+            return
+        target = path.resolve()
+        draft = target.parent / f".diagrammar-{os.urandom(6).hex()}.tmp"
         try:
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            draft.replace(path)
+            draft.write_bytes(data)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

@@ -21,3 +21,13 @@ def shared():
     if not (folder / "cases").is_dir():
         pytest.skip("../shared is absent")
     return folder
+
+
+@pytest.fixture
+def command():
+    """Runs the command in this process, and returns click's result."""
+    from click.testing import CliRunner
+
+    from diagrammar.cli import main
+
+    return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)

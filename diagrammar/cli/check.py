@@ -3,9 +3,30 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from diagrammar.document.session import Outcome
+    from diagrammar.errors import Span
+
+
+def _outcomes(path: Path, on_start: Callable[[Span], None]) -> Iterable[Outcome]:
+    from diagrammar.document.scope import Scope
+    from diagrammar.document.session import run_file
+    from diagrammar.errors import InputError
+
+    if path.suffix.lower() != ".md":
+        return run_file(path, Scope(), on_start)
+    from diagrammar.teaching.notes.reading import read_notes
+
+    try:
+        return read_notes(path, on_start=on_start).outcomes
+    except InputError as error:
+        return [error]
 
 
 @click.command("check")
@@ -20,13 +41,11 @@ def command(files: tuple[Path, ...], as_json: bool, explain: bool, quiet: bool) 
     """
     from diagrammar.cli.progress import Progress
     from diagrammar.cli.report import Report
-    from diagrammar.document.scope import Scope
-    from diagrammar.document.session import run_file
 
     report, progress = Report(as_json, explain, quiet), Progress()
     for given in files:
         for path in (given.is_dir() and sorted(given.rglob("*.diag"))) or [given]:
-            for outcome in run_file(path, Scope(), progress.start):
+            for outcome in _outcomes(path, progress.start):
                 progress.clear()
                 report.add(outcome, str(path))
     progress.clear()

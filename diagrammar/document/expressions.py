@@ -118,9 +118,9 @@ def _call(ctx: Context, node: syntax.Call) -> object:
         takes_arguments = isinstance(declared, Closure) or (
             isinstance(declared, Term) and bool(declared.dom)
         )
-        if name in _ALWAYS_BUILT_IN or not (takes_arguments or name in ctx.scope.failed):
-            if entry := catalogue.builtin(name):
-                return entry.function(ctx, node)
+        hidden = name not in _ALWAYS_BUILT_IN and (takes_arguments or name in ctx.scope.failed)
+        if not hidden and (entry := catalogue.builtin(name)):
+            return entry.function(ctx, node)
         if declared is None and isinstance(node.function, syntax.Name):
             raise undeclared(ctx, node.function, "function")
     function = ctx.evaluate(node.function)

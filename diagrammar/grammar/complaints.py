@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
+
 from diagrammar.errors import Span, did_you_mean
 from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, REQUESTS, Token
 
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _PUNCTUATION = ("|-", "by", "~", ":", "->", "=", ".", "{", ",", ")", "]", "}")
+_DECLARERS = frozenset({"space", "param", "kernel", "function", "box", "diagram", "word", "atom"})
 _HINTS = {
     "=": "equality is written `==`",
     "%": "a comment starts with `#`, and 5% is 0.05",
@@ -23,10 +26,10 @@ def complaint(tokens: list[Token], index: int, expected: set[str]) -> tuple[str,
     """The message, place and hint for the token at `index`. The last token stands for the end."""
     token = tokens[index]
     opener = _unclosed(tokens[:index])
-    is_claim = not any(t.word in (":", "{") for t in tokens[:index]) and tokens[0].type == "NAME"
-    if tokens[0].type == "NAME" and (request := did_you_mean(tokens[0].word, REQUESTS)):
-        if is_claim and tokens[0].word not in _DECLARERS:
-            return f"`{tokens[0].word}` does not start a statement", tokens[0], request
+    first = tokens[0]
+    may_be_slip = first.type == "NAME" and first.word not in _DECLARERS
+    if may_be_slip and (request := get_close_matches(first.word.lower(), REQUESTS, 1, 0.7)):
+        return f"`{first.word}` does not start a statement", first, f"did you mean `{request[0]}`?"
     if index == 0 or (index == 1 and tokens[0].type == "NAME" and token.kind == "SYMBOL"):
         hint = "start with a word such as `check`, `show`, `space`, `kernel` or `word`"
         return f"`{tokens[0].word[:40]}` does not start a statement", tokens[0], hint
@@ -37,9 +40,6 @@ def complaint(tokens: list[Token], index: int, expected: set[str]) -> tuple[str,
     found = "the end of the line" if token.kind in ("$END", "NEWLINE") else _quoted(token.word)
     message = f"expected {_in_words(expected, opener)}, but found {found}"
     return message, token, _hint(tokens[index - 1], token, expected)
-
-
-_DECLARERS = frozenset({"space", "param", "kernel", "function", "box", "diagram", "word", "atom"})
 
 
 def _quoted(word: str) -> str:
@@ -59,11 +59,12 @@ def _unclosed(tokens: list[Token]) -> Token | None:
 def _in_words(expected: set[str], opener: Token | None) -> str:
     if "NAME" in expected:
         return "a name, a number or a bracket" if "(" in expected else "a name"
-    options = ["an operator"] if "*" in expected else []
+    options = ["an operator"] if expected & {"*", "=="} else []
     wrong_closers = CLOSERS - {_CLOSER[opener.word]} if opener else CLOSERS
     signs = [sign for sign in _PUNCTUATION if sign in expected - wrong_closers]
     if options:
-        signs = [sign for sign in signs if sign != "." and (sign != "|-" or "$END" not in expected)]
+        rare = (".", "|-", "by", ",") if "$END" in expected else (".",)
+        signs = [sign for sign in signs if sign not in rare]
     options += [f"`{sign}`" for sign in signs]
     if expected & {"$END", "NEWLINE"}:
         options.append("the end of the line")

@@ -19,7 +19,7 @@ from diagrammar.grammar import syntax
 Wires = tuple[int, ...]
 
 
-def elaborate_block(ctx: Context, block: syntax.Block) -> Wired:
+def elaborate_block(ctx: Context, block: syntax.Block) -> Term:
     lines = [line for line in block.lines if isinstance(line, syntax.Assignment)]
     order = _distinct(
         [name for name, _ in block.inputs] + [n for line in lines for n in line.targets]
@@ -52,9 +52,7 @@ def _distinct(targets: Sequence[syntax.Name]) -> list[str]:
     seen: dict[str, syntax.Name] = {}
     for target in targets:
         if seen.setdefault(target.name, target) is not target:
-            message = (
-                f"the wire `{target.name}` is already defined at line {seen[target.name].line}"
-            )
+            message = f"the wire `{target.name}` is defined at line {seen[target.name].line} too"
             raise InputError(message, target, "choose another name")
     return list(seen)
 

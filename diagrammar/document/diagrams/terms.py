@@ -157,8 +157,9 @@ def _in_sequence(nodes: Sequence[syntax.Expr], parts: Sequence[Any]) -> Term | S
     for index, (before, after) in enumerate(pairwise(parts)):
         if before.cod != after.dom and not _unify(before.cod, after.dom):
             error: InputError
-            if isinstance(before, Term) and isinstance(after, Term):
-                error = Mismatch(before, after)
+            if len(before.cod) == len(after.dom):
+                fill = _filler(generalise=True)
+                error = Mismatch(_built(before, fill), _built(after, fill))
             else:
                 gives, takes = map(_resolved, before.cod), map(_resolved, after.dom)
                 first, second = nodes[index].text, nodes[index + 1].text

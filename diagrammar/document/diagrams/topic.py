@@ -39,14 +39,11 @@ def _diagram(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None
     if isinstance(statement, syntax.Block):
         from diagrammar.document.diagrams.blocks import elaborate_block
 
-        name, named = (
-            statement.name,
-            Named(statement.name.name, elaborate_block(ctx, statement), ctx.label),
-        )
+        name, term = statement.name, elaborate_block(ctx, statement)
     else:
         name, body = definition(statement)
-        named = Named(name.name, ctx.diagram(body), ctx.label)
-    ctx.scope.define(name, named, ctx.nonzero)
+        term = ctx.diagram(body)
+    ctx.scope.define(name, Named(name.name, term, ctx.label), ctx.nonzero)
 
 
 def _let(ctx: Context, statement: syntax.Declaration) -> None:

@@ -1,0 +1,1 @@
+"""Support for editors: highlighting, the language server and the live preview."""

@@ -1,0 +1,1 @@
+"""Checked lecture notes: Markdown in, and HTML, PDF, LaTeX or slides out."""

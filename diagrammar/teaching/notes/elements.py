@@ -1,0 +1,70 @@
+"""Notes as a tree that no format has touched yet, and the walk that every writer shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from diagrammar.document.session import Outcome
+from diagrammar.errors import InputError, Span
+
+
+@dataclass(frozen=True)
+class Element:
+    """`kind` names the `Writer` method that writes it, and says what `text` and `data` hold."""
+
+    kind: str
+    children: Sequence[Element] = ()
+    text: str = ""
+    data: Any = None
+    at: Span | None = None
+
+    def plain_text(self) -> str:
+        return self.text + "".join(child.plain_text() for child in self.children)
+
+
+@dataclass
+class Notes:
+    """`faults` are the outcomes that stop a build, and `inputs` the files that were read."""
+
+    title: str
+    byline: str = ""
+    body: list[Element] = field(default_factory=list)
+    outcomes: list[Outcome] = field(default_factory=list)
+    faults: list[Outcome] = field(default_factory=list)
+    inputs: list[Path] = field(default_factory=list)
+
+    def slides(self) -> Iterator[tuple[Element | None, list[Element]]]:
+        """Each slide's heading and content. A heading of level 1 or 2, or `---`, starts one."""
+        heading: Element | None = None
+        content: list[Element] = []
+        for element in [*self.body, Element("rule")]:
+            starts = element.kind == "heading" and element.data <= 2
+            if not starts and element.kind != "rule":
+                content.append(element)
+                continue
+            if content or (heading and starts):
+                yield heading, content
+            heading, content = element if starts else heading, []
+
+
+class Writer:
+    """Has a method for each kind of element.
+
+    Blocks: heading, paragraph, bullets, numbered, quote, rule, listing, table, display_math, aside,
+    block, source, verdict, value, proof, figure, fault.
+    Inline: text, emphasis, strong, code, link, image, math, line_break.
+    """
+
+    def write(self, element: Element) -> str:
+        try:
+            written: str = getattr(self, element.kind)(element)
+        except InputError as error:
+            error.at = error.at or element.at
+            raise
+        return written
+
+    def all(self, elements: Iterable[Element], between: str = "") -> str:
+        return between.join(map(self.write, elements))

@@ -1,0 +1,208 @@
+"""Notes as LaTeX with TikZ: an article, or beamer slides.
+
+Text is escaped, and a formula goes through only if all its commands are plain mathematics. What
+pdflatex could not set is drawn as outlines, so the file always compiles and never runs a command.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+
+from diagrammar.errors import InputError
+from diagrammar.grammar.highlighting import highlighted
+from diagrammar.render import labels
+from diagrammar.render.formula import typeset
+from diagrammar.render.scene import caption
+from diagrammar.render.tex import COMMANDS, math_mode, text_mode
+from diagrammar.render.tikz import to_tikz
+from diagrammar.teaching.notes.elements import Element, Notes, Writer
+from diagrammar.teaching.notes.html import asset
+
+_SECTIONS = ("section", "section", "subsection", "subsubsection", "paragraph", "paragraph")
+_MORE_COMMANDS = {
+    *("\\", "dfrac", "big", "Big", "bigl", "bigr", "Bigl", "Bigr", "middle", "displaystyle"),
+    *("underbrace", "overbrace", "iff", "implies", "longrightarrow", "vdots", "ddots", "bmod"),
+}
+_ENVIRONMENT = re.compile(r"\\(?:begin|end)\{(?:[pbvB]?matrix|cases|aligned|gathered|array)\}")
+_DEEPEST_LIST = 4
+
+
+def to_latex(notes: Notes, slides: bool = False, folder: Path = Path()) -> str:
+    """`folder` is where the file will be, which its images are found from."""
+    writer = _LatexWriter(folder, slides)
+    if slides:
+        head = r"\documentclass[aspectratio=169]{beamer}\setbeamertemplate{navigation symbols}{}"
+        head += "\n" + r"\setbeamertemplate{frametitle continuation}[from second][]"
+        frames = [
+            f"\\begin{{frame}}[allowframebreaks]{{{writer.all(title.children if title else ())}}}\n"
+            f"\\relax {writer.blocks(content)}\n\\end{{frame}}"
+            for title, content in notes.slides()
+        ]
+        body = "\n\n".join([r"\frame{\titlepage}", *frames])
+    else:
+        head = (
+            "\\documentclass[11pt,a4paper]{article}\n\\usepackage[margin=2.4cm]{geometry}\n"
+            "\\usepackage[hidelinks]{hyperref}\n"
+            r"\setlength{\parindent}{0pt}\setlength{\parskip}{.6em}"
+        )
+        body = "\\maketitle\n\n" + writer.blocks(notes.body)
+    about = f"\\title{{{_text(notes.title)}}}\\author{{{_text(notes.byline)}}}\\date{{}}"
+    return f"{head}\n{asset('notes.tex')}{about}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def _outlines(label: labels.Label) -> str:
+    return to_tikz(caption(label._replace(tex=None))).partition("\n")[2]
+
+
+def _text(text: str) -> str:
+    pieces = []
+    text = re.sub(r"\s", " ", text)
+    for can_set, run in groupby(text, lambda character: text_mode(character) is not None):
+        words = "".join(run)
+        pieces.append(str(text_mode(words)) if can_set else _outlines(labels.text(words)))
+    return "".join(pieces)
+
+
+def _typewriter(text: str) -> str:
+    return "\\ ".join(_text(word).replace("{''}", r"\textquotedbl{}") for word in text.split(" "))
+
+
+def _mathematics(latex: str, displayed: bool) -> str:
+    bare = _ENVIRONMENT.sub("", latex)
+    tokens = re.findall(r"\\[A-Za-z]+|\\.?|\^\^|[$%#&]", bare, re.DOTALL)
+    allowed = {"\\" + name for name in COMMANDS | _MORE_COMMANDS}
+    if bare != latex:
+        allowed.add("&")
+    source = math_mode(" ".join(latex.split())) if allowed.issuperset(tokens) else None
+    if source is None:
+        source = f"\\mbox{{{_outlines(typeset(latex, displayed))}}}"
+    return f"\\[{source}\\]" if displayed else f"\\({source}\\)"
+
+
+class _LatexWriter(Writer):
+    def __init__(self, folder: Path, slides: bool) -> None:
+        self.folder, self.slides = folder, slides
+        self.depth = 0
+
+    def blocks(self, elements: Iterable[Element]) -> str:
+        return self.all(elements, "\n\n")
+
+    def heading(self, element: Element) -> str:
+        command = "textbf" if self.slides else _SECTIONS[element.data - 1] + "*"
+        return f"\\{command}{{{self.all(element.children)}}}"
+
+    def paragraph(self, element: Element) -> str:
+        return self.all(element.children)
+
+    cell = paragraph
+
+    def _list(self, items: Iterable[tuple[str, Element]]) -> str:
+        self.depth += 1
+        lines = "\n".join(f"\\item[{label}] {self.write(item)}" for label, item in items)
+        self.depth -= 1
+        if self.depth >= _DEEPEST_LIST:
+            raise InputError(f"LaTeX cannot nest more than {_DEEPEST_LIST} lists")
+        return f"\\begin{{diaglist}}\n{lines}\n\\end{{diaglist}}"
+
+    def bullets(self, element: Element) -> str:
+        return self._list((r"\textbullet", item) for item in element.children)
+
+    def numbered(self, element: Element) -> str:
+        return self._list((f"{n}.", item) for n, item in enumerate(element.children, element.data))
+
+    def item(self, element: Element) -> str:
+        return self.blocks(element.children)
+
+    block = item
+
+    def quote(self, element: Element) -> str:
+        return self._list([("", Element("item", element.children))])
+
+    def rule(self, element: Element) -> str:
+        return r"\rule{\linewidth}{.4pt}"
+
+    def _lines(self, pieces: Iterable[tuple[str, str]]) -> str:
+        lines = [""]
+        for role, text in pieces:
+            first, *others = text.expandtabs(4).split("\n")
+            lines[-1] += f"\\diag{role}{{{_typewriter(first)}}}" if role else _typewriter(first)
+            lines += map(_typewriter, others)
+        body = "\n".join(f"\\diagline{{{line}}}" for line in lines)
+        return f"\\begin{{diagsource}}\n{body}\n\\end{{diagsource}}"
+
+    def listing(self, element: Element) -> str:
+        return self._lines([("", element.text)])
+
+    def source(self, element: Element) -> str:
+        return self._lines(highlighted(element.text))
+
+    def table(self, element: Element) -> str:
+        header, *rows = ("{}" + self.all(row.children, " & ") + r" \\" for row in element.children)
+        columns = "".join(side[0] for side in element.data)
+        lines = "\n".join([header, r"\hline", *rows])
+        return f"\\diagfit{{\\begin{{tabular}}{{{columns}}}\n{lines}\n\\end{{tabular}}}}"
+
+    def display_math(self, element: Element) -> str:
+        return _mathematics(element.text, True)
+
+    def aside(self, element: Element) -> str:
+        return f"\\diagaside{{{_text(element.text)}}}\n{self.item(element)}\n\n\\medskip"
+
+    def _subject(self, element: Element) -> str:
+        return f"{self.code(element)} " if element.text else ""
+
+    def verdict(self, element: Element) -> str:
+        reason = f"\\diagremark{{{self.all(element.children)}}}"
+        return f"\\diagresult{{\\textbf{{{element.data[0]}}}\\enspace {self._subject(element)}{reason}}}"
+
+    def value(self, element: Element) -> str:
+        sign = "$=$ " if element.children[0].kind in ("math", "code") else ""
+        return f"\\diagresult{{{self._subject(element)}{sign}{self.all(element.children)}}}"
+
+    def proof(self, element: Element) -> str:
+        steps = self._list((f"{n}.", step) for n, step in enumerate(element.children, 1))
+        return f"\\diagresult{{\\small\\emph{{{_text(element.text)}}}\n{steps}}}"
+
+    def step(self, element: Element) -> str:
+        reason = f"\\quad\\diagremark{{{_text(element.text)}}}" if element.text else ""
+        return self.all(element.children) + reason
+
+    def figure(self, element: Element) -> str:
+        return f"\\diagfigure{{%\n{element.data.tikz()}}}"
+
+    def fault(self, element: Element) -> str:
+        return f"\\textcolor{{red!70!black}}{{{self.code(element)}}}"
+
+    def text(self, element: Element) -> str:
+        return _text(element.text)
+
+    def emphasis(self, element: Element) -> str:
+        return f"\\emph{{{self.all(element.children)}}}"
+
+    def strong(self, element: Element) -> str:
+        return f"\\textbf{{{self.all(element.children)}}}"
+
+    def code(self, element: Element) -> str:
+        return f"\\texttt{{{_typewriter(element.text)}}}"
+
+    def link(self, element: Element) -> str:
+        # markdown-it has percent-encoded every other character that TeX treats specially.
+        address = re.sub(r"[%#&]", lambda found: "\\" + found[0], element.data.replace("$", "%24"))
+        return f"\\href{{{address}}}{{{self.all(element.children)}}}"
+
+    def image(self, element: Element) -> str:
+        path = Path(os.path.relpath(element.data, self.folder)).as_posix()
+        if path.lower().endswith(".svg") or re.search(r"[%#{}\\^~$&]", path):
+            hint = "use a PNG or JPEG file with a plain name"
+            raise InputError(f"LaTeX cannot include {element.data.name}", hint=hint)
+        return f"\\diagfit{{\\includegraphics{{{path}}}}}"
+
+    def math(self, element: Element) -> str:
+        return _mathematics(element.text, False)
+
+    def line_break(self, element: Element) -> str:
+        return "\\newline "
