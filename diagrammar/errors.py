@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,7 @@ class Source:
     """A text with `\\n` line ends. A block cut from a larger file starts at `first_line`."""
 
     name: str
-    text: str
+    text: str = field(repr=False)
     path: Path | None = None
     first_line: int = 1
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 FILE_BYTES = 20_000_000
-FILE_TOKENS = 3_000_000
+FILE_TOKENS = 2_000_000
 NESTING = 500
 IMPORT_DEPTH = 50
 NUMBER_DIGITS = 100_000

@@ -109,7 +109,12 @@ def test_files_as_editors_save_them(tmp_path, saved):
     assert [r.status for r in diagrammar.load(tmp_path / "a.diag").results] == ["holds", "holds"]
 
 
-PIECES = ['check', 'show', 'draw', 'space', 'kernel', 'diagram', 'word', 'derivation', 'let', 'fun', 'in', 'by', 'within', 'given', 'a', 'X', '1', '0.5', '"a"', '(', ')', '[', ']', '{', '}', ',', ':', ';', '=', '==', '<=', '->', '|-', '|', '||', '~', '*', '/', '\\', '^', '.', '..', '-', 'id', 'copy', 'I', 'P', 'return', 'observe', '\n', '\n', '#', 'λ', 'é']
+PIECES = [
+    *("check", "show", "draw", "space", "kernel", "diagram", "word", "derivation", "let", "fun"),
+    *("in", "by", "within", "given", "id", "copy", "return", "observe", "0.5", '"a"'),
+    *("==", "<=", "->", "|-", "||", ".."),
+    *"aX1IP()[]{},:;=|~*/\\^.-#λé\n\n",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25) | st.lists(st.text(max_size=4), max_size=9))

@@ -108,6 +108,10 @@ def test_the_server_answers_a_client(tmp_path):
         )
         items = await client.text_document_completion_async(types.CompletionParams(here, on_noise))
         assert {"noise", "kernel", "deterministic", "check"} <= {item.label for item in items}
+        colours = await client.text_document_semantic_tokens_full_async(
+            types.SemanticTokensParams(here)
+        )
+        assert list(colours.data[:15]) == [0, 0, 6, 0, 0, 0, 7, 10, 2, 0, 1, 0, 5, 0, 0]
         options = types.FormattingOptions(2, True)
         (edit,) = await client.text_document_formatting_async(
             types.DocumentFormattingParams(here, options)

@@ -1,4 +1,4 @@
-"""The language server: diagnostics, hover, completion, go to definition and formatting."""
+"""The language server: diagnostics, hover, completion, definitions, colours and formatting."""
 
 from __future__ import annotations
 
@@ -15,9 +15,11 @@ from diagrammar.document.results import Result, Status
 from diagrammar.errors import InputError, Span
 from diagrammar.files import source_of
 from diagrammar.grammar.formatter import formatted
+from diagrammar.grammar.highlighting import highlighted
 from diagrammar.teaching.editors.analysis import Analysis
 
 _TYPING_PAUSE_SECONDS = 0.15
+_ROLES = ["keyword", "comment", "string", "number"]
 _SEVERITIES = {
     Status.FAILS: types.DiagnosticSeverity.Error,
     Status.UNKNOWN: types.DiagnosticSeverity.Warning,
@@ -173,3 +175,18 @@ def _formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit] 
         return [types.TextEdit(_range(uri, Span(source, 0, len(source.text))), formatted(source))]
     except InputError:
         return None
+
+
+@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, types.SemanticTokensLegend(_ROLES, []))
+def _colours(params: types.SemanticTokensParams) -> types.SemanticTokens:
+    """Five numbers a token: lines and columns since the last one, length, role and modifiers."""
+    units = server.workspace.position_codec.client_num_units
+    data: list[int] = []
+    lines = columns = 0
+    for role, text in highlighted("\n".join(_lines(params.text_document.uri))):
+        if role:
+            data += [lines, columns, units(text), _ROLES.index(role), 0]
+            lines = columns = 0
+        lines += text.count("\n")
+        columns = units(text.rpartition("\n")[2]) + (0 if "\n" in text else columns)
+    return types.SemanticTokens(data)

@@ -157,7 +157,8 @@ class _LatexWriter(Writer):
 
     def verdict(self, element: Element) -> str:
         reason = f"\\diagremark{{{self.all(element.children)}}}"
-        return f"\\diagresult{{\\textbf{{{element.data[0]}}}\\enspace {self._subject(element)}{reason}}}"
+        truth = f"\\textbf{{{element.data[0]}}}\\enspace "
+        return f"\\diagresult{{{truth}{self._subject(element)}{reason}}}"
 
     def value(self, element: Element) -> str:
         sign = "$=$ " if element.children[0].kind in ("math", "code") else ""
