@@ -52,7 +52,9 @@ def _product(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
     written = zip(node.operands, operands, strict=True)
     absorb = all(_from_logarithm(part) for part, value in written if infinite_sign(value))
     factors = [operands[0]]
-    for operator, part, operand in zip(node.operators, node.operands[1:], operands[1:], strict=True):
+    for operator, part, operand in zip(
+        node.operators, node.operands[1:], operands[1:], strict=True
+    ):
         if operator == "*":
             factors.append(operand)
             continue

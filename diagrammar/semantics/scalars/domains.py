@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import sympy
+from sympy.functions.elementary.piecewise import ExprCondPair
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.semantics.scalars.operations import SIGNS, Guards, allowed, order, sign
@@ -32,6 +33,8 @@ def condition(left: Scalar, operator: str, right: Scalar) -> Any:
     if is_constant(left) and is_constant(right):
         return order(left, right) in SIGNS[operator]
     left, right = to_sympy(left), to_sympy(right)
+    if left == right:
+        return 0 in SIGNS[operator]
     if not may_be_infinite(left) and not may_be_infinite(right):
         signs = possible_signs(left - right)
         if signs <= SIGNS[operator] or not signs & SIGNS[operator]:
@@ -42,8 +45,10 @@ def condition(left: Scalar, operator: str, right: Scalar) -> Any:
 def choose(test: Any, then: Scalar, otherwise: Scalar) -> Scalar:
     if isinstance(test, bool) or then == otherwise:
         return otherwise if test is False else then
-    branches = (to_sympy(then), test), (to_sympy(otherwise), True)
-    return allowed(sympy.Piecewise(*branches, evaluate=False))
+    # sympy's own constructors would rewrite the test, and might settle it by floating point.
+    branches = (to_sympy(then), test), (to_sympy(otherwise), sympy.true)
+    pairs = (sympy.Basic.__new__(ExprCondPair, *branch) for branch in branches)
+    return allowed(sympy.Basic.__new__(sympy.Piecewise, *pairs))
 
 
 def by_sign(scalar: Scalar, negative: Scalar, zero: Scalar, positive: Scalar) -> Scalar:
@@ -77,7 +82,7 @@ def require_quotient(top: Any, bottom: Any, nonzero: Guards) -> None:
 def extreme_formula(formulas: Sequence[Any], direction: int) -> Any:
     """The greatest or the least, without those that another is seen to beat throughout."""
     kept = list(formulas)
-    if len(kept) <= _COMPARED_FORMULAS:
+    if len(kept) <= _COMPARED_FORMULAS and sum(map(is_constant, kept)) <= 1:
         beats = ">=" if direction > 0 else "<="
         for formula in formulas:
             if any(x is not formula and condition(x, beats, formula) is True for x in kept):

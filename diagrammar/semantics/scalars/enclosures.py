@@ -1,7 +1,7 @@
 """Real constants with no short formula, known through certified enclosures that can be refined.
 
-Such a constant is an atom of formulas, so it can be added, compared and shown like any scalar. So can
-any other sympy node with a method `enclosure(bits) -> arb`, once it has no free symbols.
+Such a constant is an atom of formulas, so it can be added, compared and shown like any scalar. So
+can any other sympy node with a method `enclosure(bits) -> arb`, once it has no free symbols.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from diagrammar.semantics.scalars.logarithms import LogSum
 from diagrammar.semantics.scalars.values import to_sympy
 
 _serials = count()
+_serial_of: dict[Hashable, int] = {}
 
 
 class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
@@ -34,7 +35,7 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
     name: str
     latex: str
     max_bits: int
-    key: str
+    serial: int
     _refine: Callable[[int], Any]
     _balls: dict[int, Any]
 
@@ -49,7 +50,8 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
     ) -> Any:
         constant = super().__new__(cls)
         constant.name, constant.latex, constant.max_bits = name, latex, max_bits
-        constant.key = f"#{next(_serials)}" if key is None else repr(key)
+        serial = next(_serials)
+        constant.serial = serial if key is None else _serial_of.setdefault(key, serial)
         constant._refine, constant._balls = refine, {}
         return constant
 
@@ -59,8 +61,8 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
             self._balls[bits] = self._refine(bits)
         return self._balls[bits]
 
-    def _hashable_content(self) -> tuple[str]:
-        return (self.key,)
+    def _hashable_content(self) -> tuple[int]:
+        return (self.serial,)
 
     def _eval_evalf(self, bits: int) -> Any:
         return to_sympy(exact(self.enclosure(bits).mid()))._evalf(bits)

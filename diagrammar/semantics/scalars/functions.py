@@ -93,11 +93,9 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
         with ctx.workprec(bits + 32):
             return ball_of(base) ** ball_of(exponent)
 
-    shown = [display(number) for number in (base, exponent)]
-    name = "^".join(f"({part.text.partition(' ≈')[0]})" for part in shown)
-    latex = r"\left({}\right)^{{{}}}".format(*(part.latex.partition(r" \a")[0] for part in shown))
-    key = [hex(n) for n in (*base.as_integer_ratio(), *exponent.as_integer_ratio())]
-    return Enclosed(name, latex, refine, max_bits=1 << 14, key=key)
+    below, above = (display(number, decimals=False) for number in (base, exponent))
+    name, latex = f"({below.text})^({above.text})", rf"\left({below.latex}\right)^{{{above.latex}}}"
+    return Enclosed(name, latex, refine, max_bits=1 << 14, key=("power", base, exponent))
 
 
 def _growth(base: Scalar) -> int:

@@ -24,7 +24,7 @@ _BLOCK = 48
 
 @dataclass(frozen=True, eq=False)
 class LogSum:
-    """`Σ weights[n] · log₂ n / denominator`, in bits. Every `n` and the denominator are positive."""
+    """`Σ weights[n] · log₂ n / denominator`, in bits. Each `n` and the denominator is positive."""
 
     weights: Mapping[int, int]
     denominator: int = 1

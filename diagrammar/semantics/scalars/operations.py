@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from diagrammar import limits
 from diagrammar.diagrams.spaces import Scalar
-from diagrammar.errors import LimitError
+from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.scalars.values import (
     Undefined,
     from_sympy,
@@ -171,8 +171,11 @@ def _extreme(scalars: Sequence[Scalar], direction: int) -> Scalar:
     for scalar in dict.fromkeys(scalars):
         if not is_constant(scalar):
             formulas.append(scalar)
-        elif best is None or order(scalar, best) == direction:
-            best = scalar
+            continue
+        try:
+            best = scalar if best is None or order(scalar, best) == direction else best
+        except NoValue:
+            formulas.append(to_sympy(scalar))
     if best is not None:
         if not formulas or infinite_sign(best) == direction:
             return best

@@ -1,11 +1,12 @@
 """Formulas as quotients of flint's polynomials over ℚ, in lowest terms.
 
-A part that is not built from `+`, `*` and whole powers is one more indeterminate, so equal quotients
-always mean equal formulas, and the converse holds when the indeterminates are parameters.
+A part that is not built from `+`, `*` and whole powers is one more indeterminate, so equal
+quotients mean equal formulas. The converse holds when the indeterminates are parameters.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from math import comb, prod
 from typing import Any, NamedTuple
@@ -87,10 +88,22 @@ class Field:
         constant, parts = rational(top / bottom), []
         for factor, times in [*above, *((factor, -times) for factor, times in below)]:
             # People write 1 - p rather than p - 1.
-            if factor.coefficient(len(factor) - 1) < 0 and not any(factor.monomial(len(factor) - 1)):
+            if factor.coefficient(len(factor) - 1) < 0 and not any(
+                factor.monomial(len(factor) - 1)
+            ):
                 factor, constant = -factor, constant * (-1) ** abs(times)
             parts.append(self.formula(factor) ** times)
         return constant * sympy.Mul(*parts)
+
+    def collected(self, quotient: Quotient) -> Any:
+        """A sum over products of the logarithms, roots and so on, with factored coefficients."""
+        plain = [generator.is_Symbol for generator in self.generators] or [True]
+        groups: dict[tuple[int, ...], dict[Any, Any]] = defaultdict(dict)
+        for powers, coefficient in quotient.top.terms():
+            key = tuple(0 if symbol else n for n, symbol in zip(powers, plain, strict=True))
+            groups[key][powers] = coefficient
+        parts = (_lowest(self.ring.from_dict(terms), quotient.bottom) for terms in groups.values())
+        return sympy.Add(*map(self.factored, parts))
 
     def _convert(self, node: Any) -> Quotient:
         if node.is_Rational:
@@ -115,7 +128,7 @@ def rational(number: Any) -> Any:
 
 
 def factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
-    """A constant, and factors with their multiplicities: irreducible ones, unless it is too large."""
+    """A constant, and factors with their multiplicities: irreducible, unless it is too large."""
     if len(polynomial) > FACTORED_TERMS or polynomial.total_degree() > FACTORED_DEGREE:
         return fmpq(1), [(polynomial, 1)]
     constant, found = polynomial.factor()
@@ -125,6 +138,11 @@ def factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
 def factored(formula: Any) -> Any:
     field = Field.of([formula])
     return field.factored(field.quotient(formula))
+
+
+def collected(formula: Any) -> Any:
+    field = Field.of([formula])
+    return field.collected(field.quotient(formula))
 
 
 def same_rational_function(left: Scalar, right: Scalar) -> bool:

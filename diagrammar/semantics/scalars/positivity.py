@@ -30,7 +30,7 @@ def possible_signs(formula: Any, ranges: Ranges | None = None) -> frozenset[int]
 @lru_cache(maxsize=4096)
 def _possible_signs(formula: Any, narrowed: frozenset[tuple[Any, Interval]]) -> frozenset[int]:
     ranges = dict(narrowed)
-    signs = _by_intervals(formula, ranges)
+    signs = signs_between(formula, ranges)
     if len(signs) == 1:
         return signs
     field = Field.of([formula])
@@ -40,7 +40,7 @@ def _possible_signs(formula: Any, narrowed: frozenset[tuple[Any, Interval]]) -> 
         return signs
     if top.is_zero():
         return frozenset({0})
-    box = [_side(generator, ranges) for generator in field.generators]
+    box = [range_of_part(generator, ranges) for generator in field.generators]
     found = frozenset({1})
     for polynomial in (top, bottom):
         constant, parts = factors(polynomial)
@@ -60,7 +60,7 @@ def rational_hull(side: Interval) -> Interval:
     return Interval(outer(side.low, 0), outer(side.high, 1), side.low_closed, side.high_closed)
 
 
-def _side(generator: Any, ranges: Ranges) -> Interval:
+def range_of_part(generator: Any, ranges: Ranges) -> Interval:
     """A range for one indeterminate of a polynomial."""
     if generator.is_Symbol:
         return rational_hull(ranges[generator] if generator in ranges else range_of(generator))
@@ -93,9 +93,10 @@ def _of_factor(factor: Any, box: Sequence[Interval]) -> frozenset[int]:
     return ANY
 
 
-def _by_intervals(formula: Any, ranges: Ranges) -> frozenset[int]:
+def signs_between(formula: Any, ranges: Ranges, bits: int = 64) -> frozenset[int]:
+    """The signs that interval arithmetic leaves possible."""
     try:
-        low, high = enclose(formula, 64, ranges)
+        low, high = enclose(formula, bits, ranges)
     except NoValue:
         return ANY
     return frozenset(s for s, met in ((-1, low < 0), (0, low <= 0 <= high), (1, high > 0)) if met)

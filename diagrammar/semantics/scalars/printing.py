@@ -35,6 +35,7 @@ from diagrammar.semantics.scalars.values import (
 
 SHOWN_NODES = 4_000
 _REWRITTEN_TERMS = 400
+_BOUND_DIGITS = 12
 
 
 def formula_text(formula: Any) -> str:
@@ -42,13 +43,13 @@ def formula_text(formula: Any) -> str:
     return str(_Source().doprint(_in_bits(whole)))
 
 
-def display_formula(formula: Any) -> Display:
+def display_formula(formula: Any, decimals: bool) -> Display:
     if infinite_sign(formula):
         return Display("oo", r"\infty") if formula > 0 else Display("-oo", r"-\infty")
     formula, exceptions = _generic(formula)
     short = shortest(formula)
     if short.is_Rational and not exceptions:
-        return display(from_sympy(short))
+        return display(from_sympy(short), decimals)
     if size(short).nodes > SHOWN_NODES:
         text = f"a formula of {size(short).nodes:,} parts"
         shown = Display(text, tex_text(text))
@@ -58,7 +59,7 @@ def display_formula(formula: Any) -> Display:
         texts, formulas = zip(*((x.text, x.latex) for x in map(_written, exceptions)), strict=True)
         latex = rf"{shown.latex} \quad \text{{where }} {', '.join(formulas)}"
         return Display(f"{shown.text}  where {', '.join(texts)}", latex)
-    return shown if formula.free_symbols else _with_value(shown, formula)
+    return shown if formula.free_symbols or not decimals else _with_value(shown, formula)
 
 
 def shortest(formula: Any) -> Any:
@@ -88,7 +89,7 @@ def _rewritten(formula: Any) -> list[Any]:
         return [] if product is None else [product]
     top, bottom = map(field.formula, quotient)
     termwise = sympy.Add(*(term / bottom for term in sympy.Add.make_args(top)))
-    return [field.factored(quotient), top / bottom, termwise]
+    return [field.factored(quotient), field.collected(quotient), top / bottom, termwise]
 
 
 def _generic(formula: Any) -> tuple[Any, list[Any]]:
@@ -97,7 +98,7 @@ def _generic(formula: Any) -> tuple[Any, list[Any]]:
 
     def usual(cases: Any) -> Any:
         (value, test), *rest = cases.args
-        if test.func is not sympy.Ne or not any(other.has(sympy.oo) for other, _ in rest):
+        if test.func is not sympy.Ne or not all(x == 0 or x.has(sympy.oo) for x, _ in rest):
             return cases
         exceptions.append(test)
         return usual(value) if isinstance(value, sympy.Piecewise) else value
@@ -112,27 +113,36 @@ def _written(formula: Any) -> Display:
 
 
 def _with_value(shown: Display, constant: Any) -> Display:
-    """Adds decimals, or else bounds if six digits are not certain."""
+    """Adds decimals, or bounds if the value is not known to the precision of a double."""
     try:
         for bits in (80, 320, 5000):
             bounds = enclose(constant, bits)
-            if bounds.finite and bounds.ball.rel_accuracy_bits() >= 62:
-                break
+            if not all(x.is_zero() or abs(abs(x).log_base(2)) < 4 * NUMBER_BITS for x in bounds):
+                continue
+            low, high = map(exact, bounds)
+            shown = replace(shown, number=nearest_float((low + high) / 2))
+            if bounds.sign is not None and (high - low) * 2**64 <= abs(low):
+                return with_decimals(shown, low) if low else display(low)
+            if bounds.sign is None and bits == 80 and _is_zero(constant):
+                return display(Fraction(0))
     except NoValue:
         return shown
-    if bounds.sign is None:
-        with suppress(NoValue):
-            if decide_sign(constant)[0] == 0:
-                return display(Fraction(0))
-    if not all(x.is_zero() or abs(abs(x).log_base(2)) < 4 * NUMBER_BITS for x in bounds):
+    if shown.number is None:
         return shown
-    low, high = map(exact, bounds)
-    shown = replace(shown, number=nearest_float((low + high) / 2))
-    if decimal_text(low) == decimal_text(high) and bounds.ball.rel_accuracy_bits() >= 62:
-        return with_decimals(shown, low)
-    digits = min(max(bounds.ball.rel_accuracy_bits() * 3 // 10 + 2, 4), 12)
-    ends = f"[{decimal_text(low, digits, ROUND_FLOOR)}, {decimal_text(high, digits, ROUND_CEILING)}]"
-    return Display(f"{shown.text} in {ends}", rf"{shown.latex} \in {tex_text(ends)}", shown.number)
+    ends = (
+        decimal_text(low, _BOUND_DIGITS, ROUND_FLOOR),
+        decimal_text(high, _BOUND_DIGITS, ROUND_CEILING),
+    )
+    interval = "[{}, {}]".format(*ends)
+    return Display(
+        f"{shown.text} in {interval}", rf"{shown.latex} \in {tex_text(interval)}", shown.number
+    )
+
+
+def _is_zero(constant: Any) -> bool:
+    with suppress(NoValue):
+        return decide_sign(constant)[0] == 0
+    return False
 
 
 class _Log(sympy.Function):  # type: ignore[misc]
@@ -145,7 +155,7 @@ def _in_bits(node: Any) -> Any:
         return node
     parts = list(node.args)
     if isinstance(node, sympy.Piecewise):
-        return sympy.Piecewise(*((_in_bits(x), test) for x, test in parts), evaluate=False)
+        return node
     if node.is_Mul:
         below = next((x for x in parts if x.is_Pow and x.exp == -1 and _base(x.base)), None)
         above = next((x for x in parts if x.func is sympy.log), None)
@@ -190,9 +200,9 @@ class _Source(StrPrinter):  # type: ignore[misc]
         return f"{self._print(node.lhs)} {node.rel_op} {self._print(node.rhs)}"
 
     def _print_Piecewise(self, node: Any) -> str:
-        text = self._print(node.args[-1].expr)
+        text = self._print(_in_bits(node.args[-1].expr))
         for value, test in reversed(node.args[:-1]):
-            text = self._if(test, self._print(value), text)
+            text = self._if(test, self._print(_in_bits(value)), text)
         return str(text)
 
     def _if(self, test: Any, then: str, otherwise: str) -> str:
@@ -213,7 +223,7 @@ class _Latex(LatexPrinter):  # type: ignore[misc]
         return str(super()._print_Symbol(symbol, style)) if plain else tex_text(symbol.name)
 
     def _print_Rational(self, number: Any) -> str:
-        return display(from_sympy(number)).latex.partition(r" \approx")[0]
+        return display(from_sympy(number), decimals=False).latex
 
     def _print__Log(self, node: Any, exp: str | None = None) -> str:
         argument, base = map(self._print, node.args)

@@ -14,7 +14,13 @@ from diagrammar.semantics.scalars.domains import Defined, choose, condition
 from diagrammar.semantics.scalars.functions import apply
 from diagrammar.semantics.scalars.operations import Guards
 from diagrammar.semantics.scalars.parameters import Point
-from diagrammar.semantics.scalars.values import Undefined, from_sympy, infinite_sign, is_constant, to_sympy
+from diagrammar.semantics.scalars.values import (
+    Undefined,
+    from_sympy,
+    infinite_sign,
+    is_constant,
+    to_sympy,
+)
 
 
 def substitute(scalar: Scalar, point: Point, nonzero: Guards = None) -> Scalar:
@@ -59,7 +65,9 @@ class Substitution:
         if isinstance(node, Defined):
             operations.add(values)
             return Fraction(1) if all(map(is_constant, values)) else Defined(*map(to_sympy, values))
-        if all(value is part or value == part for value, part in zip(values, node.args, strict=True)):
+        if all(
+            value is part or value == part for value, part in zip(values, node.args, strict=True)
+        ):
             return node
         if node.is_Add:
             return operations.add(values, nonzero)

@@ -77,13 +77,13 @@ def source_text(scalar: Scalar) -> str:
     return formula_text(scalar)
 
 
-def display(scalar: Scalar) -> Display:
+def display(scalar: Scalar, decimals: bool = True) -> Display:
     """A short form, with decimals beside a long fraction or an irrational number."""
     scalar = from_sympy(scalar)
     if not isinstance(scalar, Fraction):
         from diagrammar.semantics.scalars.printing import display_formula
 
-        return display_formula(scalar)
+        return display_formula(scalar, decimals)
     top, bottom = (_shortened(_digits(abs(part))) for part in scalar.as_integer_ratio())
     sign = "-" if scalar < 0 else ""
     text, latex = sign + top, sign + top
@@ -91,7 +91,7 @@ def display(scalar: Scalar) -> Display:
         text, latex = f"{text}/{bottom}", rf"{sign}\frac{{{top}}}{{{bottom}}}"
     exact = Display(text, latex.replace("…", r"\ldots "), nearest_float(scalar))
     long = scalar.denominator > SHORT_DENOMINATOR or "…" in text
-    return with_decimals(exact, scalar) if long else exact
+    return with_decimals(exact, scalar) if long and decimals else exact
 
 
 def with_decimals(exact: Display, near: Fraction) -> Display:

@@ -1,0 +1,80 @@
+"""The declaration `divergence`, and the names that stand in the brackets of `D[…]`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from diagrammar.document.arguments import definition, positional
+from diagrammar.document.values import wrong_sort
+from diagrammar.errors import InputError, did_you_mean
+from diagrammar.grammar import syntax
+from diagrammar.semantics.divergences import KL, NAMED, Divergence, renyi
+from diagrammar.semantics.scalars.operations import order
+from diagrammar.semantics.scalars.values import is_constant
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+_CHOICES = "use kl, tv, chi2, hellinger, renyi(α) or a declared divergence"
+
+
+def divergence_of(ctx: Context, call: syntax.Call) -> Divergence:
+    """The divergence in `f[…](…)`, which is KL if there are no brackets."""
+    if not isinstance(call.function, syntax.Index):
+        return KL
+    if len(call.function.items) != 1:
+        raise InputError("the brackets hold one divergence", call.function, _CHOICES)
+    (node,) = call.function.items
+    if isinstance(node, syntax.Call) and syntax.callee(node) == "renyi":
+        return _renyi(ctx, positional(node, 1)[0])
+    if isinstance(node, syntax.Name):
+        if node.name in NAMED:
+            return NAMED[node.name]
+        if node.name == "renyi":
+            raise InputError("`renyi` needs an order", node, "write `renyi(2)`")
+        if ctx.scope.get(node.name) is None and node.name not in ctx.scope.failed:
+            definitions = ctx.scope.definitions.items()
+            declared = [name for name, x in definitions if isinstance(x.value, Divergence)]
+            hint = did_you_mean(node.name, [*NAMED, "renyi", *declared]) or _CHOICES
+            raise InputError(f"unknown divergence `{node.name}`", node, hint)
+    value = ctx.evaluate(node)
+    if not isinstance(value, Divergence):
+        raise wrong_sort(node, value, "a divergence", _CHOICES)
+    return value
+
+
+def _renyi(ctx: Context, node: syntax.Expr) -> Divergence:
+    alpha = ctx.scalar(node)
+    if is_constant(alpha):
+        if order(alpha, Fraction(0)) < 0:
+            hint = "a negative order breaks the data-processing inequality"
+            raise InputError("the order of `renyi` cannot be negative", node, hint)
+        return KL if order(alpha, Fraction(1)) == 0 else renyi(alpha)
+    from diagrammar.semantics.scalars.positivity import possible_signs
+
+    if possible_signs(alpha) != {1} or possible_signs(alpha - 1) not in ({1}, {-1}):
+        hint = "declare it `in (0, 1)` or `in (1, oo)`"
+        raise InputError("an order with parameters must stay clear of 0 and 1", node, hint)
+    return renyi(alpha)
+
+
+def declare(ctx: Context, statement: syntax.Declaration) -> None:
+    from diagrammar.prover.numbers.convexity import POSITIVE, generator
+    from diagrammar.semantics.scalars.parameters import parameter
+
+    name, body = definition(statement)
+    if name.name in (*NAMED, "renyi"):
+        raise InputError(f"`{name.name}` is a built-in divergence", name, "choose another name")
+    if not isinstance(body, syntax.Lambda) or len(body.parameters) != 1:
+        hint = "write `fun t. (t - 1)^2`"
+        raise InputError("a divergence is a formula in one variable", body, hint)
+    t = parameter(body.parameters[0].name, POSITIVE)
+    formula = ctx.bind({t.name: t}).scalar(body.body)
+    try:
+        found = generator(formula, t, ctx.nonzero)
+    except InputError as error:
+        error.at = body.body
+        raise
+    guards = [guard for guard in ctx.nonzero if t not in getattr(guard, "free_symbols", ())]
+    ctx.scope.define(name, Divergence(name.name, generator=found), guards)

@@ -1,0 +1,204 @@
+"""The values of `D`, `H`, `I`, `contraction` and `capacity`, on kernels and on a model's wires."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, product_text
+from diagrammar.diagrams.terms import Copy, Term
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.document.arguments import positional, split_arguments, usage
+from diagrammar.document.information import arguments
+from diagrammar.document.numbers.divergences import divergence_of
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.semantics import measures
+from diagrammar.semantics.divergences import Divergence
+from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.finite.table import Table
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+Wires = tuple[int, ...]
+
+
+def divergence(ctx: Context, call: syntax.Call) -> Scalar:
+    kind = divergence_of(ctx, call)
+    if len(call.arguments) != 1 or not isinstance(sides := call.arguments[0], syntax.Versus):
+        raise InputError("`D` takes two sides, with `||` between", call, usage(call))
+    if _is_wires(ctx, sides.left) or _is_wires(ctx, sides.right):
+        first, second = (_law(ctx, side) for side in (sides.left, sides.right))
+        if first.cod != second.cod:
+            spaces = " and ".join(product_text(table.cod) for table in (first, second))
+            raise InputError(f"the two sides lie in different spaces, {spaces}", sides)
+        return measures.divergence(kind, first, second)
+    p, q = ctx.diagrams(sides.left, sides.right)
+    if _is_real(p.wiring) or _is_real(q.wiring):
+        from diagrammar.document.continuous import queries
+
+        return queries.divergence(ctx, kind, p, q)
+    return measures.divergence(kind, _table(ctx, p, sides.left), _table(ctx, q, sides.right))
+
+
+def entropy(ctx: Context, call: syntax.Call) -> Scalar:
+    kind = divergence_of(ctx, call)
+    if _about_wires(ctx, call):
+        return _of_wires(ctx, kind, call)
+    (node,) = positional(call, 1)
+    k = ctx.diagram(node)
+    if _is_real(k.wiring):
+        from diagrammar.document.continuous import queries
+
+        return queries.divergence(ctx, kind, k >> Copy(k.cod), Copy(k.dom) >> (k @ k))
+    return measures.information(kind, _table(ctx, k, node), lambda x: x, None, lambda _: 0)
+
+
+def information(ctx: Context, call: syntax.Call) -> Scalar:
+    kind = divergence_of(ctx, call)
+    if _about_wires(ctx, call):
+        return _of_wires(ctx, kind, call)
+    (node,) = positional(call, 1)
+    k = ctx.diagram(node)
+    if len(k.cod) != 2:
+        hint = "name its wires in a block, and write `I(x; y) in MODEL`"
+        raise InputError(f"`I` needs a diagram with 2 outputs, not {len(k.cod)}", node, hint)
+    if _is_real(k.wiring):
+        from diagrammar.document.continuous import queries
+
+        return queries.information(ctx, kind, k.wiring, k.wiring.outputs[:1], k.wiring.outputs[1:])
+    table = _table(ctx, k, node)
+    return measures.information(kind, table, *(_key(table, at) for at in ([0], [1], [])))
+
+
+def contraction(ctx: Context, call: syntax.Call) -> Scalar:
+    from diagrammar.semantics.contraction import contraction, contraction_at
+
+    kind, (nodes, _) = divergence_of(ctx, call), split_arguments(call, 1, 2)
+    k, *priors = map(ctx.diagram, nodes)
+    rows = _table(ctx, k, nodes[0]).rows
+    if not priors:
+        return contraction(kind, rows)
+    if priors[0].dom or priors[0].cod != k.dom:
+        raise InputError(f"the prior must be a state on {product_text(k.dom)}", nodes[1])
+    return contraction_at(kind, rows, _table(ctx, priors[0], nodes[1]).row(0), ctx.nonzero)
+
+
+def capacity(ctx: Context, call: syntax.Call) -> Scalar:
+    from diagrammar.semantics.capacity import capacity
+
+    if isinstance(call.function, syntax.Index):
+        raise InputError("`capacity` takes no divergence", call.function, usage(call))
+    (node,) = positional(call, 1)
+    return capacity(_table(ctx, ctx.diagram(node), node).rows)
+
+
+def _table(ctx: Context, term: Term, node: syntax.Expr) -> Table:
+    try:
+        table = measures.require_markov(kernel_of(term.wiring))
+    except InputError as error:
+        error.at = error.at or node
+        raise
+    ctx.nonzero += table.nonzero
+    return table
+
+
+def _is_real(wiring: Wiring) -> bool:
+    return any(isinstance(space, RealSpace) for space in wiring.spaces)
+
+
+def _about_wires(ctx: Context, call: syntax.Call) -> bool:
+    """`H(p ; k)` is the entropy of a diagram, and `I(x; y)` is about two wires."""
+    sides, conditions = arguments.regroup(call)
+    items = [item for side in sides for item in side]
+    if conditions or len(call.arguments) != 1:
+        return True
+    if ctx.has_model:
+        names = ctx.model.names
+        if any(syntax.value_spelling(item) in names for item in items):
+            return True
+    unknown = [x for x in items if isinstance(x, syntax.Name) and not _is_declared(ctx, x.name)]
+    return bool(unknown) and (ctx.has_model or len(unknown) == len(items) > 1)
+
+
+def _is_declared(ctx: Context, name: str) -> bool:
+    structural = name in ("id", "copy", "discard", "swap")
+    return structural or name in ctx.locals or name in ctx.scope.definitions
+
+
+def _is_wires(ctx: Context, side: syntax.Expr) -> bool:
+    if isinstance(side, syntax.Conditional):
+        return True
+    items = arguments.opened([side])
+    return ctx.has_model and all(syntax.value_spelling(x) in ctx.model.names for x in items)
+
+
+def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
+    groups = arguments.wire_groups(call)
+    model = ctx.model
+    sides = [arguments.wires_of(model, side) for side in groups.sides]
+    given = arguments.wires_of(model, (x for x in groups.conditions if not _is_event(x)))
+    events = [item for item in groups.conditions if _is_event(item)]
+    wires = tuple(dict.fromkeys(wire for group in (*sides, given) for wire in group))
+    if not events and _needs_reals(model, wires):
+        from diagrammar.document.continuous import queries
+
+        if len(sides) == 1:
+            return queries.entropy(ctx, kind, model, sides[0], given)
+        return queries.information(ctx, kind, model, sides[0], sides[1], given)
+    table = _conditional(ctx, wires, events, call)
+    x, *y, z = (_key(table, [wires.index(wire) for wire in group]) for group in (*sides, given))
+    return measures.information(kind, table, x, y[0] if y else None, z)
+
+
+def _needs_reals(model: Wiring, wires: Wires) -> bool:
+    needed = set(wires)
+    for node in reversed(model.nodes):
+        if not node.box.kind.total or needed.intersection(node.outputs):
+            needed.update(node.inputs, node.outputs)
+    return any(isinstance(model.spaces[wire], RealSpace) for wire in needed)
+
+
+def _is_event(item: syntax.Expr) -> bool:
+    return isinstance(item, syntax.Pair | syntax.Call | syntax.Comparison)
+
+
+def _law(ctx: Context, side: syntax.Expr) -> Table:
+    """One side of `D(w | s = 0 || w | s = 1)`."""
+    subjects, events = [side], []
+    if isinstance(side, syntax.Conditional):
+        subjects, events = side.subjects, side.conditions
+    for item in events:
+        if not _is_event(item):
+            raise InputError("a condition in `D` needs a value", item, "write it as `s = 1`")
+    wires = arguments.wires_of(ctx.model, arguments.opened(subjects))
+    return measures.require_markov(_conditional(ctx, wires, events, side))
+
+
+def _conditional(
+    ctx: Context, wires: Wires, events: Sequence[syntax.Expr], at: syntax.Expr
+) -> Table:
+    from diagrammar.semantics.finite.inference import Event, conditional
+
+    model, values = ctx.model, {}
+    for event in events:
+        if not isinstance(event, syntax.Pair) or event.separator != "=":
+            raise InputError("expected a condition such as `s = 1`", event)
+        (wire,) = arguments.wires_of(model, [event.key])
+        space = model.spaces[wire]
+        assert isinstance(space, FiniteSpace)
+        values[wire] = space.position(arguments.wire_name(event.value))
+    table = conditional(model, model.inputs, wires, Event(values))
+    if len(table.arbitrary) == len(table.denominators):
+        raise InputError("the evidence is impossible: it has probability 0", at)
+    ctx.nonzero += table.nonzero
+    return table
+
+
+def _key(table: Table, positions: Sequence[int]) -> measures.Key:
+    """Reads these outputs' values from the number of a column."""
+    sizes = [len(space.values) for space in table.cod]
+    places = [(prod(sizes[at + 1 :]), sizes[at]) for at in dict.fromkeys(positions)]
+    return lambda column: tuple([column // stride % size for stride, size in places])

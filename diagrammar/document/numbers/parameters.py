@@ -1,0 +1,83 @@
+"""The built-ins that act on parameters, in a number or in a kernel: `subs` and `diff`."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.terms import Term
+from diagrammar.document.arguments import split_arguments, usage
+from diagrammar.document.numbers.functions import mapped
+from diagrammar.document.values import wrong_sort
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.semantics.scalars.derivatives import derivative
+from diagrammar.semantics.scalars.domains import require
+from diagrammar.semantics.scalars.operations import add
+from diagrammar.semantics.scalars.parameters import range_of
+from diagrammar.semantics.scalars.substitution import Substitution
+from diagrammar.semantics.scalars.values import Undefined, infinite_sign
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+
+def substitute(ctx: Context, call: syntax.Call) -> object:
+    subjects = [x for x in call.arguments if not isinstance(x, syntax.Pair)]
+    pairs = [x for x in call.arguments if isinstance(x, syntax.Pair) and x.separator == "="]
+    if len(subjects) != 1 or not pairs or len(pairs) + 1 != len(call.arguments):
+        raise InputError("`subs` takes a value, and values for parameters", call, usage(call))
+    point: dict[Any, Scalar] = {}
+    for pair in pairs:
+        x = _parameter(ctx, pair.key)
+        if x in point:
+            raise InputError(f"`{x.name}` is given twice", pair.key, "keep one")
+        point[x] = _in_range(ctx, x, pair.value)
+    inner = ctx.bind({})
+    inner.nonzero = []
+    value, at = inner.evaluate(subjects[0]), Substitution(point, ctx.nonzero)
+    for guard in inner.nonzero:
+        require(at.value(guard), "!=", "the formula is undefined at these values", ctx.nonzero)
+    if isinstance(value, Term):
+        from diagrammar.document.kernels import operations
+
+        return operations.substitute(ctx, value, point)
+    return mapped(at.value, value, subjects[0])
+
+
+def differentiate(ctx: Context, call: syntax.Call) -> object:
+    (subject, *variables), _ = split_arguments(call, 2, None)
+    value = ctx.evaluate(subject)
+    for node in variables:
+        x = _parameter(ctx, node)
+        if isinstance(value, Term):
+            from diagrammar.document.kernels import operations
+
+            value = operations.differentiate(ctx, value, x)
+        else:
+            value = mapped(partial(derivative, x=x, nonzero=ctx.nonzero), value, subject)
+    return value
+
+
+def _parameter(ctx: Context, node: syntax.Expr) -> Any:
+    value = ctx.evaluate(node)
+    if not getattr(value, "is_Symbol", False):
+        raise wrong_sort(node, value, "a parameter", "declare it with `param`")
+    return value
+
+
+def _in_range(ctx: Context, x: Any, node: syntax.Expr) -> Scalar:
+    """A formula was simplified within its parameters' ranges, and means nothing outside them."""
+    value, side = ctx.scalar(node), range_of(x)
+    fault = f"`{node.text}` is outside {side}, the range of `{x.name}`"
+    try:
+        if infinite_sign(value):
+            raise Undefined(fault)
+        if side.low is not None:
+            require(add([value, -side.low]), ">=" if side.low_closed else ">", fault, ctx.nonzero)
+        if side.high is not None:
+            require(add([value, -side.high]), "<=" if side.high_closed else "<", fault, ctx.nonzero)
+    except Undefined:
+        raise InputError(fault, node) from None
+    return value

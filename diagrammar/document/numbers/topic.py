@@ -1,0 +1,138 @@
+"""The built-ins on numbers and divergences, and the keyword `divergence`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from importlib import import_module
+from typing import Any
+
+from diagrammar.document.catalogue import Builtin, Keyword, Topic
+from diagrammar.document.numbers import functions
+from diagrammar.document.numbers.functions import entrywise, extreme, named, over
+from diagrammar.semantics.scalars import operations
+
+
+def _later(module: str, name: str) -> Any:
+    """A function whose module is loaded on its first call."""
+    path = f"diagrammar.document.numbers.{module}"
+    return lambda ctx, node: getattr(import_module(path), name)(ctx, node)
+
+
+_NAMED = {
+    "exp": "The exponential.",
+    "sin": "The sine of an angle in radians.",
+    "cos": "The cosine.",
+    "tan": "The tangent.",
+    "asin": "The inverse sine.",
+    "acos": "The inverse cosine.",
+    "atan": "The inverse tangent.",
+    "sinh": "The hyperbolic sine.",
+    "cosh": "The hyperbolic cosine.",
+    "tanh": "The hyperbolic tangent.",
+    "erf": "The error function.",
+    "factorial": "x!, which is Γ(x + 1), for x ≥ 0.",
+}
+
+_ENTRYWISE: dict[str, tuple[str, Any]] = {
+    "sqrt": ("The square root.", lambda x, nonzero: operations.power(x, operations.HALF, nonzero)),
+    "ln": ("The natural logarithm.", lambda x, nonzero: operations.logarithm(x, None, nonzero)),
+    "log2": (
+        "The logarithm to base 2.",
+        lambda x, nonzero: operations.logarithm(x, Fraction(2), nonzero),
+    ),
+    "abs": ("The absolute value.", lambda x, _: operations.absolute(x)),
+    "floor": ("The greatest whole number not above x.", lambda x, _: operations.floor(x)),
+    "ceil": ("The least whole number not below x.", lambda x, _: -operations.floor(-x)),
+    "sigmoid": ("1 / (1 + exp(-x)).", functions.sigmoid),
+}
+
+TOPIC = Topic(
+    builtins=[
+        Builtin(
+            "D",
+            "D[div](p || q)  or  D[div](y | x = 0 || y | x = 1) in MODEL",
+            "A divergence: kl, tv, chi2, hellinger, renyi(α) or a declared one. "
+            "Between kernels, that of the worst input.",
+            _later("measures", "divergence"),
+        ),
+        Builtin(
+            "H",
+            "H[div](k)  or  H[div](x, y | z) in MODEL",
+            "Entropy, D(k ; copy || copy ; k * k). Under kl it is Shannon's, in bits.",
+            _later("measures", "entropy"),
+        ),
+        Builtin(
+            "I",
+            "I[div](p)  or  I[div](x; y | z) in MODEL",
+            "Mutual information: the divergence of a joint law from the product of its marginals.",
+            _later("measures", "information"),
+        ),
+        Builtin(
+            "contraction",
+            "contraction[div](k)  or  contraction[div](k, prior)",
+            "The greatest share of a divergence that survives the kernel.",
+            _later("measures", "contraction"),
+        ),
+        Builtin(
+            "capacity",
+            "capacity(k)",
+            "A channel's capacity in bits, exactly or within certified bounds.",
+            _later("measures", "capacity"),
+        ),
+        Builtin(
+            "log",
+            "log(x)  or  log(x, base)",
+            "The logarithm, natural if there is no base.",
+            functions.logarithm,
+        ),
+        *(Builtin(name, f"{name}(x)", doc, entrywise(f)) for name, (doc, f) in _ENTRYWISE.items()),
+        *(Builtin(name, f"{name}(x)", doc, named(name)) for name, doc in _NAMED.items()),
+        Builtin("mod", "mod(x, m)", "The remainder, with the sign of m.", functions.modulo),
+        Builtin("choose", "choose(n, k)", "The binomial coefficient.", functions.binomial),
+        Builtin(
+            "if",
+            "if(x <= y, a, b)",
+            "a where the comparison holds, and otherwise b.",
+            functions.choose,
+        ),
+        Builtin(
+            "min",
+            "min(a, b, …)  or  min(EXPR, k in 1..n)",
+            "The least.",
+            extreme(operations.minimum),
+        ),
+        Builtin(
+            "max",
+            "max(a, b, …)  or  max(EXPR, k in 1..n)",
+            "The greatest.",
+            extreme(operations.maximum),
+        ),
+        Builtin("sum", "sum(a, b, …)  or  sum(EXPR, k in 1..n)", "The sum.", over(operations.add)),
+        Builtin(
+            "prod",
+            "prod(a, b, …)  or  prod(EXPR, k in 1..n)",
+            "The product.",
+            over(operations.multiply),
+        ),
+        Builtin(
+            "subs",
+            "subs(EXPR, a = 1/2, …)",
+            "A number or a kernel, with values put for parameters.",
+            _later("parameters", "substitute"),
+        ),
+        Builtin(
+            "diff",
+            "diff(EXPR, a, …)",
+            "The derivative of a number or a kernel, by each parameter in turn.",
+            _later("parameters", "differentiate"),
+        ),
+    ],
+    keywords=[
+        Keyword(
+            "divergence",
+            "divergence NAME = fun t. EXPR",
+            "The f-divergence Σ q f(p/q). The formula must be convex, and 0 at 1.",
+            _later("divergences", "declare"),
+        )
+    ],
+)

@@ -1,0 +1,170 @@
+"""Inequalities with logarithms and exponentials, by interval branch and bound.
+
+Intervals alone cannot show f ≥ 0 near a zero of f. There, if a partial derivative keeps its sign,
+which is shown in the same way, f is least on a face of the cell, and is evaluated there exactly.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval
+from diagrammar.errors import LimitError, NoValue
+from diagrammar.limits import Budget
+from diagrammar.prover.numbers.points import central
+from diagrammar.semantics.scalars.bernstein import halves
+from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.operations import SIGNS, sign
+from diagrammar.semantics.scalars.parameters import Point, Ranges, by_name
+from diagrammar.semantics.scalars.polynomials import collected
+from diagrammar.semantics.scalars.positivity import possible_signs, rational_hull, signs_between
+from diagrammar.semantics.scalars.sizes import size
+from diagrammar.semantics.scalars.substitution import Substitution
+from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant, to_sympy
+
+NODE_VISITS = 1_500_000
+DERIVATIVES = 4
+_DEPTH = 80
+
+_ENTIRE = (
+    sympy.exp,
+    sympy.sin,
+    sympy.cos,
+    sympy.sinh,
+    sympy.cosh,
+    sympy.tanh,
+    sympy.atan,
+    sympy.erf,
+)
+
+
+class BranchAndBound:
+    """One budget of work, shared by all the cases of a claim."""
+
+    def __init__(self) -> None:
+        self.budget = Budget(NODE_VISITS, "interval branch and bound")
+
+    def prove(
+        self,
+        formula: Any,
+        strict: bool,
+        box: Ranges,
+        conditions: Sequence[Any],
+        suspect: Callable[[Point], None],
+    ) -> int:
+        """The number of cells on which `formula >= 0`, or `> 0`, was shown; 0 if it was not.
+
+        `suspect` is handed the points at which the claim seems to fail.
+        """
+        cells = deque([({x: rational_hull(side) for x, side in box.items()}, 0)])
+        axes, proved = list(box), 0
+        while cells:
+            cell, depth = cells.popleft()
+            derivatives = DERIVATIVES if len(axes) == 1 else 2
+            if self._excluded(conditions, cell) or self._holds(formula, strict, cell, derivatives):
+                proved += 1
+                continue
+            centre = {x: central(side) for x, side in cell.items()}
+            at = {x: Interval(value, value, True, True) for x, value in centre.items()}
+            signs = self._signs(formula, at)
+            if signs != {1} and not self._excluded(conditions, at):
+                suspect(centre)
+                if signs == {-1} and not conditions:
+                    return 0
+            if depth > _DEPTH * len(axes):
+                return 0
+            axis = axes[depth % len(axes)]
+            cells += [
+                ({**cell, axis: half}, depth + 1) for half in halves(cell[axis], centre[axis])
+            ]
+        return proved
+
+    def _signs(self, formula: Any, cell: Ranges) -> frozenset[int]:
+        self.budget.spend(size(formula).nodes + 10)
+        return signs_between(formula, cell, 128)
+
+    def _excluded(self, conditions: Sequence[Any], cell: Ranges) -> bool:
+        return any(
+            not self._signs(test.lhs - test.rhs, cell) & SIGNS[test.rel_op]
+            for test in conditions
+            if test.is_Relational
+        )
+
+    def _holds(self, formula: Any, strict: bool, cell: Ranges, derivatives: int) -> bool:
+        wanted = SIGNS[">" if strict else ">="]
+        if is_constant(formula):
+            return sign(formula) in wanted
+        signs = self._signs(formula, cell)
+        if signs <= wanted or not signs & wanted:
+            return signs <= wanted
+        self.budget.spend(10 * size(formula).nodes)
+        if possible_signs(formula, cell) <= wanted:
+            return True
+        if not derivatives or not smooth(formula, cell):
+            return False
+        return any(
+            self._least_on_face(formula, strict, cell, derivatives, x, direction)
+            for x in sorted(formula.free_symbols, key=by_name)
+            for direction in (1, -1)
+        )
+
+    def _least_on_face(
+        self, formula: Any, strict: bool, cell: Ranges, derivatives: int, x: Any, direction: int
+    ) -> bool:
+        side = cell[x]
+        end, closed = (
+            (side.low, side.low_closed) if direction > 0 else (side.high, side.high_closed)
+        )
+        face = _limit(formula, x, -direction * sympy.oo if end is None else end)
+        if face is None or infinite_sign(face) < 0:
+            return False
+        # Beside an open end, a zero on the face is allowed if the formula grows away from it.
+        steep = strict and not closed and not (is_constant(face) and sign(face) > 0)
+        return self._holds(face, strict and closed, cell, derivatives) and self._holds(
+            _derivative(formula, x, direction), steep, cell, derivatives - 1
+        )
+
+
+@lru_cache(maxsize=1024)
+def _derivative(formula: Any, x: Any, direction: int) -> Any:
+    return collected(direction * formula.diff(x))
+
+
+@lru_cache(maxsize=1024)
+def _limit(formula: Any, x: Any, end: Fraction) -> Any:
+    try:
+        face = to_sympy(Substitution({x: end}, limit=True).value(formula))
+        return face if is_constant(face) else collected(face)
+    except (Undefined, NoValue, LimitError):
+        return None
+
+
+def smooth(formula: Any, cell: Ranges) -> bool:
+    """Whether the formula is defined and differentiable throughout the cell."""
+
+    def fits(node: Any) -> bool:
+        if node.is_Add or node.is_Mul or node.is_Symbol or node.func in _ENTIRE:
+            return True
+        if node.is_Pow and node.exp.is_Integer:
+            return bool(node.exp > 0) or 0 not in possible_signs(node.base, cell)
+        if (node.is_Pow and node.exp.is_Rational) or node.func is sympy.log:
+            return possible_signs(node.args[0], cell) == {1}
+        return node.func is sympy.tan and enclose(node, 64, cell).finite
+
+    return all(map(fits, _varying_parts(formula)))
+
+
+@lru_cache(maxsize=1024)
+def _varying_parts(formula: Any) -> list[Any]:
+    return [node for node in dict.fromkeys(sympy.postorder_traversal(formula)) if node.free_symbols]
+
+
+def interior(side: Interval) -> Interval:
+    return replace(side, low_closed=False, high_closed=False)

@@ -1,0 +1,116 @@
+"""The generator of an f-divergence: finite and convex on (0, ∞), with f(1) = 0.
+
+Between its kinks, f must have f'' ≥ 0; at a kink it must be continuous, and its slope cannot fall.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.errors import InputError
+from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.prover.numbers.compare import Comparison, compare
+from diagrammar.semantics.divergences import Generator
+from diagrammar.semantics.scalars.derivatives import KINKS, derivative
+from diagrammar.semantics.scalars.operations import HALF, add, allowed, multiply
+from diagrammar.semantics.scalars.parameters import parameter
+from diagrammar.semantics.scalars.polynomials import Field, collected
+from diagrammar.semantics.scalars.substitution import Substitution, substitute
+from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
+from diagrammar.verdict import Truth, Verdict
+
+POSITIVE = Interval(Fraction(0), None)
+_LIMIT_SECONDS = 5.0
+_ONE = Fraction(1)
+
+
+def generator(formula: Scalar, t: Any, nonzero: Sequence[Scalar]) -> Generator:
+    """Raises `InputError` unless the formula in `t` is shown to generate a divergence."""
+    f = to_sympy(formula)
+    others = [guard for guard in nonzero if not to_sympy(guard).has(t)]
+
+    def demand(claim: Comparison, fault: str, hint: str = "") -> None:
+        _demand(compare(*claim, nonzero=others), fault, hint)
+
+    for guard in nonzero:
+        if guard not in others:
+            demand((guard, "!=", Fraction(0)), f"defined for every `{t.name}` > 0")
+    demand((sympy.Abs(f, evaluate=False), "<", sympy.oo), f"finite for every `{t.name}` > 0")
+    at_one = substitute(f, {t: _ONE})
+    hint = f"subtract {display(at_one, decimals=False).text} from it"
+    demand((at_one, "==", Fraction(0)), "0 at 1", hint)
+    pieces = list(_pieces(f, t))
+    if any(piece.has(*KINKS) for _, piece in pieces):
+        s = parameter(f"{t.name}'", POSITIVE)
+        middle = substitute(f, {t: (s + t) / 2})
+        demand((middle, "<=", multiply([HALF, add([f, substitute(f, {t: s})])])), "convex")
+    else:
+        for claim in _convexity(f, t, pieces):
+            demand(claim, "convex")
+    (first, low), (last, high) = pieces[0], pieces[-1]
+    return Generator(f, t, _limit(low, first, sympy.S.Zero), _limit(high / last, last, sympy.oo))
+
+
+def _demand(verdict: Verdict, quality: str, hint: str) -> None:
+    if verdict.truth is Truth.FALSE:
+        point: Any = verdict.certificate
+        where = ", ".join(f"{x.name} = {display(value).text}" for x, value in point.items())
+        hint = hint or (where and f"that fails at {where}")
+        raise InputError(f"the formula of a divergence must be {quality}", hint=hint)
+    if verdict.truth is Truth.UNKNOWN:
+        hint = "write it as a simpler formula, or with `if` at rational points"
+        raise InputError(f"the formula could not be shown to be {quality}", hint=hint)
+
+
+def _pieces(f: Any, t: Any) -> Iterator[tuple[Any, Any]]:
+    """The formula on each open interval between the rationals at which it may change branch."""
+    gaps = [node.args[0] for node in f.atoms(sympy.Abs)]
+    gaps += [node.lhs - node.rhs for node in f.atoms(sympy.Rel)]
+    gaps += [a - b for node in f.atoms(sympy.Max, sympy.Min) for a in node.args for b in node.args]
+    cuts = {_ONE} if gaps else set()
+    for gap in gaps:
+        field = Field.of([gap])
+        if list(field.generators) == [t] and not (top := field.quotient(gap).top).is_zero():
+            roots = sympy.Poly(field.formula(top), t).ground_roots()
+            cuts |= {from_sympy(root) for root in roots if root > 0}
+    for low, high in pairwise([Fraction(0), *sorted(cuts), None]):
+        x = parameter(t.name, Interval(low, high))
+        yield x, to_sympy(substitute(f, {t: x}))
+
+
+def _convexity(f: Any, t: Any, pieces: list[tuple[Any, Any]]) -> Iterator[Comparison]:
+    for x, piece in pieces:
+        yield collected(to_sympy(derivative(derivative(piece, x), x))), ">=", Fraction(0)
+    for (x, before), (y, after) in pairwise(pieces):
+        cut = y.range.low
+        value = substitute(f, {t: cut})
+        yield _limit(before, x, cut, "-"), "==", value
+        yield _limit(after, y, cut), "==", value
+        yield _limit(derivative(before, x), x, cut, "-"), "<=", _limit(derivative(after, y), y, cut)
+
+
+def _limit(formula: Scalar, x: Any, end: Scalar, side: str = "+") -> Scalar:
+    formula = to_sympy(formula)
+    with suppress(Undefined):
+        return Substitution({x: end}, limit=True).value(formula)
+    with (
+        suppress(OutOfWork, NotImplementedError, ValueError, TypeError),
+        time_limit(_LIMIT_SECONDS),
+    ):
+        plain = sympy.Dummy(positive=True)
+        found = sympy.limit(formula.xreplace({x: plain}), plain, to_sympy(end), side)
+        if not found.has(sympy.Limit, sympy.sign) and not (
+            found.args and found.has(sympy.oo, -sympy.oo)
+        ):
+            return allowed(found)
+    raise InputError(
+        f"the limit of the formula at {display(end).text} could not be found",
+        hint="give its parameters values, or narrower ranges",
+    )

@@ -1,0 +1,338 @@
+"""Claims about formulas in parameters: a point that breaks one, or a proof of each of its cases.
+
+The methods run from the best evidence to the least: an identity of polynomials, a replayed
+certificate, real algebra, interval branch and bound, and sympy's simplifier.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import islice
+from typing import Any, NamedTuple
+
+import sympy
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.display import Step
+from diagrammar.errors import NoValue
+from diagrammar.limits import Budget, OutOfWork, time_limit
+from diagrammar.prover.numbers import cases, factoring
+from diagrammar.prover.numbers.calculus import BranchAndBound, interior
+from diagrammar.prover.numbers.cases import Case, relation, singular_parts
+from diagrammar.prover.numbers.compare import (
+    Comparison,
+    basis_of,
+    brief,
+    comparison_step,
+    sides_text,
+)
+from diagrammar.prover.numbers.points import refutes, samples
+from diagrammar.semantics.scalars.constants import simplifies_to_zero
+from diagrammar.semantics.scalars.normal_form import is_zero, opened
+from diagrammar.semantics.scalars.operations import SIGNS, order
+from diagrammar.semantics.scalars.parameters import Point, range_of, ranges_of
+from diagrammar.semantics.scalars.polynomials import TooLarge, collected
+from diagrammar.semantics.scalars.positivity import possible_signs
+from diagrammar.semantics.scalars.sizes import size
+from diagrammar.semantics.scalars.substitution import substitute
+from diagrammar.semantics.scalars.values import (
+    Undefined,
+    display,
+    infinite_sign,
+    is_constant,
+    source_text,
+    to_sympy,
+)
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+CASES = 3_000
+SECONDS = 20.0
+_FIRST_POINTS = 24
+_LATER_POINTS = 400
+_POINT_SECONDS = 4.0
+_EXPLAINED_CASES = 12
+
+_NEVER: Comparison = (Fraction(0), "!=", Fraction(0))
+
+
+class Proof(NamedTuple):
+    basis: Basis
+    reason: str
+    steps: Callable[[], Iterable[Step]] = tuple
+    certificate: object = None
+
+
+class _Refuted(Exception):
+    """Carries a point that has been checked to break the claim."""
+
+    def __init__(self, point: Point) -> None:
+        self.point = point
+
+
+def decide(claim: Comparison, conditions: Sequence[Comparison], sides: tuple[Any, Any]) -> Verdict:
+    """`sides` are the formulas whose values a counterexample reports."""
+    try:
+        proofs = _Search(claim, conditions).run()
+    except _Refuted as refuted:
+        return _counterexample(refuted.point, sides)
+    with suppress(_Refuted, NoValue):
+        if conditions and _Search(_NEVER, conditions).run() is not None:
+            raise Undefined(
+                "the claim is defined nowhere",
+                hint="no values of the parameters give both sides a value and meet what is given",
+            )
+    if proofs is None:
+        return unknown(
+            "the claim held at every point tried, but neither algebra nor interval arithmetic "
+            "proved it; narrower ranges, or `within`, may help"
+        )
+    return _proved(proofs)
+
+
+class _Search:
+    def __init__(self, claim: Comparison, conditions: Sequence[Comparison]) -> None:
+        self.claim, self.conditions = claim, conditions
+        self.ranges = ranges_of(side for a, _, b in (claim, *conditions) for side in (a, b))
+        self.points = samples(self.ranges)
+        self.tried: set[tuple[Scalar, ...]] = set()
+        self.budget = Budget(CASES, "the split into cases")
+        self.bounding = BranchAndBound()
+
+    def run(self) -> list[tuple[Case, Proof]] | None:
+        """The proofs of all cases, or None. Raises `_Refuted`."""
+        left, operator, right = self.claim
+        origin = tuple((x, x) for x in self.ranges)
+        whole = Case(to_sympy(left), operator, to_sympy(right), (), origin)
+        with suppress(OutOfWork, NoValue), time_limit(SECONDS):
+            if self._is_regular(whole) and (proof := self._exactly(whole)):
+                return [(whole, proof)]
+            self._try_points(islice(self.points, _FIRST_POINTS))
+            proofs = self._prove(whole.put({}, *map(_test, self.conditions)))
+            if proofs is not None:
+                return proofs
+        with suppress(OutOfWork), time_limit(_POINT_SECONDS):
+            self._try_points(islice(self.points, _LATER_POINTS))
+        return None
+
+    def _try_points(self, points: Iterable[Point]) -> None:
+        for point in points:
+            if tuple(point.values()) not in self.tried:
+                self.tried.add(tuple(point.values()))
+                if refutes(point, self.claim, self.conditions):
+                    raise _Refuted(point)
+
+    def _suspect(self, case: Case, points: Iterable[Point]) -> None:
+        for point in points:
+            with suppress(Undefined):
+                self._try_points([case.original(point)])
+
+    def _prove(self, pending: list[Case]) -> list[tuple[Case, Proof]] | None:
+        """After a case fails, the others are still searched for a counterexample."""
+        proofs, failed = [], False
+        while pending:
+            self.budget.spend()
+            case = pending.pop()
+            outcome = self._step(case)
+            if isinstance(outcome, Proof):
+                proofs.append((case, outcome))
+            elif outcome is None:
+                failed = True
+            else:
+                pending += reversed(outcome)
+        return None if failed else proofs
+
+    def _step(self, case: Case) -> Proof | list[Case] | None:
+        """A proof, or simpler cases that cover this one, or None."""
+        if (solved := cases.solve_linear(case)) is not None:
+            return solved
+        singular = self._singular(case, (case.left, case.right))
+        if singular is None:
+            proof = self._exactly(case) or self._by_real_algebra(case)
+        else:
+            proof = self._by_continuity(case)
+        if proof:
+            return proof
+        if singular is None:
+            singular = self._singular(case, case.conditions)
+        elif _solve(self._regular_conditions(case)) is None:
+            return []
+        if singular is not None:
+            return cases.split_singular(case, singular)
+        kinked = cases.split_kink(case)
+        return self._by_calculus(case) if kinked is None else kinked
+
+    def _singular(self, case: Case, formulas: Iterable[Any]) -> Any:
+        """A part that may be infinite or has branches, if the conditions do not rule that out."""
+        parts = (part for formula in formulas for part in singular_parts(formula))
+        positive = {test.lhs for test in case.conditions if test.func is sympy.Gt and test.rhs == 0}
+        return next((part for part in parts if part.args[0] not in positive), None)
+
+    def _is_regular(self, case: Case) -> bool:
+        return self._singular(case, (case.left, case.right)) is None
+
+    def _regular_conditions(self, case: Case) -> list[Any]:
+        """Leaving out a condition only makes the claim stronger."""
+        return [
+            test
+            for test in case.conditions
+            if not cases.is_guard(test)
+            and not test.has(sympy.oo, -sympy.oo)
+            and self._singular(case, [test]) is None
+        ]
+
+    def _exactly(self, case: Case) -> Proof | None:
+        difference, wanted = _oriented(case)
+        if is_constant(case.left) and is_constant(case.right):
+            if order(case.left, case.right) not in SIGNS[case.operator]:
+                return None
+            basis = basis_of(case.left, case.right)
+            return Proof(basis, "the values were compared")
+        if is_constant(difference):
+            holds = order(difference, Fraction(0)) in wanted
+            basis = basis_of(difference, Fraction(0))
+            return Proof(basis, f"the sides differ by {brief(difference)}") if holds else None
+        with suppress(TooLarge):
+            if 0 in wanted and is_zero(difference):
+                return Proof(Basis.EXACT_ARITHMETIC, "the sides have the same normal form")
+            for formula in (difference, -difference)[: len(wanted - {0})]:
+                if certificate := factoring.prove_positive(formula, 0 not in wanted):
+                    return _factored_proof(formula, 0 not in wanted, certificate)
+        return None
+
+    def _by_continuity(self, case: Case) -> Proof | None:
+        """A claim that allows equality extends from the interior of the ranges to their ends."""
+        continuous = cases.is_continuous(case.left) and cases.is_continuous(case.right)
+        if 0 not in SIGNS[case.operator] or not continuous or case.conditions:
+            return None
+        for inner in case.narrowed({x: interior(side) for x, side in case.ranges.items()}):
+            if self._is_regular(inner):
+                return self._exactly(inner)
+        return None
+
+    def _by_real_algebra(self, case: Case) -> Proof | None:
+        difference, wanted = _oriented(case)
+        conditions = self._regular_conditions(case)
+        with suppress(TooLarge):
+            difference = opened(difference) if difference.free_symbols else difference
+            if not conditions and possible_signs(difference) <= wanted:
+                return Proof(Basis.INTERVAL_ARITHMETIC, "each factor keeps its sign on the ranges")
+        operator = next(name for name, signs in SIGNS.items() if signs == {-1, 0, 1} - wanted)
+        if not is_constant(difference):
+            conditions.append(relation(difference, operator, 0))
+        points = _solve(conditions)
+        if points is None:
+            return Proof(Basis.COMPUTER_ALGEBRA, "real algebra (z3) shows that no point breaks it")
+        self._suspect(case, points)
+        return None
+
+    def _by_calculus(self, case: Case) -> Proof | list[Case] | None:
+        difference, wanted = _oriented(case)
+        if wanted == {0}:
+            if simplifies_to_zero(difference):
+                return Proof(Basis.COMPUTER_ALGEBRA, "sympy simplifies the difference to 0")
+            return None
+        strict, box = 0 not in wanted, case.ranges
+        if not box or size(difference).nodes > 20_000:
+            return None
+        if strict or not cases.is_continuous(difference):
+            if (parted := cases.faces(case, difference.free_symbols)) is not None:
+                return parted
+        else:
+            box = {x: interior(side) for x, side in box.items()}
+        with suppress(TooLarge):
+            difference = collected(opened(difference, box))
+        conditions = self._regular_conditions(case)
+        for formula in (difference, -difference)[: len(wanted - {0})]:
+            with suppress(OutOfWork):
+                cells = self.bounding.prove(
+                    formula, strict, box, conditions, lambda point: self._suspect(case, [point])
+                )
+                if cells:
+                    where = "the ranges" if cells == 1 else f"{cells:,} cells of the ranges"
+                    reason = f"bounds on the difference and its derivatives hold on {where}"
+                    return Proof(Basis.INTERVAL_ARITHMETIC, reason)
+        return None
+
+
+def _solve(conditions: Sequence[Any]) -> list[dict[Any, Scalar]] | None:
+    if not conditions:
+        return [{}]
+    from diagrammar.prover.numbers.real_algebra import solve
+
+    return solve(conditions)
+
+
+def _test(comparison: Comparison) -> Any:
+    left, operator, right = comparison
+    match left:
+        case sympy.Piecewise(args=[(1, test), (0, _)]) if operator == "!=" and right == 0:
+            return test
+    return relation(left, operator, right)
+
+
+def _oriented(case: Case) -> tuple[Any, frozenset[int]]:
+    """A formula and its wanted signs, which include 1 unless they are only 0."""
+    left, right = case.left, case.right
+    if infinite_sign(left) or infinite_sign(right):
+        left, right = sympy.Integer(infinite_sign(left)), sympy.Integer(infinite_sign(right))
+    if case.operator in ("<", "<="):
+        return right - left, SIGNS[case.operator.replace("<", ">")]
+    return left - right, SIGNS[case.operator]
+
+
+def _factored_proof(formula: Any, strict: bool, certificate: Any) -> Proof:
+    def steps() -> Iterator[Step]:
+        shown = display(formula)
+        yield Step(f"the sides differ by {shown.text}", shown.latex, "factoring")
+        yield from factoring.explain(certificate, strict)
+
+    reason = "each factor of the difference keeps its sign on the ranges"
+    return Proof(Basis.CERTIFICATE, reason, steps, certificate)
+
+
+def _proved(proofs: list[tuple[Case, Proof]]) -> Verdict:
+    def steps() -> Iterator[Step]:
+        for case, proof in proofs[:_EXPLAINED_CASES]:
+            if len(proofs) > 1:
+                yield Step(f"case {_describe(case)}:")
+            yield from proof.steps()
+            yield comparison_step(case.left, case.operator, case.right, proof.reason)
+        if len(proofs) > _EXPLAINED_CASES:
+            yield Step(f"and {len(proofs) - _EXPLAINED_CASES:,} more cases")
+
+    if not proofs:
+        return Verdict(Truth.TRUE, "no point breaks it", Basis.COMPUTER_ALGEBRA)
+    weakest = max((proof for _, proof in proofs), key=lambda proof: list(Basis).index(proof.basis))
+    if len(proofs) == 1:
+        return Verdict(Truth.TRUE, weakest.reason, weakest.basis, steps, weakest.certificate)
+    reason = f"it holds in each of {len(proofs):,} cases; in the hardest, {weakest.reason}"
+    return Verdict(Truth.TRUE, reason, weakest.basis, steps)
+
+
+def _describe(case: Case) -> str:
+    words = [
+        f"{x.name} in {range_of(value)}"
+        if value.is_Symbol and value.name == x.name
+        else f"{x.name} = {display(value).text}"
+        for x, value in case.origin
+        if value != x
+    ]
+    words += [source_text(test) for test in case.conditions if not cases.is_guard(test)]
+    return ", ".join(words)
+
+
+def _counterexample(point: Point, sides: tuple[Any, Any]) -> Verdict:
+    left, right = (substitute(side, point) for side in sides)
+    where = ", ".join(f"{x.name} = {brief(value, decimals=False)}" for x, value in point.items())
+    reason = f"at {where}, {sides_text(left, right)}" if point else sides_text(left, right)
+
+    def steps() -> Iterator[Step]:
+        for x, value in point.items():
+            yield comparison_step(x, "==", value, "the counterexample")
+        for side, value in zip(sides, (left, right), strict=True):
+            if not is_constant(side):
+                yield comparison_step(side, "==", value, "at this point")
+
+    return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, steps, dict(point))

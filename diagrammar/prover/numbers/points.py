@@ -1,0 +1,110 @@
+"""Points of the parameters' ranges, the simplest first, and the exact test of a claim at one."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import islice, product
+from math import ceil, floor
+from typing import Any
+
+from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.errors import LimitError, NoValue
+from diagrammar.prover.numbers.compare import Comparison
+from diagrammar.semantics.scalars.operations import SIGNS, order
+from diagrammar.semantics.scalars.parameters import Point, Ranges, range_of
+from diagrammar.semantics.scalars.positivity import rational_hull
+from diagrammar.semantics.scalars.substitution import Substitution
+from diagrammar.semantics.scalars.values import Undefined
+
+_GRID = 64
+
+
+def contains(side: Interval, value: Scalar) -> bool:
+    above = side.low is None or order(value, side.low) in SIGNS[">=" if side.low_closed else ">"]
+    return above and (
+        side.high is None or order(value, side.high) in SIGNS["<=" if side.high_closed else "<"]
+    )
+
+
+def refutes(point: Point, claim: Comparison, conditions: Sequence[Comparison]) -> bool:
+    """Whether the point is in range, meets the conditions, and certainly breaks the claim."""
+    at = Substitution(point)
+
+    def holds(left: Scalar, operator: str, right: Scalar) -> bool:
+        return order(at.value(left), at.value(right)) in SIGNS[operator]
+
+    try:
+        for symbol, value in point.items():
+            whole = isinstance(value, Fraction) and value.denominator == 1
+            if not contains(range_of(symbol), value) or (symbol.is_integer and not whole):
+                return False
+        return all(holds(*condition) for condition in conditions) and not holds(*claim)
+    except (Undefined, NoValue, LimitError):
+        return False
+
+
+def simplest_between(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction of least denominator in [low, high], by continued fractions."""
+    if low <= 0 <= high:
+        return Fraction(0)
+    if high < 0:
+        return -simplest_between(-high, -low)
+    if ceil(low) <= high:
+        return Fraction(ceil(low))
+    whole = floor(low)
+    return whole + 1 / simplest_between(1 / (high - whole), 1 / (low - whole))
+
+
+def inside(side: Interval, share: Fraction) -> Fraction:
+    """A point of the side, which moves from end to end as `share` moves through (0, 1)."""
+    low, high = side.low, side.high
+    if low is not None and high is not None:
+        return Fraction(low + (high - low) * share)
+    if low is None and high is None:
+        return (2 * share - 1) / (2 * share * (1 - share)) * Fraction(4, 3)
+    return Fraction(low + share / (1 - share) if high is None else high - (1 - share) / share)
+
+
+def central(side: Interval) -> Fraction:
+    """A simple fraction near the middle of a side with rational ends."""
+    return simplest_between(inside(side, Fraction(1, 4)), inside(side, Fraction(3, 4)))
+
+
+def samples(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
+    """A small grid, and then seeded random points without end. Some may be out of range."""
+    sides = {symbol: rational_hull(side) for symbol, side in ranges.items()}
+    landmarks = [_landmarks(sides[symbol], side) for symbol, side in ranges.items()]
+    yield {symbol: central(side) for symbol, side in sides.items()}
+    choose = random.Random(0)
+    for width in (2, 3, 5):
+        grid = islice(product(*(marks[:width] for marks in landmarks)), 1, _GRID)
+        yield from (dict(zip(ranges, values, strict=True)) for values in grid)
+        yield {symbol: _random(side, choose, 10 * width) for symbol, side in sides.items()}
+    while True:
+        scale = choose.choice((6, 12, 100, 10_000))
+        yield {
+            symbol: choose.choice(marks) if choose.random() < 0.3 else _random(side, choose, scale)
+            for (symbol, side), marks in zip(sides.items(), landmarks, strict=True)
+        }
+
+
+def _landmarks(hull: Interval, side: Interval) -> list[Scalar]:
+    ends = [side.low] * side.low_closed + [side.high] * side.high_closed
+    quarters = [inside(hull, Fraction(1, 4)), inside(hull, Fraction(3, 4))]
+    near = [
+        simplest_between(x - margin, x + margin) for x in quarters for margin in [_margin(hull)]
+    ]
+    return list(dict.fromkeys([central(hull), *ends, *near]))
+
+
+def _margin(side: Interval) -> Fraction:
+    bounded = side.low is not None and side.high is not None
+    return Fraction(side.high - side.low) / 20 if bounded else Fraction(1, 4)  # type: ignore[operator]
+
+
+def _random(side: Interval, choose: random.Random, scale: int) -> Fraction:
+    share = Fraction(choose.choice((1, scale - 1, *choose.sample(range(1, scale), 4))), scale)
+    step = Fraction(1, 4 * scale)
+    return simplest_between(inside(side, share - step), inside(side, share + step))

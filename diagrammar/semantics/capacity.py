@@ -1,0 +1,126 @@
+"""Channel capacity, the greatest I(x; y) over the laws of x, in bits.
+
+For any input law p, I(x; y) ≤ capacity ≤ max over x of D(k(x) || p ; k). Floating point finds a
+good p, and interval arithmetic evaluates both bounds. Where they meet, the capacity is exact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, ctx
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import LimitError, NoValue
+from diagrammar.semantics.divergences import KL, between
+from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
+from diagrammar.semantics.scalars.logarithms import LogSum
+from diagrammar.semantics.scalars.normal_form import is_zero
+from diagrammar.semantics.scalars.operations import add, multiply
+from diagrammar.semantics.scalars.polynomials import factored
+from diagrammar.semantics.scalars.values import from_sympy, to_sympy
+
+Rows = Sequence[Sequence[Scalar]]
+
+ENTRIES = 1_000_000
+_NEWTON_INPUTS = 600
+_EXACT_ENTRIES = 20_000
+_GUESSED_DENOMINATOR = 2_000
+
+
+def capacity(rows: Rows) -> Scalar:
+    if len(rows) * len(rows[0]) > ENTRIES:
+        raise LimitError(f"the channel passes the limit of {ENTRIES:,} entries for `capacity`")
+    columns = zip(*dict.fromkeys(map(tuple, rows)), strict=True)
+    rows = list(zip(*(column for column in columns if any(x != 0 for x in column)), strict=True))
+    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
+        return _of_symmetric(rows)
+    law = _best_input(np.array(rows, dtype=float))
+    if len(rows) * len(rows[0]) <= _EXACT_ENTRIES:
+        guess = [Fraction(p).limit_denominator(_GUESSED_DENOMINATOR) for p in law]
+        for candidate in ([Fraction(1, len(rows))] * len(rows), guess):
+            if sum(candidate) == 1 and (value := _if_optimal(rows, candidate)) is not None:
+                return value
+    key = "capacity", *sorted(rows)
+    return Enclosed("capacity", "C", lambda _: _bounds(rows, law), max_bits=64, key=key)
+
+
+def _of_symmetric(rows: Rows) -> Scalar:
+    """The uniform input is best if every row is equally far from its output."""
+    share = Fraction(1, len(rows))
+    means = (multiply([share, add(column)]) for column in zip(*rows, strict=True))
+    output = [from_sympy(factored(to_sympy(mean))) for mean in means]
+    first, *others = (between(KL, list(zip(row, output, strict=True))) for row in rows)
+    if not all(is_zero(to_sympy(first) - to_sympy(other)) for other in others):
+        raise NoValue("this capacity has no closed form; give the channel rational entries")
+    return first
+
+
+def _if_optimal(rows: Rows, law: list[Fraction]) -> Scalar | None:
+    output = [
+        sum(p * x for p, x in zip(law, column, strict=True)) for column in zip(*rows, strict=True)
+    ]
+    if not all(output):
+        return None
+
+    def distance(row: Sequence[Fraction]) -> LogSum:
+        return LogSum.of(
+            term for x, q in zip(row, output, strict=True) for term in ((x, x), (-x, q))
+        )
+
+    value = distance(rows[law.index(max(law))])
+    for p, row in zip(law, rows, strict=True):
+        if (distance(row) - value).sign() not in ((0,) if p else (0, -1)):
+            return None
+    return value.scalar()
+
+
+def _bounds(rows: Rows, law: Any) -> Any:
+    with ctx.workprec(128):
+        entries = [[ball_of(x) for x in row] for row in rows]
+        weights = [arb(float(p)) + 1e-30 for p in law]
+        inputs = arb_mat([weights]) / sum(weights, arb(0))
+        channel = arb_mat(entries)
+        cross = channel * arb_mat([[q.log()] for q in (inputs * channel).entries()])
+        own = [sum((x * x.log() for x in row if not x.is_zero()), arb(0)) for row in entries]
+        distances = arb_mat([[x] for x in own]) - cross
+        low, high = (inputs * distances)[0, 0], reduce(arb.max, distances.entries())
+        return low.union(high) / arb.const_log2()
+
+
+def _best_input(channel: Any) -> Any:
+    """Blahut and Arimoto's iteration picks the inputs that matter, and Newton's method finishes."""
+    tiny = np.finfo(float).tiny
+    own = (channel * np.log(channel + tiny)).sum(axis=1)
+    law = np.full(len(channel), 1 / len(channel))
+    for _ in range(500 if len(channel) > _NEWTON_INPUTS else 0):
+        law *= np.exp(own - channel @ np.log(law @ channel + tiny))
+        law /= law.sum()
+    kept = np.argsort(-law)[:_NEWTON_INPUTS]
+    law[:] = 0
+    law[kept] = _by_barrier(channel[kept], own[kept])
+    return law
+
+
+def _by_barrier(channel: Any, own: Any) -> Any:
+    """Follows the maximum of I(p) + μ Σ log p as μ falls to the limit of double precision."""
+    count, tiny = len(channel), np.finfo(float).tiny
+    law, slack = np.full(count, 1 / count), np.ones(count)
+    for _ in range(100):
+        mu = max(0.2 * (law @ slack) / count, 1e-17)
+        output = law @ channel + tiny
+        distances = own - channel @ np.log(output)
+        if distances.max() - law @ distances < 2e-15:
+            break
+        curvature = (channel / output) @ channel.T + np.diag(slack / law + 1e-14)
+        system = np.block([[curvature, np.ones((count, 1))], [np.ones((1, count)), 0]])
+        step = np.linalg.solve(system, [*(distances - law @ distances + mu / law), 0])[:-1]
+        slack_step = mu / law - slack - slack / law * step
+        shrink = max((-step / law).max(), (-slack_step / slack).max(), 0)
+        length = 1 / max(1, shrink / 0.95)
+        law, slack = law + length * step, slack + length * slack_step
+    return law / law.sum()

@@ -1,0 +1,237 @@
+"""Contraction coefficients: the supremum of D(p ; k || q ; k) / D(p || q).
+
+For total variation it is Dobrushin's, the greatest distance between two rows. For KL, χ² and
+Hellinger it is one number: the maximum, over two rows P, Q and β in (0, 1), of the concave function
+β(1 - β) Σ (P - Q)² / (βP + (1 - β)Q). At a fixed q, that of χ² is the squared maximal
+correlation.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import combinations
+from math import lcm
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.semantics.divergences import (
+    CHI2,
+    HELLINGER,
+    KL,
+    ONE,
+    TV,
+    ZERO,
+    Divergence,
+    between,
+    if_nonzero,
+)
+from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of, exact
+from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.normal_form import is_zero, simplified
+from diagrammar.semantics.scalars.operations import (
+    HALF,
+    Guards,
+    add,
+    divide,
+    maximum,
+    multiply,
+    power,
+)
+from diagrammar.semantics.scalars.polynomials import rational
+from diagrammar.semantics.scalars.values import from_sympy, to_sympy
+
+Rows = Sequence[Sequence[Scalar]]
+
+COMPARED_ENTRIES = 20_000_000
+CORRELATED_VALUES = 120
+
+
+def contraction(kind: Divergence, rows: Rows) -> Scalar:
+    if kind not in (TV, KL, CHI2, HELLINGER):
+        raise InputError("`contraction` is known for tv, kl, chi2 and hellinger")
+    pairs = _by_distance(list(dict.fromkeys(map(tuple, rows))))
+    if kind == TV or not pairs:
+        return maximum([ZERO, *(distance for distance, _ in pairs)])
+    found: list[Scalar] = []
+    least = ZERO
+    for distance, masses in pairs:
+        # No divergence contracts less than total variation does.
+        if isinstance(distance, Fraction) and distance <= least:
+            continue
+        found.append(_of_pair(masses()))
+        least = max(least, exact(max(enclose(found[-1]).low, arb(0))))
+    return maximum([ZERO, *found])
+
+
+def contraction_at(
+    kind: Divergence, rows: Rows, prior: Sequence[Scalar], nonzero: Guards
+) -> Scalar:
+    """The supremum over p alone, with the prior as q."""
+    support = [(mass, row) for mass, row in zip(prior, rows, strict=True) if mass != 0]
+    if nonzero is not None:
+        nonzero += [mass for mass, _ in support if not isinstance(mass, Fraction)]
+    if kind == TV:
+        _allow(len(rows) * len(support) * len(rows[0]))
+        pairs = (zip(one, other, strict=True) for one in rows for _, other in support)
+        return maximum([between(TV, list(masses)) for masses in pairs])
+    if kind not in (CHI2, KL):
+        raise InputError("with a prior, `contraction` is known for tv, chi2 and kl")
+    low = _correlation(support, nonzero)
+    if kind == CHI2:
+        return low
+    high = contraction(KL, [row for _, row in support])
+    if is_zero(to_sympy(add([high, -low]))):
+        return low
+    if to_sympy(high).free_symbols or to_sympy(low).free_symbols:
+        raise NoValue("the KL contraction at a prior needs values for the parameters")
+
+    def refine(bits: int) -> Any:
+        return enclose(low, bits).ball.union(enclose(high, bits).ball)
+
+    key = "contraction", *((mass, *row) for mass, row in support)
+    return Enclosed("contraction", r"\eta", refine, max_bits=64, key=key)
+
+
+def _allow(entries: int) -> None:
+    if entries > COMPARED_ENTRIES:
+        raise LimitError(f"comparing the rows passes the limit of {COMPARED_ENTRIES:,} entries")
+
+
+def _by_distance(rows: Rows) -> list[tuple[Scalar, Any]]:
+    """Each pair of rows' total variation, and a function for their masses. Far ones first."""
+    _allow(len(rows) * (len(rows) - 1) // 2 * len(rows[0]))
+
+    def masses(i: int, j: int) -> Any:
+        return lambda: list(zip(rows[i], rows[j], strict=True))
+
+    pairs = list(combinations(range(len(rows)), 2))
+    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
+        return [(between(TV, masses(i, j)()), masses(i, j)) for i, j in pairs]
+    scales = [lcm(*(entry.denominator for entry in row)) for row in rows]
+    weights = [[int(x * scale) for x in row] for row, scale in zip(rows, scales, strict=True)]
+
+    def distance(i: int, j: int) -> Fraction:
+        m, n = scales[i], scales[j]
+        gaps = (abs(p * n - q * m) for p, q in zip(weights[i], weights[j], strict=True))
+        return Fraction(sum(gaps), 2 * m * n)
+
+    return sorted(((distance(i, j), masses(i, j)) for i, j in pairs), key=lambda pair: -pair[0])
+
+
+def _of_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
+    masses = [(p, q) for p, q in masses if p != 0 or q != 0]
+    if len(masses) == 2:
+        overlap = add([ONE, -between(HELLINGER, masses)])
+        return from_sympy(simplified(to_sympy(add([ONE, -power(overlap, Fraction(2))]))))
+    masses = [(p, q) for p, q in masses if p != q]
+    if not all(isinstance(p, Fraction) and isinstance(q, Fraction) for p, q in masses):
+        return _of_symmetric_pair(masses)
+    return _maximum_of_le_cam(min(sorted(masses), sorted((q, p) for p, q in masses)))
+
+
+def _of_symmetric_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
+    """If exchanging the rows only permutes the outputs, the maximum is at β = 1/2."""
+    if Counter(masses) != Counter((q, p) for p, q in masses):
+        raise NoValue("this contraction has no closed form; give the parameters values")
+    terms = [
+        if_nonzero(total, lambda p=p, q=q, total=total: divide((p - q) ** 2, total), ZERO)
+        if p != 0 and q != 0
+        else total
+        for p, q in masses
+        for total in [add([p, q])]
+    ]
+    return multiply([HALF, add(terms)])
+
+
+def _maximum_of_le_cam(masses: list[tuple[Fraction, Fraction]]) -> Scalar:
+    entries = [(fmpq(*p.as_integer_ratio()), fmpq(*q.as_integer_ratio())) for p, q in masses]
+
+    def curve(beta: Any) -> tuple[Any, Any]:
+        """The value and the slope, at a rational or on a ball."""
+        value = slope = 0 * beta
+        for p, q in entries:
+            if p == 0 or q == 0:
+                value, slope = value + (1 - beta) * p + beta * q, slope + q - p
+            else:
+                mixed, spread = beta * p + (1 - beta) * q, (p - q) ** 2
+                value += beta * (1 - beta) * spread / mixed
+                slope += spread * (q * (1 - beta) * (1 - beta) - p * beta * beta) / (mixed * mixed)
+        return value, slope
+
+    def bracket(bits: int) -> tuple[Fraction, Fraction]:
+        low, high = ZERO, ONE
+        for _ in range(bits // 2 + 8):
+            slope = curve(ball_of(middle := (low + high) / 2))[1]
+            if slope.contains(0):
+                return middle, middle
+            low, high = (middle, high) if slope > 0 else (low, middle)
+        return low, high
+
+    def refine(bits: int) -> Any:
+        with ctx.workprec(2 * bits + 32):
+            low, high = bracket(bits)
+            value, slope = curve(ball_of(low))
+            # A concave function lies below its tangent, and its maximum is in the bracket.
+            return value.union(value + abs(slope) * ball_of(high - low or ONE))
+
+    for end, outwards in ((0, -1), (1, 1)):
+        value, slope = curve(fmpq(end))
+        if slope * outwards >= 0:
+            return from_sympy(rational(value))
+    with ctx.workprec(200):
+        guess = bracket(64)[0].limit_denominator(10_000)
+        if curve(ball_of(guess))[1].contains(0):
+            value, slope = curve(fmpq(*guess.as_integer_ratio()))
+            if slope == 0:
+                return from_sympy(rational(value))
+    return Enclosed("contraction", r"\eta", refine, max_bits=1024, key=("contraction", *masses))
+
+
+def _correlation(support: list[tuple[Scalar, Sequence[Scalar]]], nonzero: Guards) -> Scalar:
+    """The second eigenvalue of the kernel followed by its Bayesian inverse."""
+    joint = [[multiply([mass, entry]) for entry in row] for mass, row in support]
+    columns = [column for column in zip(*joint, strict=True) if any(x != 0 for x in column)]
+    rows = list(zip(*columns, strict=True))
+    if len(rows) > len(columns):
+        rows, columns = columns, rows
+    if len(rows) > CORRELATED_VALUES:
+        raise LimitError(f"both spaces pass the limit of {CORRELATED_VALUES} values")
+    forth, back = (
+        [[divide(x, total, nonzero) for x in line] for line in lines for total in [add(line)]]
+        for lines in (rows, columns)
+    )
+    if len(rows) <= 2:
+        trace = add(
+            [multiply([x, back[j][i]]) for i, row in enumerate(forth) for j, x in enumerate(row)]
+        )
+        return from_sympy(simplified(to_sympy(add([trace, -ONE]))))
+    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
+        raise NoValue("this contraction has no closed form; give the parameters values")
+    there, home = (
+        fmpq_mat([[fmpq(*x.as_integer_ratio()) for x in row] for row in m]) for m in (forth, back)
+    )
+    polynomial = (there * home).charpoly() // fmpq_poly([-1, 1])
+    return maximum([_greatest_root(factor) for factor, _ in polynomial.factor()[1]])
+
+
+def _greatest_root(polynomial: Any) -> Scalar:
+    """Of an irreducible polynomial whose roots are all real."""
+    monic = [
+        from_sympy(rational(c / polynomial.leading_coefficient())) for c in polynomial.coeffs()
+    ]
+    if len(monic) == 2:
+        return -monic[0]
+    if len(monic) == 3:
+        return add([-monic[1] / 2, power(monic[1] ** 2 / 4 - monic[0], HALF)])
+
+    def refine(bits: int) -> Any:
+        with ctx.workprec(bits):
+            return reduce(arb.max, (root.real for root, _ in polynomial.complex_roots()))
+
+    return Enclosed("contraction", r"\eta", refine, max_bits=1024, key=("root", *monic))

@@ -1,0 +1,220 @@
+"""Divergences between two distributions on a finite set: Σ q f(p/q), and Rényi's.
+
+A term with p = 0 is q f(0+), and one with q = 0 is p · lim f(t)/t. Logarithms are to base 2.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.semantics.scalars.logarithms import LogSum
+from diagrammar.semantics.scalars.operations import (
+    HALF,
+    NUMBER_BITS,
+    absolute,
+    add,
+    divide,
+    logarithm,
+    maximum,
+    multiply,
+    power,
+    sign,
+)
+from diagrammar.semantics.scalars.values import infinite_sign, infinity, is_constant
+
+Masses: TypeAlias = Sequence[tuple[Scalar, Scalar]]
+"""The two probabilities, (p, q), of each outcome."""
+
+ZERO, ONE, TWO = Fraction(0), Fraction(1), Fraction(2)
+WRITTEN_TERMS = 24
+
+
+class Generator(NamedTuple):
+    """A convex `formula` in a positive `variable`, with f(0+) and the limit of f(t)/t at ∞."""
+
+    formula: Any
+    variable: Any
+    at_zero: Scalar
+    slope: Scalar
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """`order` is set for Rényi's, and `generator` for a declared one."""
+
+    name: str
+    order: Scalar | None = None
+    generator: Generator | None = None
+
+    sort = "a divergence"
+
+    def __str__(self) -> str:
+        return self.name if self.order is None else f"{self.name}({self.order})"
+
+
+KL, TV, CHI2, HELLINGER = map(Divergence, ("kl", "tv", "chi2", "hellinger"))
+NAMED = {divergence.name: divergence for divergence in (KL, TV, CHI2, HELLINGER)}
+
+
+def renyi(order: Scalar) -> Divergence:
+    """The order is in [0, ∞]. One with parameters stays within (0, 1), or within (1, ∞)."""
+    return KL if order == 1 else Divergence("renyi", order)
+
+
+def between(divergence: Divergence, masses: Masses, dominated: bool = False) -> Scalar:
+    """D(p || q). `dominated` promises that p is 0 wherever q is."""
+    masses = [(p, q) for p, q in masses if p != 0 or q != 0]
+    rational = all(isinstance(p, Fraction) and isinstance(q, Fraction) for p, q in masses)
+    if divergence == KL and rational:
+        if any(not q for _, q in masses):
+            return infinity()
+        return LogSum.of(term for p, q in masses for term in ((p, p), (-p, q))).scalar()
+    order = divergence.order
+    if order is not None and infinite_sign(order):
+        ratios = (
+            if_nonzero(q, lambda p=p, q=q: divide(p, q), _unbounded(p, dominated))
+            for p, q in masses
+        )
+        return logarithm(maximum(list(ratios)), TWO)
+    if rational:
+        total = _rational_sum(divergence, masses)
+    else:
+        total = add([_term(divergence, p, q, dominated) for p, q in masses])
+    if order is not None:
+        return divide(logarithm(total, TWO), add([order, -ONE]))
+    if divergence == CHI2:
+        return add([total, -ONE])
+    return add([ONE, -total]) if divergence == HELLINGER else total
+
+
+def plogp(p: Scalar, q: Scalar) -> Scalar:
+    """p log₂ q, which is 0 where p is."""
+    return multiply([p, logarithm(q, TWO)], absorb=True)
+
+
+def _exponent(divergence: Divergence) -> Scalar | None:
+    """α, for the divergences that are functions of Σ p^α q^(1-α)."""
+    return {CHI2: TWO, HELLINGER: HALF}.get(divergence, divergence.order)
+
+
+def _term(divergence: Divergence, p: Scalar, q: Scalar, dominated: bool = False) -> Scalar:
+    if divergence == KL:
+        return add([plogp(p, p), -plogp(p, q)]) if q != 0 else _unbounded(p, dominated)
+    if divergence == TV:
+        return multiply([HALF, absolute(add([p, -q])) if p != 0 and q != 0 else add([p, q])])
+    if divergence.generator is not None:
+        return _perspective(divergence.generator, p, q, dominated)
+    alpha = _exponent(divergence)
+    if alpha == 0:
+        return if_nonzero(p, lambda: q, ZERO)
+    if p == 0:
+        return ZERO
+
+    def product() -> Scalar:
+        if isinstance(p, Fraction) and isinstance(q, Fraction) and q:
+            return multiply([q, power(p / q, alpha)])
+        return multiply([power(p, alpha), power(q, add([ONE, -alpha]))])  # type: ignore[operator]
+
+    if _below_one(alpha):
+        return product() if q != 0 else ZERO
+    return if_nonzero(q, product, _unbounded(p, dominated))
+
+
+def _perspective(generator: Generator, p: Scalar, q: Scalar, dominated: bool) -> Scalar:
+    from diagrammar.semantics.scalars.substitution import substitute
+
+    def usual() -> Scalar:
+        return multiply([q, substitute(generator.formula, {generator.variable: divide(p, q)})])
+
+    def where_q_is_positive() -> Scalar:
+        return if_nonzero(p, usual, _scaled(q, generator.at_zero, True))
+
+    return if_nonzero(q, where_q_is_positive, ZERO if dominated else _scaled(p, generator.slope))
+
+
+def _scaled(mass: Scalar, rate: Scalar, positive: bool = False) -> Scalar:
+    if not infinite_sign(rate):
+        return multiply([mass, rate])
+    return rate if positive else if_nonzero(mass, lambda: rate, ZERO)
+
+
+def _unbounded(p: Scalar, dominated: bool) -> Scalar:
+    """The term where q is 0, for a divergence that then has no bound."""
+    return ZERO if dominated else if_nonzero(p, infinity, ZERO)
+
+
+def if_nonzero(mass: Scalar, usual: Any, otherwise: Scalar) -> Scalar:
+    if is_constant(mass):
+        return usual() if sign(mass) else otherwise
+    from diagrammar.semantics.scalars.domains import choose, condition
+
+    test = condition(mass, "!=", ZERO)
+    return otherwise if test is False else choose(test, usual(), otherwise)
+
+
+def _below_one(alpha: Scalar) -> bool:
+    if isinstance(alpha, Fraction):
+        return alpha < 1
+    from diagrammar.semantics.scalars.domains import condition
+
+    return condition(alpha, "<", ONE) is True
+
+
+def _rational_sum(divergence: Divergence, masses: Masses) -> Scalar:
+    """Outcomes with one likelihood ratio are merged, which changes no divergence."""
+    by_ratio: dict[Fraction, Fraction] = defaultdict(Fraction)
+    singular = ZERO
+    for p, q in masses:
+        if q:
+            by_ratio[p / q] += q
+        else:
+            singular += p
+    edges = [(singular, ZERO), (ZERO, by_ratio.pop(ZERO, ZERO))]
+    terms = [_term(divergence, p, q) for p, q in edges if p or q]
+    if len(by_ratio) > WRITTEN_TERMS and _needs_enclosure(divergence, by_ratio):
+        return add([*terms, _enclosed_sum(divergence, by_ratio)])
+    return add([*terms, *(_term(divergence, ratio * q, q) for ratio, q in by_ratio.items())])
+
+
+def _needs_enclosure(divergence: Divergence, ratios: Iterable[Fraction]) -> bool:
+    """Whether the exact sum would be a long formula, or a fraction past the limit of digits."""
+    alpha, generator = _exponent(divergence), divergence.generator
+    if divergence == TV or (alpha is not None and not isinstance(alpha, Fraction)):
+        return False
+    if generator is not None:
+        if generator.formula.free_symbols - {generator.variable}:
+            return False
+        if not generator.formula.is_rational_function():
+            return not all(isinstance(_term(divergence, t, ONE), Fraction) for t in (HALF, TWO + 1))
+    elif alpha is not None and alpha.denominator > 1:
+        return True
+    return bool(sum(r.denominator.bit_length() for r in ratios) * (alpha or 2) > NUMBER_BITS)
+
+
+def _enclosed_sum(divergence: Divergence, by_ratio: dict[Fraction, Fraction]) -> Scalar:
+    from flint import arb, ctx
+
+    from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
+    from diagrammar.semantics.scalars.intervals import enclose
+
+    def generated(ratio: Fraction, bits: int) -> Any:
+        if divergence.generator is None:
+            return ball_of(ratio) ** ball_of(_exponent(divergence))  # type: ignore[arg-type]
+        formula, variable, *_ = divergence.generator
+        return enclose(formula, bits, {variable: Interval(ratio, ratio, True, True)}).ball
+
+    def refine(bits: int) -> Any:
+        with ctx.workprec(bits + 32):
+            return sum((ball_of(q) * generated(r, bits + 32) for r, q in by_ratio.items()), arb(0))
+
+    # Σ √(pq) is symmetric, and its key says so.
+    masses = [(ratio * q, q) for ratio, q in by_ratio.items()]
+    swapped = [(q, p) for p, q in masses] if _exponent(divergence) == HALF else masses
+    key = _exponent(divergence) or divergence.generator, *min(sorted(masses), sorted(swapped))
+    name = f"a sum of {len(by_ratio):,} terms"
+    return Enclosed(f"({name})", rf"\text{{{name}}}", refine, max_bits=1024, key=key)
