@@ -1,0 +1,1 @@
+"""`draw`, `style` and `plot`: from statements and values to figures."""

@@ -1,0 +1,1 @@
+"""Figures: a layout makes a scene, and a scene is written as SVG, TikZ, PDF or PNG."""

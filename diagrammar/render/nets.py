@@ -1,0 +1,130 @@
+"""A proof net: a row of words, with each axiom link as a cup between two of their atoms.
+
+The atoms stand in the order in which the links of a Lambek proof are nested.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import accumulate, cycle
+
+from diagrammar.lambek.types import Atom, Type, atoms, sequent_text
+from diagrammar.render import labels
+from diagrammar.render.figure import Figure
+from diagrammar.render.options import Options
+from diagrammar.render.scene import (
+    INK,
+    PALETTE,
+    Item,
+    Path,
+    Scene,
+    Style,
+    Text,
+    centred,
+    fitted,
+    polygon,
+    polyline,
+)
+from diagrammar.render.trees import type_label
+
+_TIP = 7.0
+_STEM = 13.0
+"""The straight part of a wire, which has its atom beside it."""
+_NESTING = 8.0
+
+
+def net_figure(
+    words: Sequence[str],
+    types: Sequence[Type],
+    goal: Type,
+    links: Sequence[tuple[int, int]],
+    order: Sequence[int],
+    options: Options,
+) -> Figure:
+    """Atoms are numbered as written, through the types and then the goal. `order` is planar."""
+    sentence = " ".join(words).strip()
+    description = f"Proof net: {sentence + ', as ' if sentence else ''}{sequent_text(types, goal)}"
+    return Figure(lambda: _scene(words, types, goal, links, order, options), description, options)
+
+
+def _scene(
+    words: Sequence[str],
+    types: Sequence[Type],
+    goal: Type,
+    links: Sequence[tuple[int, int]],
+    order: Sequence[int],
+    options: Options,
+) -> Scene:
+    """An atomic goal is a wire that leaves the picture. Any other stands last, after `⊢`."""
+    every = [atom for type_ in (*types, goal) for atom in atoms(type_)]
+    palette = cycle(PALETTE if options.colour else [INK])
+    colours = dict(zip(dict.fromkeys(atom.name for atom in every), palette, strict=False))
+    columns = [*zip(words, types, strict=True), *([] if isinstance(goal, Atom) else [("", goal)])]
+    ends = [0, *accumulate(len(atoms(type_)) for _, type_ in columns)]
+    height = 27.0 if any(words) else 16.0
+    items: list[Item] = []
+    xs: dict[int, float] = {}
+    left = 0.0
+    for number, (word, type_) in enumerate(columns):
+        if number == len(types):
+            items.append(centred(labels.sign("⊢"), left + 4, -8))
+            left += 16
+        own = order[ends[number] : ends[number + 1]]
+        tags = [type_label(every[atom]).scaled() for atom in own]
+        pitch = max(19, *(tag.width + 8 for tag in tags))
+        name, written = labels.text(word), type_label(type_).scaled(labels.SMALL if word else 1)
+        span = pitch * (len(own) - 1)
+        width = max(name.width + 12, written.width + 12, span + 20, 28)
+        right, middle = left + width, left + width / 2
+        outline = [
+            (left, 0),
+            (left, -height),
+            (middle, -height - _TIP),
+            (right, -height),
+            (right, 0),
+        ]
+        items += [polygon(outline, role="box"), Text(written, middle, -5)]
+        items += [Text(name, middle, -17)] * bool(word)
+        for place, (atom, tag) in enumerate(zip(own, tags, strict=True)):
+            xs[atom] = middle - span / 2 + place * pitch
+            items.append(Text(tag, xs[atom] + 2, 8.5, 0, colours[every[atom].name]))
+        left = max(right + 8, xs[own[-1]] + tags[-1].width - 2)
+    depths = _depths([(xs[a], xs[b]) for a, b in links if a in xs and b in xs])
+    bottom = _STEM + max(depths.values(), default=0) + 8
+    for first, second in links:
+        style = Style(colours[every[first].name], None, 1.0 if options.colour else 0.7)
+        if second in xs:
+            items.append(
+                _cup(*sorted((xs[first], xs[second])), depths[xs[first], xs[second]], style)
+            )
+        else:
+            items.append(polyline([(xs[first], 0), (xs[first], bottom)], style, "wire"))
+    return fitted(items)
+
+
+def _depths(cups: Sequence[tuple[float, float]]) -> dict[tuple[float, float], float]:
+    """Each cup is deeper than all those that start inside it."""
+    depths: dict[tuple[float, float], float] = {}
+    outermost: list[tuple[float, float]] = []
+    for cup in sorted(cups, key=min, reverse=True):
+        depth = min(abs(cup[1] - cup[0]) / 2, 13)
+        while outermost and min(outermost[-1]) < max(cup):
+            depth = max(depth, depths[outermost.pop()] + _NESTING)
+        depths[cup] = depth
+        outermost.append(cup)
+    return depths
+
+
+def _cup(left: float, right: float, depth: float, style: Style) -> Path:
+    """Two quarters of an ellipse and a floor, whose corners grow with the depth, so cups nest."""
+    reach, floor = min((right - left) / 2, 1.6 * depth), _STEM + depth
+    knee = floor - 0.45 * depth
+    commands = [
+        ("M", left, 0),
+        ("L", left, _STEM),
+        ("C", left, knee, left + 0.45 * reach, floor, left + reach, floor),
+        ("L", right - reach, floor),
+        ("C", right - 0.45 * reach, floor, right, knee, right, _STEM),
+        ("L", right, 0),
+    ]
+    return Path(commands, style, "wire")

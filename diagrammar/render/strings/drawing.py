@@ -1,0 +1,227 @@
+"""A laid-out diagram as marks on the page, in the chosen direction."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.spaces import Space
+from diagrammar.render.glyphs import Command
+from diagrammar.render.labels import Label
+from diagrammar.render.scene import (
+    ACCENT,
+    GREY,
+    INK,
+    MARKED,
+    PALETTE,
+    PAPER,
+    Disc,
+    Item,
+    Path,
+    Point,
+    Style,
+    centred,
+    polygon,
+    polyline,
+    rectangle,
+    rounded,
+)
+from diagrammar.render.strings.layout import Layout
+from diagrammar.render.strings.placement import TAG_OFFSET
+from diagrammar.render.strings.plan import BOX_ROW, Cell, Origin, Part, Strand
+from diagrammar.render.strings.shapes import DOT, outline, pointed
+
+_DASHED = Style(GREY, None, 0.5, (2.5, 2))
+
+
+class Marks(NamedTuple):
+    """Wires and nodes to pick out. `fresh` nodes are those that a rewrite has just made."""
+
+    wires: Collection[Origin] = ()
+    nodes: Collection[int] = ()
+    fresh: Collection[int] = ()
+
+
+class Drawing:
+    """The inputs start at 0 and the outputs end at `length`, with the boxes in the middle."""
+
+    def __init__(
+        self, layout: Layout, length: float, colours: Mapping[Space, str], marks: Marks
+    ) -> None:
+        self.layout, self.length, self.colours, self.marks = layout, length, colours, marks
+        self.direction = layout.options.direction
+        self.wires: list[Item] = []
+        self.front: list[Item] = []
+        self._open: dict[Strand, list[Command]] = {}
+        self._walls: dict[Strand, list[float]] = {}
+
+    def items(self) -> list[Item]:
+        layout = self.layout
+        if not layout.rows:
+            x, y = self._at(0, self.length / 2)
+            return [rectangle(x - 11, y - 11, 22, 22, _DASHED)]
+        starts, ends = layout.rows[0][0].part is Part.START, layout.rows[-1][0].time[0] == BOX_ROW
+        shift = (self.length - layout.length) / 2
+        for row in layout.rows:
+            start, end = (at + shift for at in layout.along[row[0].time])
+            if starts and row is layout.rows[0]:
+                start = end = 0
+            elif ends and row is layout.rows[-1]:
+                start = end = self.length
+            for cell in row:
+                self._cell(cell, start, end)
+            for cell in row:
+                for strand in cell.outputs:
+                    if strand.tag:
+                        across, along = layout.metrics.extent(strand.tag)
+                        u = layout.across[strand.rank] + TAG_OFFSET + across / 2
+                        self._label(strand.tag, u, end + 2.5 + along / 2, self._colour(strand))
+        return [*(self._frame(*walls) for walls in layout.plan.frames), *self.wires, *self.front]
+
+    def _at(self, across: float, along: float) -> Point:
+        if self.direction == "right":
+            return along, across
+        return across, along if self.direction == "down" else -along
+
+    def _point(self, strand: Strand, along: float) -> Point:
+        return self._at(self.layout.across[strand.rank], along)
+
+    def _colour(self, strand: Strand) -> str:
+        if strand.origin in self.marks.wires:
+            return ACCENT
+        return self.colours.get(strand.space, INK) if strand.space else INK
+
+    def _label(self, label: Label, across: float, along: float, colour: str = INK) -> None:
+        self.front.append(centred(label, *self._at(across, along), colour=colour))
+
+    def _begin(self, strand: Strand, point: Point) -> list[Command]:
+        commands: list[Command] = [("M", *point)]
+        width = 1.5 if strand.origin in self.marks.wires else 1.0 if self.colours else 0.7
+        self.wires.append(Path(commands, Style(self._colour(strand), None, width), "wire"))
+        self._open[strand] = commands
+        return commands
+
+    def _finish(self, strand: Strand, along: float) -> list[Command]:
+        commands = self._open.pop(strand)
+        commands.append(("L", *self._point(strand, along)))
+        return commands
+
+    def _cell(self, cell: Cell, start: float, end: float) -> None:
+        size, middle = self.layout.sizes[cell], (start + end) / 2
+        if cell.part is Part.BOX:
+            self._box(cell, middle - size.length / 2, middle + size.length / 2)
+        elif cell.routes:
+            length = end - start if cell.part is Part.LINK else self.layout.bend(cell)
+            self._turn(cell, middle - length / 2, middle + length / 2)
+        elif cell.part is Part.DISCARD:
+            self._discard(cell.inputs[0], middle - size.length / 2)
+        else:
+            (strand,) = cell.inputs or cell.outputs
+            u = self.layout.across[strand.rank]
+            across, along = self.layout.metrics.extent(cell.label)
+            colour = self._colour(strand)
+            if cell.part is Part.START:
+                self._begin(strand, self._at(u, start))
+                v = start - 2.5 - along / 2
+            elif cell.part is Part.END:
+                stub = start if cell.label else middle
+                self._finish(strand, stub)
+                v = stub + 2.5 + along / 2
+            else:
+                self._walls.setdefault(strand, []).append(start if cell.outputs else end)
+                u, colour = u + 3 + across / 2, GREY
+                v = start + 2.5 + along / 2 if cell.outputs else end - 2.5 - along / 2
+            if cell.label:
+                self._label(cell.label, u, v, colour)
+
+    def _discard(self, strand: Strand, at: float) -> None:
+        self._finish(strand, at)
+        u, colour = self.layout.across[strand.rank], self._colour(strand)
+        if not self.layout.metrics.ground:
+            self.front.append(Disc(*self._at(u, at), DOT, Style(None, colour)))
+            return
+        for step, half in enumerate((6, 3.9, 1.8)):
+            ends = [self._at(u + side * half, at + 2.2 * step) for side in (-1, 1)]
+            self.front.append(polyline(ends, Style(colour)))
+
+    def _turn(self, cell: Cell, start: float, end: float) -> None:
+        """A wire with one way on makes an S. One with several leaves a dot sideways."""
+        across, ways, length = self.layout.across, Counter(cell.routes), end - start
+        for port, source in enumerate(cell.inputs):
+            if ways[port] > 1:
+                self._finish(source, start)
+                dot = Style(None, self._colour(source))
+                self.front.append(Disc(*self._point(source, start), DOT, dot))
+        tangled = cell.time in self.layout.tangled and (cell.part is Part.LINK or len(ways) > 1)
+        for port, target in zip(cell.routes, cell.outputs, strict=True):
+            source = cell.inputs[port]
+            u, w = across[source.rank], across[target.rank]
+            if ways[port] > 1:
+                commands = self._begin(target, self._at(u, start))
+                first = (
+                    (u + 0.4 * (w - u), start + 0.3 * length)
+                    if tangled
+                    else (u + 0.56 * (w - u), start)
+                )
+                second = w, start + 0.44 * length
+            else:
+                commands = self._open.pop(source) if u == w else self._finish(source, start)
+                self._open[target] = commands
+                pull = 0.42 if cell.part is Part.SWAP or tangled else 0.55
+                first, second = (u, start + pull * length), (w, end - pull * length)
+            if u != w:
+                commands.append(("C", *self._at(*first), *self._at(*second), *self._at(w, end)))
+
+    def _box(self, cell: Cell, start: float, end: float) -> None:
+        across, size = self.layout.across, self.layout.sizes[cell]
+        left = min([across[side[0].rank] for side in cell.sides]) - size.left
+        right = max([across[side[-1].rank] for side in cell.sides]) + size.right
+        for strand in cell.inputs:
+            self._finish(strand, start)
+        for strand in cell.outputs:
+            self._begin(strand, self._point(strand, end))
+        corners, radii = outline(cell, size, left, right, start, end)
+        corners = [self._at(*corner) for corner in corners]
+        style = self._style(cell)
+        self.front.append(Path(rounded(corners, radii), style, "box"))
+        if cell.kind is Kind.PARTIAL:
+            self._corner(corners, style.stroke)
+        assert cell.label
+        along = (start + end) / 2
+        if pointed(cell):
+            inset = self.layout.metrics.extent(cell.label)[1] / 2 + (
+                1.2 if size.tip == size.length else 3
+            )
+            along = end - inset if cell.outputs else start + inset
+        self._label(cell.label, (left + right) / 2, along)
+
+    def _corner(self, corners: list[Point], colour: str | None) -> None:
+        """Fill the top right corner of a rectangle, or the tip of a state or an effect."""
+        if len(corners) == 4:
+            index = max(range(4), key=lambda i: corners[i][0] - corners[i][1])
+        else:
+            index = len(corners) // 2 + 1
+        x, y = corners[index]
+        points = [(x, y)]
+        for px, py in corners[index - 1], corners[(index + 1) % len(corners)]:
+            part = 5 / ((px - x) ** 2 + (py - y) ** 2) ** 0.5
+            points.append((x + part * (px - x), y + part * (py - y)))
+        self.front.append(polygon(points, Style(None, colour)))
+
+    def _style(self, cell: Cell) -> Style:
+        marks = self.marks
+        fill = PAPER if cell.kind else "#eeeeee"
+        if cell.name in self.layout.options.highlight or (
+            marks.nodes and any(node in marks.nodes for node in cell.nodes)
+        ):
+            fill = MARKED
+        if marks.fresh and any(node in marks.fresh for node in cell.nodes):
+            return Style(PALETTE[0], fill, 1.3)
+        return Style(INK, fill)
+
+    def _frame(self, left: Strand, right: Strand) -> Path:
+        start, end = self._walls[left]
+        sides = (left, start), (right, start), (right, end), (left, end)
+        return Path(rounded([self._point(*corner) for corner in sides], [3] * 4), _DASHED, "frame")

@@ -1,0 +1,136 @@
+"""One diagram with coordinates: each strand's place across the wires, each row's along them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from functools import cached_property
+
+from diagrammar.diagrams.terms import Term
+from diagrammar.render import labels
+from diagrammar.render.options import Options
+from diagrammar.render.strings.placement import place
+from diagrammar.render.strings.plan import BOX_ROW, Cell, Origin, Part, Time
+from diagrammar.render.strings.planner import Planner
+from diagrammar.render.strings.shapes import Metrics
+
+_BARE_WIRE = 30.0
+_BEND = 0.05
+
+
+class Layout:
+    """Along the wires, 0 is where the inputs start and `length` is where the outputs end.
+
+    `alone` says that no other side of an equation has to have the same boundary.
+    """
+
+    def __init__(self, term: Term, options: Options, alone: bool = True) -> None:
+        planner = Planner(options)
+        self.term, self.options = term, options
+        self.plan = planner.whole(term, alone)
+        self.names = planner.names
+        _label_wires(self.plan.cells, self.names, options, alone)
+        self.metrics = Metrics(options, self.plan.cells)
+        self.sizes = {cell: self.metrics.size(cell) for cell in self.plan.cells}
+        by_time: dict[Time, list[Cell]] = defaultdict(list)
+        for cell in self.plan.cells:
+            by_time[cell.time].append(cell)
+        self.rows = [by_time[time] for time in sorted(by_time)]
+        self.across = place(self.plan.ranked(), self.rows, self.sizes, self.metrics)
+        self.along: dict[Time, tuple[float, float]] = {}
+        self.length = self._stack()
+
+    def bend(self, cell: Cell) -> float:
+        """The length in which a cell's wires can turn at a clear angle."""
+        across = self.across
+        ends = zip(cell.routes, cell.outputs, strict=False)
+        shift = max(
+            [abs(across[cell.inputs[r].rank] - across[end.rank]) for r, end in ends], default=0
+        )
+        if shift < _BEND:
+            return 0
+        if cell.part is Part.SWAP:
+            return min(12 + 0.6 * shift, 30 + 0.25 * shift)
+        if cell.part is Part.COPY and len(cell.inputs) == 1:
+            return min(4 + 0.65 * shift, 15 + 0.15 * shift)
+        if cell.time in self.tangled:
+            return min(14 + 0.5 * shift, 26 + 0.16 * shift)
+        return min(6 + 0.65 * shift, 15 + 0.15 * shift)
+
+    @cached_property
+    def tangled(self) -> set[Time]:
+        """The rows in which wires from different sources cross."""
+        times = set()
+        for row in self.rows:
+            ends = sorted(
+                (cell.inputs[route].rank, end.rank)
+                for cell in row
+                if cell.routes
+                for route, end in zip(cell.routes, cell.outputs, strict=True)
+            )
+            if ends != sorted(ends, key=lambda pair: pair[1]):
+                times.add(row[0].time)
+        return times
+
+    def _stack(self) -> float:
+        at = trail = tags = 0.0
+        for row in self.rows:
+            time, sizes = row[0].time, [self.sizes[cell] for cell in row]
+            length = max([self.bend(c) if c.routes else self.sizes[c].length for c in row])
+            if time[0] < 0:
+                self.along[time] = 0, 0
+            elif length or tags or any(size.lead for size in sizes):
+                lead = max([size.lead for size in sizes])
+                at += max(trail + lead, tags) if self.along else 0
+                self.along[time] = (at, at + length) if time[0] < BOX_ROW else (at, at)
+                at = self.along[time][1]
+            else:
+                self.along[time] = at, at
+                continue
+            trail = max([size.trail for size in sizes])
+            born = [self.metrics.extent(s.tag)[1] for cell in row for s in cell.outputs if s.tag]
+            tags = max(born) + 7 if born else 0
+        return (
+            max(at, _BARE_WIRE)
+            if all(cell.part in (Part.START, Part.END) for cell in self.plan.cells)
+            else at
+        )
+
+
+def _label_wires(
+    cells: list[Cell], names: dict[Origin, str], options: Options, alone: bool
+) -> None:
+    """The ends of the diagram show names or spaces. Inner wires are tagged where they begin."""
+    mode = options.wires
+    if mode == "auto" and not names:
+        mode = "ends"
+    boxes = {s.origin: cell.name for cell in cells if cell.part is Part.BOX for s in cell.outputs}
+    shown = set()
+    for cell in cells:
+        if cell.part in (Part.START, Part.END) and mode != "none":
+            (strand,) = cell.inputs or cell.outputs
+            assert strand.space and strand.origin
+            name = names.get(strand.origin)
+            if name and (mode == "names" or (mode == "auto" and alone)):
+                shown.add(strand.origin)
+                beside_its_box = cell.time[1] == BOX_ROW and boxes.get(strand.origin) == name
+                cell.label = (
+                    None if beside_its_box and mode == "auto" else labels.name(name).scaled()
+                )
+            else:
+                cell.label = labels.declared(strand.space.name, strand.space.label).scaled()
+                if mode == "spaces":
+                    shown.add(strand.origin)
+    for cell in cells:
+        for strand in cell.outputs if cell.part in (Part.BOX, Part.START) else ():
+            assert strand.space and strand.origin
+            name, pieces = names.get(strand.origin), []
+            if strand.origin in shown:
+                pass
+            elif mode == "spaces":
+                pieces.append(labels.declared(strand.space.name, strand.space.label))
+            elif name and (mode == "names" or (mode == "auto" and name != cell.name)):
+                pieces.append(labels.name(name))
+            if name in options.notes:
+                pieces += [labels.text(": ")] * len(pieces) + [labels.as_label(options.notes[name])]
+            if pieces:
+                strand.tag = labels.join(*pieces).scaled()

@@ -1,0 +1,187 @@
+"""Where each strand lies across the page.
+
+Neighbours must keep apart, which gives difference constraints with no cycle. Among their solutions a
+linear programme finds one with symmetric copies, centred and narrow boxes, and straight links.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
+
+from diagrammar.render.strings.plan import Cell, Part, Strand
+from diagrammar.render.strings.shapes import PITCH, Metrics, Size
+
+TAG_OFFSET = 2.5
+_CLEARANCE = 9.0
+_BRANCHES = 22.0
+_BALANCED_TRACKS = 900
+"""With more, the mean of the leftmost and rightmost solutions is used, which takes linear time."""
+
+Form = tuple[tuple[int, float], ...]
+"""A linear form in the tracks."""
+
+
+def place(
+    strands: Sequence[Strand],
+    rows: Sequence[Sequence[Cell]],
+    sizes: Mapping[Cell, Size],
+    metrics: Metrics,
+) -> list[float]:
+    """A position for each strand, by rank."""
+    track = _tracks(len(strands), rows)
+    count = max(track, default=-1) + 1
+    apart: dict[tuple[int, int], float] = {}
+    for left, right, distance in _separations(strands, rows, sizes, metrics):
+        pair = track[left], track[right]
+        if apart.get(pair, 0) < distance:
+            apart[pair] = distance
+    wishes: dict[Form, float] = defaultdict(float)
+    if count <= _BALANCED_TRACKS:
+        for row in rows:
+            for cell in row:
+                for terms, weight in _wishes(cell):
+                    form: dict[int, float] = defaultdict(float)
+                    for strand, coefficient in terms:
+                        form[track[strand.rank]] += coefficient
+                    wishes[tuple(sorted(term for term in form.items() if term[1]))] += weight
+    wishes.pop((), None)
+    positions = _balanced(count, apart, wishes) if wishes and apart else _packed(count, apart)
+    return [positions[number] for number in track]
+
+
+def _tracks(count: int, rows: Sequence[Sequence[Cell]]) -> list[int]:
+    """Strands that a rigid cell keeps in line share a track."""
+    leader = list(range(count))
+    for row in rows:
+        for cell in row:
+            if cell.rigid:
+                for source, target in zip(cell.inputs, cell.outputs, strict=True):
+                    leader[target.rank] = leader[source.rank]
+    numbers: dict[int, int] = {}
+    return [numbers.setdefault(first, len(numbers)) for first in leader]
+
+
+def _separations(
+    strands: Sequence[Strand],
+    rows: Sequence[Sequence[Cell]],
+    sizes: Mapping[Cell, Size],
+    metrics: Metrics,
+) -> Iterator[tuple[int, int, float]]:
+    """Sweep the rows, with the ranks that are present. Only what is new has new neighbours."""
+    present: list[int] = []
+
+    def neighbours(rank: int) -> Iterator[tuple[int, int]]:
+        index = bisect_left(present, rank)
+        return pairwise(present[max(index - 1, 0) : index + 2])
+
+    for row in rows:
+        standing = {cell.sides[0][0].rank: cell for cell in row if cell.part is not Part.LINK}
+        _update(present, [strand.rank for cell in row for strand in cell.inputs], [*standing])
+        for rank in standing:
+            for left, right in neighbours(rank):
+                a, b = standing.get(left), standing.get(right)
+                distance = (sizes[a].right if a else 0) + (sizes[b].left if b else 0) + _CLEARANCE
+                for last in [side[-1].rank for side in a.sides] if a else (left,):
+                    for first in [side[0].rank for side in b.sides] if b else (right,):
+                        yield last, first, distance
+        born = [strand.rank for cell in row for strand in cell.outputs]
+        _update(present, [*standing], born)
+        tags = {rank: metrics.extent(tag)[0] for rank in born if (tag := strands[rank].tag)}
+        for rank in born:
+            for left, right in neighbours(rank):
+                wires = strands[left].space and strands[right].space
+                room = tags[left] + TAG_OFFSET + 6 if left in tags else 0
+                yield left, right, max(PITCH if wires else _CLEARANCE, room)
+        for cell in row:
+            if len(cell.outputs) == 2 and len(cell.inputs) == 1 and cell.part is not Part.BOX:
+                yield cell.outputs[0].rank, cell.outputs[1].rank, _BRANCHES
+            elif cell.part is Part.BOX:
+                for first, second in pairwise(cell.inputs):
+                    yield first.rank, second.rank, PITCH
+
+
+def _update(present: list[int], leaving: list[int], entering: list[int]) -> None:
+    for rank in leaving:
+        del present[bisect_left(present, rank)]
+    for rank in entering:
+        present.insert(bisect_left(present, rank), rank)
+
+
+def _wishes(cell: Cell) -> Iterator[tuple[list[tuple[Strand, float]], float]]:
+    """Linear forms that should be near zero, and what a point of each costs."""
+    ins, outs = cell.inputs, cell.outputs
+    if cell.part is Part.COPY:
+        for source, left, right in zip(ins, outs, outs[len(ins) :], strict=False):
+            yield [(source, 1), (left, -0.5), (right, -0.5)], 40
+        yield [(outs[-1], 1), (outs[0], -1)], 1
+    elif cell.part is Part.LINK:
+        if len(outs) > 1:
+            yield [(ins[0], 1), (outs[0], -0.5), (outs[-1], -0.5)], 3
+        for target in outs:
+            yield [(ins[0], 1), (target, -1)], 1 if len(outs) > 1 else 2.5
+    elif cell.part is Part.BOX and not cell.rigid:
+        if ins and outs:
+            yield [(ins[0], 0.5), (ins[-1], 0.5), (outs[0], -0.5), (outs[-1], -0.5)], 20
+        for side in ins, outs:
+            yield [(side[-1], 1), (side[0], -1)] if side else [], 3
+            for left, middle, right in zip(side, side[1:], side[2:], strict=False):
+                yield [(middle, 1), (left, -0.5), (right, -0.5)], 1
+
+
+def _packed(count: int, apart: Mapping[tuple[int, int], float]) -> list[float]:
+    following: list[list[tuple[int, float]]] = [[] for _ in range(count)]
+    waiting = [0] * count
+    for (left, right), distance in apart.items():
+        following[left].append((right, distance))
+        waiting[right] += 1
+    order = [track for track in range(count) if not waiting[track]]
+    least, room = [0.0] * count, [0.0] * count
+    for track in order:
+        for right, distance in following[track]:
+            least[right] = max(least[right], least[track] + distance)
+            waiting[right] -= 1
+            if not waiting[right]:
+                order.append(right)
+    for track in reversed(order):
+        room[track] = max(
+            [room[right] + distance for right, distance in following[track]], default=0
+        )
+    return [(before - behind) / 2 for before, behind in zip(least, room, strict=True)]
+
+
+def _balanced(
+    count: int, apart: Mapping[tuple[int, int], float], wishes: Mapping[Form, float]
+) -> list[float]:
+    """A wish's miss is the difference of two variables. The last variable is the width."""
+    import highspy
+
+    costs = [0.0] * count + [weight for weight in wishes.values() for _ in range(2)] + [1.5]
+    rows: list[tuple[Form, float, float]] = []
+    for (left, right), distance in apart.items():
+        rows.append((((right, 1), (left, -1)), distance, highspy.kHighsInf))
+        costs[right] += 0.02
+        costs[left] -= 0.02
+    for number, form in enumerate(wishes):
+        rows.append(((*form, (count + 2 * number, 1), (count + 2 * number + 1, -1)), 0, 0))
+    inner = {left for left, _ in apart}
+    for track in range(count):
+        if track not in inner:
+            rows.append((((len(costs) - 1, 1), (track, -1)), 0, highspy.kHighsInf))
+    programme = highspy.HighsLp()
+    programme.num_col_, programme.num_row_ = len(costs), len(rows)
+    programme.col_cost_ = costs
+    programme.col_lower_, programme.col_upper_ = [0] * len(costs), [highspy.kHighsInf] * len(costs)
+    programme.row_lower_, programme.row_upper_ = [r[1] for r in rows], [r[2] for r in rows]
+    matrix = programme.a_matrix_
+    matrix.format_ = highspy.MatrixFormat.kRowwise
+    matrix.start_ = [0, *accumulate(len(form) for form, _, _ in rows)]
+    matrix.index_ = [column for form, _, _ in rows for column, _ in form]
+    matrix.value_ = [value for form, _, _ in rows for _, value in form]
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.passModel(programme)
+    solver.run()
+    return [round(position, 3) for position in solver.getSolution().col_value[:count]]

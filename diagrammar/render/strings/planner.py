@@ -1,0 +1,312 @@
+"""From a term to its plan. `;` stacks rows and `*` shares them, as the author wrote it.
+
+A part that is given only by its graph is laid out in layers, between unseen walls.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.terms import (
+    Copy,
+    Discard,
+    Generator,
+    Identity,
+    Named,
+    Parallel,
+    Sequential,
+    Structural,
+    Swap,
+    Term,
+    Wired,
+)
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.render import labels
+from diagrammar.render.options import Options
+from diagrammar.render.strings.layers import Role, Stop, layered
+from diagrammar.render.strings.plan import BOX_ROW, Cell, Origin, Part, Plan, Strand, Time, after
+
+_FREE_OUTPUTS = 5
+_SHORT_OUTPUTS = 13
+_STIFF_NODES = 400
+
+
+class _Task(NamedTuple):
+    """A part takes its inputs from the front of `source`, and lies left of the rest and `bound`."""
+
+    term: Term
+    source: deque[Strand]
+    sink: deque[Strand]
+    bound: Strand
+    start: Time
+
+
+def origins(wiring: Wiring, first: int = 0) -> dict[int, Origin]:
+    """Of each wire that a node writes, when the nodes are numbered from `first`."""
+    nodes = enumerate(wiring.nodes, first)
+    return {wire: (index, port) for index, node in nodes for port, wire in enumerate(node.outputs)}
+
+
+def unwrapped(term: Term, options: Options) -> Term:
+    """What to draw for a term that stands alone: a name gives way to its body."""
+    while isinstance(term, Named) and not _listed(term, options, "closed"):
+        if term.name in options.open:
+            break
+        term = term.body
+    return term
+
+
+def _listed(term: Named, options: Options, which: str) -> bool:
+    names = getattr(options, which)
+    return term.name in names or "all" in names
+
+
+class Planner:
+    """`names` collects the authors' names of wires, which `alone` lets outputs rely on."""
+
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.plan = Plan()
+        self.names: dict[Origin, str] = {}
+        self._nodes = 0
+        self._spans: dict[Term, Time] = {}
+        self._layers: dict[Term, list[list[Stop]]] = {}
+
+    def whole(self, term: Term, alone: bool) -> Plan:
+        term, plan = unwrapped(term, self.options), self.plan
+        inputs = [plan.strand(space, (-1, port), plan.edge) for port, space in enumerate(term.dom)]
+        plan.cells += [Cell(Part.START, (-1, 0), (), (strand,)) for strand in inputs]
+        outputs: Sequence[Strand]
+        if isinstance(term, Wired):
+            layers = layered(term.wiring, self._outputs(term.wiring) if alone else "ordered")
+            outputs = self._network(term.wiring, layers, inputs, plan.edge, (0, 0))
+        else:
+            self._measure(term)
+            outputs = deque()
+            pending = [iter([_Task(term, deque(inputs), outputs, plan.edge, (0, 0))])]
+            while pending:
+                task = next(pending[-1], None)
+                if task is None:
+                    pending.pop()
+                elif inner := self._part(task):
+                    pending.append(inner)
+        plan.cells += [Cell(Part.END, (BOX_ROW, 0), (strand,), ()) for strand in outputs]
+        return plan
+
+    def _outputs(self, wiring: Wiring) -> str:
+        """A model that returns all its named wires has labels to tell them apart, not an order."""
+        if self.options.outputs != "auto":
+            return self.options.outputs
+        named = {wire for wires in wiring.names.values() for wire in wires}
+        kept = set(wiring.outputs)
+        if len(kept) < _FREE_OUTPUTS or not named - set(wiring.inputs) <= kept <= named:
+            return "ordered"
+        return "free" if len(kept) < _SHORT_OUTPUTS else "short"
+
+    def _opened(self, term: Term) -> bool:
+        if not isinstance(term, Named) or term.name in self.options.closed:
+            return False
+        return _listed(term, self.options, "open")
+
+    def _measure(self, whole: Term) -> None:
+        """How many rows each part takes."""
+        spans, pending = self._spans, [whole]
+        while pending:
+            term = pending[-1]
+            parts: Sequence[Term] = getattr(term, "parts", ())
+            if isinstance(term, Named) and self._opened(term):
+                parts = (term.body,)
+            if missing := [part for part in parts if part not in spans]:
+                pending += dict.fromkeys(missing)
+                continue
+            pending.pop()
+            if isinstance(term, Parallel):
+                spans[term] = max([spans[part] for part in parts], default=(0, 0))
+            elif isinstance(term, Sequential):
+                span = (0, 0)
+                for part in parts:
+                    span = after(span, spans[part])
+                spans[term] = span
+            elif isinstance(term, Structural):
+                spans[term] = 0, int(_is_wiring(term))
+            elif isinstance(term, Wired):
+                self._layers[term] = layered(term.wiring, "ordered")
+                spans[term] = _framed((len(self._layers[term]) - 2, 1))
+            else:
+                spans[term] = _framed(spans[parts[0]]) if parts else (1, 0)
+
+    def _part(self, task: _Task) -> Iterator[_Task] | None:
+        """Plan a leaf, or give the parts to plan first."""
+        term, source, sink, bound, start = task
+        if isinstance(term, Sequential):
+            return self._stages(term, task)
+        if isinstance(term, Parallel):
+            return self._factors(term, task)
+        inputs = [source.popleft() for _ in term.dom]
+        before = source[0] if source else bound
+        if isinstance(term, Generator):
+            sink += self._box(term.box, self._nodes, inputs, before, start[0]).outputs
+            self._nodes += 1
+        elif isinstance(term, Structural):
+            sink += self._wiring(term, inputs, before, start)
+        elif isinstance(term, Named) and not self._opened(term):
+            sink += self._closed(term, inputs, before, start[0])
+        else:
+            return self._frame(task, inputs, before)
+        return None
+
+    def _stages(self, term: Sequential, task: _Task) -> Iterator[_Task]:
+        source, start = deque([task.source.popleft() for _ in term.dom]), task.start
+        bound = task.source[0] if task.source else task.bound
+        for part in term.parts:
+            sink: deque[Strand] = deque()
+            yield _Task(part, source, sink, bound, start)
+            source, start = sink, after(start, self._spans[part])
+        task.sink.extend(source)
+
+    def _factors(self, term: Parallel, task: _Task) -> Iterator[_Task]:
+        levels = self._spans[term][0]
+        for part in term.factors():
+            start, spare = task.start, levels - self._spans[part][0]
+            if spare and isinstance(part, Structural):
+                start = start[0], BOX_ROW
+            elif 0 < spare < levels and not part.dom:
+                start = start[0] + spare, 0  # a state waits, so that its wires are short
+                if after(start, self._spans[part]) > after(task.start, self._spans[term]):
+                    start = task.start if spare == 1 else (start[0] - 1, 0)
+            yield _Task(part, task.source, task.sink, task.bound, start)
+
+    def _box(self, box: Box, node: int, inputs: list[Strand], before: Strand, level: int) -> Cell:
+        outputs = [self.plan.strand(s, (node, port), before) for port, s in enumerate(box.cod)]
+        label, nodes = labels.declared(box.name, box.label), range(node, node + 1)
+        cell = Cell(Part.BOX, (level, BOX_ROW), inputs, outputs, label, box.kind, box.name, nodes)
+        return self._added(cell, before)
+
+    def _closed(
+        self, term: Named, inputs: list[Strand], before: Strand, level: int
+    ) -> list[Strand]:
+        wiring = term.wiring
+        nodes = range(self._nodes, self._nodes + len(wiring.nodes))
+        self._nodes = nodes.stop
+        known = {wire: strand.origin for wire, strand in zip(wiring.inputs, inputs, strict=True)}
+        known.update(origins(wiring, nodes.start))
+        outputs = [self.plan.strand(wiring.spaces[w], known[w], before) for w in wiring.outputs]
+        label = labels.declared(term.name, term.label)
+        self._added(
+            Cell(Part.BOX, (level, BOX_ROW), inputs, outputs, label, None, term.name, nodes), before
+        )
+        return outputs
+
+    def _added(self, cell: Cell, before: Strand) -> Cell:
+        cell.rigid = len(cell.inputs) == len(cell.outputs)
+        if not cell.inputs and not cell.outputs:
+            cell.anchor = (self.plan.strand(None, None, before),)
+        self.plan.cells.append(cell)
+        return cell
+
+    def _wiring(
+        self, term: Structural, inputs: list[Strand], before: Strand, at: Time
+    ) -> list[Strand]:
+        if not _is_wiring(term):
+            return inputs
+        if isinstance(term, Discard):
+            self.plan.cells += [Cell(Part.DISCARD, at, (strand,), ()) for strand in inputs]
+            return []
+        outputs = self.plan.continued([inputs[route] for route in term.routes], before)
+        part = Part.COPY if isinstance(term, Copy) else Part.SWAP
+        self._added(Cell(part, at, inputs, outputs, routes=term.routes), before)
+        return outputs
+
+    def _frame(self, task: _Task, inputs: list[Strand], before: Strand) -> Iterator[_Task]:
+        term, plan, start = task.term, self.plan, task.start
+        left = plan.strand(None, None, inputs[0] if inputs else before)
+        right = plan.strand(None, None, before)
+        level, step = after(start, self._spans[term])
+        opening = [Cell(Part.WALL, start, (), (wall,)) for wall in (left, right)]
+        closing = [Cell(Part.WALL, (level, step - 1), (wall,), ()) for wall in (left, right)]
+        plan.cells += opening + closing
+        inside = after(start, (0, 1))
+        if isinstance(term, Named):
+            plan.frames.append((left, right))
+            for cell in opening + closing:
+                cell.name = term.name
+            topmost = closing if self.options.direction == "up" else opening
+            topmost[0].label = labels.declared(term.name, term.label).scaled()
+            yield _Task(term.body, deque(inputs), task.sink, right, inside)
+        else:
+            task.sink.extend(self._network(term.wiring, self._layers[term], inputs, right, inside))
+
+    def _network(
+        self,
+        wiring: Wiring,
+        layers: list[list[Stop]],
+        inputs: list[Strand],
+        before: Strand,
+        at: Time,
+    ) -> list[Strand]:
+        plan, first = self.plan, self._nodes
+        self._nodes += len(wiring.nodes)
+        known = {wire: strand.origin for wire, strand in zip(wiring.inputs, inputs, strict=True)}
+        known.update(origins(wiring, first))
+        for name, wires in wiring.names.items():
+            for number, wire in enumerate(wires, 1):
+                if origin := known[wire]:
+                    self.names.setdefault(origin, f"{name}_{number}" if len(wires) > 1 else name)
+        leaving = {stop: [strand] for stop, strand in zip(layers[0], inputs, strict=True)}
+        for depth, layer in enumerate(layers[1:]):
+            level, entering, onward = at[0] + depth, {}, {}
+            for stop in layer:
+                taken = plan.continued([leaving[s][port] for s, port, _ in stop.below], before)
+                entering[stop] = onward[stop] = taken
+                if stop.role is Role.NODE:
+                    box = wiring.nodes[stop.index].box
+                    onward[stop] = [
+                        *self._box(box, first + stop.index, taken, before, level).outputs
+                    ]
+                elif stop.role is not Role.PASS and layer is not layers[-1]:
+                    part = Part.DISCARD if stop.role is Role.DISCARD else Part.END
+                    plan.cells.append(Cell(part, (level, BOX_ROW), taken, ()))
+            stiff = len(wiring.nodes) > _STIFF_NODES
+            plan.cells += _links(leaving, entering, (level, 0) if depth else at, stiff)
+            leaving = onward
+        return [strands[0] for strands in leaving.values()]
+
+
+def _links(
+    leaving: dict[Stop, list[Strand]], entering: dict[Stop, list[Strand]], at: Time, stiff: bool
+) -> Iterator[Cell]:
+    """A link that crosses nothing is kept straight, unless it might have to stretch a box."""
+    links = []
+    for stop, strands in leaving.items():
+        targets: dict[int, list[tuple[int, int, Stop]]] = {}
+        for target, there, here in sorted(stop.above, key=lambda edge: (edge[0].place, edge[1])):
+            targets.setdefault(here, []).append((target.place, there, target))
+        links += [(stop, strands[here], targets[here]) for here in sorted(targets)]
+    straightened = (-1, 0)
+    for stop, strand, ends in links:
+        place, port, target = ends[0]
+        slim = stiff or (
+            len(leaving[stop]) == 1
+            and len(target.below) == 1
+            and stop.role is Role.PASS
+            and target.role is Role.PASS
+        )
+        rigid = len(ends) == 1 and slim and (place, port) > straightened
+        if rigid:
+            straightened = place, port
+        outputs = [entering[target][port] for _, port, target in ends]
+        yield Cell(Part.LINK, at, (strand,), outputs, routes=[0] * len(ends), rigid=rigid)
+
+
+def _is_wiring(term: Structural) -> bool:
+    """Whether it does anything to its wires."""
+    if isinstance(term, Swap):
+        return bool(term.left and term.right)
+    return bool(term.dom) and not isinstance(term, Identity)
+
+
+def _framed(span: Time) -> Time:
+    return after(after((0, 1), span), (0, 1))

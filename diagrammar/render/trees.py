@@ -1,0 +1,216 @@
+r"""Proof trees: sequents that grow from the root, and natural deduction that hangs from the words.
+
+A hypothesis is written `[np]` with a number, which the rule that discharges it repeats.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from diagrammar.display import tex_escape
+from diagrammar.errors import LimitError
+from diagrammar.lambek.proofs import Proof, Rule
+from diagrammar.lambek.types import Type
+from diagrammar.render import labels
+from diagrammar.render.figure import Figure
+from diagrammar.render.labels import Label
+from diagrammar.render.options import Options
+from diagrammar.render.scene import Item, Scene, Style, Text, fitted, polyline
+
+PROOF_SYMBOLS = 200_000
+_RULE = Style(width=0.45)
+_ROW = 16.0
+_BETWEEN = 16.0
+
+
+@dataclass(eq=False)
+class _Tree:
+    """With no `rule` there is no line above it. `x` is where its subtree starts."""
+
+    conclusion: Label
+    rule: Label | None = None
+    premises: list[_Tree] = field(default_factory=list)
+    x: float = 0
+    width: float = 0
+    row: int = 0
+    middle: float = 0
+    line: tuple[float, float] = (0, 0)
+
+
+Step = TypeVar("Step", Proof, _Tree)
+Taken = TypeVar("Taken")
+
+
+def type_label(type_: Type) -> Label:
+    return labels.expression(str(type_).replace(" * ", "⊗"), italic=True)
+
+
+def sequent_figure(proof: Proof, options: Options) -> Figure:
+    _allow(proof, lambda step: sum(part.size for part in (*step.antecedent, step.succedent)))
+    return Figure(
+        lambda: _scene(_sequent_tree(proof), hanging=False),
+        f"Sequent proof: {_summary(proof)}",
+        options,
+        bussproofs=lambda: _bussproofs(_sequent_tree(proof)),
+    )
+
+
+def deduction_figure(proof: Proof, words: Sequence[str], options: Options) -> Figure:
+    """`proof` has only axioms, introductions and eliminations. A word may be "" for none."""
+    _allow(proof, lambda step: step.succedent.size)
+    return Figure(
+        lambda: _scene(_deduction_tree(proof, words), hanging=True),
+        f"Natural deduction: {' '.join(words).strip() or 'the sequent'} as {_summary(proof)}",
+        options,
+        bussproofs=lambda: _bussproofs(_deduction_tree(proof, words)),
+    )
+
+
+def _summary(proof: Proof) -> str:
+    return f"{str(proof)[:500]}, ending with the rule {proof.rule}"
+
+
+def _allow(proof: Proof, symbols: Callable[[Proof], int]) -> None:
+    """A proof that uses a line twice is drawn with both copies."""
+    total: dict[Proof, int] = {}
+    for step in proof.steps():
+        total[step] = symbols(step) + sum(total[premise] for premise in step.premises)
+        if total[step] > PROOF_SYMBOLS:
+            raise LimitError(f"the proof tree passes the limit of {PROOF_SYMBOLS:,} symbols")
+
+
+def _unfolded(root: Step) -> list[Step]:
+    """Every occurrence of a step, after its premises."""
+    order, pending = [], [root]
+    while pending:
+        order.append(pending.pop())
+        pending += order[-1].premises
+    return order[::-1]
+
+
+def _rule_label(rule: Rule) -> Label:
+    symbol = {"*": "⊗", "/": "/", "\\": "\\"}.get(rule[0])
+    if symbol is None:
+        return labels.text("Ex" if rule is Rule.EXCHANGE else str(rule))
+    return labels.join(labels.sign(symbol, spaced=False), labels.text(rule[1:]))
+
+
+def _take(stack: list[Taken], count: int) -> list[Taken]:
+    return [stack.pop() for _ in range(count)][::-1]
+
+
+def _sequent_tree(proof: Proof) -> _Tree:
+    trees: list[_Tree] = []
+    for step in _unfolded(proof):
+        pieces = [
+            piece for part in step.antecedent for piece in (type_label(part), labels.sign(","))
+        ]
+        sequent = labels.join(*pieces[:-1], labels.sign("⊢"), type_label(step.succedent))
+        trees.append(_Tree(sequent, _rule_label(step.rule), _take(trees, len(step.premises))))
+    return trees[0]
+
+
+def _deduction_tree(proof: Proof, words: Sequence[str]) -> _Tree:
+    """Each subtree is kept with its open leaves, in the order of its antecedent."""
+    stack: list[tuple[_Tree, list[_Tree]]] = []
+    hypotheses = 0
+    for step in _unfolded(proof):
+        premises = _take(stack, len(step.premises))
+        tree = _Tree(type_label(step.succedent), None, [premise for premise, _ in premises])
+        leaves = [leaf for _, open_ in premises for leaf in open_] if premises else [tree]
+        discharged: list[_Tree] = []
+        if step.rule is Rule.EXCHANGE:
+            stack.append((premises[0][0], [leaves[index] for index in step.order]))
+            continue
+        if step.rule in (Rule.OVER_INTRODUCTION, Rule.UNDER_INTRODUCTION):
+            discharged = [leaves.pop(-1 if step.rule is Rule.OVER_INTRODUCTION else 0)]
+        elif step.rule is Rule.PRODUCT_ELIMINATION:
+            (_, pair), (_, rest), at = *premises, step.position
+            discharged, leaves = rest[at : at + 2], rest[:at] + pair + rest[at + 2 :]
+        if premises:
+            tree.rule = _rule_label(step.rule)
+        if discharged and tree.rule:
+            hypotheses += 1
+            mark = labels.superscript(str(hypotheses))
+            tree.rule = labels.join(tree.rule, mark)
+            for leaf in discharged:
+                leaf.conclusion = labels.join(
+                    labels.sign("["), leaf.conclusion, labels.sign("]"), mark
+                )
+        stack.append((tree, leaves))
+    root, leaves = stack[0]
+    for leaf, word in zip(leaves, words, strict=False):
+        if word:
+            leaf.rule, leaf.premises = labels.space(0), [_Tree(labels.text(word))]
+    return root
+
+
+def _scene(root: _Tree, hanging: bool) -> Scene:
+    """A line spans its premises' conclusions; in a hanging tree, everything above it."""
+    order = _unfolded(root)
+    for tree in order:
+        _measure(tree, hanging)
+    for tree in reversed(order):
+        for premise in tree.premises:
+            premise.x += tree.x
+            premise.row = premise.row if hanging else tree.row - 1
+    items: list[Item] = []
+    for tree in order:
+        y = _ROW * tree.row
+        items.append(Text(tree.conclusion, tree.x + tree.middle, y))
+        if tree.rule:
+            left, right = (tree.x + end for end in tree.line)
+            items.append(polyline([(left, y - 10.7), (right, y - 10.7)], _RULE))
+            if tree.rule.width:
+                items.append(Text(tree.rule.scaled(), right + 2, y - 8.4, align=0))
+    return fitted(items)
+
+
+def _measure(tree: _Tree, hanging: bool) -> None:
+    """Place the premises, the line and the conclusion, from the subtree's own left edge."""
+    own, used = tree.conclusion.width, 0.0
+    for premise in tree.premises:
+        premise.x, used = used, used + premise.width + (9 if hanging else _BETWEEN)
+    left = right = 0.0
+    if tree.premises:
+        first, last = tree.premises[0], tree.premises[-1]
+        if hanging:
+            left, right = first.x + first.line[0], last.x + last.line[1]
+        else:
+            left = first.x + first.middle - first.conclusion.width / 2
+            right = last.x + last.middle + last.conclusion.width / 2
+        if tree.rule and not tree.rule.width:
+            first.row = -1
+        tree.row = max(premise.row for premise in tree.premises) + 1
+    middle = (left + right) / 2
+    margin = 0 if hanging and tree.premises and right - left > own + 3 else 1.5
+    left, right = min(left, middle - own / 2) - margin, max(right, middle + own / 2) + margin
+    shift = max(0, -left)
+    for premise in tree.premises:
+        premise.x += shift
+    tree.middle, tree.line = middle + shift, (left + shift, right + shift)
+    beside = tree.rule.scaled().width + 2 if tree.rule and tree.rule.width else 0
+    tree.width = max([tree.line[1] + beside, *(p.x + p.width for p in tree.premises)])
+
+
+def _bussproofs(root: _Tree) -> str:
+    lines = [r"% Needs \usepackage{bussproofs}.", r"\begin{prooftree}"]
+    for tree in _unfolded(root):
+        lines += _commands(tree)
+    return "\n".join([*lines, "\\end{prooftree}\n"])
+
+
+def _commands(tree: _Tree) -> Iterator[str]:
+    def source(label: Label) -> str:
+        return tex_escape(label.text) if label.tex is None else f"${label.tex}$"
+
+    if tree.rule is None:
+        yield f"\\AxiomC{{{source(tree.conclusion)}}}"
+        return
+    if not tree.premises:
+        yield r"\AxiomC{}"
+    if tree.rule.width:
+        yield f"\\RightLabel{{\\scriptsize {source(tree.rule)}}}"
+    yield f"\\{'Binary' if len(tree.premises) == 2 else 'Unary'}InfC{{{source(tree.conclusion)}}}"
