@@ -1,0 +1,1 @@
+"""Formulas, distributions and questions about real wires."""

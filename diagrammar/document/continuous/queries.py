@@ -1,0 +1,202 @@
+"""What the built-ins for kernels and information call when a wire that they need is real."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import sympy
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import RealSpace, Scalar, Spaces, product_text
+from diagrammar.diagrams.terms import Copy, Generator, Identity, Mismatch, Term
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.document.context import Context
+from diagrammar.document.continuous import checks
+from diagrammar.document.continuous.distributions import Distribution
+from diagrammar.document.continuous.points import coordinates_in, values_at
+from diagrammar.document.continuous.questions import event, law_given, split, together
+from diagrammar.document.values import sort_of
+from diagrammar.errors import InputError, Span
+from diagrammar.grammar import syntax
+from diagrammar.semantics.continuous import chains, divergences, functor, images
+from diagrammar.semantics.continuous.kernel import Kernel
+from diagrammar.semantics.continuous.laws import Mixture, Normal, Point
+from diagrammar.semantics.continuous.matrices import identity
+from diagrammar.semantics.continuous.variables import ONE, width
+from diagrammar.semantics.divergences import Divergence
+from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.verdict import Verdict
+
+
+def kernel_of(ctx: Context, term: Term) -> Kernel:
+    """Not normalised, unless it observes a real wire."""
+    plan = functor.plan_of(term.wiring, term.wiring.outputs)
+    observes = functor.observes_reals(plan)
+    kernel = functor.posterior(plan).kernel if observes else functor.unnormalised(plan)
+    ctx.nonzero += kernel.nonzero
+    return kernel
+
+
+def _boxed(ctx: Context, name: str, kernel: Kernel) -> Term:
+    ctx.nonzero += kernel.nonzero
+    return Generator(Box(name, kernel.dom, kernel.cod, Kind.KERNEL, functor.body(kernel)))
+
+
+def probability(ctx: Context, call: syntax.Call) -> Scalar:
+    subjects, conditions = split(call)
+    for subject in subjects:
+        if isinstance(subject, syntax.Name):
+            hint = f"such as `P({subject.name} <= 1)`; or `show` a diagram that returns it"
+            raise InputError("with real wires, `P` needs an event", subject, hint)
+    test = together([event(ctx, subject) for subject in subjects])
+    law = law_given(ctx, subjects, test.formulas, conditions)
+    return functor.determined(images.chance(law, test.operators))
+
+
+def invert(ctx: Context, kernel: Term, prior: Term) -> Term:
+    if prior.dom:
+        raise InputError(f"a prior is a state, but `{prior}` takes {product_text(prior.dom)}")
+    if prior.cod != kernel.dom:
+        raise Mismatch(prior, kernel)
+    joint = (prior >> Copy(prior.cod) >> Identity(prior.cod) @ kernel).wiring
+    causes, effects = joint.outputs[: len(prior.cod)], joint.outputs[len(prior.cod) :]
+    posterior = functor.posterior(functor.plan_of(joint, causes, given=effects))
+    return _boxed(ctx, f"invert({kernel}, {prior})", posterior.kernel)
+
+
+def normalise(ctx: Context, term: Term) -> Term:
+    plan = functor.plan_of(term.wiring, term.wiring.outputs)
+    return _boxed(ctx, f"normalise({term})", functor.posterior(plan).kernel)
+
+
+def power(ctx: Context, term: Term, exponent: Scalar) -> Term:
+    steps = to_sympy(exponent)
+    checks.whole("the power", steps)
+    checks.signed(ctx, "the power", steps, ">=")
+    return _boxed(ctx, f"({term})^{checks.text(steps)}", chains.power(_total(ctx, term), steps))
+
+
+def _total(ctx: Context, term: Term) -> Kernel:
+    if term.dom != term.cod or not all(node.box.kind.total for node in term.wiring.nodes):
+        raise InputError(
+            f"expected a kernel from a space to itself, with no observation, not `{term}`"
+        )
+    return kernel_of(ctx, term)
+
+
+def stationary(ctx: Context, term: Term) -> Term:
+    """The limit of every run. The chain is stable just when `S = A S Aᵀ + 1` has a positive solution."""
+    affine = chains.affine_of(_total(ctx, term), "`stationary`")
+    fault = "the chain has no unique long run: its matrix has an eigenvalue of size 1 or more"
+    witness = chains.lyapunov(affine.slope, identity(len(affine.offset)))
+    if witness is None:
+        raise InputError(fault)
+    for size in range(1, len(witness) + 1):
+        minor = sympy.Matrix(witness)[:size, :size].det(method="domain-ge")
+        checks.demand(ctx, ONE / minor, ">", sympy.S.Zero, fault)
+    mean, covariance = chains.fixed_mean(affine), chains.lyapunov(affine.slope, affine.covariance)
+    assert mean is not None and covariance is not None
+    return _boxed(ctx, f"stationary({term})", Kernel((), term.cod, (), (Normal(mean, covariance),)))
+
+
+def apply(ctx: Context, term: Term, arguments: Sequence[object], at: Span | None = None) -> object:
+    """A function's value, or a kernel's distribution, at these inputs."""
+    if len(arguments) != len(term.dom):
+        raise InputError(
+            f"`{term}` takes {product_text(term.dom)}, but is given {len(arguments)} arguments"
+        )
+    pairs = zip(arguments, term.dom, strict=True)
+    point = tuple(x for value, space in pairs for x in coordinates_in(value, space, at))
+    checks.support(ctx, Point(point), term.dom)
+    law = kernel_of(ctx, term).law(point)
+    if not all(node.box.kind is Kind.FUNCTION for node in term.wiring.nodes):
+        return Distribution(law)
+    branches = law.branches()
+    if len(branches) > 1 and any(isinstance(x, str) for x in branches[0].point):
+        return Distribution(law)
+    columns = zip(*(branch.point for branch in branches), strict=True)
+    tests = [sympy.And(*(c.as_relation() for c in b.piece.conditions)) for b in branches[:-1]]
+    result = tuple(
+        xs[0] if len(xs) == 1 else sympy.Piecewise(*zip(xs, [*tests, True], strict=True))
+        for xs in columns
+    )
+    values = values_at(result, term.cod)
+    return values[0] if len(values) == 1 else tuple(values)
+
+
+def divergence(ctx: Context, kind: Divergence, p: Term, q: Term) -> Scalar:
+    return divergences.of_kernels(kind, *(_normal(ctx, term) for term in (p, q)))
+
+
+def _normal(ctx: Context, term: Term) -> Kernel:
+    kernel = kernel_of(ctx, term)
+    if not all(node.box.kind.total for node in term.wiring.nodes):
+        for law in kernel.cases:
+            checks.demand(ctx, law.mass(), "==", ONE, f"`{term}` can fail, so it needs `normalise`")
+    return kernel
+
+
+def information(
+    ctx: Context,
+    kind: Divergence,
+    wiring: Wiring,
+    xs: Sequence[int],
+    ys: Sequence[int],
+    given: Sequence[int] = (),
+) -> Scalar:
+    value, nonzero = divergences.information(kind, wiring, xs, ys, given)
+    ctx.nonzero += nonzero
+    return value
+
+
+def entropy(
+    ctx: Context, kind: Divergence, wiring: Wiring, wires: Sequence[int], given: Sequence[int] = ()
+) -> Scalar:
+    """`I(x; x | z)`, which for KL is infinite if `x` has a density."""
+    return information(ctx, kind, wiring, wires, wires, given)
+
+
+def as_states(ctx: Context, sides: Sequence[object]) -> list[Term]:
+    """Each distribution as a state, on the spaces of a diagram beside it if there is one."""
+    terms = [side for side in sides if isinstance(side, Term)]
+    laws = [side.law for side in sides if isinstance(side, Distribution)]
+    if len(terms) + len(laws) != len(sides):
+        raise InputError(f"cannot compare {' with '.join(map(sort_of, sides))}")
+    counting = all(
+        x.is_integer
+        for law in laws
+        if not isinstance(law, Normal)
+        for b in law.branches()
+        for x in b.point
+        if not isinstance(x, str)
+    )
+    counting = counting and not any(isinstance(law, Normal) for law in laws)
+    cod: Spaces = (
+        terms[0].cod if terms else (RealSpace("real", dimension=laws[0].size, integer=counting),)
+    )
+    if any(term.dom for term in terms) or any(law.size != sum(map(width, cod)) for law in laws):
+        raise InputError("the two sides are not states on the same space")
+
+    def state(side: Distribution) -> Term:
+        law = side.law
+        if len(cod) == 1 and not isinstance(cod[0], RealSpace):
+            row = zip(law.probabilities(cod[0]), cod[0].values, strict=True)
+            law = Mixture(tuple((to_sympy(p), Point((value,))) for p, value in row))
+        checks.support(ctx, law, cod)
+        kind = Kind.KERNEL if law.mass() == 1 else Kind.PARTIAL
+        return Generator(
+            Box("the distribution", (), cod, kind, functor.body(Kernel((), cod, (), (law,))))
+        )
+
+    return [state(side) if isinstance(side, Distribution) else side for side in sides]
+
+
+def compare_laws(ctx: Context, left: object, operator: str, right: object) -> Verdict:
+    from diagrammar.prover.continuous import equal
+
+    if operator != "==":
+        raise InputError(
+            f"distributions compare with `==`, not `{operator}`", hint="or use `refute`"
+        )
+    ours, theirs = as_states(ctx, [left, right])
+    return equal(ours.wiring, theirs.wiring, ctx.within)

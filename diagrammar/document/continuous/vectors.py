@@ -1,0 +1,122 @@
+"""Vectors are lists of numbers, and matrices are lists of rows. Indices count from 1."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from diagrammar import limits
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.document.arguments import positional
+from diagrammar.document.context import Context
+from diagrammar.document.values import is_scalar, wrong_sort
+from diagrammar.errors import InputError, LimitError, Span
+from diagrammar.grammar import syntax
+from diagrammar.semantics.scalars import operations
+from diagrammar.semantics.scalars.values import from_sympy, infinite_sign, to_sympy
+
+
+def shape(value: object, at: Span) -> tuple[int, ...]:
+    """`()` for a number, `(n,)` for a vector, and `(rows, columns)` for a matrix."""
+    if is_scalar(value):
+        if infinite_sign(value):
+            raise InputError("expected a finite number", at)
+        return ()
+    if not isinstance(value, list) or not value:
+        raise wrong_sort(at, value, "a number, a vector or a matrix, with some entries")
+    inner, *others = {shape(entry, at) for entry in value}
+    if others or len(inner) > 1:
+        raise InputError("a matrix is a list of rows of numbers, all of one length", at)
+    return (len(value), *inner)
+
+
+def shape_text(size: tuple[int, ...]) -> str:
+    return ("a number", "a vector of {}", "a {} by {} matrix")[len(size)].format(*size)
+
+
+def chain(ctx: Context, node: syntax.Chain, operands: Sequence[object]) -> object:
+    if any(hasattr(operand, "probabilities") for operand in operands):
+        from diagrammar.document.continuous.distributions import combined
+
+        return combined(ctx, node, operands)
+    result: Any = operands[0]
+    for operator, part, operand in zip(
+        node.operators, node.operands[1:], operands[1:], strict=True
+    ):
+        left, right = shape(result, node.operands[0]), shape(operand, part)
+        if (
+            (operator in "+-" and (left == right or not left or not right))
+            or (operator in ("*", "/", "^") and not right and (operator != "^" or len(left) < 2))
+            or (operator == "*" and not left)
+        ):
+            result = _entrywise(ctx, result, operator, operand)
+        elif operator == "*" and left[-1] == right[0]:
+            result = _product(result, operand)
+        else:
+            sides = f"{shape_text(left)} and {shape_text(right)}"
+            raise InputError(f"`{operator}` cannot combine {sides}", part)
+    return result
+
+
+def _entrywise(ctx: Context, left: Any, operator: str, right: Any) -> Any:
+    if isinstance(left, list) or isinstance(right, list):
+        count = len(left if isinstance(left, list) else right)
+        sides = (side if isinstance(side, list) else [side] * count for side in (left, right))
+        return [_entrywise(ctx, x, operator, y) for x, y in zip(*sides, strict=True)]
+    if operator in "+-":
+        return operations.add([left, right if operator == "+" else -right], ctx.nonzero)
+    if operator == "*":
+        return operations.multiply([left, right], ctx.nonzero)
+    return (operations.divide if operator == "/" else operations.power)(left, right, ctx.nonzero)
+
+
+def _product(left: list[Any], right: list[Any]) -> Any:
+    """A vector is a row on the left and a column on the right."""
+    if isinstance(left[0], list):
+        return [_product(row, right) for row in left]
+    if isinstance(right[0], list):
+        return [_dot(left, column) for column in zip(*right, strict=True)]
+    return _dot(left, right)
+
+
+def _dot(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
+    pairs = [(x, y) for x, y in zip(left, right, strict=True) if x and y != 0]
+    if all(isinstance(x, Fraction) and isinstance(y, Fraction) for x, y in pairs):
+        return operations.allowed(sum((x * y for x, y in pairs), Fraction(0)))
+    import sympy
+
+    return from_sympy(sympy.Add(*(to_sympy(x) * to_sympy(y) for x, y in pairs)))
+
+
+def index(ctx: Context, base: object, indices: Sequence[object]) -> object:
+    for position in indices:
+        if not isinstance(base, list):
+            raise InputError("too many indices", hint="a vector takes one, and a matrix two")
+        if not isinstance(position, Fraction) or position not in range(1, len(base) + 1):
+            raise InputError(f"an index here is a whole number from 1 to {len(base)}")
+        base = base[int(position) - 1]
+    return base
+
+
+def _argument(ctx: Context, call: syntax.Call, rank: int) -> Any:
+    (node,) = positional(call, 1)
+    value = ctx.evaluate(node)
+    if len(size := shape(value, node)) != rank:
+        raise InputError(
+            f"expected {('a vector', 'a matrix')[rank - 1]}, not {shape_text(size)}", node
+        )
+    return value
+
+
+def transpose(ctx: Context, call: syntax.Call) -> object:
+    return [list(column) for column in zip(*_argument(ctx, call, 2), strict=True)]
+
+
+def diagonal(ctx: Context, call: syntax.Call) -> object:
+    entries = _argument(ctx, call, 1)
+    if len(entries) ** 2 > limits.TABLE_ENTRIES:
+        raise LimitError(f"the matrix passes the limit of {limits.TABLE_ENTRIES:,} entries")
+    return [
+        [x if i == j else Fraction(0) for j in range(len(entries))] for i, x in enumerate(entries)
+    ]

@@ -1,0 +1,279 @@
+"""Equality of kernels with real wires.
+
+True needs exact agreement: of the formulas, of two Gaussians' moments, or of the densities on each
+support. False needs a point at which a moment, a density or an event's chance certainly differs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice, product
+
+import sympy
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Step
+from diagrammar.errors import NoValue
+from diagrammar.grammar.spelling import spell
+from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.prover.continuous_matching import same_formulas
+from diagrammar.prover.numbers.compare import brief, compare
+from diagrammar.semantics.continuous import functor
+from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
+from diagrammar.semantics.continuous.images import chance, image
+from diagrammar.semantics.continuous.kernel import Kernel
+from diagrammar.semantics.continuous.laws import ARBITRARY, Law, Normal, Vector, as_normal
+from diagrammar.semantics.continuous.pieces import Condition, Piece
+from diagrammar.semantics.continuous.plan import Plan
+from diagrammar.semantics.continuous.points import sample_points
+from diagrammar.semantics.continuous.quadrature import Kept
+from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
+from diagrammar.semantics.finite.table import points
+from diagrammar.semantics.scalars.values import Undefined, display
+from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
+
+SECONDS = 15.0
+DENSITY_POINTS = 40
+PARAMETER_POINTS = 6
+EVENTS = 12
+
+_ARBITRARY = (
+    "the sides differ where a conditional is arbitrary, perhaps only there; try `almost_equal`"
+)
+
+
+def equal(left: Wiring, right: Wiring, within: Scalar | None = None) -> Verdict:
+    """`within` bounds the differences of Gaussians' moments, or of finite outputs' chances."""
+    try:
+        plans = functor.plan_of(left, left.outputs), functor.plan_of(right, right.outputs)
+        if same_formulas(*plans):
+            reason = "both sides are one graph of boxes with the same formulas"
+            return Verdict(Truth.TRUE, reason, Basis.COMPUTER_ALGEBRA)
+        with time_limit(SECONDS):
+            if any(map(functor.observes_reals, plans)):
+                return _conditioned(*plans, within)
+            return equal_kernels(
+                functor.unnormalised(plans[0]), functor.unnormalised(plans[1]), within
+            )
+    except (NoValue, OutOfWork) as cause:
+        return unknown(f"the kernels could not be computed: {cause}")
+
+
+def _conditioned(left: Plan, right: Plan, within: Scalar | None) -> Verdict:
+    ours, theirs = functor.posterior(left), functor.posterior(right)
+    verdict = equal_kernels(ours.kernel, theirs.kernel, within)
+    names = dict(zip(theirs.kernel.inputs, ours.kernel.inputs, strict=True))
+    weights = ours.evidence(), [weight.xreplace(names) for weight in theirs.evidence()]
+    if verdict.truth is Truth.TRUE and not all(map(surely_equal, *weights)):
+        cause = "an observation of a real wire weighs a side by its density"
+        return unknown(f"the sides agree once normalised, but {cause}; write `normalise(…)`")
+    return verdict
+
+
+def equal_kernels(left: Kernel, right: Kernel, within: Scalar | None = None) -> Verdict:
+    names = dict(zip(right.inputs, left.inputs, strict=True))
+    nonzero = left.nonzero + tuple(guard.xreplace(names) for guard in right.nonzero)
+    cases = zip(points(left.finite_inputs), left.cases, right.laws_in(left.inputs), strict=True)
+    verdict = all_of(_Claim(left, within, nonzero, *case).verdict() for case in cases)
+    if verdict.truth is Truth.FALSE and (left.one_version or right.one_version):
+        return unknown(_ARBITRARY)
+
+    def explain() -> Iterator[Step]:
+        for side, kernel in (("left", left), ("right", right)):
+            shown = kernel.display()
+            yield Step(f"The {side} side is {shown.text}", shown.latex)
+
+    return replace(verdict, explain=explain)
+
+
+class _Claim:
+    """That two laws are equal, for one value of the finite inputs."""
+
+    def __init__(
+        self, kernel: Kernel, within: Scalar | None, nonzero: Vector, case: Vector, *laws: Law
+    ) -> None:
+        self.within, self.nonzero, self.laws = within, nonzero, laws
+        self.symbols = outcome(kernel.cod, "output")
+        self.place = f"for the input {', '.join(map(spell, case))}, " if case else ""
+
+    def verdict(self) -> Verdict:
+        ours, theirs = map(as_normal, self.laws)
+        if ours and theirs:
+            return self._gaussians(ours, theirs)
+        cause = "the densities were not shown to be the same"
+        try:
+            if (verdict := self._densities()) is not None:
+                return verdict
+        except NoValue as obstacle:
+            cause = str(obstacle)
+        refuted = next(self._events(), None)
+        return unknown(f"{cause}, and no event was found to differ") if refuted is None else refuted
+
+    def _compared(
+        self, what: str, ours: Expr, theirs: Expr, where: tuple[Condition, ...] = ()
+    ) -> Verdict:
+        given = [(formula, relation, ZERO) for formula, relation in where]
+        verdict = compare(ours, "==", theirs, within=self.within, nonzero=self.nonzero, given=given)
+        sides = f"{brief(display(ours))} on the left and {brief(display(theirs))} on the right"
+        more = (
+            f": {verdict.reason}"
+            if (ours - theirs).free_symbols or verdict.truth is Truth.UNKNOWN
+            else ""
+        )
+        return replace(verdict, reason=f"{self.place}{what} is {sides}{more}")
+
+    def _gaussians(self, ours: Normal, theirs: Normal) -> Verdict:
+        def moments(law: Normal) -> Iterator[tuple[str, Expr]]:
+            for i, row in enumerate(law.covariance):
+                which = f" of coordinate {i + 1}" if law.size > 1 else ""
+                yield from ((f"the mean{which}", law.mean[i]), (f"the variance{which}", row[i]))
+                yield from (
+                    (f"the covariance of coordinates {j + 1} and {i + 1}", row[j]) for j in range(i)
+                )
+
+        same = Verdict(
+            Truth.TRUE,
+            "both sides are Gaussians with the same mean and covariance",
+            Basis.EXACT_ARITHMETIC,
+        )
+        pairs = zip(moments(ours), moments(theirs), strict=True)
+        verdict = all_of(
+            chain([same], (self._compared(what, a, b) for (what, a), (_, b) in pairs if a != b))
+        )
+        tolerance = "" if self.within is None else f", within {display(self.within).text}"
+        return (
+            replace(verdict, reason=same.reason + tolerance)
+            if verdict.truth is Truth.TRUE
+            else verdict
+        )
+
+    def _densities(self) -> Verdict | None:
+        ours, theirs = (densities(law, self.symbols) for law in self.laws)
+        finite = all(isinstance(y, str) for y in self.symbols)
+        doubts: list[Verdict | None] = []
+        for key, where, p, q in aligned(ours, theirs, self.symbols):
+            if surely_equal(p, q) or self._empty(where):
+                continue
+            if (p - q).has(ARBITRARY):
+                doubts.append(unknown(_ARBITRARY))
+            elif finite:
+                with suppress(Undefined):
+                    doubts.append(
+                        self._compared(
+                            f"the chance of {', '.join(map(spell, key)) or 'success'}",
+                            tidy(p),
+                            tidy(q),
+                            where,
+                        )
+                    )
+            else:
+                doubts.append(self._at_some_point(key, where, p, q))
+            if doubts and (last := doubts[-1]) is not None and last.truth is Truth.FALSE:
+                return last
+        if None in doubts:
+            return None
+        same = Verdict(
+            Truth.TRUE,
+            f"both sides have the same {'chances' if finite else 'density'}",
+            Basis.COMPUTER_ALGEBRA,
+        )
+        verdict = all_of([same, *(doubt for doubt in doubts if doubt is not None)])
+        return same if verdict.truth is Truth.TRUE else verdict
+
+    def _empty(self, where: tuple[Condition, ...]) -> bool:
+        """Whether the region is outside the parameters for which both sides are defined."""
+        return any(not Piece(ONE, where).where(c) for c in self._definite())
+
+    def _definite(self) -> Iterator[Condition]:
+        return (Condition(guard, ">") for guard in self.nonzero if -1 not in signs(guard))
+
+    def _at_some_point(
+        self, key: Vector, where: tuple[Condition, ...], p: Expr, q: Expr
+    ) -> Verdict | None:
+        """Continuous densities that differ at an inner point of a region differ near it."""
+        free = free_in(key, self.symbols)
+        whole = len(free) == sum(not isinstance(y, str) for y in self.symbols)
+        dense = [y for y in free if not y.is_integer]
+        formulas = sympy.Tuple(p, q, *(c.formula for c in where))
+        if (
+            self.within is not None
+            or not whole
+            or (dense and formulas.has(sympy.floor, sympy.ceiling, sympy.Piecewise))
+        ):
+            return None
+        if any(c.relation == "==" and c.formula.has(*dense) for c in where if dense):
+            return None
+        inner = tuple(Condition(f, ">" if dense and f.has(*dense) else r) for f, r in where)
+        attempts = 3 if formulas.has(Kept) else DENSITY_POINTS
+        for point in self._points(formulas.free_symbols | set(free), attempts):
+            with suppress(Undefined, NoValue):
+                if [piece.conditions for piece in Piece(ONE, inner).at(point)] == [()]:
+                    at = ", ".join(
+                        spell(x) if isinstance(x, str) else str(x.xreplace(point)) for x in key
+                    )
+                    others = {x: value for x, value in point.items() if x not in free}
+                    verdict = self._refutation(
+                        f"the density at {at}", others, p.xreplace(point), q.xreplace(point)
+                    )
+                    if verdict is not None:
+                        return verdict
+        return None
+
+    def _points(self, symbols: set[Expr], count: int) -> Iterator[dict[Expr, Expr]]:
+        for point in sample_points(symbols | sympy.Tuple(*self.nonzero).free_symbols, count):
+            if not any(0 in signs(guard.xreplace(point)) for guard in self.nonzero):
+                yield point
+
+    def _refutation(self, what: str, point: dict[Expr, Expr], p: Expr, q: Expr) -> Verdict | None:
+        if (p - q).has(ARBITRARY, sympy.nan, sympy.zoo):
+            return None
+        verdict = compare(p, "==", q, within=self.within)
+        if verdict.truth is not Truth.FALSE:
+            return None
+        at = "".join(f"at {x.name} = {value}, " for x, value in point.items())
+        sides = f"{brief(display(p))} on the left and {brief(display(q))} on the right"
+        return replace(verdict, reason=f"{self.place}{at}{what} is {sides}", certificate=point)
+
+    def _events(self) -> Iterator[Verdict]:
+        """Events `output <= t`, of one coordinate and then of all, whose chances differ."""
+        for point in self._points(
+            set().union(*(law.symbols for law in self.laws)), PARAMETER_POINTS
+        ):
+            with suppress(Undefined):
+                laws = [law.at(point) for law in self.laws]
+                for event in self._thresholds(laws):
+                    with suppress(NoValue):
+                        p, q = (self._chance(law, event) for law in laws)
+                        tests = (
+                            f"output {k + 1} {'=' if isinstance(t, str) else '<='} {t}"
+                            for k, t in event.items()
+                        )
+                        if (
+                            found := self._refutation(f"P({', '.join(tests)})", point, p, q)
+                        ) is not None:
+                            yield found
+
+    def _thresholds(self, laws: list[Law]) -> Iterator[dict[int, Expr | str]]:
+        branches = [branch for law in laws for branch in law.branches()]
+        columns = []
+        for place, y in enumerate(self.symbols):
+            values = [branch.point[place] for branch in branches]
+            atoms = [x for x in values if isinstance(x, str) or not x.free_symbols]
+            tried = [] if isinstance(y, str) else [point[y] for point in sample_points([y], 3)]
+            columns.append(list(dict.fromkeys(atoms + tried)))
+        yield from islice(({k: t} for k, column in enumerate(columns) for t in column), EVENTS)
+        if len(columns) != 1:
+            yield from (dict(enumerate(corner)) for corner in islice(product(*columns), EVENTS))
+
+    def _chance(self, law: Law, event: dict[int, Expr | str]) -> Expr:
+        def gaps(point: Vector) -> Vector:
+            return tuple(
+                ONE * int(point[k] != t) if isinstance(t, str) else point[k] - t
+                for k, t in event.items()
+            )
+
+        return chance(image(law, self.symbols, gaps), ["<="] * len(event))

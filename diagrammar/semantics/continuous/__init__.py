@@ -1,0 +1,1 @@
+"""Kernels on real spaces: exact Gaussians, and densities composed by integration."""

@@ -1,0 +1,88 @@
+"""Linear-Gaussian chains `x ↦ N(A x + b, Q)`: many steps at once, and the long run."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import combinations_with_replacement, product
+
+import sympy
+
+from diagrammar.errors import LimitError, NoValue
+from diagrammar.semantics.continuous.kernel import Affine, Kernel
+from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
+from diagrammar.semantics.continuous.matrices import algebra_of, entries, identity
+from diagrammar.semantics.continuous.variables import ONE, Expr
+from diagrammar.semantics.scalars.domains import choose, condition
+from diagrammar.semantics.scalars.operations import allow_bits
+from diagrammar.semantics.scalars.sizes import size
+
+STATIONARY_DIMENSION = 24
+
+
+def affine_of(kernel: Kernel, wanted: str) -> Affine:
+    if kernel.affine is None:
+        raise NoValue(f"on real spaces, {wanted} is found only for a linear-Gaussian kernel")
+    return kernel.affine
+
+
+def _with(kernel: Kernel, affine: Affine) -> Kernel:
+    lines = zip(affine.slope, affine.offset, strict=True)
+    mean = tuple(
+        sympy.Add(b, *(a * x for a, x in zip(row, kernel.inputs, strict=True))) for row, b in lines
+    )
+    return replace(kernel, cases=(Normal(mean, affine.covariance),))
+
+
+def power(kernel: Kernel, steps: Expr) -> Kernel:
+    """By squaring; or, for a formula and one coordinate, by the geometric series."""
+    slope, offset, noise = affine_of(kernel, "a large or symbolic power")
+    if not steps.is_Integer:
+        if len(offset) != 1:
+            raise NoValue("a symbolic power on real spaces needs one coordinate")
+        ((a,),), (b,), ((q,),) = slope, offset, noise
+        sums = [
+            steps if r == 1 else choose(condition(r, "==", ONE), steps, (1 - r**steps) / (1 - r))
+            for r in (a, a**2)
+        ]
+        return _with(kernel, Affine(((a**steps,),), (b * sums[0],), ((q * sums[1],),)))
+    algebra, n = algebra_of(entries(slope, [offset], noise)), len(offset)
+    a, b, q = map(algebra.matrix, (slope, [(x,) for x in offset], noise))
+    total, shift, spread = algebra.matrix(identity(n)), b - b, q - q
+    for digit in f"{int(steps):b}":
+        allow_bits(4 * max(size(x).bits for x in entries(algebra.rows(total))))
+        total, shift, spread = (
+            total * total,
+            total * shift + shift,
+            total * spread * total.transpose() + spread,
+        )
+        if digit == "1":
+            total, shift, spread = a * total, a * shift + b, a * spread * a.transpose() + q
+    rows = algebra.rows
+    return _with(kernel, Affine(rows(total), rows(shift.transpose())[0], rows(spread)))
+
+
+def fixed_mean(affine: Affine) -> Vector | None:
+    """The solution of `m = A m + b`, if there is just one."""
+    pairs = zip(identity(len(affine.offset)), affine.slope, strict=True)
+    return _solved([[x - a for x, a in zip(*pair, strict=True)] for pair in pairs], affine.offset)
+
+
+def lyapunov(slope: Rows, noise: Rows) -> Rows | None:
+    """The solution of `S = A S Aᵀ + Q`, if there is just one."""
+    n = len(slope)
+    if n > STATIONARY_DIMENSION:
+        raise LimitError(f"`stationary` passes the limit of {STATIONARY_DIMENSION} coordinates")
+    unknowns = {pair: k for k, pair in enumerate(combinations_with_replacement(range(n), 2))}
+    system = [list(row) for row in identity(len(unknowns))]
+    for (i, j), (k, m) in product(unknowns, product(range(n), repeat=2)):
+        system[unknowns[i, j]][unknowns[min(k, m), max(k, m)]] -= slope[i][k] * slope[j][m]
+    found = _solved(system, tuple(noise[i][j] for i, j in unknowns))
+    return found and tuple(
+        tuple(found[unknowns[min(i, j), max(i, j)]] for j in range(n)) for i in range(n)
+    )
+
+
+def _solved(system: list[list[Expr]], right: Vector) -> Vector | None:
+    algebra = algebra_of(entries(system, [right]))
+    solution = algebra.solve(algebra.matrix(system), algebra.matrix([(x,) for x in right]))
+    return None if solution is None else algebra.rows(solution.transpose())[0]

@@ -1,0 +1,273 @@
+"""Integrals and sums in one symbol that the standard families lead to.
+
+An integrand is opened into terms `c x^a (1 - x)^b exp(q(x)) p(x)`, perhaps times a logarithm: Euler's
+and Gauss's integrals. A summand is opened into terms of the exponential and binomial series.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import reduce
+
+import sympy
+
+from diagrammar.semantics.continuous.solving import Stuck
+from diagrammar.semantics.continuous.variables import (
+    ONE,
+    ZERO,
+    Expr,
+    nonnegative,
+    oo,
+    positive,
+    signs,
+)
+from diagrammar.semantics.scalars.polynomials import factored
+
+OPENED_TERMS = 400
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`constant * x^left * (1 - x)^right * exp(exponent) * polynomial * other`."""
+
+    constant: Expr = ONE
+    left: Expr = ZERO
+    right: Expr = ZERO
+    exponent: Expr = ZERO
+    polynomial: Expr = ONE
+    other: Expr = ONE
+
+    def __mul__(self, that: Shape) -> Shape:
+        return Shape(
+            self.constant * that.constant,
+            self.left + that.left,
+            self.right + that.right,
+            self.exponent + that.exponent,
+            self.polynomial * that.polynomial,
+            self.other * that.other,
+        )
+
+
+def shapes(formula: Expr, x: Expr) -> list[Shape]:
+    """Terms that add up to the formula."""
+    if not formula.has(x):
+        return [Shape(formula)]
+    if formula.is_Mul:
+        return reduce(_multiplied, (shapes(factor, x) for factor in formula.args))
+    base, power = formula.as_base_exp()
+    if not base.has(x) and positive(base):
+        return [Shape(exponent=power * sympy.log(base))]
+    if not power.has(x):
+        for form, side in ((x, "left"), (1 - x, "right")):
+            scale = factored(base / form) if base.is_polynomial(x) else x
+            if not scale.has(x) and (power.is_Integer or positive(scale)):
+                return [Shape(scale**power, **{side: power})]
+    if formula.is_polynomial(x):
+        return [Shape(polynomial=formula)]
+    if formula.is_Add:
+        return [shape for term in formula.args for shape in shapes(term, x)]
+    if base.is_Add and power.is_Integer and 1 < power <= 8:
+        return reduce(_multiplied, [shapes(base, x)] * int(power))
+    if base.is_Mul and not power.has(x) and all(map(nonnegative, base.args)):
+        return reduce(_multiplied, (shapes(factor**power, x) for factor in base.args))
+    return [Shape(other=formula)]
+
+
+def _multiplied(these: list[Shape], those: list[Shape]) -> list[Shape]:
+    if len(these) * len(those) > OPENED_TERMS:
+        raise Stuck
+    return [this * that for this in these for that in those]
+
+
+def coefficients(polynomial: Expr, x: Expr) -> list[Expr]:
+    """From the constant term up."""
+    if not polynomial.is_polynomial(x):
+        raise Stuck
+    found = [factored(c) for c in reversed(sympy.Poly(polynomial, x).all_coeffs())]
+    while len(found) > 1 and found[-1] == 0:
+        found.pop()
+    return found
+
+
+def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    """The integral from `low` to `high`, where `low < high`."""
+    if not formula.has(x) and not (high - low).has(oo):
+        return formula * (high - low)
+    return sympy.Add(*(_shape_integral(shape, x, low, high) for shape in shapes(formula, x)))
+
+
+def _shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
+    if shape.other in (sympy.log(x), sympy.log(1 - x)) and low == 0:
+        # Differentiate under the integral: x^t log x is the derivative of x^t.
+        t = sympy.Dummy(positive=True)
+        step = Shape(left=t) if shape.other == sympy.log(x) else Shape(right=t)
+        moved = _shape_integral(shape * step * Shape(other=1 / shape.other), x, low, high)
+        if moved.has(sympy.lowergamma, sympy.Piecewise):
+            raise Stuck
+        return moved.diff(t).xreplace({t: ZERO})
+    if shape.other != 1:
+        raise Stuck
+    free, *rates = coefficients(shape.exponent, x)
+    constant, left, right = shape.constant * sympy.exp(free), shape.left, shape.right
+    if not rates and (low, high) == (0, 1) and positive(left + 1) and positive(right + 1):
+        terms = enumerate(coefficients(shape.polynomial, x))
+        return constant * sympy.Add(*(c * euler_beta(left + k + 1, right + 1) for k, c in terms))
+    if not (right.is_Integer and right >= 0):
+        raise Stuck
+    terms = enumerate(coefficients(shape.polynomial * (1 - x) ** right, x))
+    rule = (_power, _exponential, _gaussian)[len(rates)] if len(rates) <= 2 else None
+    if rule is None or (
+        not (left.is_Integer and left >= 0) and not (low != -oo and nonnegative(low))
+    ):
+        raise Stuck
+    return constant * sympy.Add(
+        *(c * rule(left + k, *rates, low, high) for k, c in terms if c != 0)
+    )
+
+
+def euler_beta(a: Expr, b: Expr) -> Expr:
+    return sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b)
+
+
+def _power(n: Expr, low: Expr, high: Expr) -> Expr:
+    """∫ x^n."""
+    if positive(n + 1) and not (high - low).has(oo):
+        return (high ** (n + 1) - low ** (n + 1)) / (n + 1)
+    if low in (0, -oo) or not nonnegative(low):
+        raise Stuck
+    if n == -1 and high != oo:
+        return sympy.log(high) - sympy.log(low)
+    if not positive(-n - 1):
+        raise Stuck
+    return ((0 if high == oo else high ** (n + 1)) - low ** (n + 1)) / (n + 1)
+
+
+def _exponential(n: Expr, rate: Expr, low: Expr, high: Expr) -> Expr:
+    """∫ x^n exp(rate x)."""
+    if (high == oo and not positive(-rate)) or (low == -oo and not positive(rate)):
+        raise Stuck
+    if not (n.is_Integer and n >= 0):
+        if not (positive(n + 1) and positive(-rate)):
+            raise Stuck
+        top = sympy.gamma(n + 1) if high == oo else sympy.lowergamma(n + 1, -rate * high)
+        return (top - (0 if low == 0 else sympy.lowergamma(n + 1, -rate * low))) / (-rate) ** (
+            n + 1
+        )
+
+    def primitive(at: Expr) -> Expr:
+        if at.is_infinite:
+            return ZERO
+        terms = (sympy.ff(n, k) * at ** (n - k) / (-rate) ** k for k in range(int(n) + 1))
+        return sympy.exp(rate * at) * sympy.Add(*terms) / rate
+
+    value = primitive(high) - primitive(low)
+    if 0 in signs(rate):
+        return sympy.Piecewise((_power(n, low, high), sympy.Eq(rate, 0)), (value, True))
+    return value
+
+
+def _gaussian(n: Expr, b: Expr, a: Expr, low: Expr, high: Expr) -> Expr:
+    """∫ x^n exp(a x² + b x), by parts from n = 0."""
+    if not (n.is_Integer and n >= 0 and positive(-a)):
+        raise Stuck
+    centre, scale = factored(-b / (2 * a)), sympy.sqrt(factored(-a))
+
+    def error(at: Expr) -> Expr:
+        return sympy.sign(at) if at.is_infinite else sympy.erf(scale * factored(at - centre))
+
+    def edge(k: int, at: Expr) -> Expr:
+        return ZERO if at.is_infinite else at**k * sympy.exp(a * at**2 + b * at)
+
+    peak = sympy.exp(factored(b * centre / 2))
+    before, moment = ZERO, peak * sympy.sqrt(sympy.pi) / (2 * scale) * (error(high) - error(low))
+    for k in range(int(n)):
+        step = (edge(k, high) - edge(k, low) - k * before) / (2 * a)
+        before, moment = moment, factored(centre * moment + step)
+    return moment
+
+
+def series(formula: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
+    """The sum over the whole numbers from `low` to `high`, where `low <= high`."""
+    if low == -oo:
+        raise Stuck
+    return sympy.Add(*(_term_series(term, k, low, high) for term in _summands(formula, k)))
+
+
+def _summands(formula: Expr, k: Expr) -> Iterator[Expr]:
+    factors = sympy.Mul.make_args(formula)
+    for place, factor in enumerate(factors):
+        if factor.is_Add and not factor.is_polynomial(k):
+            for term in factor.args:
+                yield from _summands(sympy.Mul(*factors[:place], term, *factors[place + 1 :]), k)
+            return
+    yield formula
+
+
+def _term_series(term: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
+    polynomial, constant, powers, first, last = ONE, ONE, [], None, oo
+    for factor in sympy.Mul.make_args(term):
+        base, power = factor.as_base_exp()
+        if not factor.has(k):
+            constant *= factor
+        elif factor.is_polynomial(k):
+            polynomial *= factor
+        elif not base.has(k) and len(line := coefficients(power, k)) == 2:
+            powers.append((base, *line))
+        elif (
+            base.func is sympy.factorial
+            and power == -1
+            and first is None
+            and not (base.args[0] - k).has(k)
+        ):
+            first = k - base.args[0]
+        elif (
+            base.func is sympy.factorial
+            and power == -1
+            and last == oo
+            and not (base.args[0] + k).has(k)
+        ):
+            last = k + base.args[0]
+        else:
+            raise Stuck
+    start = low if first is None else first
+    skipped = low - start
+    if (
+        high != last
+        or not (skipped.is_Integer and 0 <= skipped <= 1000)
+        or (first is None and last != oo)
+    ):
+        raise Stuck
+    # With j = k - start, the term is constant * polynomial * up^j * down^(last - k) / factorials.
+    up, down = ONE, ONE
+    for base, offset, slope in powers:
+        if last != oo and slope.is_negative:
+            down, constant = down * base**-slope, constant * base ** (offset + slope * last)
+        else:
+            up, constant = up * base**slope, constant * base ** (offset + slope * start)
+    u = sympy.Dummy(real=True)
+    if last != oo:
+        total = _binomial_moments(polynomial, k, start, last - start, up, down)
+    elif first is not None or (positive(1 - up) and positive(1 + up)):
+        moment, total = sympy.exp(u) if first is not None else 1 / (1 - u), ZERO
+        for coefficient in coefficients(polynomial.xreplace({k: k + start}), k):
+            total, moment = total + coefficient * moment.xreplace({u: up}), u * moment.diff(u)
+    else:
+        raise Stuck
+    return constant * total - sympy.Add(*(term.xreplace({k: start + j}) for j in range(skipped)))
+
+
+def _binomial_moments(
+    polynomial: Expr, k: Expr, start: Expr, n: Expr, up: Expr, down: Expr
+) -> Expr:
+    """Σ polynomial(start + j) up^j down^(n - j) / (j! (n - j)!)."""
+    whole, line = factored(up + down), coefficients(polynomial.xreplace({k: k + start}), k)
+    if len(line) > 1 and 0 in signs(whole):
+        raise Stuck
+    stirling = sympy.functions.combinatorial.numbers.stirling
+    moments = (
+        c * stirling(degree, j) * sympy.Mul(*((n - i) * up / whole for i in range(j)))
+        for degree, c in enumerate(line)
+        for j in range(degree + 1)
+    )
+    return sympy.Add(*moments) * whole**n / sympy.factorial(n)

@@ -1,0 +1,76 @@
+"""The named families of distributions on the line, each with its density on its support."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval
+from diagrammar.semantics.continuous.closed_forms import euler_beta
+from diagrammar.semantics.continuous.pieces import Condition, Piece
+from diagrammar.semantics.continuous.variables import Expr, Variable
+from diagrammar.semantics.scalars.values import from_sympy
+
+_0, _1 = Fraction(0), Fraction(1)
+
+
+class Family(NamedTuple):
+    """`density` gives a new symbol and its density. `draw` takes numpy's generator and arrays."""
+
+    name: str
+    parameters: tuple[str, ...]
+    density: Callable[..., tuple[Expr, Piece]]
+    draw: Callable[..., Any]
+
+
+def _between(low: Expr, high: Expr, integer: bool = False) -> tuple[Expr, tuple[Condition, ...]]:
+    """Rational ends go into the symbol's range, where they settle signs."""
+    ends = [from_sympy(end) if end.is_Rational else None for end in (low, high)]
+    x = Variable(
+        "k" if integer else "x", Interval(*ends, *(end is not None for end in ends)), integer
+    )
+    return x, (Condition(x - low, ">="), Condition(high - x, ">="))
+
+
+def _uniform(low: Expr, high: Expr) -> tuple[Expr, Piece]:
+    x, support = _between(low, high)
+    return x, Piece(1 / (high - low), support)
+
+
+def _beta(a: Expr, b: Expr) -> tuple[Expr, Piece]:
+    x = Variable("x", Interval(_0, _1, a == 1, b == 1))
+    return x, Piece(x ** (a - 1) * (1 - x) ** (b - 1) / euler_beta(a, b))
+
+
+def _gamma(shape: Expr, rate: Expr) -> tuple[Expr, Piece]:
+    x = Variable("x", Interval(_0, None, shape == 1))
+    return x, Piece(rate**shape * x ** (shape - 1) * sympy.exp(-rate * x) / sympy.gamma(shape))
+
+
+def _binomial(n: Expr, p: Expr) -> tuple[Expr, Piece]:
+    k, support = _between(sympy.S.Zero, n, integer=True)
+    ways = sympy.factorial(n) / (sympy.factorial(k) * sympy.factorial(n - k))
+    return k, Piece(ways * p**k * (1 - p) ** (n - k), support)
+
+
+def _poisson(rate: Expr) -> tuple[Expr, Piece]:
+    k = Variable("k", Interval(_0, None, True), True)
+    return k, Piece(rate**k * sympy.exp(-rate) / sympy.factorial(k))
+
+
+UNIFORM = Family("uniform", ("low", "high"), _uniform, lambda rng, a, b: rng.uniform(a, b))
+BETA = Family("beta", ("a", "b"), _beta, lambda rng, a, b: rng.beta(a, b))
+GAMMA = Family("gamma", ("shape", "rate"), _gamma, lambda rng, k, rate: rng.gamma(k, 1 / rate))
+EXPONENTIAL = Family(
+    "exponential",
+    ("rate",),
+    lambda rate: _gamma(sympy.S.One, rate),
+    lambda rng, r: rng.exponential(1 / r),
+)
+BINOMIAL = Family(
+    "binomial", ("n", "p"), _binomial, lambda rng, n, p: rng.binomial(n.astype(int), p)
+)
+POISSON = Family("poisson", ("rate",), _poisson, lambda rng, rate: rng.poisson(rate))

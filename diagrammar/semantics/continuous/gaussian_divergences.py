@@ -1,0 +1,141 @@
+"""Divergences between Gaussians, in closed form and in bits.
+
+Two Gaussians have densities on one affine subspace, or else are mutually singular.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+import sympy
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import NoValue
+from diagrammar.semantics.continuous.laws import (
+    Normal,
+    Rows,
+    Vector,
+)
+from diagrammar.semantics.continuous.matrices import inverse_of
+from diagrammar.semantics.continuous.simplifying import logarithm, tidy
+from diagrammar.semantics.continuous.variables import (
+    HALF,
+    ONE,
+    ZERO,
+    Expr,
+    oo,
+    positive,
+    signs,
+)
+from diagrammar.semantics.divergences import CHI2, HELLINGER, KL, TV, Divergence, between
+from diagrammar.semantics.scalars import operations
+from diagrammar.semantics.scalars.domains import choose, condition
+from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
+
+BIT = sympy.log(2)
+APART = (Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))
+"""The masses of two mutually singular laws."""
+
+
+def given_first(covariance: Rows, count: int) -> Rows:
+    """The covariance of the other coordinates, given the first few."""
+    if not count:
+        return covariance
+    whole = sympy.Matrix(covariance)
+    inverse, _, determinant = inverse_of(tuple(row[:count] for row in covariance[:count]))
+    _regular(determinant)
+    rest = (
+        whole[count:, count:]
+        - whole[count:, :count] * sympy.Matrix(inverse) * whole[:count, count:]
+    )
+    return tuple(tuple(map(tidy, row)) for row in rest.tolist())
+
+
+def _regular(*determinants: Expr) -> None:
+    for determinant in determinants:
+        if 0 in signs(determinant):
+            cause = f"the value jumps where {source_text(determinant)} is 0"
+            raise NoValue(f"{cause}: keep the parameters away from there, as with `in (0, oo)`")
+
+
+def order_of(kind: Divergence) -> Expr | None:
+    """α, for the divergences that are functions of `∫ p^α q^(1-α)`."""
+    order = {CHI2: 2 * ONE, HELLINGER: HALF}.get(kind, kind.order)
+    return None if order is None else to_sympy(order)
+
+
+def of_gaussians(kind: Divergence, p: Normal, q: Normal, inputs: Vector) -> Scalar | None:
+    """None for a divergence that has no closed form."""
+    gap = [tidy(a - b) for a, b in zip(p.mean, q.mean, strict=True)]
+    if p.covariance == q.covariance and not any(x != 0 for x in gap):
+        return Fraction(0)
+    ours, theirs = inverse_of(p.covariance), inverse_of(q.covariance)
+    _regular(ours.determinant, theirs.determinant)
+    block = theirs.block
+    if min(len(ours.block), len(block)) < p.size:
+        spread = [
+            [a + b + gap[i] * gap[j] for j, (a, b) in enumerate(zip(*rows, strict=True))]
+            for i, rows in enumerate(zip(p.covariance, q.covariance, strict=True))
+        ]
+        both = inverse_of(tuple(map(tuple, spread)))
+        if len(both.block) > min(len(ours.block), len(block)):
+            if len(ours.block) == len(block) and not both.determinant.free_symbols <= set(inputs):
+                _regular(both.determinant)
+            return between(kind, APART)
+
+    def form(inverse: Rows) -> Expr:
+        return tidy(
+            sympy.Add(
+                *(
+                    gap[i] * inverse[i][j] * gap[j]
+                    for i in block
+                    for j in block
+                    if gap[i] != 0 and gap[j] != 0
+                )
+            )
+        )
+
+    ratio, alpha = tidy(theirs.determinant / ours.determinant), order_of(kind)
+    if kind == KL:
+        trace = sympy.Add(*(theirs.matrix[i][j] * p.covariance[j][i] for i in block for j in block))
+        excess = tidy(trace + form(theirs.matrix) - len(block)) / (2 * BIT)
+        return operations.add(
+            [from_sympy(excess), operations.logarithm(from_sympy(ratio), Fraction(2)) / 2]
+        )
+    if kind == TV and p.covariance == q.covariance:
+        return from_sympy(sympy.erf(sympy.sqrt(form(theirs.matrix) / 8)))
+    if alpha is None or alpha == oo:
+        return None
+    mixed = tuple(
+        tuple((1 - alpha) * a + alpha * b for a, b in zip(*rows, strict=True))
+        for rows in zip(p.covariance, q.covariance, strict=True)
+    )
+    middle = inverse_of(mixed)
+    if len(middle.block) < len(block):
+        return oo
+    # The integral converges just when the mixed covariance is positive definite.
+    leading = [
+        tuple(tuple(mixed[i][j] for j in block[:n]) for i in block[:n])
+        for n in range(1, len(block) + 1)
+    ]
+    minors = (
+        []
+        if positive(1 - alpha)
+        else [
+            m.determinant if len(m.block) == len(rows) else ZERO
+            for rows in leading
+            for m in [inverse_of(rows)]
+        ]
+    )
+    tests = [condition(from_sympy(minor), ">", Fraction(0)) for minor in minors]
+    if any(test is False for test in tests):
+        return oo
+    volume = logarithm(tidy(middle.determinant / ours.determinant)) - alpha * logarithm(ratio)
+    exponent = (alpha * (alpha - 1) * form(middle.matrix) - volume) / 2
+    if kind.order is not None:
+        value = from_sympy(tidy(exponent / ((alpha - 1) * BIT)))
+    else:
+        value = from_sympy((sympy.exp(exponent) - 1) * (1 if kind == CHI2 else -1))
+    for test in tests:
+        value = choose(test, value, oo)
+    return value

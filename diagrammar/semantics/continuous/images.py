@@ -1,0 +1,66 @@
+"""The law of formulas in the coordinates of another law, and the chance of conditions on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from diagrammar.semantics.continuous.kernel import affine_form
+from diagrammar.semantics.continuous.laws import Branch, Law, Normal, Vector, Weighted, total
+from diagrammar.semantics.continuous.matrices import algebra_of, entries
+from diagrammar.semantics.continuous.measures import observe
+from diagrammar.semantics.continuous.pieces import comparison
+from diagrammar.semantics.continuous.variables import ZERO, Expr
+
+
+def image(law: Law, symbols: Vector, function: Callable[[Vector], Vector]) -> Law:
+    """`symbols` stand for the coordinates of a Gaussian, whose affine images stay Gaussian."""
+    if isinstance(law, Normal) and law.size:
+        formulas = function(symbols)
+        lines = [affine_form(formula, set(symbols)) for formula in formulas]
+        if None not in lines:
+            slope = [[line.get(x, ZERO) for x in symbols] for line in lines if line is not None]
+            algebra = algebra_of(entries(slope, law.covariance))
+            a = algebra.matrix(slope)
+            covariance = algebra.rows(a * algebra.matrix(law.covariance) * a.transpose())
+            at_mean = dict(zip(symbols, law.mean, strict=True))
+            return Normal(tuple(formula.xreplace(at_mean) for formula in formulas), covariance)
+        used = [k for k, x in enumerate(symbols) if any(formula.has(x) for formula in formulas)]
+        if len(used) < len(symbols):
+            needed = tuple(symbols[k] for k in used)
+            marginal = image(law, symbols, lambda _: needed)
+            return image(marginal, needed, lambda at: _renamed(formulas, needed, at))
+    parts = tuple(
+        branch._replace(point=point, piece=piece)
+        for branch in law.branches()
+        for piece, point in branch.piece.opened(function(branch.point))
+    )
+    return Weighted(parts, len(parts[0].point) if parts else 0)
+
+
+def _renamed(formulas: Vector, symbols: Vector, values: Vector) -> Vector:
+    return tuple(formula.xreplace(dict(zip(symbols, values, strict=True))) for formula in formulas)
+
+
+def restricted(law: Law, operators: Sequence[str], observed: bool) -> Weighted:
+    """The part where the last coordinates compare so with 0, without those coordinates.
+
+    If `observed`, an equation weighs by the density, where there is one.
+    """
+
+    def parts(branch: Branch, place: int, operator: str) -> Iterator[Branch]:
+        if observed and operator == "==":
+            yield from observe(branch, place, ZERO)
+            return
+        for condition in comparison(branch.point[place], operator, ZERO):
+            yield from (branch._replace(piece=piece) for piece in branch.piece.where(condition))
+
+    branches, kept = law.branches(), law.size - len(operators)
+    for place, operator in enumerate(operators, kept):
+        branches = [part for branch in branches for part in parts(branch, place, operator)]
+    return Weighted(tuple(branch._replace(point=branch.point[:kept]) for branch in branches), kept)
+
+
+def chance(law: Law, operators: Sequence[str]) -> Expr:
+    """The probability that each coordinate compares so with 0."""
+    parts = restricted(law, operators, observed=False).parts
+    return total([piece for branch in parts for piece in branch.integrated()])

@@ -1,0 +1,179 @@
+"""Integrating and summing symbols out of pieces, by Fubini's theorem.
+
+The conditions on a symbol become its limits. Closed forms are tried first, then sympy for a short
+time, and a last symbol that resists both is kept under its integral sign.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+
+import sympy
+
+from diagrammar.errors import NoValue
+from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.semantics.continuous import closed_forms
+from diagrammar.semantics.continuous.pieces import Condition, Piece, inside, merged
+from diagrammar.semantics.continuous.points import sample_points
+from diagrammar.semantics.continuous.quadrature import keep
+from diagrammar.semantics.continuous.solving import Solved, Stuck, isolate, solve
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, oo
+from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.parameters import range_of
+
+SYMPY_SECONDS = 1.0
+LISTED_TERMS = 20_000
+
+Rule = Callable[[Expr, Expr, Expr, Expr], Expr]
+
+
+def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
+    """Pieces that are free of the symbols, each of which runs over its range."""
+    if not symbols:
+        return [piece]
+    # A symbol that no condition bounds gives simpler results, and later draws read earlier ones.
+    order = sorted(reversed(symbols), key=lambda x: any(c.formula.has(x) for c in piece.conditions))
+    rules: list[Rule] = [by_table, _by_sympy, *([keep] if len(symbols) == 1 else [])]
+    for rule, x in product(rules, order):
+        try:
+            parts = eliminate(_with_indicators(piece, x) if rule is keep else piece, x, rule)
+        except Stuck:
+            continue
+        rest = [other for other in symbols if other != x]
+        return merged(result for part in parts for result in integrate(part, rest))
+    names = ", ".join(sorted(x.name for x in symbols))
+    raise NoValue(f"the integral over {names} has no closed form, and only one can be kept")
+
+
+def eliminate(piece: Piece, x: Expr, rule: Rule) -> list[Piece]:
+    """Integrate or sum over one symbol. Raises `Stuck` if the rule cannot."""
+    results: list[Piece] = []
+    for solved in solve(piece, x):
+        if solved.roots:
+            results += _at_root(solved, x) if x.is_integer else []
+            continue
+        for part, low, high in _limits(solved, x):
+            if x.is_integer and (high - low).is_Integer and high - low < LISTED_TERMS:
+                results += [p for k in range(high - low + 1) for p in part.at({x: low + k})]
+            else:
+                results += Piece(ONE, part.conditions).times(rule(part.weight, x, low, high))
+    return merged(results)
+
+
+def membership(value: Expr, x: Expr) -> list[Condition]:
+    """The conditions under which `x` can take this value."""
+    whole = (
+        []
+        if value.is_integer or not x.is_integer
+        else [Condition(value - sympy.floor(value), "==")]
+    )
+    return [*whole, *inside(value, range_of(x))]
+
+
+def bounds_at(solved: Solved, root: Expr, x: Expr) -> list[Condition]:
+    """The conditions under which a root meets all of the bounds."""
+    return [
+        *membership(root, x),
+        *(Condition(root - other, "==") for other in solved.roots),
+        *(Condition(root - low, ">" if strict else ">=") for low, strict in solved.lows),
+        *(Condition(high - root, ">" if strict else ">=") for high, strict in solved.highs),
+    ]
+
+
+def _at_root(solved: Solved, x: Expr) -> list[Piece]:
+    root = solved.roots[0]
+    parts = solved.piece.where(*bounds_at(solved, root, x))
+    return [result for part in parts for result in part.at({x: root})]
+
+
+def _limits(solved: Solved, x: Expr) -> Iterator[tuple[Piece, Expr, Expr]]:
+    """One case for each choice of the greatest lower bound and the least upper bound."""
+    interval = range_of(x)
+    floor, ceiling = ends(interval)
+    below = [(floor, not interval.low_closed)] if floor != -oo else []
+    above = [(ceiling, not interval.high_closed)] if ceiling != oo else []
+    lows = dict.fromkeys(_first(*bound, x) for bound in (*below, *solved.lows))
+    highs = dict.fromkeys(-_first(-high, strict, x) for high, strict in (*above, *solved.highs))
+    for low, high in product(lows or [-oo], highs or [oo]):
+        conditions = [*_greatest(low, lows), *_greatest(-high, [-other for other in highs])]
+        if lows and highs:
+            conditions.append(Condition(high - low, ">=" if x.is_integer else ">"))
+        yield from ((part, low, high) for part in solved.piece.where(*conditions))
+
+
+def _first(low: Expr, strict: bool, x: Expr) -> Expr:
+    if not x.is_integer:
+        return low
+    return sympy.floor(low) + 1 if strict else sympy.ceiling(low)
+
+
+def _greatest(chosen: Expr, bounds: Iterable[Expr]) -> Iterator[Condition]:
+    """A tie goes to the earlier bound."""
+    relation = ">"
+    for bound in bounds:
+        if bound == chosen:
+            relation = ">="
+        else:
+            yield Condition(chosen - bound, relation)
+
+
+def _with_indicators(piece: Piece, x: Expr) -> Piece:
+    """Moves the conditions that cannot be solved for `x` into the weight."""
+    weight, solvable = piece.weight, []
+    for condition in piece.conditions:
+        try:
+            list(isolate(condition, x))
+            solvable.append(condition)
+        except Stuck:
+            weight *= sympy.Piecewise((ONE, condition.as_relation()), (ZERO, True))
+    return Piece(weight, tuple(solvable))
+
+
+def by_table(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    return (closed_forms.series if x.is_integer else closed_forms.integral)(body, x, low, high)
+
+
+def _by_sympy(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    constant, body = body.as_independent(x, as_Add=False)
+    if (value := _sympy_attempt(body, x, low, high)) is None:
+        raise Stuck
+    return constant * value
+
+
+@lru_cache(maxsize=256)
+def _sympy_attempt(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
+    """Sympy's closed form, unless a certified quadrature at a sample point tells against it."""
+    hopeless = (sympy.tanh, sympy.erf, sympy.lowergamma)
+    gaussian = any(
+        e.args[0].is_polynomial(x) and sympy.degree(e.args[0], x) > 1 for e in body.atoms(sympy.exp)
+    )
+    if body.has(*hopeless) or gaussian:
+        return None
+    try:
+        with time_limit(SYMPY_SECONDS):
+            value = (sympy.summation if x.is_integer else sympy.integrate)(body, (x, low, high))
+        if value in (oo, -oo):
+            return value
+        if value.has(sympy.I, sympy.nan, sympy.zoo, oo, -oo):
+            return None
+        enclose(value)
+    except (Exception, OutOfWork):  # Sympy fails in many ways, and `enclose` refuses an `Integral`.
+        return None
+    return None if _refuted(value, body, x, low, high) else value
+
+
+def _refuted(value: Expr, body: Expr, x: Expr, low: Expr, high: Expr) -> bool:
+    symbols = sympy.Tuple(body, low, high).free_symbols - {x}
+    for point in sample_points(symbols, 3):
+        try:
+            if enclose(sympy.Min(high - low, 1).xreplace(point)).sign != 1:
+                continue
+            reference = keep(body.xreplace(point), x, low.xreplace(point), high.xreplace(point))
+            claimed = value.xreplace(point)
+            if claimed.has(sympy.nan, sympy.zoo, sympy.I) or enclose(claimed - reference, 24).sign:
+                return True
+        except NoValue:
+            continue
+    return False

@@ -1,0 +1,321 @@
+"""Distributions, as the values of formulas. Their parameters may mention wires.
+
+Every law opens into branches: a point, written in terms of latent symbols, and their joint density.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+import sympy
+
+from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar
+from diagrammar.errors import InputError
+from diagrammar.semantics.continuous.families import Family
+from diagrammar.semantics.continuous.integration import integrate
+from diagrammar.semantics.continuous.pieces import Condition, Piece, formula_of, substituted
+from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable
+from diagrammar.semantics.scalars.values import from_sympy, source_text
+
+Values: TypeAlias = Mapping[Expr, Expr]
+Vector: TypeAlias = tuple[Expr, ...]
+Rows: TypeAlias = tuple[Vector, ...]
+
+ARBITRARY = sympy.Dummy("arbitrary", positive=True)
+"""A factor of the weight of whatever was conditioned on an impossible event."""
+
+
+class Branch(NamedTuple):
+    """`point` has a formula for each real coordinate, and a spelling for each finite wire.
+
+    `order` counts the real observations whose densities are in the weight.
+    """
+
+    point: Vector
+    piece: Piece = Piece()
+    latents: Vector = ()
+    order: int = 0
+
+    def then(self, other: Branch, values: Values) -> Iterator[Branch]:
+        """Both, side by side, where the other's symbols have these values."""
+        latents, order = self.latents + other.latents, self.order + other.order
+        for piece in self.piece.meet(other.piece, values):
+            for part, point in piece.opened(substituted(other.point, values)):
+                yield Branch(self.point + point, part, latents, order)
+
+    def integrated(self, factor: Expr = ONE) -> list[Piece]:
+        """The integral of a function of the latent symbols."""
+        return [p for piece in self.piece.times(factor) for p in integrate(piece, self.latents)]
+
+
+class Law(ABC):
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of coordinates."""
+
+    @abstractmethod
+    def branches(self) -> list[Branch]:
+        """With new latent symbols on each call."""
+
+    @abstractmethod
+    def at(self, values: Values) -> Law:
+        """The law when these symbols have these values."""
+
+    @property
+    def symbols(self) -> set[Expr]:
+        """The parameters and wires that it depends on."""
+        branches = self.branches()
+        reals = (x for branch in branches for x in branch.point if not isinstance(x, str))
+        found = set(sympy.Tuple(*reals).free_symbols).union(*(b.piece.symbols for b in branches))
+        return found.difference([ARBITRARY], *(branch.latents for branch in branches))
+
+    def expectation(self, place: int, other: int | None = None) -> Expr:
+        """The mean of a coordinate, or of the product of two."""
+        places = [place] if other is None else [place, other]
+        terms = [(b, sympy.Mul(*(number(b.point[i]) for i in places))) for b in self.branches()]
+        return total([piece for branch, term in terms for piece in branch.integrated(term)])
+
+    def mass(self) -> Expr:
+        return total([piece for branch in self.branches() for piece in branch.integrated()])
+
+    def probabilities(self, space: FiniteSpace) -> list[Scalar]:
+        """The chance of each value of a finite space, which must hold all of the law's mass."""
+        if self.size != 1:
+            raise InputError(
+                f"this distribution has {self.size} coordinates, not a value of `{space}`"
+            )
+        branches = self.branches()
+        row = [
+            total(
+                [
+                    p
+                    for branch in branches
+                    for part in _at_value(branch, value)
+                    for p in part.integrated()
+                ]
+            )
+            for value in space.values
+        ]
+        if not surely_equal(sympy.Add(*row), self.mass()):
+            hint = f"its values are {', '.join(space.values[:8])}"
+            raise InputError(f"this distribution gives values that are not in `{space}`", hint=hint)
+        return [from_sympy(entry) for entry in row]
+
+
+def total(pieces: Sequence[Piece]) -> Expr:
+    return tidy(formula_of(pieces))
+
+
+def as_number(spelling: str) -> Expr | None:
+    """The number that a value of a finite space spells, if it spells one."""
+    plain = spelling.isascii() and len(spelling) < 100 and "e" not in spelling.lower()
+    try:
+        return sympy.Rational(*Fraction(spelling).as_integer_ratio()) if plain else None
+    except (ValueError, ZeroDivisionError):
+        return None
+
+
+def number(coordinate: Expr | str) -> Expr:
+    value = as_number(coordinate) if isinstance(coordinate, str) else coordinate
+    if value is None:
+        raise InputError(f"the value `{coordinate}` is not a number")
+    return value
+
+
+def _at_value(branch: Branch, value: str) -> list[Branch]:
+    (here,) = branch.point
+    if isinstance(here, str):
+        return [branch] if here == value else []
+    if (wanted := as_number(value)) is None:
+        return [branch] if not here.free_symbols and source_text(from_sympy(here)) == value else []
+    return [branch._replace(piece=p) for p in branch.piece.where(Condition(here - wanted, "=="))]
+
+
+@dataclass(frozen=True)
+class Point(Law):
+    """Dirac's distribution."""
+
+    point: Vector
+
+    @property
+    def size(self) -> int:
+        return len(self.point)
+
+    def branches(self) -> list[Branch]:
+        return [Branch(point, piece) for piece, point in Piece().opened(self.point)]
+
+    def at(self, values: Values) -> Law:
+        return Point(substituted(self.point, values))
+
+
+@dataclass(frozen=True)
+class Normal(Law):
+    """The covariance is positive semidefinite, and may be singular."""
+
+    mean: Vector
+    covariance: Rows
+
+    @property
+    def size(self) -> int:
+        return len(self.mean)
+
+    def branches(self) -> list[Branch]:
+        """The first coordinate, and then the law of the others given it."""
+        if not self.mean:
+            return [Branch(())]
+        (centre, *means), ((variance, *edge), *rows) = self.mean, self.covariance
+        inner = tuple(row[1:] for row in rows)
+        starts = [
+            (Branch((centre,), piece), Normal(tuple(means), inner))
+            for piece in Piece().where(Condition(variance, "=="))
+        ]
+        for piece in Piece().where(Condition(variance, ">")):
+            x = Variable("x", Interval())
+            density = sympy.exp(-((x - centre) ** 2) / (2 * variance)) / sympy.sqrt(
+                2 * sympy.pi * variance
+            )
+            rest = Normal(
+                tuple(m + c / variance * (x - centre) for m, c in zip(means, edge, strict=True)),
+                tuple(
+                    tuple(
+                        tidy(entry - c * d / variance) for entry, d in zip(row, edge, strict=True)
+                    )
+                    for row, c in zip(inner, edge, strict=True)
+                ),
+            )
+            starts += [(Branch((x,), part, (x,)), rest) for part in piece.times(density)]
+        return [
+            b for first, rest in starts for last in rest.branches() for b in first.then(last, {})
+        ]
+
+    def at(self, values: Values) -> Law:
+        rows = tuple(substituted(row, values) for row in self.covariance)
+        return Normal(substituted(self.mean, values), rows)
+
+    def expectation(self, place: int, other: int | None = None) -> Expr:
+        if other is None:
+            return self.mean[place]
+        return self.covariance[place][other] + self.mean[place] * self.mean[other]
+
+    def mass(self) -> Expr:
+        return ONE
+
+
+@dataclass(frozen=True)
+class Member(Law):
+    """A member of one of the named families on the line."""
+
+    family: Family
+    parameters: Vector
+    size = 1
+
+    def branches(self) -> list[Branch]:
+        return [
+            Branch((x,), piece, (x,))
+            for part, parameters in Piece().opened(self.parameters)
+            for x, density in [self.family.density(*parameters)]
+            for piece in part.meet(density, {})
+        ]
+
+    def at(self, values: Values) -> Law:
+        return Member(self.family, substituted(self.parameters, values))
+
+    def mass(self) -> Expr:
+        return ONE
+
+
+@dataclass(frozen=True)
+class Mixture(Law):
+    """A weighted sum of one or more laws of one size. A table is a mixture of points."""
+
+    parts: tuple[tuple[Expr, Law], ...]
+
+    @property
+    def size(self) -> int:
+        return self.parts[0][1].size
+
+    def branches(self) -> list[Branch]:
+        return [
+            joined
+            for weight, law in self.parts
+            for piece in Piece().times(weight)
+            for branch in law.branches()
+            for joined in Branch((), piece).then(branch, {})
+        ]
+
+    def at(self, values: Values) -> Law:
+        return Mixture(tuple((w.xreplace(values), law.at(values)) for w, law in self.parts))
+
+    def mass(self) -> Expr:
+        return tidy(sympy.Add(*(weight * law.mass() for weight, law in self.parts)))
+
+
+@dataclass(frozen=True)
+class Independent(Law):
+    """A product of laws."""
+
+    laws: tuple[Law, ...]
+
+    @property
+    def size(self) -> int:
+        return sum(law.size for law in self.laws)
+
+    def branches(self) -> list[Branch]:
+        found = [Branch(())]
+        for others in (law.branches() for law in self.laws):
+            found = [both for one in found for other in others for both in one.then(other, {})]
+        return found
+
+    def at(self, values: Values) -> Law:
+        return Independent(tuple(law.at(values) for law in self.laws))
+
+    def mass(self) -> Expr:
+        return sympy.Mul(*(law.mass() for law in self.laws))
+
+
+@dataclass(frozen=True)
+class Weighted(Law):
+    """Any law, by its branches: a user's own density, or the value of a diagram."""
+
+    parts: tuple[Branch, ...]
+    size: int = 1
+
+    def branches(self) -> list[Branch]:
+        found = []
+        for branch in self.parts:
+            new = {x: Variable(x.name, x.range, bool(x.is_integer)) for x in branch.latents}
+            found += Branch(()).then(branch._replace(latents=tuple(new.values())), new)
+        return found
+
+    def at(self, values: Values) -> Law:
+        return Weighted(
+            tuple(b for part in self.parts for b in Branch(()).then(part, values)), self.size
+        )
+
+
+def as_normal(law: Law) -> Normal | None:
+    """The law as a Gaussian, if it is written as one. A point has covariance 0."""
+    match law:
+        case Normal():
+            return law
+        case Point(point) if not any(isinstance(value, str) for value in point):
+            return Normal(point, ((ZERO,) * len(point),) * len(point))
+        case Mixture(parts=[(weight, only)]) if weight == 1:
+            return as_normal(only)
+        case Independent(laws):
+            mean: Vector = ()
+            rows: list[Vector] = []
+            for part in map(as_normal, laws):
+                if part is None:
+                    return None
+                after = law.size - len(mean) - part.size
+                rows += [(ZERO,) * len(mean) + row + (ZERO,) * after for row in part.covariance]
+                mean += part.mean
+            return Normal(mean, tuple(rows))
+    return None

@@ -1,0 +1,179 @@
+"""Exact matrices in flint: over ℚ, or as polynomials over one denominator."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeAlias
+
+import sympy
+from flint import fmpq, fmpq_mat
+
+from diagrammar.errors import NoValue
+from diagrammar.semantics.continuous.laws import Rows
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
+from diagrammar.semantics.scalars.polynomials import Field, Quotient
+
+Matrix: TypeAlias = Any
+"""`fmpq_mat` or `Polynomials`: both have `+`, `-`, `*` and `transpose`."""
+
+
+class Inverse(NamedTuple):
+    """A generalised inverse of a covariance, from the largest block of independent coordinates."""
+
+    matrix: Matrix
+    block: tuple[int, ...]
+    determinant: Expr
+
+
+@dataclass(frozen=True)
+class Polynomials:
+    rows: list[list[Any]]
+    bottom: Any
+
+    def __add__(self, other: Polynomials, sign: int = 1) -> Polynomials:
+        common = self.bottom.gcd(other.bottom)
+        mine, theirs = other.bottom / common, sign * self.bottom / common
+        pairs = zip(self.rows, other.rows, strict=True)
+        rows = [[x * mine + y * theirs for x, y in zip(*pair, strict=True)] for pair in pairs]
+        return _lowest(rows, self.bottom * mine)
+
+    def __sub__(self, other: Polynomials) -> Polynomials:
+        return self.__add__(other, -1)
+
+    def __mul__(self, other: Polynomials) -> Polynomials:
+        zero, columns = self.bottom * 0, other.transpose().rows
+        rows = [
+            [sum((x * y for x, y in zip(row, column, strict=True)), zero) for column in columns]
+            for row in self.rows
+        ]
+        return _lowest(rows, self.bottom * other.bottom)
+
+    def transpose(self) -> Polynomials:
+        return Polynomials([list(column) for column in zip(*self.rows, strict=True)], self.bottom)
+
+
+def _lowest(rows: list[list[Any]], bottom: Any) -> Polynomials:
+    common = bottom
+    for entry in (entry for row in rows for entry in row):
+        if common.is_constant():
+            break
+        common = common.gcd(entry)
+    common *= (bottom / common).leading_coefficient()
+    return Polynomials([[entry / common for entry in row] for row in rows], bottom / common)
+
+
+class Rationals:
+    """Makes and reads matrices. None is empty."""
+
+    def matrix(self, rows: Sequence[Sequence[Expr]]) -> Matrix:
+        return fmpq_mat([[fmpq(x.p, x.q) for x in row] for row in rows])
+
+    def rows(self, matrix: Matrix) -> Rows:
+        exact = sympy.Rational.from_coprime_ints
+        return tuple(tuple(exact(int(x.p), int(x.q)) for x in row) for row in matrix.tolist())
+
+    def solve(self, system: Matrix, right: Matrix) -> Matrix | None:
+        """None if the system is singular."""
+        return system.solve(right) if system.det() != 0 else None
+
+    def inverse(self, covariance: Matrix) -> Inverse:
+        size, determinant = covariance.nrows(), covariance.det()
+        if determinant != 0:
+            ((value,),) = self.rows(fmpq_mat([[determinant]]))
+            return Inverse(covariance.inv(), tuple(range(size)), value)
+        reduced, rank = covariance.rref()
+        block = tuple(next(j for j, x in enumerate(row) if x) for row in reduced.tolist()[:rank])
+        if not block:
+            return Inverse(covariance, (), ONE)
+        pick = fmpq_mat([[int(i == j) for j in range(size)] for i in block])
+        inner = self.inverse(pick * covariance * pick.transpose())
+        return Inverse(pick.transpose() * inner.matrix * pick, block, inner.determinant)
+
+
+class Formulas(Rationals):
+    """The same for rational functions. A rank is the one that almost all parameters give."""
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    def matrix(self, rows: Sequence[Sequence[Expr]]) -> Matrix:
+        quotients = [[self.field.quotient(entry) for entry in row] for row in rows]
+        bottom = self.field.one
+        for _, other in (quotient for row in quotients for quotient in row):
+            bottom *= other / bottom.gcd(other)
+        return Polynomials(
+            [[top * (bottom / own) for top, own in row] for row in quotients], bottom
+        )
+
+    def rows(self, matrix: Matrix) -> Rows:
+        return tuple(tuple(self._formula(top, matrix.bottom) for top in row) for row in matrix.rows)
+
+    def _formula(self, top: Any, bottom: Any) -> Expr:
+        if top.is_zero():
+            return ZERO
+        common = top.gcd(bottom)
+        return self.field.factored(Quotient(top / common, bottom / common))
+
+    def solve(self, system: Matrix, right: Matrix) -> Matrix | None:
+        gram = self.inverse(system.transpose() * system)
+        regular = len(gram.block) == len(system.rows)
+        return gram.matrix * (system.transpose() * right) if regular else None
+
+    def inverse(self, covariance: Matrix) -> Inverse:
+        """Bareiss's fraction-free elimination, on the diagonal."""
+        one, size = self.field.one, len(covariance.rows)
+        rows = [
+            [*row, *(one * (i == j) for j in range(size))] for i, row in enumerate(covariance.rows)
+        ]
+        minor, block = one, []
+        for k in range(size):
+            if not self._vanishes(pivot := rows[k][k]):
+                rows = [
+                    row
+                    if i == k
+                    else [
+                        (pivot * x - row[k] * y) / minor for x, y in zip(row, rows[k], strict=True)
+                    ]
+                    for i, row in enumerate(rows)
+                ]
+                minor = pivot
+                block.append(k)
+        inverse = [
+            [x * covariance.bottom * int(i in block) for x in row[size:]]
+            for i, row in enumerate(rows)
+        ]
+        determinant = self._formula(minor, covariance.bottom ** len(block))
+        return Inverse(_lowest(inverse, minor), tuple(block), determinant)
+
+    def _vanishes(self, polynomial: Any) -> bool:
+        if polynomial.is_zero() or all(x.is_Symbol for x in self.field.generators):
+            return bool(polynomial.is_zero())
+        # Indeterminates such as sqrt(2) are not independent.
+        value = self.field.formula(polynomial)
+        if value != 0 and not value.free_symbols and 0 in signs(value):
+            raise NoValue(f"it could not be decided whether the variance {value} is 0")
+        return bool(value == 0)
+
+
+def algebra_of(entries: Iterable[Expr]) -> Rationals:
+    """The fastest algebra that holds these entries."""
+    formulas = {entry for entry in entries if not entry.is_Rational}
+    return Formulas(Field.of(formulas)) if formulas else Rationals()
+
+
+def identity(size: int) -> Rows:
+    return tuple(tuple(ONE if i == j else ZERO for j in range(size)) for i in range(size))
+
+
+def entries(*matrices: Sequence[Sequence[Expr]]) -> Iterable[Expr]:
+    return (entry for rows in matrices for row in rows for entry in row)
+
+
+def inverse_of(covariance: Rows) -> Inverse:
+    """With its matrix as rows."""
+    if not covariance:
+        return Inverse((), (), ONE)
+    algebra = algebra_of(entries(covariance))
+    found = algebra.inverse(algebra.matrix(covariance))
+    return found._replace(matrix=algebra.rows(found.matrix))

@@ -1,0 +1,297 @@
+"""Functions given in pieces: a sum of weights, each on the region where its conditions hold."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval
+from diagrammar.errors import NoValue
+from diagrammar.limits import Budget
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, signs
+from diagrammar.semantics.scalars.parameters import range_of
+from diagrammar.semantics.scalars.values import Undefined, source_text
+
+CELL_STEPS = 20_000
+ELIMINATION_ROWS = 300
+
+_ALLOWED = {">": {1}, ">=": {0, 1}, "==": {0}}
+_RELATIONS = {">": sympy.Gt, ">=": sympy.Ge, "==": sympy.Eq}
+
+
+class Condition(NamedTuple):
+    """`formula > 0`, `formula >= 0` or `formula == 0`."""
+
+    formula: Expr
+    relation: str
+
+    def failures(self) -> list[Condition]:
+        """The disjoint ways in which it can fail."""
+        if self.relation == "==":
+            return [Condition(self.formula, ">"), Condition(-self.formula, ">")]
+        return [Condition(-self.formula, ">=" if self.relation == ">" else ">")]
+
+    def as_relation(self) -> Expr:
+        constant, rest = self.formula.as_coeff_Add()
+        relation = _RELATIONS[self.relation]
+        if rest.could_extract_minus_sign():
+            return relation(constant, -rest, evaluate=False).reversed
+        return relation(rest, -constant, evaluate=False)
+
+
+def comparison(left: Expr, operator: str, right: Expr) -> list[Condition]:
+    """The disjoint ways in which `left operator right` can hold."""
+    if operator == "!=":
+        return Condition(left - right, "==").failures()
+    if operator in ("<", "<="):
+        return [Condition(right - left, operator.replace("<", ">"))]
+    return [Condition(left - right, operator)]
+
+
+def inside(value: Expr, interval: Interval) -> list[Condition]:
+    """Conditions that all hold when the value is in the interval."""
+    low, high = ends(interval)
+    sides = (low, value - low, interval.low_closed), (high, high - value, interval.high_closed)
+    return [
+        Condition(gap, ">=" if closed else ">") for end, gap, closed in sides if not end.is_infinite
+    ]
+
+
+class Piece(NamedTuple):
+    """Conditions have no case splits in them, once they have come from `where`."""
+
+    weight: Expr = ONE
+    conditions: tuple[Condition, ...] = ()
+
+    def where(self, *conditions: Condition) -> list[Piece]:
+        """The part on which these hold too. It is empty if they surely cannot."""
+        kept = list(self.conditions)
+        for place, (formula, relation) in enumerate(conditions):
+            if (split := _first_split(formula)) is not None:
+                return [
+                    part
+                    for value, case in _cases(split)
+                    for part in Piece(self.weight, tuple(kept)).where(
+                        *case,
+                        Condition(formula.xreplace({split: value}), relation),
+                        *conditions[place + 1 :],
+                    )
+                ]
+            possible = signs(formula)
+            if not possible & _ALLOWED[relation]:
+                return []
+            condition = Condition(formula.as_content_primitive(clear=True)[1], relation)
+            if not possible <= _ALLOWED[relation] and condition not in kept:
+                kept.append(condition)
+        changed = len(kept) > len(self.conditions)
+        return [] if changed and _contradictory(tuple(kept)) else [Piece(self.weight, tuple(kept))]
+
+    def opened(self, formulas: tuple[Expr, ...]) -> list[tuple[Piece, tuple[Expr, ...]]]:
+        """Disjoint parts of the piece, and what the formulas are on each, with no case split."""
+        split = next((s for s in map(_first_split, formulas) if s is not None), None)
+        if split is None:
+            return [(self, formulas)]
+        return [
+            found
+            for value, case in _cases(split)
+            for part in self.where(*case)
+            for found in part.opened(substituted(formulas, {split: value}))
+        ]
+
+    def times(self, factor: Expr) -> list[Piece]:
+        parts = self.opened((factor,))
+        return [
+            Piece(self.weight * value, part.conditions) for part, (value,) in parts if value != 0
+        ]
+
+    def meet(self, other: Piece, values: Mapping[Expr, Expr]) -> list[Piece]:
+        """The product with another piece, in which symbols are first given these values."""
+        parts = [self]
+        for formula, relation in other.conditions:
+            condition = Condition(*substituted([formula], values), relation)
+            if not (parts := [inner for part in parts for inner in part.where(condition)]):
+                return []
+        (weight,) = substituted([other.weight], values)
+        return [piece for part in parts for piece in part.times(weight)]
+
+    def at(self, values: Mapping[Expr, Expr]) -> list[Piece]:
+        return Piece().meet(self, values)
+
+    @property
+    def symbols(self) -> set[Expr]:
+        return set(self.weight.free_symbols).union(
+            *(c.formula.free_symbols for c in self.conditions)
+        )
+
+
+def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> tuple[Expr, ...]:
+    """Values of finite spaces are left as they are."""
+    found = tuple([f if isinstance(f, str) else f.xreplace(values) for f in formulas])
+    if any(value.is_number for value in values.values()):
+        for old, new in zip(formulas, found, strict=True):
+            if not isinstance(new, str) and new.has(sympy.nan, sympy.zoo):
+                at = ", ".join(f"{x} = {values[x]}" for x in values if old.has(x))
+                raise Undefined(f"the formula {source_text(old)} has no value at {at}")
+    return found
+
+
+def formula_of(pieces: Iterable[Piece]) -> Expr:
+    """The sum of the pieces as one formula."""
+    return sympy.Add(
+        *(
+            sympy.Piecewise(
+                (weight, sympy.And(*(c.as_relation() for c in essential(conditions)))), (0, True)
+            )
+            if conditions
+            else weight
+            for weight, conditions in merged(pieces)
+        )
+    )
+
+
+def merged(pieces: Iterable[Piece]) -> list[Piece]:
+    """The same sum, with one piece for each set of conditions."""
+    groups: dict[frozenset[Condition], list[Piece]] = {}
+    for piece in pieces:
+        groups.setdefault(frozenset(piece.conditions), []).append(piece)
+    sums = (Piece(sympy.Add(*(p.weight for p in g)), g[0].conditions) for g in groups.values())
+    return [piece for piece in sums if piece.weight != 0]
+
+
+def essential(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+    """The conditions, without those that surely follow from the others."""
+    kept = list(conditions)
+    for condition in conditions:
+        others = [other for other in kept if other != condition]
+        if all(_contradictory((*others, failure)) for failure in condition.failures()):
+            kept = others
+    return tuple(kept)
+
+
+def cells(
+    functions: Sequence[Sequence[Piece]], dense: Collection[Expr] = ()
+) -> list[tuple[tuple[Condition, ...], list[Expr]]]:
+    """Disjoint regions that cover everything, and the formula for each function on each.
+
+    Regions that surely have no volume in the `dense` symbols are left out.
+    """
+    budget = Budget(CELL_STEPS, "splitting densities into cases")
+    found = [(Piece(), [ZERO] * len(functions))]
+    for place, pieces in enumerate(functions):
+        for weight, conditions in merged(pieces):
+            before, found = found, []
+            for cell, values in before:
+                budget.spend(1 + len(conditions))
+                if not _thick(cell.where(*conditions), dense):
+                    found.append((cell, values))
+                    continue
+                parts = [cell]
+                for condition in conditions:
+                    for part, failure in product(parts, condition.failures()):
+                        found += [(rest, values) for rest in _thick(part.where(failure), dense)]
+                    parts = [inner for part in parts for inner in part.where(condition)]
+                raised = [*values[:place], values[place] + weight, *values[place + 1 :]]
+                found += [(part, raised) for part in parts]
+    return [(essential(cell.conditions), values) for cell, values in found]
+
+
+def _thick(pieces: Iterable[Piece], dense: Collection[Expr]) -> list[Piece]:
+    def opened(condition: Condition) -> list[Condition]:
+        terms = condition.formula.as_coefficients_dict()
+        symbols = condition.formula.free_symbols
+        if not any(x in terms and sum(t.has(x) for t in terms) == 1 for x in symbols if x in dense):
+            return [condition]
+        sides = (1, -1) if condition.relation == "==" else (1,)
+        return [Condition(side * condition.formula, ">") for side in sides]
+
+    return [
+        piece
+        for piece in pieces
+        if not _contradictory(tuple(each for c in piece.conditions for each in opened(c)))
+    ]
+
+
+_SPLITS = (sympy.Piecewise, sympy.Abs, sympy.Max, sympy.Min, sympy.sign)
+
+
+def _first_split(formula: Expr | str) -> Expr | None:
+    """An outermost case split on a symbol. Those inside a kept integral are its own."""
+    if isinstance(formula, str):
+        return None
+    if isinstance(formula, _SPLITS) and formula.free_symbols:
+        return formula
+    if not hasattr(formula, "bound_symbols"):
+        for argument in formula.args:
+            if (split := _first_split(argument)) is not None:
+                return split
+    return None
+
+
+def _cases(split: Expr) -> Iterator[tuple[Expr, list[Condition]]]:
+    first, *others = split.args
+    if isinstance(split, sympy.Piecewise):
+        before: list[list[Condition]] = [[]]
+        for value, test in split.args:
+            yield from ((value, old + new) for old in before for new in ways(test))
+            before = [old + new for old in before for new in ways(test, holds=False)]
+    elif isinstance(split, sympy.Abs):
+        yield first, [Condition(first, ">=")]
+        yield -first, [Condition(-first, ">")]
+    elif isinstance(split, sympy.sign):
+        yield ZERO, [Condition(first, "==")]
+        yield from ((side, [Condition(side * first, ">")]) for side in (ONE, -ONE))
+    else:
+        rest = split.func(*others)
+        lead = first - rest if isinstance(split, sympy.Max) else rest - first
+        yield first, [Condition(lead, ">=")]
+        yield rest, [Condition(-lead, ">")]
+
+
+def ways(test: Expr, holds: bool = True) -> list[list[Condition]]:
+    """Disjoint conjunctions that cover where sympy's test holds, or where it fails."""
+    if test in (sympy.true, sympy.false):
+        return [[]] if bool(test) == holds else []
+    if test.is_Relational:
+        opposite = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+        operator = test.rel_op if holds else opposite[test.rel_op]
+        return [[condition] for condition in comparison(test.lhs, operator, test.rhs)]
+    if isinstance(test, sympy.Not):
+        return ways(test.args[0], not holds)
+    if isinstance(test, sympy.ITE):
+        return ways(test.to_nnf(), holds)
+    if not isinstance(test, sympy.And | sympy.Or):
+        raise NoValue(f"the condition {test} is not a comparison")
+    goes_on, stopped = isinstance(test, sympy.And), []
+    running: list[list[Condition]] = [[]]
+    for part in test.args:
+        stopped += [old + new for old in running for new in ways(part, not goes_on)]
+        running = [old + new for old in running for new in ways(part, goes_on)]
+    return running if holds == goes_on else stopped
+
+
+@lru_cache(maxsize=1 << 14)
+def _contradictory(conditions: tuple[Condition, ...]) -> bool:
+    """Fourier-Motzkin elimination, with each term as an unknown of its own. True is sure."""
+    symbols = {x for condition in conditions for x in condition.formula.free_symbols}
+    ranges = [condition for x in symbols for condition in inside(x, range_of(x))]
+    rows = {(formula, relation == ">") for formula, relation in (*conditions, *ranges)}
+    rows |= {(-formula, False) for formula, relation in conditions if relation == "=="}
+    while rows and len(rows) <= ELIMINATION_ROWS:
+        if any(not signs(formula) & ({1} if strict else {0, 1}) for formula, strict in rows):
+            return True
+        terms = {row: row[0].as_coefficients_dict() for row in rows if row[0].free_symbols}
+        unknowns = {term for row in terms.values() for term in row if term.free_symbols}
+        if not unknowns:
+            break
+        unknown = min(unknowns, key=sympy.default_sort_key)
+        slopes = {row: terms[row].get(unknown, 0) for row in terms}
+        rows = {row for row in terms if slopes[row] == 0} | {
+            (up[0] / slopes[up] - down[0] / slopes[down], up[1] or down[1])
+            for up, down in product(terms, terms)
+            if slopes[up] > 0 > slopes[down]
+        }
+    return False

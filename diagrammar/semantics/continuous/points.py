@@ -1,0 +1,29 @@
+"""Rational points in the ranges of symbols, the same on every run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from random import Random
+
+import sympy
+
+from diagrammar.semantics.continuous.variables import Expr, ends, oo
+from diagrammar.semantics.scalars.parameters import range_of
+
+
+def sample_points(symbols: Iterable[Expr], count: int) -> Iterator[dict[Expr, Expr]]:
+    """Short numbers near the origin come first. With no symbols there is one point."""
+    ordered, random = sorted(symbols, key=sympy.default_sort_key), Random(0)
+    for attempt in range(count if ordered else 1):
+        yield {x: _inside(x, random, 4 + attempt) for x in ordered}
+
+
+def _inside(x: Expr, random: Random, parts: int) -> Expr:
+    low, high = ends(range_of(x))
+    share, reach = sympy.Rational(random.randrange(1, parts), parts), parts * parts // 4
+    if low == -oo:
+        low = -reach / sympy.S(2) if high == oo else high - reach
+    point = low + share * (reach if high == oo else high - low)
+    if not x.is_integer:
+        return point
+    return low if range_of(x).low_closed and point < low + 1 else sympy.ceiling(point)

@@ -1,0 +1,216 @@
+"""Kernels as source: a named family where one fits, and otherwise a density on each support."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import sympy
+
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
+from diagrammar.display import Display, tex_text
+from diagrammar.errors import NoValue
+from diagrammar.grammar.spelling import spell
+from diagrammar.semantics.continuous import families
+from diagrammar.semantics.continuous.closed_forms import coefficients, shapes
+from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
+from diagrammar.semantics.continuous.kernel import Kernel
+from diagrammar.semantics.continuous.laws import (
+    ARBITRARY,
+    Law,
+    Member,
+    Mixture,
+    Normal,
+    Point,
+    Vector,
+)
+from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, essential, inside
+from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
+from diagrammar.semantics.continuous.solving import Stuck
+from diagrammar.semantics.continuous.variables import Expr, ends, positive
+from diagrammar.semantics.finite.table import points
+from diagrammar.semantics.scalars import values
+
+
+def _words(text: str) -> Display:
+    return Display(text, tex_text(text))
+
+
+def _joined(
+    parts: Sequence[Display], between: str = ", ", around: tuple[str, str] = ("", "")
+) -> Display:
+    before, after = (tex_text(side) if side else "" for side in around)
+    text, latex = (
+        between.join(p.text for p in parts),
+        tex_text(between).join(p.latex for p in parts),
+    )
+    return Display(around[0] + text + around[1], before + latex + after)
+
+
+def _value(value: Expr | str | tuple[Expr, ...]) -> Display:
+    if isinstance(value, str):
+        return _words(spell(value))
+    if isinstance(value, tuple):
+        return _joined([_value(entry) for entry in value], around=("[", "]"))
+    shown = values.display(value)
+    if len(shown.text) > 60:
+        return shown
+    return Display(shown.text.partition(" ≈ ")[0], shown.latex.partition(r" \approx ")[0])
+
+
+def _point(point: Sequence[Expr | str]) -> Display:
+    return _joined([_value(x) for x in point], around=("", "") if len(point) == 1 else ("(", ")"))
+
+
+def _call(name: str, *arguments: Display) -> Display:
+    return _joined(arguments, around=(f"{name}(", ")"))
+
+
+def _named(name: str, value: Expr | tuple[Expr, ...]) -> Display:
+    return _joined([_value(value)], around=(f"{name} = ", ""))
+
+
+def _written(law: Law) -> Display | None:
+    """Laws that have a name."""
+    match law:
+        case Point(point):
+            return _point(point)
+        case Normal(mean, covariance) if not any(x != 0 for row in covariance for x in row):
+            return _point(mean)
+        case Normal([mean], [[variance]]):
+            return _call("normal", _value(mean), _named("var", variance))
+        case Normal(mean, covariance):
+            return _call("normal", _value(mean), _named("cov", covariance))
+        case Member(family, parameters):
+            pairs = zip(family.parameters, parameters, strict=True)
+            by_name = family is families.GAMMA
+            return _call(
+                family.name,
+                *(_named(n, x) if by_name and n == "rate" else _value(x) for n, x in pairs),
+            )
+        case Mixture(parts) if all(
+            not isinstance(part, Point) and _written(part) for _, part in parts
+        ):
+            terms = [
+                _joined(
+                    [
+                        _joined([_value(w)], around=("(", ")") if w.is_Add else ("", "")),
+                        _written(part) or _words(""),
+                    ],
+                    " * ",
+                )
+                for w, part in parts
+            ]
+            return _joined(terms, " + ")
+    return None
+
+
+def display_law(law: Law, cod: Spaces | None = None) -> Display:
+    """Without `cod`, the spaces are read off the law's values."""
+    if shown := _written(law):
+        return shown
+    branches = law.branches()
+    if cod is None:
+        cod = tuple(
+            FiniteSpace("", column)
+            if isinstance(column[0], str)
+            else RealSpace("", integer=all(x.is_integer and x.free_symbols for x in column))
+            for column in zip(*(branch.point for branch in branches), strict=True)
+        )
+    symbols = outcome(cod, "x" if not any(x.name.startswith("x") for x in law.symbols) else "y")
+    try:
+        found = densities(law, symbols)
+    except NoValue:
+        return _joined([_unintegrated(b.point, b.piece, b.latents) for b in branches], " + ")
+    found = {
+        key: [p for p in pieces if not p.weight.has(ARBITRARY)] for key, pieces in found.items()
+    }
+    found = {key: pieces for key, pieces in found.items() if pieces}
+    if [*found] == [symbols] and len(symbols) == 1 and not isinstance(symbols[0], str):
+        for guess in _guesses(found[symbols], *symbols):
+            theirs = densities(guess, symbols)
+            if all(surely_equal(p, q) for _, _, p, q in aligned(found, theirs, symbols)):
+                return display_law(guess)
+    parts = [_support(free_in(key, symbols), pieces) for key, pieces in found.items()]
+    if [*found] == [symbols] and free_in(symbols, symbols) == symbols:
+        return parts[0]
+    pairs = [_joined([_point(key), part], ": ") for key, part in zip(found, parts, strict=True)]
+    return _joined(pairs, around=("{", "}"))
+
+
+def _support(free: Vector, pieces: list[Piece]) -> Display:
+    regions = cells([pieces], [y for y in free if not y.is_integer])
+    cases = [_case(Piece(tidy(weight), where)) for where, (weight,) in regions if tidy(weight) != 0]
+    formula = _joined(cases or [_words("0")], "; ")
+    names = " ".join(y.name for y in free)
+    return _joined([formula], around=(f"density(fun {names}. ", ")")) if free else formula
+
+
+def _case(piece: Piece) -> Display:
+    def relation(condition: Condition) -> Display:
+        test = condition.as_relation()
+        return _joined([_value(test.lhs), _value(test.rhs)], f" {test.rel_op} ")
+
+    tests = [relation(condition) for condition in essential(piece.conditions)]
+    weight = values.display(piece.weight)
+    return _joined([weight, _joined(tests, " and ")], " where ") if tests else weight
+
+
+def _unintegrated(point: Vector, piece: Piece, latents: Vector) -> Display:
+    names = {x: sympy.Symbol(f"u{n + 1}") for n, x in enumerate(latents)}
+    ranges = [condition for x in latents for condition in inside(x, x.range)]
+    tests = tuple(Condition(f.xreplace(names), r) for f, r in (*ranges, *piece.conditions))
+    shown = _point([x if isinstance(x, str) else x.xreplace(names) for x in point])
+    density = _case(Piece(piece.weight.xreplace(names), tests))
+    return _joined([shown, density], f" for {', '.join(map(str, names.values()))} with density ")
+
+
+def _guesses(pieces: list[Piece], x: Expr) -> Iterator[Law]:
+    """Members of the families whose densities have the shape of this one."""
+    with suppress(Stuck):
+        weight = tidy(sympy.Add(*(piece.weight for piece in pieces)))
+        if x.is_integer:
+            ratio = tidy(sympy.combsimp((x + 1) * weight.xreplace({x: x + 1}) / weight))
+            start, *slope = coefficients(ratio, x)
+            if not slope:
+                yield Member(families.POISSON, (start,))
+            elif len(slope) == 1 and (trials := tidy(-start / slope[0])).is_integer:
+                yield Member(families.BINOMIAL, (trials, tidy(slope[0] / (slope[0] - 1))))
+            return
+        shape, *others = shapes(weight, x)
+        if others or shape.other != 1 or shape.polynomial != 1:
+            return
+        match coefficients(shape.exponent, x)[1:]:
+            case [b, a] if positive(-a):
+                yield Normal((tidy(-b / (2 * a)),), ((tidy(-1 / (2 * a)),),))
+            case [b] if positive(-b) and shape.left == 0:
+                yield Member(families.EXPONENTIAL, (-b,))
+            case [b] if positive(-b) and positive(shape.left + 1):
+                yield Member(families.GAMMA, (shape.left + 1, -b))
+            case [] if not weight.has(x):
+                edges = (
+                    c.formula.coeff(x) and x - c.formula / c.formula.coeff(x)
+                    for c in pieces[0].conditions
+                )
+                for low in (*edges, ends(x.range)[0]):
+                    if not low.has(x, -sympy.oo):
+                        yield Member(families.UNIFORM, (low, tidy(low + 1 / weight)))
+            case [] if positive(shape.left + 1) and positive(shape.right + 1):
+                yield Member(families.BETA, (shape.left + 1, shape.right + 1))
+
+
+def display_kernel(kernel: Kernel, evidence: Vector = ()) -> Display:
+    names = " ".join(dict.fromkeys(x.name.partition("[")[0] for x in kernel.inputs))
+    rows = []
+    for case, point in enumerate(points(kernel.finite_inputs)):
+        shown = display_law(kernel.cases[case], kernel.cod) if kernel.cod else _words("()")
+        if not kernel.cod and not evidence:
+            shown = _value(kernel.cases[case].mass())
+        if evidence:
+            shown = _joined([shown, values.display(evidence[case])], ", with evidence of density ")
+        shown = _joined([shown], around=(f"fun {names}. " if names else "", ""))
+        rows.append(_joined([_point(point), shown], " -> ") if point else shown)
+    if len(rows) == 1:
+        return rows[0]
+    latex = r"\begin{array}{l}" + r" \\ ".join(row.latex for row in rows) + r"\end{array}"
+    return Display("\n".join(row.text for row in rows), latex)

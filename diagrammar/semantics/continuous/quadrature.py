@@ -1,0 +1,210 @@
+"""Integrals and series that have no closed form, kept as formulas with certified values.
+
+Arb integrates over a finite part of the range, and `tails` bounds the rest. An end at which the
+integrand is singular is first sent to infinity, by `x = a + exp(-u)`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import reduce
+from itertools import pairwise
+from operator import add, mul
+from typing import Any, TypeAlias
+
+import sympy
+from flint import acb, arb, ctx
+
+from diagrammar.errors import NoValue
+from diagrammar.semantics.continuous.tails import Tail
+from diagrammar.semantics.continuous.variables import ONE, Expr, oo
+from diagrammar.semantics.scalars.enclosures import Enclosed
+from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.values import source_text
+
+BITS = 96
+EVALUATIONS = 40_000
+SERIES_TERMS = 1 << 15
+
+POINT, INDEX = sympy.Dummy("τ", real=True), sympy.Dummy("κ", integer=True)
+
+Function: TypeAlias = Callable[[Any, bool], Any]
+"""Arb's integrands: with the flag set, the value is not finite unless the function is analytic."""
+
+
+class Kept(sympy.Expr):  # type: ignore[misc]
+    """The integral over `POINT`, or the sum over `INDEX`. With no parameter, it is an `Enclosed`."""
+
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, body: Expr, x: Expr, low: Expr, high: Expr) -> Any:
+        kept = super().__new__(cls, body, x, low, high)
+        if kept.free_symbols:
+            return kept
+        if not kept.enclosure(24).is_finite():
+            raise NoValue(f"no bound was found for {kept._sympystr(None)}, which may diverge")
+        text, latex = kept._sympystr(None), sympy.latex(kept)
+        return Enclosed(text, latex, kept.enclosure, max_bits=BITS, key=sympy.srepr(kept.args))
+
+    @property
+    def bound_symbols(self) -> list[Expr]:
+        return [self.args[1]]
+
+    @property
+    def free_symbols(self) -> set[Expr]:
+        return set().union(*(part.free_symbols for part in self.args)) - {self.args[1]}
+
+    def enclosure(self, bits: int) -> Any:
+        body, x, low, high = self.args
+        with ctx.workprec(bits + 40):
+            return (_sum if x.is_integer else _integral)(body, x, low, high, bits)
+
+    def _sympystr(self, printer: object) -> str:
+        body, x, low, high = map(source_text, self.args)
+        return f"{'Σ' if self.args[1].is_integer else '∫'}({body}, {x} from {low} to {high})"
+
+    def _latex(self, printer: Any) -> str:
+        body, x, low, high = self.args
+        return str(
+            printer._print((sympy.Sum if x.is_integer else sympy.Integral)(body, (x, low, high)))
+        )
+
+
+def keep(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    constant, body = body.as_independent(x, as_Add=False)
+    if body.has(Kept):
+        raise NoValue(
+            "an integral with no closed form lies inside another, and only one can be kept"
+        )
+    bound = INDEX if x.is_integer else POINT
+    return constant * Kept(body.xreplace({x: bound}), bound, low, high)
+
+
+def _integral(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
+    if low == -oo or high == oo:
+        middle = 0 if low == -high else high - 1 if low == -oo else low + 1
+    else:
+        middle = (low + high) / 2
+    return sum(
+        _half(body, x, middle + sympy.S.Zero, end, side, bits)
+        for end, side in ((low, -1), (high, 1))
+    )
+
+
+def _half(body: Expr, x: Expr, middle: Expr, end: Expr, side: int, bits: int) -> Any:
+    """The integral between the middle and an end, which lies on this side of it."""
+    u = sympy.Dummy(positive=True)
+    if end.is_infinite:
+        return _to_infinity(body.xreplace({x: middle + side * u}), u, bits)
+    function = _compiled(body, x)
+    if function(acb(_ball(end) + arb(0, 2.0**-bits)), False).is_finite():
+        return side * _finite(function, _ball(middle), _ball(end), bits)
+    step = (middle - end) * sympy.exp(-u)
+    return _to_infinity(-side * step * body.xreplace({x: end + step}), u, bits)
+
+
+def _to_infinity(body: Expr, x: Expr, bits: int) -> Any:
+    cuts, tail = _cuts(body, x, bits, 200)
+    function = _compiled(body, x)
+    return sum((_finite(function, arb(a), arb(b), bits) for a, b in pairwise(cuts)), tail)
+
+
+def _cuts(body: Expr, x: Expr, bits: int, doublings: int) -> tuple[list[int], Any]:
+    """0, 1, 2, 4, … until the tail is small, and a ball that holds the tail."""
+    cuts = [0]
+    for power in range(doublings):
+        cuts.append(1 << power)
+        bound = Tail(x, cuts[-1]).bound(body)
+        if bound < 2.0**-bits:
+            break
+    return (cuts, arb(0, bound)) if bound.is_finite() else ([], arb.nan())
+
+
+def _finite(function: Function, a: Any, b: Any, bits: int) -> Any:
+    goal = arb(2) ** -bits
+    return acb.integral(function, a, b, rel_tol=goal, abs_tol=goal, eval_limit=EVALUATIONS).real
+
+
+def _sum(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
+    if not low.is_Integer or high != oo:
+        return arb.nan()
+    body = body.xreplace({x: x + low})
+    cuts, tail = _cuts(body, x, bits, SERIES_TERMS.bit_length())
+    function = _compiled(body, x)
+    return sum((function(acb(k), False).real for k in range(max(cuts, default=0))), tail)
+
+
+def _ball(constant: Expr) -> Any:
+    return enclose(constant, ctx.prec).ball
+
+
+_MEROMORPHIC: dict[Any, Callable[[Any], Any]] = {
+    sympy.exp: acb.exp,
+    sympy.sin: acb.sin,
+    sympy.cos: acb.cos,
+    sympy.tan: acb.tan,
+    sympy.sinh: acb.sinh,
+    sympy.cosh: acb.cosh,
+    sympy.tanh: acb.tanh,
+    sympy.erf: acb.erf,
+    sympy.erfc: acb.erfc,
+    sympy.gamma: acb.gamma,
+    sympy.factorial: lambda z: (z + 1).gamma(),
+}
+_BRANCHED: dict[Any, Function] = {
+    sympy.log: acb.log,
+    sympy.Abs: acb.real_abs,
+    sympy.sign: acb.real_sgn,
+    sympy.floor: acb.real_floor,
+    sympy.ceiling: acb.real_ceil,
+    sympy.atan: lambda z, analytic: acb.atan(z) if abs(z.imag) < 1 or z.real != 0 else acb("nan"),
+}
+
+
+def _compiled(formula: Expr, x: Expr) -> Function:
+    if formula == x:
+        return lambda z, analytic: z
+    if not formula.has(x):
+        value = acb(_ball(formula))
+        return lambda z, analytic: value
+    if isinstance(formula, sympy.Piecewise):
+        return _by_cases(formula, x)
+    first, *others = parts = [_compiled(argument, x) for argument in formula.args]
+    if formula.is_Add or formula.is_Mul:
+        combine = add if formula.is_Add else mul
+        return lambda z, analytic: reduce(combine, [part(z, analytic) for part in parts])
+    if formula.is_Pow and formula.exp.is_Integer:
+        n = int(formula.exp)
+        return lambda z, analytic: first(z, analytic) ** n
+    if formula.is_Pow:
+        return lambda z, analytic: first(z, analytic).pow(others[0](z, analytic), analytic)
+    if formula.func in _MEROMORPHIC:
+        return lambda z, analytic: _MEROMORPHIC[formula.func](first(z, analytic))
+    if formula.func in _BRANCHED:
+        return lambda z, analytic: _BRANCHED[formula.func](first(z, analytic), analytic)
+    if formula.func is sympy.lowergamma and not formula.args[0].has(x):
+        return lambda z, analytic: _lower_gamma(
+            first(z, analytic), others[0](z, analytic), analytic
+        )
+    raise NoValue(f"`{formula.func.__name__}` cannot be integrated with an error bound")
+
+
+def _lower_gamma(s: Any, z: Any, analytic: bool) -> Any:
+    return z.gamma_lower(s) if z.real > 0 or not analytic else acb("nan")
+
+
+def _by_cases(formula: Expr, x: Expr) -> Function:
+    (value, test), *rest = formula.args
+    if getattr(test, "rel_op", "==") in ("==", "!="):
+        raise NoValue(f"the condition {test} cannot be integrated with an error bound")
+    gap, then = _compiled(test.gts - test.lts, x), _compiled(value, x)
+    otherwise = _compiled(sympy.Piecewise(*rest) * ONE, x)
+
+    def function(z: Any, analytic: bool) -> Any:
+        side = gap(z, analytic).real
+        if side > 0 or side < 0:
+            return (then if side > 0 else otherwise)(z, analytic)
+        return acb("nan") if analytic else then(z, False).union(otherwise(z, False))
+
+    return function

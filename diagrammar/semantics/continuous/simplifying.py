@@ -1,0 +1,119 @@
+"""A near-canonical form for densities: exponentials are merged, and powers and logs split."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+import sympy
+
+from diagrammar.semantics.continuous.variables import ZERO, Expr, nonnegative, positive, signs
+from diagrammar.semantics.scalars.polynomials import factored
+
+LARGEST_OPENED = 2_000
+
+
+@lru_cache(maxsize=1 << 12)
+def tidy(formula: Expr) -> Expr:
+    """The same function wherever the formula is defined."""
+    if formula.is_Atom or formula.has(sympy.oo, -sympy.oo):
+        return formula
+    if formula.has(sympy.Piecewise):
+        if isinstance(formula, sympy.Piecewise):
+            return sympy.Piecewise(*((tidy(value), test) for value, test in formula.args))
+        return (
+            formula.func(*map(tidy, formula.args)) if formula.is_Add or formula.is_Mul else formula
+        )
+    if formula.has(sympy.gamma) and formula.free_symbols:
+        formula = formula.replace(sympy.gamma, _reduced_gamma)
+    formula = formula.replace(lambda part: part.is_Pow and not part.exp.is_Integer, _split_power)
+    formula = formula.replace(sympy.log, logarithm)
+    formula = formula.replace(sympy.erf, lambda z: sympy.erf(factored(z)))
+    groups: dict[Expr, list[Expr]] = {}
+    for term in _terms(formula):
+        exponent, others = ZERO, []
+        for factor in sympy.Mul.make_args(term):
+            base, power = factor.as_base_exp()
+            if base is sympy.E:
+                exponent += power
+            else:
+                others.append(factor)
+        groups.setdefault(factored(exponent), []).append(_merged_powers(others))
+    sums = ((factored(sympy.Add(*terms)), exponent) for exponent, terms in groups.items())
+    return sympy.Add(*(_merged_powers([total]) * sympy.exp(exponent) for total, exponent in sums))
+
+
+def _terms(formula: Expr) -> list[Expr]:
+    """Multiplies out only the sums that hold an exponential."""
+    if formula.is_Add and formula.has(sympy.exp):
+        return [term for part in formula.args for term in _terms(part)]
+    terms = [formula]
+    if formula.is_Mul:
+        terms = [sympy.S.One]
+        for factor in formula.args:
+            parts = _terms(factor)
+            if len(terms) * len(parts) > LARGEST_OPENED:
+                return [formula]
+            terms = [term * part for term in terms for part in parts]
+    return terms
+
+
+def _merged_powers(factors: list[Expr]) -> Expr:
+    powers: dict[Expr, Expr] = {}
+    for factor in sympy.Mul.make_args(sympy.Mul(*factors)):
+        base, power = factor.as_base_exp()
+        powers[base] = powers.get(base, ZERO) + power
+    return sympy.Mul(*(base**power for base, power in powers.items()))
+
+
+def _reduced_gamma(argument: Expr) -> Expr:
+    shift, rest = argument.as_coeff_Add()
+    if shift.is_Integer and 0 < shift <= 200 and positive(rest):
+        return sympy.gamma(rest) * sympy.Mul(*(rest + k for k in range(shift)))
+    return sympy.gamma(argument)
+
+
+def _factors(formula: Expr) -> list[tuple[Expr, Expr]]:
+    """Bases that are not negative and their powers, or else the formula itself."""
+    found, sign = [], 1
+    for factor in sympy.Mul.make_args(factored(formula) if formula.is_Add else formula):
+        base, power = factor.as_base_exp()
+        if base.is_Add and not formula.is_Add and (inner := _factors(base)) != [(base, 1)]:
+            found += [(part, times * power) for part, times in inner]
+            continue
+        if power.is_Integer and 1 not in signs(base):
+            base, sign = -base, sign * (-1) ** power
+        found.append((base, power))
+    if sign == 1 and all(nonnegative(base) for base, _ in found):
+        return found
+    return [(formula, sympy.S.One)]
+
+
+def _split_power(power: Expr) -> Expr:
+    parts = _factors(power.base)
+    if not power.exp.is_Rational:
+        parts = [(p, times * n) for base, times in parts for p, n in _primes(base)]
+    return sympy.Mul(*(base ** sympy.expand_mul(times * power.exp) for base, times in parts))
+
+
+def _primes(base: Expr) -> list[tuple[Expr, int]]:
+    if base.is_Rational and base > 0 and max(base.p, base.q) < 10**12:
+        return [(sympy.Integer(p), n) for p, n in sympy.factorrat(base).items()]
+    return [(base, 1)]
+
+
+def logarithm(formula: Expr) -> Expr:
+    """The natural logarithm where the formula is positive, as a sum over its factors."""
+    factors = [factor for factor in sympy.Mul.make_args(formula) if not nonnegative(factor)]
+    doubtful = sympy.Mul(*factors)
+    parts = [
+        (prime, times * n)
+        for factor in sympy.Mul.make_args(formula)
+        if factor not in factors
+        for base, times in _factors(factor)
+        for prime, n in _primes(base)
+    ]
+    return sympy.log(doubtful) + sympy.Add(*(times * sympy.log(base) for base, times in parts))
+
+
+def surely_equal(left: Expr, right: Expr) -> bool:
+    return bool(left == right or tidy(left - right) == 0)

@@ -1,0 +1,121 @@
+"""Certified bounds on the tail of an integral or a series.
+
+For `x >= T >= 1` a formula is bounded, part by part, by `size * exp(rate (x - T)) * (x/T)^degree`.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import sympy
+from flint import arb
+
+from diagrammar.diagrams.spaces import Interval
+from diagrammar.semantics.continuous.variables import Expr
+from diagrammar.semantics.scalars.intervals import UP, Bounds, enclose
+
+
+class Majorant(NamedTuple):
+    size: Any
+    rate: Any = arb(0)
+    degree: Any = arb(0)
+
+
+class Tail:
+    """The part of the line from `start` on."""
+
+    def __init__(self, x: Expr, start: int) -> None:
+        self.x, self.start = x, start
+        self.ranges = {x: Interval(Fraction(start), None, True)}
+
+    def bound(self, formula: Expr) -> Any:
+        """At least the integral of `|formula|`, and at least its sum over the whole numbers."""
+        size, rate, degree = self.majorant(formula)
+        fall = -(rate + max(degree.upper(), arb(0)) / self.start)
+        if fall > 0:
+            total = size * (1 + 1 / fall)
+        elif rate <= 0 and degree < -1:
+            total = size * (1 + self.start / (-degree - 1))
+        else:
+            return UP
+        return total.upper() if total.is_finite() else UP
+
+    def majorant(self, formula: Expr) -> Majorant:
+        if formula == self.x:
+            return Majorant(arb(self.start), degree=arb(1))
+        if not formula.has(self.x):
+            return self._by_range(formula)
+        if formula.is_Add or formula.is_Mul:
+            return self._combined(formula)
+        base, power = formula.as_base_exp()
+        if not base.has(self.x) and self._range(base).low > 0:
+            return self._exponential(power * sympy.log(base))
+        if formula.is_Pow and not power.has(self.x) and (sign := self._range(power).sign):
+            inner = self.majorant(base) if sign > 0 else self._reciprocal(base)
+            times = abs(self._range(power).ball)
+            return Majorant(inner.size**times, inner.rate * times, inner.degree * times)
+        plain = self._by_range(formula)
+        if formula.func is sympy.log and not plain.size.is_finite():
+            return self.majorant(self._logarithm(formula.args[0]))
+        if formula.func is sympy.Abs:
+            return self.majorant(formula.args[0])
+        return plain
+
+    def _combined(self, formula: Expr) -> Majorant:
+        if formula.is_Add:
+            sizes, rates, degrees = zip(*map(self.majorant, formula.args), strict=True)
+            highest = (max(part.upper() for part in parts) for parts in (rates, degrees))
+            return Majorant(sum(sizes), *highest)
+        size, rate, degree = arb(1), arb(0), arb(0)
+        for part in map(self.majorant, sympy.Mul.make_args(sympy.powsimp(formula, combine="exp"))):
+            size, rate, degree = size * part.size, rate + part.rate, degree + part.degree
+        return Majorant(size, rate, degree)
+
+    def _exponential(self, exponent: Expr) -> Majorant:
+        terms = sympy.Add.make_args(sympy.expand_mul(exponent, deep=False))
+        polynomial = sympy.Add(*(term for term in terms if term.is_polynomial(self.x)))
+        rest = self._range(sympy.Add(*(t for t in terms if not t.is_polynomial(self.x)))).high
+        shifted = sympy.Poly(polynomial.xreplace({self.x: self.x + self.start}), self.x)
+        line = [self._range(c).high for c in reversed(shifted.all_coeffs())] + [arb(0)]
+        if not rest < UP or any(c > 0 for c in line[2:]):
+            return Majorant(UP)
+        return Majorant((line[0] + rest).exp(), line[1])
+
+    def _reciprocal(self, base: Expr) -> Majorant:
+        """A majorant of `1 / base`."""
+        if base == self.x:
+            return Majorant(1 / arb(self.start), degree=arb(-1))
+        if base.func is sympy.factorial and (shift := base.args[0] - self.x).is_Integer:
+            # Each further factor is at least n + 1, and log Γ is convex.
+            if (n := self.start + int(shift)) >= 1:
+                return Majorant(arb(n + 1).rgamma(), -arb(n).log())
+        if base.is_Add and all(self._range(term).low >= 0 for term in base.args):
+            choices = [self.majorant(1 / term) for term in base.args]
+            if finite := [choice for choice in choices if choice.size.is_finite()]:
+                return min(finite, key=lambda c: (float(c.rate), float(c.degree)))
+        return self._by_range(1 / base)
+
+    def _logarithm(self, of: Expr) -> Expr:
+        """A formula with no logarithm of `x` in it, whose majorant bounds `|log(of)|`."""
+        base, power = of.as_base_exp()
+        if of.func is sympy.factorial and self._range(of.args[0]).low >= 1:
+            return of.args[0] ** 2
+        if (within := self._range(of)).low > 0 and within.finite:
+            return sympy.Abs(sympy.log(of), evaluate=False)
+        if (of.is_Add or of.is_Mul) and all(self._range(part).low >= 0 for part in of.args):
+            return sympy.Add(len(of.args), *map(self._logarithm, of.args))
+        if power != 1 and self._range(base).low >= 0:
+            return sympy.Abs(power, evaluate=False) * self._logarithm(base)
+        if within.low >= 1:
+            return 16 * of ** sympy.Rational(1, 16)
+        return sympy.oo
+
+    def _by_range(self, formula: Expr) -> Majorant:
+        within = self._range(formula)
+        return Majorant(abs(within.ball).upper() if within.finite else UP)
+
+    def _range(self, formula: Expr) -> Bounds:
+        if formula.has(sympy.oo):
+            return Bounds(-UP, UP)
+        return enclose(formula, 64, self.ranges)

@@ -1,0 +1,95 @@
+"""The symbols that stand for real wires, and the signs of formulas over the symbols' ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
+from typing import Any, TypeAlias
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval, RealSpace, Space
+from diagrammar.semantics.scalars.parameters import Parameter
+from diagrammar.semantics.scalars.positivity import possible_signs
+from diagrammar.semantics.scalars.values import to_sympy
+
+Expr: TypeAlias = Any
+"""A sympy expression."""
+
+ZERO, ONE, HALF, oo = sympy.S.Zero, sympy.S.One, sympy.S.Half, sympy.oo
+
+_serials = count()
+
+
+class Variable(Parameter):
+    """A bound symbol: it equals no other, whatever its name."""
+
+    __slots__ = ("serial",)
+    serial: int
+
+    def __new__(cls, name: str, within: Interval, integer: bool = False) -> Any:
+        symbol = super().__new__(cls, name, within, integer)
+        symbol.serial = next(_serials)
+        return symbol
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (self.name, self.serial)
+
+
+def coordinates(name: str, space: RealSpace) -> tuple[Expr, ...]:
+    """New symbols for a point of this space."""
+    if space.dimension == 1:
+        return (Variable(name, space.range, space.integer),)
+    names = (f"{name}[{place + 1}]" for place in range(space.dimension))
+    return tuple(Variable(each, space.range, space.integer) for each in names)
+
+
+def real_coordinates(letter: str, spaces: Sequence[Space]) -> tuple[Expr, ...]:
+    """New symbols for the real wires among these, as `x`, or `x1`, `x2`, …."""
+    reals = [space for space in spaces if isinstance(space, RealSpace)]
+    names = [letter] if len(reals) == 1 else [f"{letter}{n + 1}" for n in range(len(reals))]
+    return tuple(x for pair in zip(names, reals, strict=True) for x in coordinates(*pair))
+
+
+def width(space: Space) -> int:
+    """The number of coordinates. A finite value is one."""
+    return space.dimension if isinstance(space, RealSpace) else 1
+
+
+def ends(interval: Interval) -> tuple[Expr, Expr]:
+    low, high = interval.low, interval.high
+    return -oo if low is None else to_sympy(low), oo if high is None else to_sympy(high)
+
+
+@lru_cache(maxsize=1 << 14)
+def signs(formula: Expr) -> frozenset[int]:
+    """A set that holds the sign of each value that the formula takes where it is defined."""
+    if formula.is_Number:
+        return frozenset({int(sympy.sign(formula))})
+    if formula.is_Mul:
+        products = {1}
+        for factor in formula.args:
+            products = {x * y for x in products for y in signs(factor)}
+        return frozenset(products)
+    base, power = formula.as_base_exp()
+    if power != 1 and positive(base):
+        return frozenset({1})
+    if power != 1 and nonnegative(base):
+        return frozenset({1} if power.is_negative else {0, 1})
+    if formula.func is sympy.factorial or (formula.func is sympy.gamma and positive(*formula.args)):
+        return frozenset({1})
+    if formula.is_Add:
+        parts = [signs(term) for term in formula.args]
+        for sign in (1, -1):
+            if {sign} in parts and not any(-sign in part for part in parts):
+                return frozenset({sign})
+    return possible_signs(formula)
+
+
+def positive(formula: Expr) -> bool:
+    return signs(formula) == {1}
+
+
+def nonnegative(formula: Expr) -> bool:
+    return -1 not in signs(formula)
