@@ -8,14 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.factors import Factor, eliminate
 from diagrammar.semantics.finite.network import Network, Piece, network_of
-from diagrammar.semantics.finite.polynomials import Entry
+from diagrammar.semantics.finite.polynomials import Entry, vanishes
 from diagrammar.semantics.finite.table import ARBITRARY, Table, check_entries, finite, size
 
 
@@ -25,9 +24,16 @@ class Event:
 
     values: Mapping[int, int] = field(default_factory=dict)
     tests: tuple[Node, ...] = ()
+    contradictory: bool = False
+
+    def both(self, other: Event) -> Event:
+        clash = any(self.values.get(wire, at) != at for wire, at in other.values.items())
+        contradictory = clash or self.contradictory or other.contradictory
+        return Event({**self.values, **other.values}, self.tests + other.tests, contradictory)
 
 
 CERTAIN = Event()
+_FEW = 16
 
 
 class OpenInput(NoValue):
@@ -81,7 +87,7 @@ def _joint(
     ports = [*rows, *columns]
     pieces = network.needed([*ports, *event.values], event.tests)
     factors = network.observed(pieces, event.values)
-    if factors is None:
+    if factors is None or event.contradictory:
         return Table(dom, cod, [0] * (height * width), [1] * height), False
     kept = {wire for wire in ports if wire not in event.values and network.sizes[wire] > 1}
     for wire in wiring.inputs:
@@ -154,13 +160,6 @@ def _spread(
     return table
 
 
-def vanishes(entry: Entry) -> bool:
-    """Whether it is 0 as written, or once such variables as `sqrt(2)` have their meanings."""
-    if isinstance(entry, int) or polynomials.only_parameters(entry):
-        return bool(entry == 0)
-    return bool(polynomials.scalar(entry) == Fraction(0))
-
-
 def normalised(table: Table) -> Table:
     """Each row over its sum. A row that sums to 0 becomes arbitrary."""
     totals = [polynomials.total(table.weights(row)) for row in range(len(table.denominators))]
@@ -179,3 +178,39 @@ def conditional(
 ) -> Table:
     """P(subjects | given, event), in the runs that the model's partial kernels keep."""
     return normalised(joint(wiring, given, subjects, event, proportional=True))
+
+
+def probability(
+    wiring: Wiring, given: Sequence[int], evidence: Event, subjects: Sequence[int], event: Event
+) -> Table:
+    """P(subjects, event | given, evidence). A row is arbitrary if its conditions are impossible."""
+    for wire in event.values:
+        if wire in wiring.inputs and wire not in given and wire not in evidence.values:
+            raise OpenInput(wire)
+    if event == CERTAIN:
+        return conditional(wiring, given, subjects, evidence)
+    wires = list(event.values)
+    spaces = finite(wiring.spaces_of(wires))
+    plain = not (subjects or event.tests or event.contradictory)
+    if plain and (len(wires) == 1 or size(spaces) <= _FEW):
+        # One elimination gives the event and its complement, and so their sum.
+        table = conditional(wiring, given, wires, evidence)
+        column = 0
+        for wire, space in zip(wires, spaces, strict=True):
+            column = column * len(space.values) + event.values[wire]
+        tops = table.numerators[column :: table.width]
+        return Table(table.dom, (), tops, table.denominators, table.divisors)
+    below = joint(wiring, given, (), evidence)
+    above = joint(wiring, given, subjects, evidence.both(event))
+    if above.arbitrary or below.arbitrary:
+        raise NoValue(ARBITRARY)
+    totals = normalised(below)
+    tops, bottoms = [], []
+    for row, total in enumerate(totals.denominators):
+        common = polynomials.gcd(above.denominators[row], below.denominators[row])
+        scale = polynomials.divide(below.denominators[row], common)
+        tops += [polynomials.times(top, scale) for top in above.weights(row)]
+        bottoms.append(
+            polynomials.times(total, polynomials.divide(above.denominators[row], common))
+        )
+    return Table(above.dom, above.cod, tops, bottoms, above.divisors + totals.divisors)

@@ -87,12 +87,8 @@ class Network:
         self.nodes, self.spaces, self.producers = wiring.nodes, wiring.spaces, wiring.producers
         self.fill = fill
         self.partial = [index for index, node in enumerate(self.nodes) if not node.box.kind.total]
-        bodies = {id(node.box.body): node.box.body for node in self.nodes}.values()
-        self.ring = polynomials.ring_of(
-            body.ring.constant(0)
-            for body in bodies
-            if isinstance(body, Table) and body.ring is not None
-        )
+        bodies = [node.box.body for node in self.nodes]
+        self.ring = polynomials.joined(body.ring for body in bodies if isinstance(body, Table))
         self.pieces: dict[int, Piece] = {}
         self.supports: dict[int, list[int]] = {}
         """The positions of a wire's possible values, where those are not all of them."""
@@ -149,7 +145,7 @@ class Network:
             # Evidence is possible for some choice of the kernel if it is for the uniform one.
             table = Table(dom, cod, [1] * size(dom + cod), [size(cod)] * size(dom))
         tensors = _tensors.setdefault(table, {})
-        key = table.ring and self.ring, self.fill
+        key = None if table.ring is None else self.ring, self.fill
         if key not in tensors:
             tensors[key] = _tensor(table, self.ring, self.fill)
         array, denominator, positive = tensors[key]

@@ -6,10 +6,10 @@ Rows and columns run through their wires' values with the last wire fastest.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from typing import Any, TypeAlias
 
 from diagrammar import limits
@@ -94,16 +94,26 @@ class Table:
         listed = [list(row) for row in rows]
         if len(listed) != height or any(len(row) != width for row in listed):
             raise InputError(f"the table needs {height:,} rows of {width:,} entries")
-        pairs = polynomials.quotients([entry for row in listed for entry in row])
-        numerators, denominators, divisors = [], [], []
-        for start in range(0, len(pairs), width):
-            row = pairs[start : start + width]
-            common = polynomials.lcm(bottom for _, bottom in row)
-            numerators += [top * polynomials.divide(common, bottom) for top, bottom in row]
+        return cls.from_entries(inputs, outputs, [dict(enumerate(row)) for row in listed])
+
+    @classmethod
+    def from_entries(
+        cls, dom: FiniteSpaces, cod: FiniteSpaces, rows: Sequence[Mapping[int, Scalar]]
+    ) -> Table:
+        """Each row maps columns to entries, and the columns that it lacks are 0."""
+        width = size(cod)
+        pairs = iter(polynomials.quotients([entry for row in rows for entry in row.values()]))
+        numerators: list[Entry] = [0] * (len(rows) * width)
+        denominators, divisors = [], []
+        for index, row in enumerate(rows):
+            entries = list(islice(pairs, len(row)))
+            common = polynomials.lcm([bottom for _, bottom in entries])
+            for column, (top, bottom) in zip(row, entries, strict=True):
+                numerators[index * width + column] = top * polynomials.divide(common, bottom)
             denominators.append(common)
             if not isinstance(common, int) and common not in divisors:
                 divisors.append(common)
-        return cls(inputs, outputs, numerators, denominators, tuple(divisors))
+        return cls(dom, cod, numerators, denominators, tuple(divisors))
 
     @property
     def width(self) -> int:
@@ -114,7 +124,8 @@ class Table:
         """The flint ring of the entries, or None if they are rational."""
         if {*map(type, self.numerators), *map(type, self.denominators)} == {int}:
             return None
-        return polynomials.ring_of([*self.numerators, *self.denominators])
+        entries = (*self.numerators, *self.denominators)
+        return next(entry.context() for entry in entries if not isinstance(entry, int))
 
     @cached_property
     def arbitrary(self) -> tuple[int, ...]:
@@ -150,14 +161,14 @@ class Table:
 
         Much faster than reading `rows`. After the last, raises `NoValue` if a row is arbitrary.
         """
-        ring = polynomials.ring_of(
-            table.ring.constant(0) for table in (self, other) if table.ring is not None
-        )
+        ring = polynomials.joined((self.ring, other.ring))
         for row, bottoms in enumerate(zip(self.denominators, other.denominators, strict=True)):
             mine, theirs = (polynomials.into(ring, bottom) for bottom in bottoms)
+            if ring is None and mine == theirs and self.weights(row) == other.weights(row):
+                continue
             for column, tops in enumerate(zip(self.weights(row), other.weights(row), strict=True)):
                 left, right = (polynomials.into(ring, top) for top in tops)
-                if left * theirs != right * mine:
+                if polynomials.times(left, theirs) != polynomials.times(right, mine):
                     yield row, column
         if self.arbitrary or other.arbitrary:
             raise NoValue(ARBITRARY)

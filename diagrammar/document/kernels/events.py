@@ -1,0 +1,183 @@
+"""Events on a model's wires: `x = v`, `x != v`, `x in {…}`, `x = y`, `x + y < 7`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from diagrammar.diagrams.boxes import Box, Kind, constant
+from diagrammar.diagrams.spaces import FiniteSpace
+from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.document.context import Context
+from diagrammar.document.kernels import points
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.finite.inference import Event
+from diagrammar.semantics.finite.interventions import intervene
+from diagrammar.semantics.finite.table import Table, check_entries, finite, size
+
+
+def wires_named(model: Wiring, node: syntax.Expr) -> tuple[int, ...]:
+    """The wires of a name, or of a tuple of names."""
+    wires: tuple[int, ...] = ()
+    for part in points.parts_of(node):
+        name = syntax.value_spelling(part)
+        if name is None:
+            raise InputError("expected a wire's name", part, "such as `x`, or an event `x = 1`")
+        try:
+            wires += model.named(name)
+        except InputError as error:
+            error.at = part
+            raise
+    return wires
+
+
+def event_of(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> tuple[list[int], Event]:
+    """The wires that are listed without a value, and the event that the other items make."""
+    bare: list[int] = []
+    values: dict[int, int] = {}
+    tests, contradictory = [], False
+    for item in items:
+        match item:
+            case syntax.Pair(key=left, separator="=", value=right):
+                operands, operators = [left, right], ["=="]
+            case syntax.Comparison(operands=operands, operators=operators):
+                pass
+            case syntax.Pair(separator="in"):
+                tests.append(_membership(ctx, model, item))
+                continue
+            case _:
+                bare += wires_named(model, item)
+                continue
+        fixed = _fixed(ctx, model, *operands) if operators == ["=="] else None
+        if fixed is None:
+            tests.append(_comparison(ctx, model, item, operands, operators))
+        for wire, position in fixed or ():
+            contradictory |= values.setdefault(wire, position) != position
+    return bare, Event(values, tuple(tests), contradictory)
+
+
+def _fixed(
+    ctx: Context, model: Wiring, left: syntax.Expr, right: syntax.Expr
+) -> list[tuple[int, int]] | None:
+    """The positions that `wires = values` gives, or None if it relates wires to wires."""
+    if not all(isinstance(part, syntax.Name) for part in points.parts_of(left)):
+        return None
+    wires, parts = wires_named(model, left), points.parts_of(right)
+    if len(parts) != len(wires):
+        if _mentioned(model, right):
+            return None
+        raise InputError(f"expected {len(wires)} values", right, "write `(a, b)` for two wires")
+    fixed = []
+    for wire, space, part in zip(wires, finite(model.spaces_of(wires)), parts, strict=True):
+        if not points.is_literal(ctx, part, space) and _mentioned(model, part) - ctx.locals.keys():
+            return None
+        fixed.append((wire, points.written_position(ctx, part, space)))
+    return fixed
+
+
+def _mentioned(model: Wiring, node: syntax.Expr) -> set[str]:
+    if isinstance(node, syntax.Name):
+        return {node.name} & model.names.keys()
+    parts = node.arguments if isinstance(node, syntax.Call) else syntax.children(node)
+    return {name for part in parts for name in _mentioned(model, part)}
+
+
+def _test(model: Wiring, item: syntax.Expr, wires: Sequence[int], passes: list[int]) -> Node:
+    dom = finite(model.spaces_of(wires))
+    table = Table(dom, (), passes, [1] * len(passes))
+    return Node(Box(item.text, dom, (), Kind.PARTIAL, table), tuple(wires), ())
+
+
+def _membership(ctx: Context, model: Wiring, item: syntax.Pair) -> Node:
+    match item.value:
+        case syntax.Chain(operators=[".."], operands=[low, high]):
+            return _comparison(ctx, model, item, [low, item.key, high], ["<=", "<="])
+        case syntax.Bracket(brackets=ends, items=[low, high]):
+            signs = ["<=" if end in "[]" else "<" for end in ends]
+            return _comparison(ctx, model, item, [low, item.key, high], signs)
+        case syntax.Braces(items=values):
+            wires = wires_named(model, item.key)
+            spaces = finite(model.spaces_of(wires))
+            check_entries(size(spaces), "the event")
+            inside = {points.written_index(ctx, value, spaces) for value in values}
+            return _test(model, item, wires, [int(at in inside) for at in range(size(spaces))])
+    raise InputError("expected a set of values", item.value, "such as `{a, b}`, `1..3` or `[0, 2)`")
+
+
+def _comparison(
+    ctx: Context,
+    model: Wiring,
+    item: syntax.Expr,
+    operands: Sequence[syntax.Expr],
+    operators: Sequence[str],
+) -> Node:
+    """A test that is evaluated at every value of the wires that it mentions."""
+    left, right = operands[0], operands[-1]
+    if list(operators) == ["!="] and (fixed := _fixed(ctx, model, left, right)):
+        wires = tuple(wire for wire, _ in fixed)
+        ranges = [range(len(space.values)) for space in finite(model.spaces_of(wires))]
+        refused = tuple(position for _, position in fixed)
+        return _test(model, item, wires, [int(point != refused) for point in product(*ranges)])
+    names = sorted({name for side in operands for name in _mentioned(model, side)} - {*ctx.locals})
+    if not names:
+        for part in syntax.walk(item):
+            if points.is_unknown(ctx, part):
+                wires_named(model, part)
+        raise InputError("the event mentions no wire of the model", item, "such as `x = 1`")
+    groups = [finite(model.spaces_of(model.names[name])) for name in names]
+    check_entries(size(sum(groups, ())), "the event")
+    options = [
+        points.values_of(spaces[0]) if len(spaces) == 1 else product(*map(points.values_of, spaces))
+        for spaces in groups
+    ]
+    outer, passes = points.with_values(ctx, item, sum(groups, ())), []
+    for values in product(*options):
+        inner = outer.bind(dict(zip(names, values, strict=True)))
+        truth = points.related(inner, operands, operators)
+        if truth is None:
+            raise InputError("an event compares values, not formulas", item, "such as `x <= 2`")
+        passes.append(int(truth))
+    return _test(model, item, [wire for name in names for wire in model.names[name]], passes)
+
+
+def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wiring:
+    """The model after `x = value`, `x = state`, or a bare `x`, which makes `x` an input."""
+    sources: dict[int, Box | None] = {}
+    for item in items:
+        match item:
+            case syntax.Pair(key=key, separator="=", value=value):
+                wires = wires_named(model, key)
+                parts: Sequence[syntax.Expr | None] = points.parts_of(value)
+            case _:
+                wires = wires_named(model, item)
+                parts = [None] * len(wires)
+        if len(parts) != len(wires):
+            raise InputError(f"expected {len(wires)} values", item, "write `(a, b)` for two wires")
+        for wire, part in zip(wires, parts, strict=True):
+            if wire in sources:
+                raise InputError("this wire is set twice", item, "keep one")
+            names = [name for name, named in model.names.items() if wire in named]
+            if len(names) > 1:
+                message = f"`{names[0]}` and `{names[1]}` are one wire, so `do` would set both"
+                raise InputError(message, item, "pass one through a function: `fun x. x`")
+            (space,) = finite([model.spaces[wire]])
+            sources[wire] = part and _source(ctx, part, space)
+    return intervene(model, sources)
+
+
+def _source(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Box:
+    if not points.is_literal(ctx, node, space) and not points.is_unknown(ctx, node):
+        state = ctx.evaluate(node)
+        if isinstance(state, Term) and (state.dom, state.cod) == ((), (space,)):
+            return term_box(node.text, state, kernel_of(state.wiring))
+    return constant(space, space.values[points.written_position(ctx, node, space)])
+
+
+def term_box(name: str, term: Term, table: Table) -> Box:
+    """A box for a table that has the laws of this diagram."""
+    kinds = {node.box.kind for node in term.wiring.nodes} - {Kind.FUNCTION}
+    kind = Kind.PARTIAL if kinds - {Kind.KERNEL} else Kind.KERNEL if kinds else Kind.FUNCTION
+    return Box(name, table.dom, table.cod, kind, table)

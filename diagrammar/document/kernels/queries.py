@@ -1,0 +1,83 @@
+"""`P(… | …)`: a probability, or a conditional table, after conditioning and intervening."""
+
+from __future__ import annotations
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import RealSpace
+from diagrammar.diagrams.terms import Generator
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.document.arguments import usage
+from diagrammar.document.context import Context
+from diagrammar.document.kernels import events
+from diagrammar.errors import InputError, NoValue
+from diagrammar.grammar import syntax
+from diagrammar.semantics.finite import inference
+from diagrammar.semantics.finite.functor import headed
+from diagrammar.semantics.finite.table import Table
+
+
+def probability(ctx: Context, call: syntax.Call) -> object:
+    model = ctx.model
+    try:
+        return _finite_probability(ctx, call, model)
+    except NoValue:
+        if not any(isinstance(space, RealSpace) for space in model.spaces):
+            raise
+    from diagrammar.document.continuous import queries
+
+    return queries.probability(ctx, call)
+
+
+def sides_of(call: syntax.Call) -> tuple[list[syntax.Expr], list[syntax.Expr]]:
+    """What stands before and after the bar."""
+    match call:
+        case syntax.Call(function=syntax.Index()) | syntax.Call(arguments=[]):
+            raise InputError("this is not how `P` is written", call, usage(call))
+        case syntax.Call(arguments=[syntax.Conditional(subjects=subjects, conditions=conditions)]):
+            return subjects, conditions
+    return call.arguments, []
+
+
+def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> object:
+    subjects, written = sides_of(call)
+    conditions, actions = [], []
+    for item in written:
+        if isinstance(item, syntax.Call) and syntax.callee(item) == "do":
+            actions += item.arguments
+            conditions += [part for part in item.arguments if not isinstance(part, syntax.Pair)]
+        else:
+            conditions.append(item)
+    if actions:
+        model = events.intervened(ctx, model, actions)
+    columns, event = events.event_of(ctx, model, subjects)
+    rows, evidence = events.event_of(ctx, model, conditions)
+    try:
+        table = inference.probability(model, rows, evidence, columns, event)
+    except inference.OpenInput as stop:
+        name = next((name for name, wires in model.names.items() if stop.wire in wires), "x")
+        message = f"the probability depends on the model's input `{name}`"
+        raise InputError(message, call, f"condition on it: `P(… | {name} = …)`") from None
+    if _impossible(table):
+        raise _impossible_evidence(model, call, conditions)
+    if table.divisors:
+        ctx.nonzero += table.nonzero
+    if not rows and not columns:
+        return table.entry(0, 0)
+    kind = Kind.KERNEL if event == inference.CERTAIN else Kind.PARTIAL
+    table = headed(table, model, rows, columns)
+    return Generator(Box(" ".join(call.text.split()), table.dom, table.cod, kind, table))
+
+
+def _impossible(table: Table) -> bool:
+    return not any(table.denominators)
+
+
+def _impossible_evidence(model: Wiring, call: syntax.Call, items: list[syntax.Expr]) -> InputError:
+    hint = "a probability given an event of probability 0 is not defined"
+    listed = ", ".join(item.text for item in items)
+    observes = any(not node.box.kind.total for node in model.nodes)
+    if not items:
+        message = "the evidence is impossible: the model's observations have probability 0"
+        return InputError(message, call, hint)
+    message = f"the evidence is impossible: `{listed[:200]}` has probability 0"
+    return InputError(message + " with the model's observations" * observes, items[0], hint)

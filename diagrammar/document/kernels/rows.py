@@ -1,0 +1,70 @@
+"""A typed row must be a distribution for all values of its parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import InputError, Span
+from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.printing import point_text
+from diagrammar.semantics.finite.table import Table, point_at
+from diagrammar.semantics.scalars.values import display, source_text
+from diagrammar.verdict import Truth
+
+
+def check_rows(
+    table: Table, name: str, kind: Kind, place: Callable[[int], Span], nonzero: Sequence[Scalar]
+) -> None:
+    """`place` finds where a row is written. The rows need hold only where `nonzero` is not 0."""
+    checked: set[tuple[Scalar, str]] = set()
+
+    def require(value: Scalar, sign: str, bound: int, row: int, fault: str, hint: str) -> None:
+        if (value, sign) in checked:
+            return
+        from diagrammar.prover.numbers.compare import compare
+
+        verdict = compare(
+            value, sign, polynomials.scalar(bound), nonzero=(*nonzero, *table.nonzero)
+        )
+        if verdict.truth is Truth.TRUE:
+            checked.add((value, sign))
+            return
+        subject = f"`{name}`"
+        if table.dom:
+            subject = f"the row {point_text(point_at(table.dom, row))} of {subject}"
+        message = f"{subject} {fault.replace('VALUE', display(value).text, 1)}"
+        if verdict.truth is Truth.UNKNOWN:
+            message = f"cannot rule out that {message}"
+            hint = "narrow the parameters' ranges, or write the entries more simply"
+        elif isinstance(point := verdict.certificate, dict) and point:
+            message += " at " + ", ".join(f"{x} = {source_text(at)}" for x, at in point.items())
+            hint = hint or "narrow the parameters' ranges"
+        raise InputError(message, place(row), hint)
+
+    for row, bottom in enumerate(table.denominators):
+        if bottom == 0:
+            continue
+        tops = table.weights(row)
+        if table.ring is not None or min(tops) < 0:
+            for column, top in enumerate(tops):
+                if not isinstance(top, int) or not isinstance(bottom, int) or top < 0:
+                    value = point_text(point_at(table.cod, column))
+                    fault = f"gives the probability VALUE to {value}, which is negative"
+                    require(table.entry(row, column), ">=", 0, row, fault, "")
+        total = polynomials.total(tops)
+        if total != bottom and (kind.total or table.ring is not None or total > bottom):
+            mass = polynomials.scalar(total, bottom)
+            if kind.total:
+                hint = "a kernel's rows sum to 1; a `partial kernel`'s may sum to less"
+                require(mass, "==", 1, row, "sums to VALUE, which is not 1", hint)
+            else:
+                require(mass, "<=", 1, row, "sums to VALUE, which is more than 1", "")
+        if kind is Kind.FUNCTION and bottom not in tops:
+            where = f" on {point_text(point_at(table.dom, row))}" if table.dom else ""
+            message = f"the function `{name}` is random{where}"
+            raise InputError(message, place(row), "declare it as a `kernel`")
+    if kind is Kind.FUNCTION and table.arbitrary:
+        message = f"the function `{name}` has an arbitrary row"
+        raise InputError(message, place(table.arbitrary[0]), "declare it as a `kernel`")
