@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import accumulate
 
 from diagrammar.lambek.types import Over, Product, Slash, Type, Under, sequent_latex, sequent_text
 
@@ -61,6 +62,17 @@ class Proof:
         """Of the conclusion."""
         return sequent_latex(self.antecedent, self.succedent)
 
+    @property
+    def minor_start(self) -> int:
+        """Where the first premise's antecedent starts in the conclusion's."""
+        return self.position + (self.rule is Rule.OVER_LEFT)
+
+    @property
+    def principal(self) -> int:
+        """Where the type that a left rule makes is in the conclusion's antecedent."""
+        minor = self.premises[0].antecedent if self.rule is Rule.UNDER_LEFT else ()
+        return self.position + len(minor)
+
     def steps(self) -> Iterator[Proof]:
         """Each subproof once, after its premises."""
         seen: set[Proof] = set()
@@ -87,6 +99,12 @@ def exchange(premise: Proof, order: Sequence[int]) -> Proof:
         return premise
     antecedent = tuple([premise.antecedent[index] for index in order])
     return Proof(Rule.EXCHANGE, antecedent, premise.succedent, (premise,), order=tuple(order))
+
+
+def exchange_blocks(premise: Proof, order: Sequence[int], widths: Sequence[int]) -> Proof:
+    """Exchange stretches of the antecedent, which have these widths in the premise."""
+    starts = [0, *accumulate(widths)]
+    return exchange(premise, [i for block in order for i in range(*starts[block : block + 2])])
 
 
 def infer(rule: Rule, *premises: Proof, position: int = 0) -> Proof:

@@ -5,7 +5,7 @@ Equal types are one object, so comparing and hashing them takes constant time.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Any, ClassVar, Self
 from weakref import WeakValueDictionary
@@ -164,6 +164,22 @@ def replace_atoms(whole: Type, replacement: Callable[[Atom], Type]) -> Type:
 def skeleton(whole: Type) -> Type:
     """The type without its features."""
     return replace_atoms(whole, lambda atom: Atom(atom.name)) if whole.has_features else whole
+
+
+def uncurried(whole: Type) -> tuple[list[Slash], Type]:
+    """The slashes in the order of application, and the result that is left."""
+    slashes = []
+    while isinstance(whole, Slash):
+        slashes.append(whole)
+        whole = whole.result
+    return slashes, whole
+
+
+def sentence_order(slashes: Sequence[Slash]) -> list[int]:
+    """The numbers of a function's arguments, as they stand from left to right."""
+    leftward = [number for number, slash in enumerate(slashes) if isinstance(slash, Under)]
+    rightward = [number for number, slash in enumerate(slashes) if isinstance(slash, Over)]
+    return leftward[::-1] + rightward
 
 
 def reverse_backslashes(whole: Type) -> Type:

@@ -1,0 +1,154 @@
+"""The built-ins on sentences, sequents and derivations."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import islice
+
+from diagrammar.diagrams.terms import Term, Wired
+from diagrammar.document.arguments import positional, split_arguments, usage
+from diagrammar.document.context import Context
+from diagrammar.document.lambek import values
+from diagrammar.document.lambek.claims import analyse, sides
+from diagrammar.document.lambek.grammar import calculus_of, grammar_of, type_of
+from diagrammar.document.values import wrong_sort
+from diagrammar.errors import InputError, did_you_mean
+from diagrammar.grammar import syntax
+from diagrammar.lambek import terms
+from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.deduction import natural_deduction
+from diagrammar.lambek.derivations import Derivation
+from diagrammar.lambek.interpreter import formula
+from diagrammar.lambek.lexicon import Lexicon
+from diagrammar.lambek.meaning import NoDiagram, wiring_of
+from diagrammar.lambek.readings import Reading
+from diagrammar.limits import Budget
+from diagrammar.verdict import Truth
+
+MEANINGS_COMPARED = 1_000
+_MEANINGS_LISTED = 10
+
+
+def count(ctx: Context, call: syntax.Call) -> Fraction:
+    [subject] = positional(call, 1)
+    if isinstance(subject, syntax.Sequent):
+        return Fraction(analyse(ctx, subject).count())
+    value = ctx.evaluate(subject)
+    if not isinstance(value, values.Readings | values.Sentences):
+        raise wrong_sort(subject, value, "a sequent", usage(call))
+    return Fraction(value.count())
+
+
+def readings(ctx: Context, call: syntax.Call) -> values.Readings:
+    subject, *shown = split_arguments(call, 1, 2)[0]
+    analysis = analyse(ctx, _sequent(subject, call))
+    return values.Readings(analysis, *(ctx.whole_number(node, least=1) for node in shown))
+
+
+def reading(ctx: Context, call: syntax.Call) -> Reading:
+    subject, *number = split_arguments(call, 1, 2)[0]
+    if not isinstance(subject, syntax.Sequent) and not number:
+        value = ctx.evaluate(subject)
+        if isinstance(value, Reading):
+            return value
+    analysis = _derivable(ctx, _sequent(subject, call))
+    return analysis.reading(ctx.whole_number(number[0], least=1) if number else 1)
+
+
+def proof(ctx: Context, call: syntax.Call) -> Derivation:
+    subject = split_arguments(call, 1, 2)[0][0]
+    if not isinstance(subject, syntax.Sequent) and len(call.arguments) == 1:
+        value = ctx.evaluate(subject)
+        if isinstance(value, values.CutElimination):
+            return value.result
+        if isinstance(value, Derivation):
+            return value
+    found = reading(ctx, call)
+    return Derivation(found.proof, found.calculus)
+
+
+def deduction(ctx: Context, call: syntax.Call) -> Derivation:
+    found = proof(ctx, call)
+    return Derivation(natural_deduction(found.proof), found.calculus, found.name)
+
+
+def eliminate_cuts(ctx: Context, call: syntax.Call) -> values.CutElimination:
+    return values.CutElimination.of(proof(ctx, call))
+
+
+def gap(ctx: Context, call: syntax.Call) -> values.Suggestions:
+    from diagrammar.lambek.gaps import fillers
+
+    antecedent, goal = sides(ctx, _sequent(positional(call, 1)[0], call))
+    return values.Suggestions(fillers(grammar_of(ctx).lexicon, antecedent, goal, calculus_of(ctx)))
+
+
+def generate(ctx: Context, call: syntax.Call) -> values.Sentences:
+    goal, length = positional(call, 2)
+    lexicon, words = Lexicon(grammar_of(ctx).lexicon), ctx.whole_number(length, least=1)
+    return values.Sentences(lexicon, type_of(ctx, goal), words, calculus_of(ctx))
+
+
+def meaning(ctx: Context, call: syntax.Call) -> Term | terms.Lambda:
+    subject, *number = split_arguments(call, 1, 2)[0]
+    if number or not isinstance(subject, syntax.Sequent):
+        return _meaning(ctx, reading(ctx, call))
+    analysis = _derivable(ctx, subject)
+    others = analysis.readings()
+    first = _meaning(ctx, next(others))
+    budget = Budget(MEANINGS_COMPARED, "comparing the meanings of the readings")
+    for other in others:
+        budget.spend()
+        if not _same(first, _meaning(ctx, other)):
+            listed = list(islice(analysis.readings(), _MEANINGS_LISTED + 1))
+            rows = [row.text[:200] for row in values.numbered(listed[:_MEANINGS_LISTED])]
+            more = "; …" if listed[_MEANINGS_LISTED:] else ""
+            hint = f"choose one by its number: `meaning({subject.text[:100]}, 1)`"
+            raise InputError(f"the readings differ in meaning: {'; '.join(rows)}{more}", call, hint)
+    return first
+
+
+def _sequent(node: syntax.Expr, call: syntax.Call) -> syntax.Sequent:
+    if not isinstance(node, syntax.Sequent):
+        raise InputError("expected a sentence with its type, or a sequent", node, usage(call))
+    return node
+
+
+def _derivable(ctx: Context, node: syntax.Sequent) -> Analysis:
+    analysis = analyse(ctx, node)
+    if analysis.witness is None:
+        from diagrammar.lambek.diagnosis import why_not
+
+        hint = "; ".join(why_not(analysis.lattice, analysis.calculus))
+        raise InputError(f"this has no reading in {analysis.calculus}", node, hint)
+    return analysis
+
+
+def _meaning(ctx: Context, found: Reading) -> Term | terms.Lambda:
+    """Its diagram or, if it has none and its words mention no kernel, its formula."""
+    grammar = grammar_of(ctx)
+    meanings = [entry.meaning for entry in found.entries if entry.meaning]
+    ctx.nonzero += [scalar for term in meanings for scalar in grammar.nonzero.get(term, ())]
+    has_kernel = any(
+        isinstance(part, terms.Constant) and isinstance(part.value, Term)
+        for term in meanings
+        for part in terms.subterms(term)
+    )
+    try:
+        return Wired(wiring_of(found, grammar.model))
+    except InputError as error:
+        if not has_kernel:
+            return formula(found)
+        if isinstance(error, NoDiagram) and error.symbol:
+            hint = "declare it before the word that uses it"
+            error.hint = did_you_mean(error.symbol.name, ctx.scope.definitions) or hint
+        raise
+
+
+def _same(first: Term | terms.Lambda, second: Term | terms.Lambda) -> bool:
+    if not isinstance(first, Term) or not isinstance(second, Term):
+        return type(first) is type(second) and str(first) == str(second)
+    from diagrammar.prover.equations.decide import decide_equal
+
+    parallel = (first.dom, first.cod) == (second.dom, second.cod)
+    return parallel and decide_equal(first, second).truth is Truth.TRUE

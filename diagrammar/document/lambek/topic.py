@@ -1,0 +1,87 @@
+"""The statements, built-ins and importers of Lambek grammars."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from diagrammar.document.catalogue import Builtin, Importer, Keyword, Topic
+from diagrammar.errors import InputError
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+    from diagrammar.grammar.syntax import Request
+
+
+def _lazy(module: str, name: str) -> Callable[[Context, Any], object]:
+    return lambda ctx, node: getattr(import_module(f"{__package__}.{module}"), name)(ctx, node)
+
+
+def _builtin(name: str, arguments: str, doc: str) -> Builtin:
+    return Builtin(name, f"{name}({arguments})", doc, _lazy("queries", name))
+
+
+def _importer(suffix: str, module: str, name: str, doc: str) -> Importer:
+    def run(ctx: Context, path: Path, alias: str | None, statement: Request) -> None:
+        if statement.suffixes:
+            word = next(iter(statement.suffixes))
+            raise InputError(f"a lexicon takes no `{word}`", hint="its words join the file's own")
+        _lazy(module, name)(ctx, path)
+
+    return Importer(suffix, doc, run)
+
+
+_CHOSEN = '"SENTENCE" |- TYPE [, NUMBER]'
+_TABLE = "tables", "import_table", "A lexicon with the columns word, type and perhaps meaning."
+_CCG = "ccg", "import_ccg", "An NLTK CCG lexicon."
+
+TOPIC = Topic(
+    builtins=[
+        _builtin("count", '"SENTENCE" |- TYPE', "How many readings a sentence or sequent has."),
+        _builtin("readings", '"SENTENCE" |- TYPE [, HOW MANY]', "The readings, as lambda terms."),
+        _builtin("reading", _CHOSEN, "One reading, to show or draw."),
+        _builtin("meaning", _CHOSEN, "The diagram of a sentence, or its formula."),
+        _builtin("proof", _CHOSEN, "A reading's sequent proof, as a derivation."),
+        _builtin("deduction", _CHOSEN, "A reading or a derivation, in natural deduction."),
+        _builtin("eliminate_cuts", "DERIVATION", "Cut elimination, step by step."),
+        _builtin("gap", '"SENTENCE WITH _" |- TYPE', "The simplest types for a missing word."),
+        _builtin("generate", "TYPE, LENGTH", "The sentences of a type, up to a number of words."),
+    ],
+    keywords=[
+        Keyword(
+            "atom",
+            "atom NAME = SPACE",
+            "The space that gives an atomic type its meaning.",
+            _lazy("words", "declare_atom"),
+        ),
+        Keyword(
+            "type",
+            "type NAME [= TYPE | = {TYPE, …}]",
+            "An abbreviation, or a type variable with its range.",
+            _lazy("words", "declare_type"),
+        ),
+        Keyword(
+            "word",
+            "word NAME, … : TYPE [= MEANING]",
+            "Lexicon entries. A meaning is a kernel or a lambda term.",
+            _lazy("words", "declare_word"),
+        ),
+        Keyword(
+            "derivation",
+            "derivation NAME [in CALCULUS] { 1: SEQUENT by RULE … }",
+            "A written derivation, checked line by line.",
+            _lazy("claims", "declare_derivation"),
+            forms=("Derivation",),
+            suffixes=("in",),
+        ),
+    ],
+    importers=[
+        _importer(".csv", *_TABLE),
+        _importer(".tsv", *_TABLE),
+        _importer(".ccg", *_CCG),
+        _importer(".lex", *_CCG),
+        _importer(".txt", *_CCG),
+    ],
+)

@@ -1,0 +1,148 @@
+"""What the built-ins on grammars give, and how `show` prints it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from diagrammar.display import Display, tex_text
+from diagrammar.lambek import generation
+from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.cuts import cut_elimination
+from diagrammar.lambek.derivations import Derivation
+from diagrammar.lambek.interpreter import formula
+from diagrammar.lambek.lexicon import Lexicon
+from diagrammar.lambek.readings import Reading
+from diagrammar.lambek.types import Calculus, Type
+from diagrammar.limits import Budget
+
+if TYPE_CHECKING:
+    from diagrammar.lambek.gaps import Filler
+
+READINGS_SHOWN = 20
+SENTENCES_SHOWN = 200
+CUT_ELIMINATION_LINES = 20_000
+
+
+def _listing(heading: str, rows: Iterable[Display | str]) -> Display:
+    shown = [
+        Display(row, tex_text(row)) if isinstance(row, str) else row for row in (heading, *rows)
+    ]
+    latex = r"\begin{array}{l}" + r" \\ ".join(row.latex for row in shown) + r"\end{array}"
+    return Display("\n".join(row.text for row in shown), latex)
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def numbered(readings: Sequence[Reading]) -> list[Display]:
+    """Their formulas. Those that look alike also get the types in which they differ."""
+    shown = [formula(reading).display() for reading in readings]
+    alike = Counter(term.text for term in shown)
+    typings = [[*zip(reading.words, reading.types, strict=True)] for reading in readings]
+    usual = Counter(typing for both in typings for typing in set(both))
+    rows = []
+    for number, (term, both) in enumerate(zip(shown, typings, strict=True), 1):
+        own = [f"{word} : {type_}" for word, type_ in both if usual[word, type_] < len(readings)]
+        note = f"  with {', '.join(own)}" if own and alike[term.text] > 1 else ""
+        latex = rf"{number}.\quad {term.latex}" + (tex_text(note) if note else "")
+        rows.append(Display(f"{number}. {term.text}{note}", latex))
+    return rows
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Iterating gives every reading, lazily."""
+
+    analysis: Analysis
+    shown: int = READINGS_SHOWN
+
+    sort = "a list of readings"
+
+    def __iter__(self) -> Iterator[Reading]:
+        return self.analysis.readings()
+
+    def count(self) -> int:
+        return self.analysis.count()
+
+    def display(self) -> Display:
+        first, total = list(islice(self, self.shown)), self.count()
+        part = f", of which the first {len(first):,}" if len(first) < total else ""
+        return _listing(_counted(total, "reading") + part, numbered(first))
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Iterating gives every sentence, lazily."""
+
+    lexicon: Lexicon
+    goal: Type
+    length: int
+    calculus: Calculus
+
+    sort = "a list of sentences"
+
+    def __iter__(self) -> Iterator[str]:
+        return generation.sentences(self.lexicon, self.goal, self.length, self.calculus)
+
+    def count(self) -> int:
+        return sum(1 for _ in self)
+
+    def display(self) -> Display:
+        first = list(islice(self, SENTENCES_SHOWN + 1))
+        if len(first) <= SENTENCES_SHOWN:
+            return _listing(_counted(len(first), "sentence"), first)
+        patterns = generation.patterns(self.lexicon, self.goal, self.length, self.calculus)
+        examples = (sentence for pattern in patterns for sentence in islice(pattern, 1))
+        first = list(islice(examples, SENTENCES_SHOWN + 1))
+        which = "each" if len(first) <= SENTENCES_SHOWN else f"each of the first {SENTENCES_SHOWN}"
+        heading = f"over {SENTENCES_SHOWN} sentences; one for {which} of their sequences of types"
+        return _listing(heading, first[:SENTENCES_SHOWN])
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    fillers: Sequence[Filler]
+
+    sort = "a list of types"
+
+    def display(self) -> Display:
+        rows = []
+        for type_, words in self.fillers:
+            like = f"  as for {', '.join(words[:5])}{', …' * (len(words) > 5)}" if words else ""
+            rows.append(Display(f"{type_}{like}", type_.latex + (tex_text(like) if like else "")))
+        return _listing("the gap could be" if rows else "no type was found for the gap", rows)
+
+
+@dataclass(frozen=True)
+class CutElimination:
+    """Each step in words, and the derivation after it."""
+
+    start: Derivation
+    stages: Sequence[tuple[str, Derivation]]
+
+    sort = "a cut elimination"
+
+    @classmethod
+    def of(cls, start: Derivation) -> CutElimination:
+        budget = Budget(CUT_ELIMINATION_LINES, "writing out the cut elimination")
+        stages = []
+        for number, (words, proof) in enumerate(cut_elimination(start.proof), 1):
+            budget.spend(sum(1 for _ in proof.steps()))
+            stages.append((words, Derivation(proof, start.calculus, f"{start.name}_{number}")))
+        return cls(start, stages)
+
+    @property
+    def result(self) -> Derivation:
+        return self.stages[-1][1] if self.stages else self.start
+
+    def display(self) -> Display:
+        rows: list[Display | str] = []
+        for number, (words, derivation) in enumerate(self.stages, 1):
+            rows += f"# {number}. {words}", derivation.display()
+        steps = f"in {_counted(len(self.stages), 'step')}" if self.stages else "already"
+        return _listing(f"# `{self.start.proof}` is free of cuts {steps}", rows)

@@ -1,0 +1,190 @@
+"""Why a sentence or a sequent has no proof, in a student's terms.
+
+The verdict never depends on this. A question that would take long is left unanswered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from diagrammar.errors import LimitError
+from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.balance import surplus
+from diagrammar.lambek.chart import Chart
+from diagrammar.lambek.lattice import Lattice
+from diagrammar.lambek.polymorphism import parts_of
+from diagrammar.lambek.readings import PlacedAtom, Reading
+from diagrammar.lambek.types import Atom, Calculus, Compound, Type, Under, skeleton
+from diagrammar.lambek.types import reverse_backslashes as reversed_
+from diagrammar.limits import Budget, OutOfWork
+
+_STEPS = 200_000
+_PHRASES = 8
+_FREEDOMS = {
+    Calculus.NL: "allows hypotheses",
+    Calculus.L: "allows hypotheses and any rebracketing",
+    Calculus.L_STAR: "allows empty antecedents",
+    Calculus.LP: "ignores order",
+}
+_STRONGER = {
+    Calculus.AB: list(_FREEDOMS),
+    Calculus.NL: [Calculus.L, Calculus.L_STAR, Calculus.LP],
+    Calculus.L: [Calculus.L_STAR, Calculus.LP],
+    Calculus.L_STAR: [Calculus.LP],
+    Calculus.LP: [Calculus.L_STAR],
+}
+
+
+def why_not(lattice: Lattice, calculus: Calculus) -> list[str]:
+    """Clauses, the most telling first."""
+
+    def ask(question: Callable[[Lattice, Calculus], str | None]) -> list[str]:
+        with suppress(OutOfWork, LimitError):
+            return [answer] if (answer := question(lattice, calculus)) else []
+        return []
+
+    if telling := ask(_disagreement) or ask(_backslashes):
+        return telling
+    count = ask(_imbalance)
+    return ask(_phrases) + (count or ask(_other_calculus))
+
+
+def _budget(lattice: Lattice) -> Budget:
+    return Budget(min(_STEPS, 500 * lattice.addresses[-1]), "the diagnosis")
+
+
+def _witness(lattice: Lattice, calculus: Calculus) -> Reading | None:
+    return Analysis(lattice, calculus, _budget(lattice)).witness
+
+
+def _disagreement(lattice: Lattice, calculus: Calculus) -> str | None:
+    if not lattice.has_features or not (bare := _witness(lattice.retyped(skeleton), calculus)):
+        return None
+    reading = Reading(lattice, calculus, bare.linking)
+
+    def described(placed: PlacedAtom) -> str:
+        if placed.owner == len(reading.entries):
+            return f"`{placed.atom}` in the goal"
+        entry = reading.entries[placed.owner]
+        return f"`{placed.atom}` in `{entry.text or entry.type}`"
+
+    assert reading.clash
+    return "the features do not agree: " + " meets ".join(map(described, reading.clash))
+
+
+def _backslashes(lattice: Lattice, calculus: Calculus) -> str | None:
+    for reread in reversed_, lambda whole: reversed_(_grouped_leftwards(whole)):
+        other = lattice.retyped(reread)
+        pairs = zip(lattice.edges, other.edges, strict=True)
+        changed = any(edge.entry.type is not new.entry.type for edge, new in pairs)
+        if changed and _witness(other, calculus):
+            return (
+                r"the backslashes look reversed: it would parse with them read the CCG way, "
+                r"`s\np`, but here the argument comes first, as Lambek wrote it: `np\s`"
+            )
+    return None
+
+
+def _grouped_leftwards(whole: Type) -> Type:
+    r"""CCG reads `s\np\np` as `(s\np)\np`."""
+    if isinstance(whole, Under) and isinstance(whole.left, Atom):
+        grouped, rest = whole.left, whole.right
+        while isinstance(rest, Under):
+            grouped, rest = Under(grouped, _grouped_leftwards(rest.left)), rest.right
+        return Under(grouped, _grouped_leftwards(rest))
+    if isinstance(whole, Compound):
+        return type(whole)(_grouped_leftwards(whole.left), _grouped_leftwards(whole.right))
+    return whole
+
+
+def _imbalance(lattice: Lattice, calculus: Calculus) -> str | None:
+    """An atom that is given too often, or too seldom, whichever entries are chosen."""
+    budget = Budget(_STEPS, "the diagnosis")
+    counts = [surplus(edge.entry.type) for edge in lattice.word_edges]
+    wanted = surplus(lattice.goal)
+    for name in dict.fromkeys([*(name for count in counts for name in count), *wanted]):
+        budget.spend(len(counts))
+        ranges = {0: (-wanted[name], -wanted[name])}
+        for (start, end, _), count in zip(lattice.word_edges, counts, strict=True):
+            if start in ranges:
+                low, high = (bound + count.get(name, 0) for bound in ranges[start])
+                least, most = ranges.get(end, (low, high))
+                ranges[end] = min(low, least), max(high, most)
+        low, high = ranges.get(lattice.length, (0, 0))
+        if low > 0 or high < 0:
+            number = f"{'at least ' * (low < high)}{low if low > 0 else -high}"
+            more, less = ("given", "wanted") if low > 0 else ("wanted", "given")
+            return f"the atom `{name}` does not balance: {number} more {more} than {less}"
+    return None
+
+
+def _other_calculus(lattice: Lattice, calculus: Calculus) -> str | None:
+    for other in _STRONGER[calculus]:
+        if _witness(lattice, other):
+            verb = "parse" if lattice.is_sentence else "hold"
+            return f"it would {verb} in {other}, which {_FREEDOMS[other]}"
+    return None
+
+
+def _phrases(lattice: Lattice, calculus: Calculus) -> str | None:
+    if not lattice.is_sentence:
+        return None
+    found = []
+    with suppress(OutOfWork):
+        for phrase in largest_phrases(lattice, calculus):
+            found.append(phrase)
+            if len(found) == _PHRASES:
+                break
+    if not found:
+        return None
+    if found[0][0] == 0:
+        types = " or ".join(f"{_article(type_)} `{type_}`" for type_ in found[0][2])
+        return f"the words make {types}, not {_article(lattice.goal)} `{lattice.goal}`"
+    listed = [
+        f'"{_shortened(lattice.words[start:end])}" : {" or ".join(map(str, types))}'
+        for start, end, types in reversed(found)
+    ]
+    return "the largest phrases are " + ", ".join(["…"] * bool(found[-1][0]) + listed)
+
+
+def largest_phrases(lattice: Lattice, calculus: Calculus) -> Iterator[tuple[int, int, list[Type]]]:
+    """From the right: the longest stretch that has a simple type, and its simplest types."""
+    budget = Budget(2 * _STEPS, "the diagnosis")
+    offered = parts_of(dict.fromkeys(edge.entry.type for edge in lattice.edges))
+    goals = [type_ for type_ in offered if type_.size <= 3]
+    ordered = calculus if calculus is Calculus.L_STAR else Calculus.L
+    end = lattice.length
+    while end:
+        chart = Chart(lattice.between(0, end, *goals), ordered, budget)
+        for start in filter(chart.derives_from, range(end - 1)):
+            types = [
+                reading.goal
+                for goal in goals
+                if (
+                    reading := Analysis(lattice.between(start, end, goal), calculus, budget).witness
+                )
+            ]
+            if types:
+                types = [type_ for type_ in types if type_.size == types[0].size]
+                break
+        else:
+            ending = [edge for edge in lattice.word_edges if edge.end == end]
+            if not ending:
+                return
+            start = ending[0].start
+            entries = [edge.entry.scheme or edge.entry for edge in ending if edge.start == start]
+            types = list(dict.fromkeys(entry.type for entry in entries))
+        yield start, end, types[:3]
+        end = start
+
+
+def _article(type_: Type) -> str:
+    """Short names are read letter by letter."""
+    name = str(type_).lstrip("(")
+    spelt_out = not name[:3].isalpha() or len(name) < 3
+    return "an" if name[0].lower() in ("aefhilmnorsx" if spelt_out else "aeiou") else "a"
+
+
+def _shortened(words: Sequence[str]) -> str:
+    return " ".join(words if len(words) <= 12 else [*words[:5], "…", *words[-5:]])

@@ -1,0 +1,144 @@
+r"""A type unfolded into its atoms, in the order in which the links of a proof net never cross.
+
+Between two atoms lies a gap, which holds their lowest common connective: a tensor, if its rule has
+two premises, or else a par. The order and the winding numbers are those of pregroup grammar.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from diagrammar.lambek.lattice import Occurrence
+from diagrammar.lambek.types import (
+    Compound,
+    Over,
+    Product,
+    Slash,
+    Type,
+    Under,
+    atoms,
+    is_variable,
+    skeleton,
+)
+
+
+class Gap(NamedTuple):
+    """A *binder* is a run of tensors with a par just below. `depth` counts the binders that
+    enclose the gap, and the runs of pars below them.
+
+    Bit `n` of `before` says that the `n`th enclosing binder has a tensor here or to the left, and
+    `after` is its mirror.
+    """
+
+    par: bool
+    depth: int = 0
+    before: int = 0
+    after: int = 0
+
+
+class Place(NamedTuple):
+    """A gap, and the feature variables that occur on both sides of it."""
+
+    gap: Gap
+    inside_word: bool
+    variables: tuple[str, ...] = ()
+
+
+BOUNDARY = Place(Gap(par=True), inside_word=False)
+
+
+class Literal(NamedTuple):
+    """It links to a later literal with the same `label` and a `winding` one greater."""
+
+    label: Type
+    winding: int
+    features: tuple[tuple[str, ...], ...]
+    address: int
+
+
+class Frame(NamedTuple):
+    literals: tuple[Literal, ...]
+    places: tuple[Place, ...]
+
+
+@dataclass
+class _Tensors:
+    gaps: list[int] = field(default_factory=list)
+    binds: bool = False
+
+
+@lru_cache(maxsize=4096)
+def unfold(whole: Type, wanted: bool) -> Frame:
+    literals: list[Literal] = []
+    connectives: list[tuple[bool, tuple[_Tensors, ...]]] = []
+
+    def visit(part: Occurrence, winding: int, above: tuple[_Tensors, ...], in_run: bool) -> None:
+        if not isinstance(part.type, Compound):
+            literals.append(_literal(part, winding))
+            return
+        par = isinstance(part.type, Product) != bool(winding % 2)
+        if par and above:
+            above[-1].binds = True
+        elif not par and not in_run:
+            above = (*above, _Tensors())
+        left, right = part.parts
+        sides = [
+            (left, winding + isinstance(part.type, Under)),
+            (right, winding - isinstance(part.type, Over)),
+        ]
+        first, second = reversed(sides) if winding % 2 else sides
+        visit(*first, above, not par)
+        if not par:
+            above[-1].gaps.append(len(connectives))
+        connectives.append((par, above))
+        visit(*second, above, not par)
+
+    visit(Occurrence(whole, 0), int(wanted), (), False)
+    return _frame(literals, [_gap(index, *both) for index, both in enumerate(connectives)])
+
+
+def applications(whole: Type, wanted: bool) -> list[Frame]:
+    """For AB, which never takes an argument apart: one frame for each number of arguments taken."""
+    head = Occurrence(whole, 0)
+    before: list[Literal] = []
+    after: list[Literal] = []
+    frames = []
+    while True:
+        literals = [*before, _literal(head, int(wanted)), *after]
+        frames.append(_frame(literals, [Gap(par=False)] * (len(literals) - 1)))
+        if wanted or not isinstance(head.type, Slash):
+            return frames
+        rightward = isinstance(head.type, Over)
+        head, argument = head.result_and_argument
+        if rightward:
+            after.insert(0, _literal(argument, -1))
+        else:
+            before.append(_literal(argument, 1))
+
+
+def _literal(part: Occurrence, winding: int) -> Literal:
+    features = tuple(atom.features for atom in atoms(part.type)) if part.type.has_features else ()
+    return Literal(skeleton(part.type), winding, features, part.address)
+
+
+def _gap(index: int, par: bool, above: tuple[_Tensors, ...]) -> Gap:
+    binders = [run for run in above if run.binds]
+    depth = 2 * len(binders) - (not par and above[-1].binds)
+    before = sum(1 << level for level, run in enumerate(binders) if run.gaps[0] <= index)
+    after = sum(1 << level for level, run in enumerate(binders) if run.gaps[-1] >= index)
+    return Gap(par, depth, before, after)
+
+
+def _frame(literals: list[Literal], gaps: list[Gap]) -> Frame:
+    uses: dict[str, list[int]] = {}
+    for index, literal in enumerate(literals):
+        for features in literal.features:
+            for name in filter(is_variable, features):
+                uses.setdefault(name, []).append(index)
+    places = [
+        Place(gap, True, tuple(name for name, at in uses.items() if at[0] <= index < at[-1]))
+        for index, gap in enumerate(gaps)
+    ]
+    return Frame(tuple(literals), tuple(places))

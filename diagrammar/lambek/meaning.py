@@ -1,0 +1,243 @@
+"""The string diagram of a reading: atoms go to spaces, and words to diagrams or lambda terms.
+
+A value of atomic type is a bundle of wires, so using it twice copies it. Nothing here looks at a
+box's body, so any semantics of diagrams gives a semantics of sentences.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from diagrammar.diagrams import boxes
+from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
+from diagrammar.diagrams.terms import Generator, Term
+from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.errors import InputError
+from diagrammar.lambek.interpreter import Both, Environment, Interpreter, denotation
+from diagrammar.lambek.lattice import Entry
+from diagrammar.lambek.readings import Reading
+from diagrammar.lambek.search import Deep, unwind
+from diagrammar.lambek.terms import (
+    Abstraction,
+    Application,
+    Constant,
+    Lambda,
+    Unpair,
+    Variable,
+    children,
+    subterms,
+)
+from diagrammar.lambek.types import (
+    Over,
+    Slash,
+    Type,
+    atoms,
+    sentence_order,
+    subtypes,
+    uncurried,
+)
+
+
+class NoDiagram(InputError):
+    """The meaning is a formula, but no diagram. `symbol` is the constant to blame, if one is."""
+
+    symbol: Constant | None = None
+
+
+class Model:
+    """The atoms' spaces. An atom or a word that was given no meaning gets an abstract one."""
+
+    def __init__(self) -> None:
+        self.declared: dict[str, Spaces] = {}
+        self._abstract: dict[str, Spaces] = {}
+        self._generators: dict[object, Term] = {}
+
+    def spaces(self, whole: Type) -> Spaces:
+        """Of an atom or a product of atoms."""
+        if is_function(whole):
+            raise NoDiagram(f"no wire can carry a function, such as `{whole}`")
+        names = [atom.name for atom in atoms(whole)]
+        self._abstract.update({n: (Space(n),) for n in names if n not in self._abstract})
+        return tuple(space for n in names for space in self.declared.get(n, self._abstract[n]))
+
+    def boundary(self, whole: Type) -> tuple[Spaces, Spaces]:
+        """The inputs, in sentence order, and the outputs of a kernel of this type."""
+        slashes, result = uncurried(whole)
+        inputs = [self.spaces(slashes[number].argument) for number in sentence_order(slashes)]
+        return tuple(space for spaces in inputs for space in spaces), self.spaces(result)
+
+    def generator(self, key: object, box: boxes.Box) -> Term:
+        """The same box whenever the key and the boundary are the same."""
+        return self._generators.setdefault((key, box.dom, box.cod), Generator(box))
+
+
+def is_function(whole: Type) -> bool:
+    return any(isinstance(part, Slash) for part in subtypes(whole))
+
+
+def wiring_of(reading: Reading, model: Model) -> Wiring:
+    """Its inputs are the goal's arguments and the bare atomic types, in sentence order."""
+    slashes, result = uncurried(reading.goal)
+    order = sentence_order(slashes)
+    leftward = sum(not isinstance(slash, Over) for slash in slashes)
+    wanted = [slashes[number].argument for number in order]
+    bare = {
+        index: entry.type
+        for index, entry in enumerate(reading.entries)
+        if not entry.words and not is_function(entry.type)
+    }
+    inputs = [model.spaces(t) for t in (*wanted[:leftward], *bare.values(), *wanted[leftward:])]
+    wirer = _Wirer(model, reading.term, tuple(space for spaces in inputs for space in spaces))
+    wires = iter(wirer.builder.inputs)
+    bundles = [_Wires(tuple(next(wires) for _ in spaces)) for spaces in inputs]
+    given = dict(zip(bare, bundles[leftward:], strict=False))
+    arguments = dict(zip(order, bundles[:leftward] + bundles[leftward + len(bare) :], strict=True))
+    for word, entry in zip(reading.constants, reading.entries, strict=True):
+        if word.index in given:
+            wirer.words.append(given[word.index])
+            continue
+        meaning = entry.meaning or _abstract_meaning(word.name, entry, model)
+        wirer.words.append(unwind(wirer.evaluate(denotation(entry, meaning), {})))
+    value = unwind(wirer.evaluate(reading.term, {}))
+    for number in range(len(slashes)):
+        value = unwind(wirer.apply(value, arguments[number]))
+    return wirer.finish(value, result)
+
+
+def _abstract_meaning(name: str, entry: Entry, model: Model) -> Constant:
+    whole = entry.type
+    if entry.scheme:
+        # It is lifted pointwise, so the box has the final result in place of the variable.
+        slashes, result = uncurried(entry.scheme.type)
+        final = uncurried(whole)[1]
+        if all(slash.argument is result for slash in slashes):
+            whole = final
+            for _ in slashes:
+                whole = Over(whole, final)
+    try:
+        box = boxes.Box(name, *model.boundary(whole))
+    except NoDiagram:
+        message = f"`{name}` takes a function, so no single box can be its meaning"
+        raise NoDiagram(message, hint=f"give it a term: `word {name} : {whole} = fun …`") from None
+    key = (entry.scheme or entry) if entry.words else (name, whole)
+    return Constant(name, model.generator(key, box))
+
+
+class _Wires(NamedTuple):
+    """`source` is the constant that gave them."""
+
+    wires: tuple[int, ...]
+    source: Constant | None = None
+
+
+class _Waiting(NamedTuple):
+    """A diagram that has some of its inputs."""
+
+    name: Constant
+    diagram: Term
+    wires: tuple[int, ...] = ()
+
+
+class _Wirer(Interpreter):
+    def __init__(self, model: Model, term: Lambda, dom: Spaces) -> None:
+        super().__init__()
+        self.model, self.builder = model, WiringBuilder(dom)
+        self._free = _free_variables(term)
+        self._shared: dict[object, object] = {}
+
+    def evaluate(self, term: Lambda, environment: Environment) -> Deep[object]:
+        """A phrase is drawn once for each binding of its own variables, however often a word calls
+        the function that it stands in. So η-expanding a proof does not change its meaning."""
+        if not isinstance(term, Application) or term not in self._free:
+            return (yield super().evaluate(term, environment))
+        key = term, *(environment[variable] for variable in self._free[term])
+        if key not in self._shared:
+            self._shared[key] = yield super().evaluate(term, environment)
+        return self._shared[key]
+
+    def constant(self, name: Constant) -> object:
+        return self._fed(_Waiting(name, name.value)) if isinstance(name.value, Term) else name
+
+    def call(self, function: object, argument: object) -> object:
+        if isinstance(function, _Waiting):
+            name, diagram, earlier = function
+            wires = self._wires(argument, diagram.dom[len(earlier) :], f"`{name.name}`", name)
+            given = self._spaces(earlier + wires)
+            if given != diagram.dom[: len(given)]:
+                message = f"`{name.name}` takes {product_text(diagram.dom)}"
+                raise InputError(f"{message}, but is given {product_text(given)}", name.at)
+            return self._fed(_Waiting(name, diagram, earlier + wires))
+        if isinstance(function, Constant):
+            raise _symbolic(function)
+        if isinstance(function, _Wires) and isinstance(argument, _Wires) and not argument.wires:
+            return function
+        source = function.source if isinstance(function, _Wires) else None
+        message = f"{f'`{source.name}`' if source else 'a meaning'} is given too many arguments"
+        raise InputError(
+            message, source and source.at, "compare the meanings with the words' types"
+        )
+
+    def split(self, pair: object, left: Variable) -> Both:
+        assert left.type is not None
+        wires, width = self._wires(pair, (), "a product", None), len(self.model.spaces(left.type))
+        return Both(_Wires(wires[:width]), _Wires(wires[width:]))
+
+    def finish(self, value: object, result: Type) -> Wiring:
+        wanted = self.model.spaces(result)
+        outputs = self._wires(value, wanted, f"the type `{result}`", None)
+        given = self._spaces(outputs)
+        if given != wanted and all(atom.name in self.model.declared for atom in atoms(result)):
+            message = (
+                f"`{result}` means {product_text(wanted)}, but this gives {product_text(given)}"
+            )
+            raise InputError(message, hint="compare the meanings with the words' types")
+        return self.builder.finish(outputs)
+
+    def _spaces(self, wires: Sequence[int]) -> Spaces:
+        return tuple(self.builder.spaces[wire] for wire in wires)
+
+    def _fed(self, waiting: _Waiting) -> object:
+        name, diagram, wires = waiting
+        if len(wires) < len(diagram.dom):
+            return waiting
+        self.budget.spend(diagram.size)
+        return _Wires(self.builder.splice(diagram.wiring, wires), name)
+
+    def _wires(
+        self, value: object, wanted: Spaces, reader: str, place: Constant | None
+    ) -> tuple[int, ...]:
+        """A name that is not declared may be a value of the space that is wanted."""
+        if isinstance(value, _Wires):
+            return value.wires
+        if isinstance(value, Both):
+            left = self._wires(value.left, wanted, reader, place)
+            return left + self._wires(value.right, wanted[len(left) :], reader, place)
+        if isinstance(value, Constant):
+            space = wanted[0] if wanted and value.value is None else None
+            if not isinstance(space, FiniteSpace) or value.name not in space.positions:
+                raise _symbolic(value)
+            body = boxes.Constant(value.name)
+            box = boxes.Box(value.name, (), (space,), boxes.Kind.FUNCTION, body)
+            return self.builder.splice(self.model.generator(body, box).wiring, ())
+        place = value.name if isinstance(value, _Waiting) else place
+        what = f"`{value.name.name}` without all its inputs" if isinstance(value, _Waiting) else ""
+        message = f"{reader} needs a value, but is given {what or 'a function'}"
+        raise NoDiagram(message, place and place.at, "compare the meanings with the words' types")
+
+
+def _symbolic(name: Constant) -> NoDiagram:
+    error = NoDiagram(f"`{name.name}` is not a kernel, so this meaning has no diagram", name.at)
+    error.symbol = name
+    return error
+
+
+def _free_variables(whole: Lambda) -> dict[Lambda, tuple[Variable, ...]]:
+    free: dict[Lambda, tuple[Variable, ...]] = {}
+    for term in reversed(list(subterms(whole))):
+        bound: tuple[Variable, ...] = ()
+        if isinstance(term, Abstraction | Unpair):
+            bound = (term.variable,) if isinstance(term, Abstraction) else (term.left, term.right)
+        inside = {variable for part in children(term) for variable in free[part]}
+        free[term] = (term,) if isinstance(term, Variable) else tuple(inside.difference(bound))
+    return free

@@ -1,0 +1,59 @@
+"""What the proof searches share: a packed forest of proofs, and two ways round deep recursion."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from diagrammar.lambek.lattice import Link
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+Deep: TypeAlias = Generator[Any, Any, Result]
+"""A recursive function that writes `yield f(x)` for its calls, and is run by `unwind`."""
+
+Way: TypeAlias = tuple[Sequence[Link], Sequence[Item]]
+"""One way to prove an item: the links that it makes, and the items left to prove."""
+
+
+class Forest(Protocol):
+    """All the proofs of a lattice's goal."""
+
+    def count(self) -> int: ...
+
+    def linkings(self) -> Iterator[tuple[Link, ...]]: ...
+
+
+def unwind(call: Deep[Result]) -> Result:
+    calls: list[Deep[Any]] = [call]
+    result: Any = None
+    while calls:
+        try:
+            calls.append(calls[-1].send(result))
+            result = None
+        except StopIteration as stop:
+            calls.pop()
+            result = stop.value
+    return result  # type: ignore[no-any-return]
+
+
+def all_linkings(
+    roots: Iterator[Way[Item]], ways: Callable[[Item], Iterator[Way[Item]]]
+) -> Iterator[tuple[Link, ...]]:
+    """Each tree of a forest in turn. Every item that `ways` gives must have a proof."""
+    links: list[Link] = []
+    choices: list[tuple[Iterator[Way[Item]], Any, int]] = [(roots, None, 0)]
+    while choices:
+        untried, agenda, made = choices[-1]
+        way = next(untried, None)
+        if way is None:
+            choices.pop()
+            continue
+        links[made:] = way[0]
+        for item in reversed(way[1]):
+            agenda = item, agenda
+        if agenda is None:
+            yield tuple(links)
+        else:
+            choices.append((ways(agenda[0]), agenda[1], len(links)))

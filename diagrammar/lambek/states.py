@@ -1,0 +1,114 @@
+"""The chart's nonterminals: a stretch's profile, and what its links ask of the features outside it.
+
+States are numbered as they are met, and each way of combining them is worked out once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from diagrammar.lambek import profiles
+from diagrammar.lambek.features import Equation, Unifier, Value, Variable, agreement
+from diagrammar.lambek.frames import Place
+from diagrammar.limits import Budget
+
+Shape = TypeVar("Shape", profiles.Profile, profiles.Arc)
+
+FAIL = -1
+_STEPS_PER_BINDER = 30
+
+
+class Side(NamedTuple):
+    """A linked literal's features, and the place on its far side."""
+
+    features: tuple[tuple[str, ...], ...]
+    place: Place
+
+
+class _State(NamedTuple, Generic[Shape]):
+    """In `known`, the word at the left end is 0, and that at the right is 1 unless `one_word`."""
+
+    shape: Shape
+    one_word: bool
+    left: tuple[str, ...]
+    right: tuple[str, ...]
+    known: tuple[Equation, ...]
+
+
+class _Table(dict[int, int]):
+    def __init__(self, compute: Callable[[int], int]) -> None:
+        self.compute = compute
+
+    def __missing__(self, state: int) -> int:
+        result = self[state] = self.compute(state)
+        return result
+
+
+class States:
+    """`links(opener, closer)[inner]` is an arc's state, and `joins(arc)[rest]` a stretch's."""
+
+    def __init__(self, allow_empty: bool, budget: Budget) -> None:
+        self._allow_empty, self._budget = allow_empty, budget
+        self._states: list[_State[Any]] = []
+        self._numbers: dict[_State[Any], int] = {}
+        self.empty = cache(self._empty)
+        self.links = cache(lambda left, right: _Table(lambda inner: self._link(left, inner, right)))
+        self.joins = cache(lambda arc: _Table(lambda rest: self._join(arc, rest)))
+
+    def _number(self, state: _State[Any]) -> int:
+        number = self._numbers.setdefault(state, len(self._states))
+        if number == len(self._states):
+            self._states.append(state)
+        return number
+
+    def _empty(self, place: Place) -> int:
+        profile = profiles.empty(place.gap)
+        return self._number(
+            _State(profile, place.inside_word, place.variables, place.variables, ())
+        )
+
+    def _link(self, opener: Side, number: int, closer: Side) -> int:
+        inner = self._states[number]
+        self._budget.spend(_STEPS_PER_BINDER * len(inner.shape.waits))
+        before, after = opener.place, closer.place
+        arc = profiles.link(before.gap, inner.shape, after.gap, self._allow_empty)
+        if arc is None:
+            return FAIL
+        word = int(not inner.one_word)
+        equations = list(inner.known)
+        for features, others in zip(opener.features, closer.features, strict=False):
+            equations += agreement(features, 0, others, word)
+        one_word = inner.one_word and before.inside_word and after.inside_word
+        state = _State(arc, one_word, before.variables, after.variables, ())
+        return self._agreed(state, equations, word)
+
+    def _join(self, arc: int, number: int) -> int:
+        first, rest = self._states[arc], self._states[number]
+        self._budget.spend(_STEPS_PER_BINDER * len(rest.shape.waits))
+        profile = profiles.join(first.shape, rest.shape)
+        if profile is None:
+            return FAIL
+        middle = int(not first.one_word)
+        equations = [*first.known, *_renumbered(rest.known, lambda word: word + middle)]
+        state = _State(profile, first.one_word and rest.one_word, first.left, rest.right, ())
+        return self._agreed(state, equations, middle + (not rest.one_word))
+
+    def _agreed(self, state: _State[Any], equations: list[Equation], last_word: int) -> int:
+        if equations:
+            unifier = Unifier()
+            if not unifier.solve(equations):
+                return FAIL
+            ends = [Variable(0, name) for name in state.left]
+            ends += [Variable(last_word, name) for name in state.right]
+            known = _renumbered(unifier.restricted(ends), lambda word: min(word, 1))
+            state = state._replace(known=tuple(known))
+        return self._number(state)
+
+
+def _renumbered(equations: Iterable[Equation], number: Callable[[int], int]) -> list[Equation]:
+    def moved(value: Value) -> Value:
+        return value if isinstance(value, str) else Variable(number(value.word), value.name)
+
+    return [(moved(left), moved(right)) for left, right in equations]

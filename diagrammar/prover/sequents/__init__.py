@@ -1,0 +1,1 @@
+"""Verdicts on sequents, sentences and written derivations."""

@@ -1,0 +1,41 @@
+"""A sequent is true with a replayed proof, and false when a complete search finds none."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from diagrammar.display import Step
+from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.derivations import steps_of
+from diagrammar.lambek.readings import Reading
+from diagrammar.limits import OutOfWork
+from diagrammar.prover.trusted.sequents import replay
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+
+def decide_sequent(analysis: Analysis) -> Verdict:
+    lattice, calculus = analysis.lattice, analysis.calculus
+    try:
+        reading = analysis.witness
+    except OutOfWork as stop:
+        return unknown(f"{stop}; fewer words, fewer entries or types of lower order would help")
+    if reading is None:
+        from diagrammar.lambek.diagnosis import why_not
+
+        reasons = why_not(lattice, calculus)
+        reason = f"there is no proof in {calculus}" + ": " * bool(reasons) + "; ".join(reasons)
+        steps = [Step(f"The search of every cut-free proof in {calculus} is exhausted.")]
+        steps += [Step(f"{clause[0].upper()}{clause[1:]}.") for clause in reasons]
+        return Verdict(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, lambda: steps)
+    replay(reading.proof, lattice, calculus)
+    reason = f"it is derivable in {calculus}"
+    return Verdict(
+        Truth.TRUE, reason, Basis.CERTIFICATE, lambda: _explained(reading), reading.proof
+    )
+
+
+def _explained(reading: Reading) -> Iterator[Step]:
+    for word, type_ in zip(reading.words, reading.types, strict=True):
+        if word:
+            yield Step(f"{word} : {type_}", reason="lexicon")
+    yield from steps_of(reading.proof)
