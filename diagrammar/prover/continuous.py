@@ -118,7 +118,7 @@ class _Claim:
     ) -> Verdict:
         given = [(formula, relation, ZERO) for formula, relation in where]
         verdict = compare(ours, "==", theirs, within=self.within, nonzero=self.nonzero, given=given)
-        sides = f"{brief(display(ours))} on the left and {brief(display(theirs))} on the right"
+        sides = f"{brief(ours)} on the left and {brief(theirs)} on the right"
         more = (
             f": {verdict.reason}"
             if (ours - theirs).free_symbols or verdict.truth is Truth.UNKNOWN
@@ -235,7 +235,7 @@ class _Claim:
         if verdict.truth is not Truth.FALSE:
             return None
         at = "".join(f"at {x.name} = {value}, " for x, value in point.items())
-        sides = f"{brief(display(p))} on the left and {brief(display(q))} on the right"
+        sides = f"{brief(p)} on the left and {brief(q)} on the right"
         return replace(verdict, reason=f"{self.place}{at}{what} is {sides}", certificate=point)
 
     def _events(self) -> Iterator[Verdict]:

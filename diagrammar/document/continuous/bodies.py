@@ -1,20 +1,28 @@
-"""The body of a box that has a real wire: a formula, or a table with a row for each finite input."""
+"""The body of a box with a real wire: a formula, or a table with a row for each finite input."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
 from diagrammar.document.arguments import positional
 from diagrammar.document.context import Context
 from diagrammar.document.continuous import checks
-from diagrammar.document.continuous.distributions import OUTPUT, InOrder, law_of, number
-from diagrammar.document.continuous.points import coordinates_in, defined, values_at, with_values
+from diagrammar.document.continuous.distributions import OUTPUT, InOrder, law_of, number, table
+from diagrammar.document.continuous.points import (
+    coordinates_in,
+    defined,
+    parts,
+    point_in,
+    values_at,
+)
+from diagrammar.document.kernels.points import is_literal, is_unknown, with_values
 from diagrammar.document.values import Closure
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
+from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.kernel import Kernel, finite_among
 from diagrammar.semantics.continuous.laws import (
@@ -30,6 +38,7 @@ from diagrammar.semantics.continuous.measures import interleaved
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, coordinates, ends, width
 from diagrammar.semantics.finite.table import points, size
 from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.verdict import Truth, Verdict
 
 CASES = 10_000
 COORDINATES = 2_000
@@ -57,8 +66,8 @@ def elaborate_body(
         x for n, space in pairs if isinstance(space, RealSpace) for x in coordinates(n, space)
     )
     cases = []
-    with defined(with_values(ctx, dom + cod), inputs, outer) as inner:
-        for case, formula in _rows(node, dom):
+    with defined(with_values(ctx, node, finite_among(dom + cod)), inputs, outer) as inner:
+        for case, formula in _rows(inner, node, dom):
             values = values_at(interleaved(dom, case, inputs), dom)
             local = (
                 inner.bind(dict(zip(names, values, strict=True)))
@@ -74,7 +83,9 @@ def elaborate_body(
     return Kernel(dom, cod, inputs, tuple(cases), tuple(map(to_sympy, outer.nonzero)))
 
 
-def _rows(node: syntax.Expr, dom: Spaces) -> Iterator[tuple[tuple[str, ...], syntax.Expr]]:
+def _rows(
+    ctx: Context, node: syntax.Expr, dom: Spaces
+) -> Iterator[tuple[tuple[str, ...], syntax.Expr]]:
     """Each value of the finite inputs, with its formula."""
     spaces = finite_among(dom)
     body = node.body if isinstance(node, syntax.Lambda) else node
@@ -86,42 +97,17 @@ def _rows(node: syntax.Expr, dom: Spaces) -> Iterator[tuple[tuple[str, ...], syn
     if len(rows) != len(items) or not spaces:
         hint = "for a real input, write `fun x. …`"
         raise InputError("each row of a table is `finite input -> formula`", body, hint)
-    table: dict[tuple[str, ...] | None, syntax.Expr] = {}
+    written: dict[tuple[str, ...] | None, syntax.Expr] = {}
     for row in rows:
-        key = None if row.key.text == "_" else _key(row.key, spaces)
-        if table.setdefault(key, row.value) is not row.value:
+        key = None if row.key.text == "_" else _point(ctx, row.key, spaces)
+        if written.setdefault(key, row.value) is not row.value:
             raise InputError(f"the row `{row.key.text}` is given twice", row.key, "keep one")
     for case in points(spaces):
-        if (formula := table.get(case, table.get(None))) is None:
+        if (formula := written.get(case, written.get(None))) is None:
             raise InputError(
                 f"there is no row for {', '.join(case)}", body, "add it, or a row `_ -> …`"
             )
         yield case, formula
-
-
-def _parts(node: syntax.Expr, count: int) -> Sequence[syntax.Expr]:
-    """One expression for each of several wires."""
-    if count == 1:
-        return [node]
-    if not isinstance(node, syntax.Bracket) or node.brackets != "()" or len(node.items) != count:
-        raise InputError(f"expected a tuple of {count} values", node)
-    return node.items
-
-
-def _key(node: syntax.Expr, spaces: Sequence[FiniteSpace]) -> tuple[str, ...]:
-    pairs = zip(_parts(node, len(spaces)), spaces, strict=True)
-    return tuple(
-        space.values[space.position(syntax.value_spelling(part) or part.text)]
-        for part, space in pairs
-    )
-
-
-def point_in(ctx: Context, node: syntax.Expr, space: Space) -> Vector:
-    """The value of a space that an expression spells or computes."""
-    spelling = syntax.value_spelling(node)
-    if isinstance(space, FiniteSpace) and spelling is not None and spelling not in ctx.locals:
-        return (space.values[space.position(spelling)],)
-    return coordinates_in(ctx.evaluate(node), space, node)
 
 
 def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
@@ -133,10 +119,15 @@ def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
         and not _is_numeric(ctx, node, cod)
     ):
         return _choice(ctx, node, cod)
+    if isinstance(node, syntax.Comparison) and len(cod) == 1 and isinstance(cod[0], FiniteSpace):
+        holds = _indicator(ctx, node)
+        truths = (Verdict(truth, "") for truth in (Truth.TRUE, Truth.FALSE))
+        yes, no = (Point(coordinates_in(truth, cod[0], node)) for truth in truths)
+        return Mixture(((holds, yes), (1 - holds, no)))
     if not cod:
         return Mixture(((_weight(ctx, node), Point(())),))
     if len(cod) > 1 and isinstance(node, syntax.Bracket) and node.brackets == "()":
-        pairs = zip(_parts(node, len(cod)), cod, strict=True)
+        pairs = zip(parts(node, len(cod)), cod, strict=True)
         return Independent(tuple(_law(ctx, part, (space,)) for part, space in pairs))
     space = cod[0]
     if len(cod) == 1 and isinstance(space, FiniteSpace):
@@ -168,7 +159,7 @@ def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
 
 
 def _finite(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Law:
-    if syntax.value_spelling(node) in space.positions:
+    if is_literal(ctx, node, space) or is_unknown(ctx, node):
         return Point(point_in(ctx, node, space))
     value = ctx.evaluate(node)
     if isinstance(value, str | Fraction):
@@ -180,8 +171,7 @@ def _finite(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Law:
         for entry in value.chances:
             checks.signed(ctx, "the weight", entry, ">=", node)
     source = value if isinstance(value, InOrder) else law_of(ctx, value, node)
-    pairs = zip(source.probabilities(space), space.values, strict=True)
-    return Mixture(tuple((to_sympy(weight), Point((spelling,))) for weight, spelling in pairs))
+    return table(source.probabilities(space), space)
 
 
 def _weight(ctx: Context, node: syntax.Expr) -> Expr:
@@ -190,19 +180,22 @@ def _weight(ctx: Context, node: syntax.Expr) -> Expr:
     return weight
 
 
+def _point(ctx: Context, node: syntax.Expr, spaces: Spaces) -> Vector:
+    pairs = zip(parts(node, len(spaces)), spaces, strict=True)
+    return tuple(x for part, space in pairs for x in point_in(ctx, part, space))
+
+
 def _table(ctx: Context, node: syntax.Braces, cod: Spaces) -> Law:
-    parts: dict[Vector, Expr] = {}
+    weights: dict[Vector, Expr] = {}
     for item in node.items:
         if not isinstance(item, syntax.Pair) or item.separator != ":":
             raise InputError("expected `value: weight`", item)
-        pairs = zip(_parts(item.key, len(cod)), cod, strict=True)
-        point = tuple(x for part, space in pairs for x in point_in(ctx, part, space))
-        if point in parts:
+        if (point := _point(ctx, item.key, cod)) in weights:
             raise InputError(f"`{item.key.text}` is given twice", item.key, "keep one")
-        parts[point] = _weight(ctx, item.value)
-    if not parts:
+        weights[point] = _weight(ctx, item.value)
+    if not weights:
         raise InputError("the table is empty", node)
-    return Mixture(tuple((weight, Point(point)) for point, weight in parts.items()))
+    return Mixture(tuple((weight, Point(point)) for point, weight in weights.items()))
 
 
 def _is_numeric(ctx: Context, node: syntax.Call, cod: Spaces) -> bool:
@@ -217,20 +210,26 @@ def _is_numeric(ctx: Context, node: syntax.Call, cod: Spaces) -> bool:
     return one_number and not any(map(is_law, syntax.walk(node)))
 
 
+def _indicator(ctx: Context, test: syntax.Expr) -> Expr:
+    """1 where the comparison holds, and 0 elsewhere."""
+    place = test.source, test.start, test.end
+    one, zero = (syntax.Number(*place, Fraction(n), str(n)) for n in (1, 0))
+    return number(ctx, syntax.Call(*place, syntax.Name(*place, "if"), [test, one, zero]))
+
+
 def _choice(ctx: Context, node: syntax.Call, cod: Spaces) -> Law:
     test, *branches = positional(node, 3)
-    place = node.source, node.start, node.end
-    one, zero = (syntax.Number(*place, Fraction(n), str(n)) for n in (1, 0))
-    holds = number(ctx, syntax.Call(*place, node.function, [test, one, zero]))
+    holds = _indicator(ctx, test)
     pairs = zip((holds, 1 - holds), branches, strict=True)
-    parts = tuple((weight, _law(ctx, branch, cod)) for weight, branch in pairs if weight != 0)
-    return Mixture(parts) if len(parts) > 1 else parts[0][1]
+    taken = tuple((weight, _law(ctx, branch, cod)) for weight, branch in pairs if weight != 0)
+    return Mixture(taken) if len(taken) > 1 else taken[0][1]
 
 
 def _checked(ctx: Context, law: Law, name: str, cod: Spaces, kind: Kind) -> Law:
     mass, operator = law.mass(), "==" if kind.total else "<="
     if mass != 1:
-        fault = f"the weights sum to {checks.text(mass)}, {'not' if kind.total else 'which can be more than'} 1"
+        excess = "not 1" if kind.total else "which can be more than 1"
+        fault = f"the weights sum to {brief(mass)}, {excess}"
         checks.demand(ctx, mass, operator, ONE, fault)
     checks.support(ctx, law, cod)
     if kind is Kind.FUNCTION and any(b.latents or b.piece.weight != 1 for b in law.branches()):

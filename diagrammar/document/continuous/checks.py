@@ -18,7 +18,7 @@ from diagrammar.semantics.continuous.pieces import Condition, inside
 from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width
 from diagrammar.semantics.scalars.operations import SIGNS
 from diagrammar.semantics.scalars.polynomials import factored
-from diagrammar.semantics.scalars.values import Undefined, display
+from diagrammar.semantics.scalars.values import Undefined
 from diagrammar.verdict import Truth
 
 SYMBOLIC_BLOCK = 8
@@ -45,36 +45,33 @@ def demand(
             raise InputError(f"it could not be ruled out that {fault}", at, verdict.reason)
         if verdict.truth is Truth.FALSE:
             point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
-            place = ", ".join(f"{x.name} = {text(value)}" for x, value in point.items())
+            place = ", ".join(f"{x.name} = {brief(value)}" for x, value in point.items())
             hint = "narrow the range, or change the formula" if place else ""
             raise InputError(fault + (f", at {place}" if place else ""), at, hint)
 
 
-def text(value: Expr) -> str:
-    return brief(display(value))
-
-
 def signed(ctx: Context, what: str, value: Expr, operator: str, at: Span | None = None) -> None:
-    verb = "can be" if value.free_symbols else "is"
-    demand(ctx, value, operator, ZERO, f"{what} {text(value)} {verb} {_FAULTS[operator]}", at)
+    if not signs(value) <= SIGNS[operator]:
+        verb = "can be" if value.free_symbols else "is"
+        demand(ctx, value, operator, ZERO, f"{what} {brief(value)} {verb} {_FAULTS[operator]}", at)
 
 
 def chance(ctx: Context, what: str, value: Expr, at: Span) -> None:
     signed(ctx, what, value, ">=", at)
-    demand(ctx, value, "<=", sympy.S.One, f"{what} {text(value)} can be more than 1", at)
+    demand(ctx, value, "<=", sympy.S.One, f"{what} {brief(value)} can be more than 1", at)
 
 
 def whole(what: str, value: Expr, at: Span | None = None) -> None:
     if not value.is_integer:
         hint = "a wire or parameter of whole numbers has the space `natural` or `integer`"
-        raise InputError(f"{what} {text(value)} is not always a whole number", at, hint)
+        raise InputError(f"{what} {brief(value)} is not always a whole number", at, hint)
 
 
 def covariance(ctx: Context, rows: Rows, at: Span) -> None:
     """Symmetric and positive semidefinite."""
     for i, j in combinations(range(len(rows)), 2):
         if rows[i][j] != rows[j][i]:
-            fault = f"the covariance is not symmetric: entries [{i + 1}, {j + 1}] and [{j + 1}, {i + 1}] differ"
+            fault = f"the covariance is not symmetric: see its entry [{i + 1}, {j + 1}]"
             demand(ctx, rows[i][j], "==", rows[j][i], fault, at)
     for variance in dict.fromkeys(row[i] for i, row in enumerate(rows)):
         signed(ctx, "the variance", variance, ">=", at)

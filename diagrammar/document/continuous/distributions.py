@@ -9,7 +9,7 @@ from typing import Any
 
 import sympy
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, Space
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, tex_text
 from diagrammar.document.arguments import positional, split_arguments, usage
@@ -19,6 +19,7 @@ from diagrammar.document.continuous.vectors import shape, shape_text
 from diagrammar.document.values import Closure, is_scalar, wrong_sort
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
+from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.laws import (
     Branch,
@@ -44,6 +45,11 @@ class Distribution:
 
     def probabilities(self, space: FiniteSpace) -> list[Scalar]:
         return self.law.probabilities(space)
+
+    def law_on(self, space: Space) -> Law:
+        return (
+            table(self.probabilities(space), space) if isinstance(space, FiniteSpace) else self.law
+        )
 
     def display(self) -> Display:
         from diagrammar.semantics.continuous.printing import display_law
@@ -79,6 +85,11 @@ class InOrder:
             if self.chances
             else Display("uniform()", tex_text("uniform()"))
         )
+
+
+def table(chances: Sequence[Scalar], space: FiniteSpace) -> Law:
+    pairs = zip(chances, space.values, strict=True)
+    return Mixture(tuple((to_sympy(chance), Point((value,))) for chance, value in pairs))
 
 
 def number(ctx: Context, node: syntax.Expr) -> Expr:
@@ -221,12 +232,12 @@ def mixture(ctx: Context, call: syntax.Call) -> Distribution:
     laws = [law_of(ctx, part, second) for part in parts]
     mixed = _mixed(ctx, [*zip(map(to_sympy, weights), laws, strict=True)], first)
     mass = mixed.law.mass()
-    checks.demand(ctx, mass, "==", ONE, f"the weights sum to {checks.text(mass)}, not 1", first)
+    checks.demand(ctx, mass, "==", ONE, f"the weights sum to {brief(mass)}, not 1", first)
     return mixed
 
 
 def combined(ctx: Context, node: syntax.Chain, operands: Sequence[object]) -> Distribution:
-    """`w * d`, `d / n` and `d + e` weigh and add measures. The total is checked where it is used."""
+    """`w * d`, `d / n` and `d + e` weigh and add measures. Their user checks the total."""
     from diagrammar.document.numbers import arithmetic
 
     laws = [x.law for x in operands if isinstance(x, Distribution)]
@@ -274,7 +285,7 @@ def density(ctx: Context, call: syntax.Call) -> Distribution:
         raise InputError(
             "the density could not be shown to integrate to 1", body, str(cause)
         ) from None
-    fault = f"the density integrates to {checks.text(mass)}, not 1"
+    fault = f"the density integrates to {brief(mass)}, not 1"
     checks.demand(ctx, mass, "==", ONE, fault, body)
     return Distribution(law)
 

@@ -7,8 +7,9 @@ from diagrammar.document.arguments import usage
 from diagrammar.document.context import Context
 from diagrammar.document.continuous import checks
 from diagrammar.document.continuous.distributions import law_of
-from diagrammar.document.continuous.questions import law_given, split
+from diagrammar.document.continuous.questions import Setting, law_given
 from diagrammar.document.continuous.vectors import shape
+from diagrammar.document.kernels.queries import sides_of
 from diagrammar.document.values import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
@@ -20,7 +21,7 @@ from diagrammar.semantics.scalars.values import to_sympy
 
 
 def _law(ctx: Context, call: syntax.Call, most: int) -> Law:
-    subjects, conditions = split(call)
+    subjects, conditions = sides_of(call)
     if not 1 <= len(subjects) <= most:
         raise InputError(f"this is not how `{syntax.callee(call)}` is written", call, usage(call))
     if not ctx.has_model and not conditions and len(subjects) == 1:
@@ -38,7 +39,7 @@ def _law(ctx: Context, call: syntax.Call, most: int) -> Law:
             found += value if isinstance(value, list) else [value]
         return tuple(map(to_sympy, found))
 
-    return law_given(ctx, subjects, formulas, conditions)
+    return law_given(ctx, subjects, formulas, Setting(ctx, conditions))
 
 
 def mean(ctx: Context, call: syntax.Call) -> object:
@@ -65,6 +66,6 @@ def variance(ctx: Context, call: syntax.Call) -> object:
 
 def covariance(ctx: Context, call: syntax.Call) -> object:
     law = _law(ctx, call, 2)
-    if len(split(call)[0]) == 2:
+    if len(sides_of(call)[0]) == 2:
         return _covariance(law, 0, 1)
     return [[_covariance(law, i, j) for j in range(law.size)] for i in range(law.size)]

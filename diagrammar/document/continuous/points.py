@@ -8,23 +8,24 @@ from itertools import islice
 
 import sympy
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
+from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.document.context import Context
 from diagrammar.document.continuous import checks
 from diagrammar.document.continuous.vectors import shape, shape_text
-from diagrammar.document.values import is_scalar, sort_of
+from diagrammar.document.kernels import points as finite
 from diagrammar.errors import InputError, Span
-from diagrammar.semantics.continuous.laws import Vector, as_number
+from diagrammar.grammar import syntax
+from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import ZERO, width
 from diagrammar.semantics.scalars.values import from_sympy, to_sympy
 
 
 def bound(coordinates: Vector, space: Space) -> object:
     """What a wire with these coordinates stands for in a formula."""
-    first = coordinates[0]
-    if isinstance(first, str):
-        return first if (number := as_number(first)) is None else from_sympy(number)
-    return from_sympy(first) if width(space) == 1 else [from_sympy(x) for x in coordinates]
+    if isinstance(space, FiniteSpace):
+        return finite.values_of(space)[space.position(*coordinates)]
+    numbers = [from_sympy(x) for x in coordinates]
+    return numbers[0] if width(space) == 1 else numbers
 
 
 def values_at(point: Vector, spaces: Sequence[Space]) -> list[object]:
@@ -32,30 +33,29 @@ def values_at(point: Vector, spaces: Sequence[Space]) -> list[object]:
     return [bound(tuple(islice(rest, width(space))), space) for space in spaces]
 
 
-def coordinates_in(value: object, space: Space, at: Span) -> Vector:
+def coordinates_in(value: object, space: Space, at: Span | None = None) -> Vector:
     if isinstance(space, FiniteSpace):
-        matches = [spelling for spelling in space.values if bound((spelling,), space) == value]
-        if not matches and not isinstance(value, str) and not is_scalar(value):
-            raise InputError(f"expected a value of `{space.name}`, not {sort_of(value)}", at)
-        return (matches[0] if matches else space.values[space.position(str(value))],)
-    size = shape(value, at)
-    if not isinstance(space, RealSpace) or size not in (
-        (space.dimension,),
-        *([()] * (width(space) == 1)),
-    ):
-        raise InputError(
-            f"a value of `{space.name}` has {width(space)} coordinates, but this is {shape_text(size)}",
-            at,
-        )
+        return (space.values[finite.position_of(space, value)],)
+    size, count = shape(value, at), width(space)
+    if size != (count,) and (size or count > 1):
+        wanted = shape_text((count,) if count > 1 else ())
+        raise InputError(f"a value of `{space.name}` is {wanted}, not {shape_text(size)}", at)
     return tuple(map(to_sympy, value if isinstance(value, list) else [value]))
 
 
-def with_values(ctx: Context, spaces: Sequence[Space]) -> Context:
-    """The context in which the values of these spaces are names, unless something else is."""
-    names = (value for space in spaces if isinstance(space, FiniteSpace) for value in space.values)
-    return ctx.bind(
-        {name: name for name in names if name not in ctx.locals and ctx.scope.get(name) is None}
-    )
+def point_in(ctx: Context, node: syntax.Expr, space: Space) -> Vector:
+    """The value of a space that an expression spells or computes."""
+    if isinstance(space, FiniteSpace):
+        return (space.values[finite.written_position(ctx, node, space)],)
+    return coordinates_in(ctx.evaluate(node), space, node)
+
+
+def parts(node: syntax.Expr, count: int) -> list[syntax.Expr]:
+    """One expression for each of several wires."""
+    found = finite.parts_of(node)
+    if len(found) != count:
+        raise InputError(f"expected {count} values, not {len(found)}", node, "a tuple is `(a, b)`")
+    return found
 
 
 @contextmanager

@@ -14,13 +14,16 @@ from diagrammar.document.context import Context
 from diagrammar.document.continuous import checks
 from diagrammar.document.continuous.distributions import Distribution
 from diagrammar.document.continuous.points import coordinates_in, values_at
-from diagrammar.document.continuous.questions import event, law_given, split, together
+from diagrammar.document.continuous.questions import Setting, event, law_given, together
+from diagrammar.document.kernels.events import wires_named
+from diagrammar.document.kernels.queries import sides_of
 from diagrammar.document.values import sort_of
-from diagrammar.errors import InputError, Span
+from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import chains, divergences, functor, images
 from diagrammar.semantics.continuous.kernel import Kernel
-from diagrammar.semantics.continuous.laws import Mixture, Normal, Point
+from diagrammar.semantics.continuous.laws import Normal, Point, Vector
 from diagrammar.semantics.continuous.matrices import identity
 from diagrammar.semantics.continuous.variables import ONE, width
 from diagrammar.semantics.divergences import Divergence
@@ -42,15 +45,33 @@ def _boxed(ctx: Context, name: str, kernel: Kernel) -> Term:
     return Generator(Box(name, kernel.dom, kernel.cod, Kind.KERNEL, functor.body(kernel)))
 
 
-def probability(ctx: Context, call: syntax.Call) -> Scalar:
-    subjects, conditions = split(call)
-    for subject in subjects:
-        if isinstance(subject, syntax.Name):
-            hint = f"such as `P({subject.name} <= 1)`; or `show` a diagram that returns it"
-            raise InputError("with real wires, `P` needs an event", subject, hint)
+def probability(ctx: Context, call: syntax.Call) -> object:
+    """A number for events, and a kernel for wires that have no value."""
+    subjects, conditions = sides_of(call)
+    if all(isinstance(subject, syntax.Name) for subject in subjects):
+        return conditional(ctx, subjects, conditions)
     test = together([event(ctx, subject) for subject in subjects])
-    law = law_given(ctx, subjects, test.formulas, conditions)
+    law = law_given(ctx, subjects, test.formulas, Setting(ctx, conditions))
     return functor.determined(images.chance(law, test.operators))
+
+
+def conditional(
+    ctx: Context, subjects: Sequence[syntax.Expr], conditions: Sequence[syntax.Expr]
+) -> Term:
+    """The kernel `P(subjects | conditions)`, where the subjects are wires."""
+    setting = Setting(ctx, conditions)
+    wires = [wire for subject in subjects for wire in wires_named(setting.model, subject)]
+    name = f"P({', '.join(subject.text for subject in subjects)}{' | …' * bool(conditions)})"
+    if not setting.events:
+        return _boxed(ctx, name, setting.posterior(ctx, wires))
+    cod = setting.model.spaces_of(wires)
+
+    def point(at: Context) -> Vector:
+        values = (at.evaluate(subject) for subject in subjects)
+        flat = (x for value in values for x in (value if isinstance(value, tuple) else [value]))
+        return tuple(x for pair in zip(flat, cod, strict=True) for x in coordinates_in(*pair))
+
+    return _boxed(ctx, name, Kernel((), cod, (), (law_given(ctx, subjects, point, setting),)))
 
 
 def invert(ctx: Context, kernel: Term, prior: Term) -> Term:
@@ -73,7 +94,7 @@ def power(ctx: Context, term: Term, exponent: Scalar) -> Term:
     steps = to_sympy(exponent)
     checks.whole("the power", steps)
     checks.signed(ctx, "the power", steps, ">=")
-    return _boxed(ctx, f"({term})^{checks.text(steps)}", chains.power(_total(ctx, term), steps))
+    return _boxed(ctx, f"({term})^{brief(steps)}", chains.power(_total(ctx, term), steps))
 
 
 def _total(ctx: Context, term: Term) -> Kernel:
@@ -85,7 +106,7 @@ def _total(ctx: Context, term: Term) -> Kernel:
 
 
 def stationary(ctx: Context, term: Term) -> Term:
-    """The limit of every run. The chain is stable just when `S = A S Aᵀ + 1` has a positive solution."""
+    """The limit of every run, which exists just when `S = A S Aᵀ + 1` has a positive solution."""
     affine = chains.affine_of(_total(ctx, term), "`stationary`")
     fault = "the chain has no unique long run: its matrix has an eigenvalue of size 1 or more"
     witness = chains.lyapunov(affine.slope, identity(len(affine.offset)))
@@ -99,14 +120,14 @@ def stationary(ctx: Context, term: Term) -> Term:
     return _boxed(ctx, f"stationary({term})", Kernel((), term.cod, (), (Normal(mean, covariance),)))
 
 
-def apply(ctx: Context, term: Term, arguments: Sequence[object], at: Span | None = None) -> object:
+def apply(ctx: Context, term: Term, arguments: Sequence[object]) -> object:
     """A function's value, or a kernel's distribution, at these inputs."""
     if len(arguments) != len(term.dom):
         raise InputError(
             f"`{term}` takes {product_text(term.dom)}, but is given {len(arguments)} arguments"
         )
     pairs = zip(arguments, term.dom, strict=True)
-    point = tuple(x for value, space in pairs for x in coordinates_in(value, space, at))
+    point = tuple(x for value, space in pairs for x in coordinates_in(value, space))
     checks.support(ctx, Point(point), term.dom)
     law = kernel_of(ctx, term).law(point)
     if not all(node.box.kind is Kind.FUNCTION for node in term.wiring.nodes):
@@ -178,10 +199,7 @@ def as_states(ctx: Context, sides: Sequence[object]) -> list[Term]:
         raise InputError("the two sides are not states on the same space")
 
     def state(side: Distribution) -> Term:
-        law = side.law
-        if len(cod) == 1 and not isinstance(cod[0], RealSpace):
-            row = zip(law.probabilities(cod[0]), cod[0].values, strict=True)
-            law = Mixture(tuple((to_sympy(p), Point((value,))) for p, value in row))
+        law = side.law_on(cod[0]) if len(cod) == 1 else side.law
         checks.support(ctx, law, cod)
         kind = Kind.KERNEL if law.mass() == 1 else Kind.PARTIAL
         return Generator(

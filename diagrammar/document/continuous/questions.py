@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import sympy
 
-from diagrammar.diagrams.boxes import Box, Constant, Kind
+from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace
-from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.context import Context
 from diagrammar.document.continuous import checks
-from diagrammar.document.continuous.bodies import point_in
-from diagrammar.document.continuous.points import bound, defined, values_at, with_values
+from diagrammar.document.continuous.distributions import Distribution
+from diagrammar.document.continuous.points import bound, defined, parts, point_in, values_at
+from diagrammar.document.kernels.events import wires_named
+from diagrammar.document.kernels.points import with_values
 from diagrammar.document.values import is_scalar, wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.semantics.continuous import functor, measures
 from diagrammar.semantics.continuous.densities import outcome
 from diagrammar.semantics.continuous.images import image, restricted
-from diagrammar.semantics.continuous.kernel import Kernel
+from diagrammar.semantics.continuous.kernel import Kernel, finite_among
 from diagrammar.semantics.continuous.laws import Law, Point, Vector
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable
+from diagrammar.semantics.continuous.plan import Plan
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, width
+from diagrammar.semantics.finite.interventions import intervene
 from diagrammar.semantics.scalars.values import to_sympy
 
 Formulas = Callable[[Context], Vector]
@@ -33,14 +39,6 @@ class Test(NamedTuple):
 
     formulas: Formulas
     operators: Sequence[str]
-
-
-def split(call: syntax.Call) -> tuple[list[syntax.Expr], list[syntax.Expr]]:
-    """What stands before the bar, and after it."""
-    match call.arguments:
-        case [syntax.Conditional(subjects=subjects, conditions=conditions)]:
-            return subjects, conditions
-    return call.arguments, []
 
 
 def together(tests: Sequence[Test]) -> Test:
@@ -77,10 +75,7 @@ def _assigned(
     ctx: Context, model: Wiring, wire: syntax.Name, value: syntax.Expr
 ) -> Iterator[tuple[int, Vector]]:
     wires = model.named(wire.name)
-    parts = value.items if isinstance(value, syntax.Bracket) and len(wires) > 1 else [value]
-    if len(parts) != len(wires):
-        raise InputError(f"expected {len(wires)} values", value, "write `(a, b)`")
-    for each, part in zip(wires, parts, strict=True):
+    for each, part in zip(wires, parts(value, len(wires)), strict=True):
         yield each, point_in(ctx, part, model.spaces[each])
 
 
@@ -88,8 +83,8 @@ def event(ctx: Context, node: syntax.Expr) -> Test:
     model = ctx.model
     if assignment := _assignment(model, node):
         wire, value = assignment
-        wanted = [x for _, point in _assigned(ctx, model, wire, value) for x in point]
-        values = [bound((x,), FiniteSpace("", ())) for x in wanted]
+        points = _assigned(ctx, model, wire, value)
+        values = _flat([bound(point, model.spaces[each]) for each, point in points])
         return Test(
             lambda at: tuple(map(_gap, _flat(at.locals[wire.name]), values)), ["=="] * len(values)
         )
@@ -138,50 +133,93 @@ def _compared(operands: Sequence[syntax.Expr], operators: Sequence[str]) -> Test
     return Test(formulas, operators)
 
 
+class Setting:
+    """What stands after the bar: the model once `do` has cut it, and what is known of it."""
+
+    def __init__(self, ctx: Context, conditions: Sequence[syntax.Expr]) -> None:
+        model, known = ctx.model, []
+        sources: dict[int, Box | None] = {}
+        for condition in conditions:
+            assignment = _assignment(model, condition)
+            if isinstance(condition, syntax.Call) and syntax.callee(condition) == "do":
+                actions = condition.arguments
+                known += [action for action in actions if isinstance(action, syntax.Name)]
+            elif assignment and set(model.named(assignment[0].name)) <= set(model.inputs):
+                actions = [condition]
+            else:
+                actions = []
+                known.append(condition)
+            for action in actions:
+                for wire, source in _sources(ctx, model, action):
+                    if sources.setdefault(wire, source) is not source:
+                        raise InputError("this wire is set twice", action, "keep one")
+        self.model = model = intervene(model, sources) if sources else model
+        self.evidence: list[tuple[int, Vector]] = []
+        self.events: list[syntax.Expr] = []
+        self.bare: list[int] = []
+        for condition in known:
+            if assignment := _assignment(model, condition):
+                self.evidence += _assigned(ctx, model, *assignment)
+            elif isinstance(condition, syntax.Name):
+                self.bare += wires_named(model, condition)
+            else:
+                self.events.append(condition)
+
+    def posterior(self, ctx: Context, wires: Sequence[int]) -> Kernel:
+        """From the wires that are listed with no value, the model's inputs first."""
+        model = self.model
+        whole = Plan(model, [*wires, *self.bare], self.evidence)
+        read = {*wires, *(w for node in whole.nodes for w in node.inputs), *dict(whole.observed)}
+        for name, ports in model.names.items():
+            if any(w in read and w in model.inputs and w not in self.bare for w in ports):
+                hint = f"condition on it: `… | {name} = …`"
+                raise InputError(f"the answer depends on the model's input `{name}`", hint=hint)
+        closed = replace(model, inputs=tuple(w for w in self.bare if w in model.inputs))
+        given = [wire for wire in self.bare if wire not in model.inputs]
+        kernel = functor.posterior(Plan(closed, wires, self.evidence, given)).kernel
+        ctx.nonzero += kernel.nonzero
+        return kernel
+
+
+def _sources(ctx: Context, model: Wiring, action: syntax.Expr) -> Iterator[tuple[int, Box | None]]:
+    """The state that each wire is fed from, or None to make it an input."""
+    from diagrammar.document.continuous.queries import kernel_of
+
+    if isinstance(action, syntax.Name):
+        yield from ((wire, None) for wire in wires_named(model, action))
+        return
+    if (assignment := _assignment(model, action)) is None:
+        raise InputError("expected `wire = value`", action, "such as `do(x = 1)`")
+    name, node = assignment
+    wires = model.named(name.name)
+    for wire, part in zip(wires, parts(node, len(wires)), strict=True):
+        space = model.spaces[wire]
+        literal = syntax.value_spelling(part) and not isinstance(ctx.scope.get(part.text), Term)
+        value = None if literal else ctx.evaluate(part)
+        if isinstance(value, Term) and (value.dom, value.cod) == ((), (space,)):
+            law = kernel_of(ctx, value).cases[0]
+        elif isinstance(value, Distribution) and value.law.size == width(space):
+            law = value.law_on(space)
+        else:
+            law = Point(point_in(ctx, part, space))
+        checks.support(ctx, law, (space,))
+        yield wire, Box(part.text, (), (space,), body=Kernel((), (space,), (), (law,)))
+
+
 def law_given(
-    ctx: Context,
-    subjects: Sequence[syntax.Expr],
-    formulas: Formulas,
-    conditions: Sequence[syntax.Expr],
+    ctx: Context, subjects: Sequence[syntax.Expr], formulas: Formulas, setting: Setting
 ) -> Law:
     """The law of the formulas, which read the wires that the subjects mention."""
-    model = ctx.model
-    settings: dict[int, Vector] = {}
-    evidence: list[tuple[int, Vector]] = []
-    events: list[syntax.Expr] = []
-    for condition in conditions:
-        acting = isinstance(condition, syntax.Call) and syntax.callee(condition) == "do"
-        for item in (
-            condition.arguments if isinstance(condition, syntax.Call) and acting else [condition]
-        ):
-            if assignment := _assignment(model, item):
-                for wire, point in _assigned(ctx, model, *assignment):
-                    if not acting and wire not in model.inputs:
-                        evidence.append((wire, point))
-                    elif settings.setdefault(wire, point) != point:
-                        raise InputError("a wire is set to two values", item)
-            elif acting:
-                raise InputError("expected `wire = value`", item, "such as `do(x = 1)`")
-            else:
-                events.append(item)
+    if setting.bare:
+        raise InputError("each wire after the bar needs a value here", hint="write `… | y = 1`")
+    model, events = setting.model, setting.events
     test = together([event(ctx, node) for node in events])
     names = _wires_in(model, [*subjects, *events])
     wires = [wire for name in names for wire in model.names[name]]
     spaces = model.spaces_of(wires)
-    plan = functor.plan_of(_intervened(ctx, model, settings), wires, evidence)
-    read = {
-        *wires,
-        *(w for w, _ in plan.observed),
-        *(w for node in plan.nodes for w in node.inputs),
-    }
-    for name, ports in model.names.items():
-        if any(wire in read and wire in plan.wiring.inputs for wire in ports):
-            raise InputError(
-                f"the answer depends on the input `{name}`",
-                hint=f"give it after the bar: `… | {name} = …`",
-            )
-    kernel = functor.posterior(plan).kernel
-    ctx.nonzero += kernel.nonzero
+    kernel = setting.posterior(ctx, wires)
+    for node in (*subjects, *events):
+        ctx = with_values(ctx, node, finite_among(spaces))
 
     def function(point: Vector) -> Vector:
         values = iter(values_at(point, spaces))
@@ -191,7 +229,7 @@ def law_given(
             for name, group in zip(names, groups, strict=True)
         }
         symbols = sympy.Tuple(*(x for x in point if not isinstance(x, str))).atoms(Variable)
-        with defined(with_values(ctx, spaces).bind(local), tuple(symbols)) as inner:
+        with defined(ctx.bind(local), tuple(symbols)) as inner:
             return formulas(inner) + test.formulas(inner)
 
     law = image(kernel.cases[0], outcome(spaces, "x"), function)
@@ -201,20 +239,3 @@ def law_given(
         ctx.nonzero += kernel.nonzero
         return kernel.cases[0]
     return law
-
-
-def _intervened(ctx: Context, model: Wiring, settings: dict[int, Vector]) -> Wiring:
-    """Each set wire comes from a constant, and its old source writes to a new, unread wire."""
-    spaces, nodes = list(model.spaces), []
-    for wire, point in settings.items():
-        checks.support(ctx, Point(point), (spaces[wire],))
-        nodes.append(
-            Node(Box("do", (), (spaces[wire],), Kind.FUNCTION, Constant(point)), (), (wire,))
-        )
-    unread = {wire: len(spaces) + place for place, wire in enumerate(settings)}
-    spaces += model.spaces_of(settings)
-    nodes += [
-        node._replace(outputs=tuple(unread.get(w, w) for w in node.outputs)) for node in model.nodes
-    ]
-    inputs = tuple(wire for wire in model.inputs if wire not in settings)
-    return Wiring(spaces, nodes, inputs, (), model.names)

@@ -31,8 +31,8 @@ _DISTRIBUTIONS = {
     "bernoulli(p)": "1 with probability p, and otherwise 0.",
     "binomial(n, p)": "The number of successes in n independent trials.",
     "poisson(rate)": "The Poisson distribution on the natural numbers.",
-    "softmax([a, b, …])": "A finite space's values, in order, with chances in the ratio exp(a) : exp(b) : ….",
-    "mixture([w, …], [d, …])": "The mixture of distributions with these weights, as in `w * d + …`.",
+    "softmax([a, b, …])": "A space's values in order, with odds exp(a) : exp(b) : ….",
+    "mixture([w, …], [d, …])": "The mixture with these weights, also written `w * d + …`.",
     "density(fun x. f, SPACE)": "The distribution with this density, on a space or an interval.",
 }
 _MOMENTS = {

@@ -10,21 +10,22 @@ from diagrammar import limits
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.document.arguments import positional
 from diagrammar.document.context import Context
-from diagrammar.document.values import is_scalar, wrong_sort
+from diagrammar.document.values import is_scalar, sort_of
 from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.grammar import syntax
 from diagrammar.semantics.scalars import operations
 from diagrammar.semantics.scalars.values import from_sympy, infinite_sign, to_sympy
 
 
-def shape(value: object, at: Span) -> tuple[int, ...]:
+def shape(value: object, at: Span | None) -> tuple[int, ...]:
     """`()` for a number, `(n,)` for a vector, and `(rows, columns)` for a matrix."""
     if is_scalar(value):
         if infinite_sign(value):
             raise InputError("expected a finite number", at)
         return ()
     if not isinstance(value, list) or not value:
-        raise wrong_sort(at, value, "a number, a vector or a matrix, with some entries")
+        found = "an empty list" if value == [] else sort_of(value)
+        raise InputError(f"expected a number, a vector or a matrix, not {found}", at)
     inner, *others = {shape(entry, at) for entry in value}
     if others or len(inner) > 1:
         raise InputError("a matrix is a list of rows of numbers, all of one length", at)

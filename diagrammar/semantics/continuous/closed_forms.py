@@ -1,7 +1,7 @@
 """Integrals and sums in one symbol that the standard families lead to.
 
-An integrand is opened into terms `c x^a (1 - x)^b exp(q(x)) p(x)`, perhaps times a logarithm: Euler's
-and Gauss's integrals. A summand is opened into terms of the exponential and binomial series.
+An integrand is opened into terms `c x^a (1 - x)^b exp(q(x)) p(x)`, perhaps times a logarithm.
+A summand is opened into terms of the geometric, exponential and binomial series.
 """
 
 from __future__ import annotations

@@ -34,7 +34,8 @@ def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
     if not symbols:
         return [piece]
     # A symbol that no condition bounds gives simpler results, and later draws read earlier ones.
-    order = sorted(reversed(symbols), key=lambda x: any(c.formula.has(x) for c in piece.conditions))
+    bounded = [x for x in symbols if any(c.formula.has(x) for c in piece.conditions)]
+    order = [*bounded, *(x for x in symbols if x not in bounded)][::-1]
     rules: list[Rule] = [by_table, _by_sympy, *([keep] if len(symbols) == 1 else [])]
     for rule, x in product(rules, order):
         try:

@@ -164,7 +164,7 @@ def body_of(box: Box) -> Kernel:
 
 
 def normal_of(box: Box) -> tuple[Vector, Normal] | None:
-    """The symbols for a box's input coordinates, and its Gaussian in them, if it is written as one."""
+    """The symbols for a box's inputs, and its Gaussian in them, if it is written as one."""
     if not isinstance(box.body, Kernel | Constant):
         return None
     kernel = body_of(box)

@@ -211,7 +211,7 @@ def _pinned(
         yield from pin(branch._replace(point=point, piece=piece), place, value)
     others = tuple(other for other in branch.latents if other != x)
     scaled = Branch(
-        branch.point[:place] + (value,) + branch.point[place + 1 :],
+        (*branch.point[:place], value, *branch.point[place + 1 :]),
         branch.piece,
         others,
         branch.order,

@@ -52,10 +52,8 @@ def _value(value: Expr | str | tuple[Expr, ...]) -> Display:
         return _words(spell(value))
     if isinstance(value, tuple):
         return _joined([_value(entry) for entry in value], around=("[", "]"))
-    shown = values.display(value)
-    if len(shown.text) > 60:
-        return shown
-    return Display(shown.text.partition(" ≈ ")[0], shown.latex.partition(r" \approx ")[0])
+    exact = values.display(value, decimals=False)
+    return values.display(value) if len(exact.text) > 40 else exact
 
 
 def _point(point: Sequence[Expr | str]) -> Display:

@@ -33,7 +33,7 @@ Function: TypeAlias = Callable[[Any, bool], Any]
 
 
 class Kept(sympy.Expr):  # type: ignore[misc]
-    """The integral over `POINT`, or the sum over `INDEX`. With no parameter, it is an `Enclosed`."""
+    """The integral over `POINT`, or the sum over `INDEX`. With no parameter, an `Enclosed`."""
 
     is_commutative = True
     is_number = False

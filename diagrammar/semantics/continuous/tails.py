@@ -86,10 +86,10 @@ class Tail:
         """A majorant of `1 / base`."""
         if base == self.x:
             return Majorant(1 / arb(self.start), degree=arb(-1))
-        if base.func is sympy.factorial and (shift := base.args[0] - self.x).is_Integer:
-            # Each further factor is at least n + 1, and log Γ is convex.
-            if (n := self.start + int(shift)) >= 1:
-                return Majorant(arb(n + 1).rgamma(), -arb(n).log())
+        first = base.args[0] - self.x + self.start if base.func is sympy.factorial else None
+        if first is not None and first.is_Integer and first >= 1:
+            # log Γ(1 + x) is convex, and its slope is at least log x.
+            return Majorant(arb(int(first) + 1).rgamma(), -arb(int(first)).log())
         if base.is_Add and all(self._range(term).low >= 0 for term in base.args):
             choices = [self.majorant(1 / term) for term in base.args]
             if finite := [choice for choice in choices if choice.size.is_finite()]:

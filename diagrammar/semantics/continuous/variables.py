@@ -23,18 +23,10 @@ _serials = count()
 
 
 class Variable(Parameter):
-    """A bound symbol: it equals no other, whatever its name."""
-
-    __slots__ = ("serial",)
-    serial: int
+    """A wire's coordinate or a latent draw, as against a parameter that the user declared."""
 
     def __new__(cls, name: str, within: Interval, integer: bool = False) -> Any:
-        symbol = super().__new__(cls, name, within, integer)
-        symbol.serial = next(_serials)
-        return symbol
-
-    def _hashable_content(self) -> tuple[Any, ...]:
-        return (self.name, self.serial)
+        return super().__new__(cls, name, within, integer, next(_serials))
 
 
 def coordinates(name: str, space: RealSpace) -> tuple[Expr, ...]:
