@@ -95,7 +95,7 @@ def node_link(
 def _size(vertex: Vertex) -> Point:
     ring = 2 * _DOUBLE * (vertex.shape == "double")
     height = max(line_height(vertex.label) + 6, 19)
-    if vertex.label.width <= 15:
+    if vertex.label.width <= 12.5:
         return (max(height, 22) + ring,) * 2
     return vertex.label.width + 14 + ring, height + ring
 

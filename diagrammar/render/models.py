@@ -1,4 +1,4 @@
-"""A wiring as a directed graph: of its boxes, as DOT, and of its variables, as a Bayesian network."""
+"""A wiring as a directed graph: of its boxes in DOT, or of its variables as a Bayesian network."""
 
 from __future__ import annotations
 

@@ -11,50 +11,11 @@ from diagrammar.errors import InputError, LimitError, did_you_mean
 LABEL_CHARACTERS = 2000
 LABEL_NESTING = 20
 
-GREEK = dict(
-    zip(
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "varepsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "iota",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "upsilon",
-            "varphi",
-            "chi",
-            "psi",
-            "omega",
-            "epsilon",
-            "phi",
-            "Gamma",
-            "Delta",
-            "Theta",
-            "Lambda",
-            "Xi",
-            "Pi",
-            "Sigma",
-            "Upsilon",
-            "Phi",
-            "Psi",
-            "Omega",
-        ],
-        "αβγδεζηθικλμνξπρστυφχψωϵϕΓΔΘΛΞΠΣΥΦΨΩ",
-        strict=True,
-    )
-)
+_GREEK_NAMES = """
+alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon
+varphi chi psi omega epsilon phi Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega
+"""
+GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυφχψωϵϕΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
 SYMBOLS = {letter: f"\\{name} " for name, letter in GREEK.items()} | {
     "⊢": r"\vdash ",
     "⊗": r"\otimes ",
@@ -77,7 +38,8 @@ SYMBOLS = {letter: f"\\{name} " for name, letter in GREEK.items()} | {
 }
 """Characters that pdflatex has only in mathematics."""
 
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True))  # fmt: skip
+_MARKS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_ACCENTS = dict(zip(_MARKS, "`'^~=u.\"rHvc", strict=True))
 _LETTERS = {
     "ß": r"\ss{}",
     "æ": r"\ae{}",
@@ -107,14 +69,14 @@ breve acute grave sqrt frac tfrac binom overset underset
 _PLAIN = r"""
 vartheta varpi varrho varsigma ell hbar partial nabla infty emptyset varnothing top bot dagger
 ddagger star ast prime sharp flat natural circ bullet cdot cdots ldots dots times otimes oplus odot
-ominus boxtimes pm mp div cap cup sqcap sqcup wedge vee land lor neg lnot setminus backslash in notin
-ni subset subseteq supset supseteq le leq ge geq ne neq ll gg equiv sim simeq approx cong propto prec
-preceq succ succeq perp mid parallel vdash dashv models to gets mapsto rightarrow leftarrow
-leftrightarrow Rightarrow Leftarrow Leftrightarrow uparrow downarrow rightsquigarrow hookrightarrow
-multimap forall exists sum prod coprod int bigotimes bigoplus bigcup bigcap langle rangle lfloor
-rfloor lceil rceil vert Vert left right log ln exp sin cos tan tanh min max sup inf lim det dim ker
-arg Pr triangle triangleleft triangleright diamond square Box quad qquad colon , ; : ! { } | _ & % #
-$
+ominus boxtimes pm mp div cap cup sqcap sqcup wedge vee land lor neg lnot setminus backslash in
+notin ni subset subseteq supset supseteq le leq ge geq ne neq ll gg equiv sim simeq approx cong
+propto prec preceq succ succeq perp mid parallel vdash dashv models to gets mapsto rightarrow
+leftarrow leftrightarrow Rightarrow Leftarrow Leftrightarrow uparrow downarrow rightsquigarrow
+hookrightarrow multimap forall exists sum prod coprod int bigotimes bigoplus bigcup bigcap langle
+rangle lfloor rfloor lceil rceil vert Vert left right log ln exp sin cos tan tanh min max sup inf
+lim det dim ker arg Pr triangle triangleleft triangleright diamond square Box quad qquad colon , ; :
+! { } | _ & % # $
 """
 COMMANDS = frozenset([*GREEK, *_WITH_ARGUMENT.split(), *_PLAIN.split(), " "])
 _TEXT_COMMANDS = ("\\text", "\\textrm", "\\textit", "\\textbf", "\\textsf", "\\texttt")

@@ -62,9 +62,9 @@ def drawings(
                 if wanted in (None, name):
                     yield from _run(statement, name, scope)
     if wanted is not None and wanted not in taken.values():
-        if hint := wanted not in scope.definitions and did_you_mean(wanted, taken.values()):
-            if re.fullmatch(r"[\w-]+", wanted):
-                raise InputError(f"{path} has no figure `{wanted}`", hint=hint)
+        unknown = wanted not in scope.definitions and re.fullmatch(r"[\w-]+", wanted)
+        if unknown and (hint := did_you_mean(wanted, taken.values())):
+            raise InputError(f"{path} has no figure `{wanted}`", hint=hint)
         request = parse_expression(source_of(wanted, "<name>"), "draw")
         yield from _run(request, _name(request, path.stem, {}), scope)
 

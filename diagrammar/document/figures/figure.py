@@ -151,7 +151,7 @@ def _sign(ctx: Context, left: Term, right: Term) -> str:
 
 
 def _information(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
-    """A divergence or an entropy of diagrams as its definition; else the model, with wires marked."""
+    """The model with its wires marked, or the definition of a divergence or an entropy."""
     if ctx.has_model:
         names = {part.name for part in _arguments(node) if isinstance(part, syntax.Name)}
         wires = [name for name in ctx.model.names if name in names]

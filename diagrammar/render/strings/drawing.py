@@ -22,6 +22,7 @@ from diagrammar.render.scene import (
     Path,
     Point,
     Style,
+    arrowhead,
     centred,
     polygon,
     polyline,
@@ -31,7 +32,8 @@ from diagrammar.render.scene import (
 from diagrammar.render.strings.layout import Layout
 from diagrammar.render.strings.placement import TAG_OFFSET
 from diagrammar.render.strings.plan import BOX_ROW, Cell, Origin, Part, Strand
-from diagrammar.render.strings.shapes import DOT, outline, pointed
+from diagrammar.render.strings.shapes import DOT, HOOK, outline, pointed
+from diagrammar.render.strings.turns import Turn
 
 _DASHED = Style(GREY, None, 0.5, (2.5, 2))
 
@@ -112,29 +114,57 @@ class Drawing:
         size, middle = self.layout.sizes[cell], (start + end) / 2
         if cell.part is Part.BOX:
             self._box(cell, middle - size.length / 2, middle + size.length / 2)
+        elif cell.part is Part.LINK:
+            self._turn(cell, start)
         elif cell.routes:
-            length = end - start if cell.part is Part.LINK else self.layout.bend(cell)
-            self._turn(cell, middle - length / 2, middle + length / 2)
+            self._turn(cell, middle - self.layout.turns[cell].length / 2)
         elif cell.part is Part.DISCARD:
             self._discard(cell.inputs[0], middle - size.length / 2)
+        elif cell.part is Part.WALL:
+            self._wall(cell, start if cell.outputs else end)
+        elif cell.part is Part.STUB:
+            self._stub(cell, start)
         else:
-            (strand,) = cell.inputs or cell.outputs
-            u = self.layout.across[strand.rank]
-            across, along = self.layout.metrics.extent(cell.label)
-            colour = self._colour(strand)
-            if cell.part is Part.START:
-                self._begin(strand, self._at(u, start))
-                v = start - 2.5 - along / 2
-            elif cell.part is Part.END:
-                stub = start if cell.label else middle
-                self._finish(strand, stub)
-                v = stub + 2.5 + along / 2
-            else:
-                self._walls.setdefault(strand, []).append(start if cell.outputs else end)
-                u, colour = u + 3 + across / 2, GREY
-                v = start + 2.5 + along / 2 if cell.outputs else end - 2.5 - along / 2
-            if cell.label:
-                self._label(cell.label, u, v, colour)
+            self._terminal(cell, start)
+
+    def _stub(self, cell: Cell, at: float) -> None:
+        """An arrowhead, on a branch of its own if the wire goes on."""
+        (strand,) = cell.inputs
+        u, colour, tip = self.layout.across[strand.rank], self._colour(strand), at + HOOK + 2
+        across, along = self.layout.metrics.extent(cell.label)
+        self._finish(strand, at if cell.outputs else tip - 3)
+        for onward in cell.outputs:
+            self._begin(onward, self._at(u, at))
+            self.front.append(Disc(*self._at(u, at), DOT, Style(None, colour)))
+            curve = (u + 0.6 * HOOK, at), (u + HOOK, at + 2), (u + HOOK, tip - 3)
+            self._begin(strand, self._at(u, at)).append(
+                ("C", *(n for p in curve for n in self._at(*p)))
+            )
+            u += HOOK
+        self.front.append(arrowhead(self._at(u, at), self._at(u, tip), colour, 4.3))
+        if cell.label:
+            self._label(
+                cell.label, u + (across / 2 - 3) * len(cell.outputs), tip + along / 2, colour
+            )
+
+    def _terminal(self, cell: Cell, at: float) -> None:
+        (strand,) = cell.inputs or cell.outputs
+        u, colour = self.layout.across[strand.rank], self._colour(strand)
+        if cell.outputs:
+            self._begin(strand, self._at(u, at))
+        else:
+            self._finish(strand, at)
+        if cell.label:
+            beyond = 2.5 + self.layout.metrics.extent(cell.label)[1] / 2
+            self._label(cell.label, u, at - beyond if cell.outputs else at + beyond, colour)
+
+    def _wall(self, cell: Cell, at: float) -> None:
+        (wall,) = cell.inputs or cell.outputs
+        self._walls.setdefault(wall, []).append(at)
+        if cell.label:
+            across, along = (3 + side / 2 for side in self.layout.metrics.extent(cell.label))
+            inside = at + along if cell.outputs else at - along
+            self._label(cell.label, self.layout.across[wall.rank] + across, inside, GREY)
 
     def _discard(self, strand: Strand, at: float) -> None:
         self._finish(strand, at)
@@ -146,33 +176,27 @@ class Drawing:
             ends = [self._at(u + side * half, at + 2.2 * step) for side in (-1, 1)]
             self.front.append(polyline(ends, Style(colour)))
 
-    def _turn(self, cell: Cell, start: float, end: float) -> None:
-        """A wire with one way on makes an S. One with several leaves a dot sideways."""
-        across, ways, length = self.layout.across, Counter(cell.routes), end - start
+    def _turn(self, cell: Cell, start: float) -> None:
+        """A wire with one way on continues. One with several ends in a dot, where they begin."""
+        across, ways = self.layout.across, Counter(cell.routes)
+        length, aside, first, second = self.layout.turns.get(cell, Turn(0))
         for port, source in enumerate(cell.inputs):
             if ways[port] > 1:
                 self._finish(source, start)
                 dot = Style(None, self._colour(source))
                 self.front.append(Disc(*self._point(source, start), DOT, dot))
-        tangled = cell.time in self.layout.tangled and (cell.part is Part.LINK or len(ways) > 1)
         for port, target in zip(cell.routes, cell.outputs, strict=True):
             source = cell.inputs[port]
             u, w = across[source.rank], across[target.rank]
             if ways[port] > 1:
                 commands = self._begin(target, self._at(u, start))
-                first = (
-                    (u + 0.4 * (w - u), start + 0.3 * length)
-                    if tangled
-                    else (u + 0.56 * (w - u), start)
-                )
-                second = w, start + 0.44 * length
             else:
                 commands = self._open.pop(source) if u == w else self._finish(source, start)
                 self._open[target] = commands
-                pull = 0.42 if cell.part is Part.SWAP or tangled else 0.55
-                first, second = (u, start + pull * length), (w, end - pull * length)
             if u != w:
-                commands.append(("C", *self._at(*first), *self._at(*second), *self._at(w, end)))
+                leaving = self._at(u + aside * (w - u), start + first * length)
+                arriving = self._at(w, start + second * length)
+                commands.append(("C", *leaving, *arriving, *self._at(w, start + length)))
 
     def _box(self, cell: Cell, start: float, end: float) -> None:
         across, size = self.layout.across, self.layout.sizes[cell]
@@ -192,7 +216,9 @@ class Drawing:
         along = (start + end) / 2
         if pointed(cell):
             inset = self.layout.metrics.extent(cell.label)[1] / 2 + (
-                1.2 if size.tip == size.length else 3
+                3 + self.layout.metrics.sideways
+                if size.tip < size.length
+                else 1.2 + 1.8 * self.layout.metrics.sideways
             )
             along = end - inset if cell.outputs else start + inset
         self._label(cell.label, (left + right) / 2, along)

@@ -87,12 +87,12 @@ def divergence_figure(head: Label, left: Term, right: Term, options: Options) ->
 
     def layout() -> Scene:
         sides = _Sides([left, right], [Relation()], options).line([0, 1])
-        height = max(side.height for side in sides)
+        height = max(side.height for side in sides) + 4
         bars = Scene(
             [polyline([(x, 0), (x, height)], Style(width=0.55)) for x in (0, 2.4)], 2.4, height
         )
         inside = arrange([sides[0], bars, sides[1]], "row", _GAP)
-        return arrange([caption(head), _bracket(height, 1), inside, _bracket(height, -1)], "row", 3)
+        return arrange([caption(head), _bracket(height, 1), inside, _bracket(height, -1)], "row", 4)
 
     shown = " || ".join(_described(unwrapped(term, options)) for term in (left, right))
     return Figure(

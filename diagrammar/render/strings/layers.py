@@ -48,8 +48,8 @@ def layered(wiring: Wiring, outputs: str) -> list[list[Stop]]:
     return layers
 
 
-def _levels(wiring: Wiring, short: bool) -> tuple[list[int], int]:
-    """Each node's layer, and the outputs'. A node waits if that shortens more wires than not."""
+def _levels(wiring: Wiring) -> tuple[list[int], int]:
+    """Each node's layer, and the outputs'. A node waits for its readers if that shortens wires."""
     nodes = wiring.nodes
     born = [0] * len(wiring.spaces)
     readers: list[list[int]] = [[] for _ in wiring.spaces]
@@ -60,28 +60,21 @@ def _levels(wiring: Wiring, short: bool) -> tuple[list[int], int]:
             readers[wire].append(index)
         for wire in node.outputs:
             born[wire] = levels[-1]
-    kept = set() if short else set(wiring.outputs)
+    kept = set(wiring.outputs)
     ending = [wire for wire in range(len(born)) if wire not in kept and not readers[wire]]
     top = 1 + max([0, *levels, *(born[wire] + 1 for wire in ending)])
-    last = [
-        top if wire in kept else max([0, *(levels[r] for r in readers[wire])])
-        for wire in range(len(born))
-    ]
     for index in reversed(range(len(nodes))):
-        node = nodes[index]
-        onward = [wire for wire in node.outputs if last[wire]]
-        limit = min([top, *(levels[reader] for wire in node.outputs for reader in readers[wire])])
-        limit = min(limit - 1, top - 1 - (len(onward) < len(node.outputs)))
-        stretched = {wire for wire in node.inputs if last[wire] < limit}
-        if len(onward) > len(stretched) and any(readers[wire] for wire in onward):
-            levels[index] = limit
-            for wire in node.inputs:
-                last[wire] = max(last[wire], limit)
+        _, inputs, outputs = nodes[index]
+        gain = sum(bool(readers[wire]) for wire in outputs) - len(inputs)
+        followed = all(born[wire] and len(readers[wire]) == 1 for wire in inputs)
+        waits = [levels[reader] - 1 for wire in outputs for reader in readers[wire]]
+        if waits and gain + followed > 0:
+            levels[index] = min(waits)
     return levels, top
 
 
 def _stops(wiring: Wiring, short: bool) -> list[list[Stop]]:
-    levels, top = _levels(wiring, short)
+    levels, top = _levels(wiring)
     layers: list[list[Stop]] = [[] for _ in range(top + 1)]
     trunks: dict[int, tuple[int, list[tuple[Stop, int]]]] = {}
     count = 0
@@ -112,8 +105,8 @@ def _stops(wiring: Wiring, short: bool) -> list[list[Stop]]:
         stop = add(Role.NODE, index, level, node.inputs)
         stop.width = max(len(node.inputs), len(node.outputs), 1)
         trunks.update((wire, (level, [(stop, port)])) for port, wire in enumerate(node.outputs))
-    for wire in wiring.outputs:
-        add(Role.OUTPUT, wire, trunks[wire][0] + 1 if short else top, (wire,))
+    for wire in () if short else wiring.outputs:
+        add(Role.OUTPUT, wire, top, (wire,))
     used = {*wiring.outputs, *(wire for node in wiring.nodes for wire in node.inputs)}
     for wire, (born, _) in trunks.items():
         if wire not in used:

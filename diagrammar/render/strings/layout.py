@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cached_property
 
 from diagrammar.diagrams.terms import Term
 from diagrammar.render import labels
@@ -12,9 +11,9 @@ from diagrammar.render.strings.placement import place
 from diagrammar.render.strings.plan import BOX_ROW, Cell, Origin, Part, Time
 from diagrammar.render.strings.planner import Planner
 from diagrammar.render.strings.shapes import Metrics
+from diagrammar.render.strings.turns import turns
 
 _BARE_WIRE = 30.0
-_BEND = 0.05
 
 
 class Layout:
@@ -36,46 +35,15 @@ class Layout:
             by_time[cell.time].append(cell)
         self.rows = [by_time[time] for time in sorted(by_time)]
         self.across = place(self.plan.ranked(), self.rows, self.sizes, self.metrics)
+        self.turns = {c: turn for row in self.rows for c, turn in turns(row, self.across)}
         self.along: dict[Time, tuple[float, float]] = {}
         self.length = self._stack()
-
-    def bend(self, cell: Cell) -> float:
-        """The length in which a cell's wires can turn at a clear angle."""
-        across = self.across
-        ends = zip(cell.routes, cell.outputs, strict=False)
-        shift = max(
-            [abs(across[cell.inputs[r].rank] - across[end.rank]) for r, end in ends], default=0
-        )
-        if shift < _BEND:
-            return 0
-        if cell.part is Part.SWAP:
-            return min(12 + 0.6 * shift, 30 + 0.25 * shift)
-        if cell.part is Part.COPY and len(cell.inputs) == 1:
-            return min(4 + 0.65 * shift, 15 + 0.15 * shift)
-        if cell.time in self.tangled:
-            return min(14 + 0.5 * shift, 26 + 0.16 * shift)
-        return min(6 + 0.65 * shift, 15 + 0.15 * shift)
-
-    @cached_property
-    def tangled(self) -> set[Time]:
-        """The rows in which wires from different sources cross."""
-        times = set()
-        for row in self.rows:
-            ends = sorted(
-                (cell.inputs[route].rank, end.rank)
-                for cell in row
-                if cell.routes
-                for route, end in zip(cell.routes, cell.outputs, strict=True)
-            )
-            if ends != sorted(ends, key=lambda pair: pair[1]):
-                times.add(row[0].time)
-        return times
 
     def _stack(self) -> float:
         at = trail = tags = 0.0
         for row in self.rows:
             time, sizes = row[0].time, [self.sizes[cell] for cell in row]
-            length = max([self.bend(c) if c.routes else self.sizes[c].length for c in row])
+            length = max([self.turns.get(c, self.sizes[c]).length for c in row])
             if time[0] < 0:
                 self.along[time] = 0, 0
             elif length or tags or any(size.lead for size in sizes):
@@ -106,13 +74,13 @@ def _label_wires(
     boxes = {s.origin: cell.name for cell in cells if cell.part is Part.BOX for s in cell.outputs}
     shown = set()
     for cell in cells:
-        if cell.part in (Part.START, Part.END) and mode != "none":
+        if cell.part in (Part.START, Part.END, Part.STUB) and mode != "none":
             (strand,) = cell.inputs or cell.outputs
             assert strand.space and strand.origin
             name = names.get(strand.origin)
             if name and (mode == "names" or (mode == "auto" and alone)):
                 shown.add(strand.origin)
-                beside_its_box = cell.time[1] == BOX_ROW and boxes.get(strand.origin) == name
+                beside_its_box = cell.part is Part.STUB and boxes.get(strand.origin) == name
                 cell.label = (
                     None if beside_its_box and mode == "auto" else labels.name(name).scaled()
                 )

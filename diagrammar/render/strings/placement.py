@@ -1,7 +1,7 @@
 """Where each strand lies across the page.
 
-Neighbours must keep apart, which gives difference constraints with no cycle. Among their solutions a
-linear programme finds one with symmetric copies, centred and narrow boxes, and straight links.
+Neighbours must keep apart, which gives difference constraints with no cycle. Among their solutions
+a linear programme finds one with symmetric copies, centred and narrow boxes, and straight links.
 """
 
 from __future__ import annotations
@@ -17,6 +17,10 @@ from diagrammar.render.strings.shapes import PITCH, Metrics, Size
 TAG_OFFSET = 2.5
 _CLEARANCE = 9.0
 _BRANCHES = 22.0
+_KINK = 8.0
+"""A smaller miss looks like a mistake, so it is made dear and the programme is solved again."""
+_ROUNDS = 5
+_FAR = 50.0
 _BALANCED_TRACKS = 900
 """With more, the mean of the leftmost and rightmost solutions is used, which takes linear time."""
 
@@ -96,7 +100,7 @@ def _separations(
                 room = tags[left] + TAG_OFFSET + 6 if left in tags else 0
                 yield left, right, max(PITCH if wires else _CLEARANCE, room)
         for cell in row:
-            if len(cell.outputs) == 2 and len(cell.inputs) == 1 and cell.part is not Part.BOX:
+            if cell.routes and len(cell.outputs) == 2 * len(cell.inputs) == 2:
                 yield cell.outputs[0].rank, cell.outputs[1].rank, _BRANCHES
             elif cell.part is Part.BOX:
                 for first, second in pairwise(cell.inputs):
@@ -119,9 +123,10 @@ def _wishes(cell: Cell) -> Iterator[tuple[list[tuple[Strand, float]], float]]:
         yield [(outs[-1], 1), (outs[0], -1)], 1
     elif cell.part is Part.LINK:
         if len(outs) > 1:
-            yield [(ins[0], 1), (outs[0], -0.5), (outs[-1], -0.5)], 3
+            # Below 2, symmetry is never worth a longer branch.
+            yield [(ins[0], 1), (outs[0], -0.5), (outs[-1], -0.5)], 1.8 if cell.crossed else 3
         for target in outs:
-            yield [(ins[0], 1), (target, -1)], 1 if len(outs) > 1 else 2.5
+            yield [(ins[0], 1), (target, -1)], 2.5 if len(outs) == 1 else 1
     elif cell.part is Part.BOX and not cell.rigid:
         if ins and outs:
             yield [(ins[0], 0.5), (ins[-1], 0.5), (outs[0], -0.5), (outs[-1], -0.5)], 20
@@ -155,25 +160,30 @@ def _packed(count: int, apart: Mapping[tuple[int, int], float]) -> list[float]:
 def _balanced(
     count: int, apart: Mapping[tuple[int, int], float], wishes: Mapping[Form, float]
 ) -> list[float]:
-    """A wish's miss is the difference of two variables. The last variable is the width."""
+    """A wish has four variables: its miss either way, and what passes `_FAR`, which costs more."""
     import highspy
 
-    costs = [0.0] * count + [weight for weight in wishes.values() for _ in range(2)] + [1.5]
+    endless = highspy.kHighsInf
+    costs, highest = [0.0] * count, [endless] * count
     rows: list[tuple[Form, float, float]] = []
     for (left, right), distance in apart.items():
-        rows.append((((right, 1), (left, -1)), distance, highspy.kHighsInf))
+        rows.append((((right, 1), (left, -1)), distance, endless))
         costs[right] += 0.02
         costs[left] -= 0.02
-    for number, form in enumerate(wishes):
-        rows.append(((*form, (count + 2 * number, 1), (count + 2 * number + 1, -1)), 0, 0))
-    inner = {left for left, _ in apart}
-    for track in range(count):
-        if track not in inner:
-            rows.append((((len(costs) - 1, 1), (track, -1)), 0, highspy.kHighsInf))
+    bends = []
+    for form, weight in wishes.items():
+        bends += [len(costs)] * (len(form) == 2)
+        rows.append(((*form, *enumerate((1, -1, 1, -1), len(costs))), 0, 0))
+        costs += [weight, weight, 3 * weight, 3 * weight]
+        highest += [_FAR, _FAR, endless, endless]
+    inner, width = {left for left, _ in apart}, len(costs)
+    rows += [
+        (((width, 1), (track, -1)), 0, endless) for track in range(count) if track not in inner
+    ]
     programme = highspy.HighsLp()
-    programme.num_col_, programme.num_row_ = len(costs), len(rows)
-    programme.col_cost_ = costs
-    programme.col_lower_, programme.col_upper_ = [0] * len(costs), [highspy.kHighsInf] * len(costs)
+    programme.num_col_, programme.num_row_ = width + 1, len(rows)
+    programme.col_cost_ = [*costs, 1.5 + count / 40]
+    programme.col_lower_, programme.col_upper_ = [0] * (width + 1), [*highest, endless]
     programme.row_lower_, programme.row_upper_ = [r[1] for r in rows], [r[2] for r in rows]
     matrix = programme.a_matrix_
     matrix.format_ = highspy.MatrixFormat.kRowwise
@@ -183,5 +193,13 @@ def _balanced(
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
     solver.passModel(programme)
-    solver.run()
-    return [round(position, 3) for position in solver.getSolution().col_value[:count]]
+    for _ in range(_ROUNDS):
+        solver.run()
+        values = solver.getSolution().col_value
+        kinks = [first for first in bends if 1e-3 < sum(values[first : first + 4]) < _KINK]
+        if not kinks:
+            break
+        for column in [first + offset for first in kinks for offset in range(4)]:
+            solver.changeColCost(column, 100)
+        bends = sorted({*bends} - {*kinks})
+    return [round(position, 3) for position in values[:count]]

@@ -30,6 +30,8 @@ class Part(Enum):
     DISCARD = auto()
     LINK = auto()
     """In a network: from one strand to one or more of the next row. It may cross other links."""
+    STUB = auto()
+    """An output that leaves beside its box. The wire goes on if something reads it."""
     START = auto()
     END = auto()
     WALL = auto()
@@ -42,8 +44,8 @@ class Strand:
 
     space: Space | None
     origin: Origin | None = None
-    tag: Label | None = None
     left: Strand | None = None
+    tag: Label | None = None
     rank: int = 0
 
 
@@ -64,6 +66,7 @@ class Cell:
     nodes: range = range(0)
     routes: Sequence[int] = ()
     rigid: bool = False
+    crossed: bool = False
     anchor: Sequence[Strand] = ()
 
     @property
@@ -81,7 +84,7 @@ class Plan:
     edge: Strand = field(default_factory=lambda: Strand(None))
 
     def strand(self, space: Space | None, origin: Origin | None, before: Strand) -> Strand:
-        before.left = made = Strand(space, origin, None, before.left)
+        before.left = made = Strand(space, origin, before.left)
         return made
 
     def continued(self, sources: Iterable[Strand], before: Strand) -> list[Strand]:

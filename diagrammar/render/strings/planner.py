@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from diagrammar.diagrams.boxes import Box
@@ -98,10 +99,12 @@ class Planner:
 
     def _outputs(self, wiring: Wiring) -> str:
         """A model that returns all its named wires has labels to tell them apart, not an order."""
+        kept = set(wiring.outputs)
+        if len(kept) < len(wiring.outputs):
+            return "ordered"
         if self.options.outputs != "auto":
             return self.options.outputs
         named = {wire for wires in wiring.names.values() for wire in wires}
-        kept = set(wiring.outputs)
         if len(kept) < _FREE_OUTPUTS or not named - set(wiring.inputs) <= kept <= named:
             return "ordered"
         return "free" if len(kept) < _SHORT_OUTPUTS else "short"
@@ -255,9 +258,14 @@ class Planner:
             for number, wire in enumerate(wires, 1):
                 if origin := known[wire]:
                     self.names.setdefault(origin, f"{name}_{number}" if len(wires) > 1 else name)
+        stubs = set() if layers[-1] else {known[wire] for wire in wiring.outputs}
         leaving = {stop: [strand] for stop, strand in zip(layers[0], inputs, strict=True)}
         for depth, layer in enumerate(layers[1:]):
             level, entering, onward = at[0] + depth, {}, {}
+            row = (level, 0) if depth else at
+            if stubs:
+                self._stubs(leaving, stubs, row, before)
+                row = after(row, (0, 1))
             for stop in layer:
                 taken = plan.continued([leaving[s][port] for s, port, _ in stop.below], before)
                 entering[stop] = onward[stop] = taken
@@ -266,39 +274,63 @@ class Planner:
                     onward[stop] = [
                         *self._box(box, first + stop.index, taken, before, level).outputs
                     ]
-                elif stop.role is not Role.PASS and layer is not layers[-1]:
-                    part = Part.DISCARD if stop.role is Role.DISCARD else Part.END
-                    plan.cells.append(Cell(part, (level, BOX_ROW), taken, ()))
+                elif stop.role is Role.DISCARD:
+                    plan.cells.append(Cell(Part.DISCARD, (level, BOX_ROW), taken, ()))
             stiff = len(wiring.nodes) > _STIFF_NODES
-            plan.cells += _links(leaving, entering, (level, 0) if depth else at, stiff)
+            plan.cells += _links(leaving, entering, row, stiff)
             leaving = onward
         return [strands[0] for strands in leaving.values()]
+
+    def _stubs(
+        self,
+        leaving: dict[Stop, list[Strand]],
+        outputs: set[Origin | None],
+        at: Time,
+        before: Strand,
+    ) -> None:
+        """Let each new wire that is an output leave here."""
+        for stop, strands in leaving.items():
+            read = {port for _, _, port in stop.above}
+            for port, strand in enumerate(strands):
+                if stop.role is not Role.PASS and strand.origin in outputs:
+                    onward = (
+                        [self.plan.strand(strand.space, strand.origin, strand)]
+                        if port in read
+                        else []
+                    )
+                    self._added(Cell(Part.STUB, at, (strand,), onward), before)
+                    strands[port : port + len(onward)] = onward
 
 
 def _links(
     leaving: dict[Stop, list[Strand]], entering: dict[Stop, list[Strand]], at: Time, stiff: bool
 ) -> Iterator[Cell]:
-    """A link that crosses nothing is kept straight, unless it might have to stretch a box."""
+    """A wire that only passes on is kept straight, unless it crosses another such wire.
+
+    In a `stiff` network, which is too large to balance, so is a wire that meets a box.
+    """
     links = []
     for stop, strands in leaving.items():
-        targets: dict[int, list[tuple[int, int, Stop]]] = {}
+        ends: dict[int, list[tuple[int, int, Stop]]] = {}
         for target, there, here in sorted(stop.above, key=lambda edge: (edge[0].place, edge[1])):
-            targets.setdefault(here, []).append((target.place, there, target))
-        links += [(stop, strands[here], targets[here]) for here in sorted(targets)]
-    straightened = (-1, 0)
-    for stop, strand, ends in links:
-        place, port, target = ends[0]
-        slim = stiff or (
-            len(leaving[stop]) == 1
-            and len(target.below) == 1
-            and stop.role is Role.PASS
-            and target.role is Role.PASS
+            ends.setdefault(here, []).append((target.place, there, target))
+        links += [(stop, strands[here], ends[here]) for here in sorted(ends)]
+    firsts = [*accumulate([targets[0][:2] for _, _, targets in reversed(links)], min)][::-1]
+    last = straight = (-1, 0)
+    for number, (stop, strand, targets) in enumerate(links):
+        place, port, target = targets[0]
+        crossed = (place, port) < last or any(
+            f < targets[-1][:2] for f in firsts[number + 1 : number + 2]
         )
-        rigid = len(ends) == 1 and slim and (place, port) > straightened
-        if rigid:
-            straightened = place, port
-        outputs = [entering[target][port] for _, port, target in ends]
-        yield Cell(Part.LINK, at, (strand,), outputs, routes=[0] * len(ends), rigid=rigid)
+        last = max(last, targets[-1][:2])
+        passing = stop.role is target.role is Role.PASS or (
+            stop.width == target.width == 1 and not crossed
+        )
+        rigid = len(targets) == 1 and (passing or stiff) and (place, port) > straight
+        straight = (place, port) if rigid else straight
+        outputs = [entering[target][port] for _, port, target in targets]
+        routes = [0] * len(outputs)
+        yield Cell(Part.LINK, at, (strand,), outputs, routes=routes, rigid=rigid, crossed=crossed)
 
 
 def _is_wiring(term: Structural) -> bool:

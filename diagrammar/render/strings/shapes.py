@@ -18,9 +18,10 @@ from diagrammar.render.strings.plan import Cell, Part
 PITCH = 17.0
 """The least distance between wires."""
 DOT = 2.1
+HOOK = 7.5
 _BOX = 17.0
 _PORT_MARGIN = 7.0
-_TRIANGLE_LABEL = 21.0
+_TRIANGLE_LABEL = 17.0
 
 
 class Size(NamedTuple):
@@ -59,9 +60,13 @@ class Metrics:
             case Part.BOX:
                 return self._box(cell, across, along)
             case Part.START:
-                return Size(across / 2, across / 2, along + 2.5 * bool(along), 0, 5)
+                return Size(across / 2, across / 2, along + 2.5 * bool(along), 0, 6.5)
             case Part.END:
-                return Size(across / 2, across / 2, along + 2.5 * bool(along), 5, 0)
+                return Size(across / 2, across / 2, along + 2.5 * bool(along), 6.5, 0)
+            case Part.STUB if cell.outputs:
+                return Size(DOT, HOOK + max(across - 3, 2), HOOK + 2 + along, 2, 0)
+            case Part.STUB:
+                return Size(max(across / 2, 2), max(across / 2, 2), HOOK + 2 + along, 2, 0)
             case Part.DISCARD if self.ground:
                 return Size(6, 6, 5, 6, 2)
             case Part.DISCARD:
@@ -80,8 +85,9 @@ class Metrics:
             across, along = (across, along + 3) if self.sideways else (across + 3, along)
         breadth, length = max(across + across_pad, _BOX + 1), max(along + along_pad, _BOX)
         if pointed(cell) and self.triangles:
-            length = tip = max(along + 0.75 * across + 4, 20)
-            breadth = max((across + 3) * length / (length - along - 0.5), 27)
+            depth = along + 2.5 * self.sideways
+            length = tip = max(depth + 0.65 * across + 4, 20)
+            breadth = max((across + 3) * length / (length - depth - 0.5), 27)
             margin += 3
         elif pointed(cell):
             tip = 7.0
@@ -102,7 +108,7 @@ def outline(
     round_ = cell.kind is Kind.FUNCTION
     if not pointed(cell):
         corners = [(left, start), (right, start), (right, end), (left, end)]
-        return corners, [6.0 * round_] * 4
+        return corners, [5.0 * round_] * 4
     base, point = (end, start) if cell.outputs else (start, end)
     corners = [(right, base), (left, base), ((left + right) / 2, point)]
     if size.tip < size.length:
