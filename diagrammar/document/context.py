@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from diagrammar.diagrams.spaces import Scalar, Spaces
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Step
 from diagrammar.document.scope import Scope
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
@@ -17,6 +18,7 @@ from diagrammar.verdict import Verdict
 class Context:
     """`nonzero` collects the scalars that must not be zero for the statement's values to exist.
 
+    `working` collects, unevaluated, the sums that `--explain` shows for them.
     A suffix is marked in `read` when asked for, so that none can be ignored in silence.
     """
 
@@ -27,6 +29,7 @@ class Context:
         self.suffixes = suffixes or {}
         self.locals: Mapping[str, object] = {}
         self.nonzero: list[Scalar] = []
+        self.working: list[Callable[[], Iterable[Step]]] = []
         self.read: set[str] = set()
         self._models: dict[syntax.Expr, Term] = {}
 

@@ -140,7 +140,7 @@ def _apply(ctx: Context, closure: Closure, arguments: list[object]) -> object:
     if len(names) != len(arguments):
         raise InputError(f"this formula takes {len(names)} arguments, not {len(arguments)}")
     inner = closure.context.bind(dict(zip(names, arguments, strict=True)))
-    inner.nonzero, inner.read = ctx.nonzero, ctx.read
+    inner.nonzero, inner.working, inner.read = ctx.nonzero, ctx.working, ctx.read
     inner.suffixes = {**ctx.suffixes, **inner.suffixes}
     return inner.evaluate(closure.definition.body)
 

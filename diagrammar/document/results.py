@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -29,6 +30,7 @@ class Result:
     reason: str = ""
     value: object = None
     display: Display | None = None
+    working: Sequence[Callable[[], Iterable[Step]]] = ()
 
     @classmethod
     def of_verdict(cls, statement: Span, verdict: Verdict, wanted: Truth = Truth.TRUE) -> Result:
@@ -54,7 +56,8 @@ class Result:
 
         try:
             with guarded(self.statement):
-                return tuple(explain(self.value))
+                working = [step for steps in self.working for step in steps()]
+                return (*working, *explain(self.value))
         except (InputError, OutOfWork) as error:
             cause = error.message if isinstance(error, InputError) else error
             return (Step(f"The explanation is left out: {cause}."),)

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from diagrammar import limits
@@ -153,12 +154,13 @@ def _request(ctx: Context, statement: syntax.Request) -> Result | None:
         _refuse_ignored_suffixes(ctx, ("given", "using"))
         if isinstance(value, Verdict) and value.truth is Truth.UNKNOWN:
             return Result.of_verdict(statement, value)
-        return Result(statement, Status.VALUE, "", value, shown)
+        return Result(statement, Status.VALUE, "", value, shown, ctx.working)
     verdict = _verdict(ctx, statement.subject)
     # An assumption or a tolerance that went unread cannot spoil a proof, only a refutation.
     refuted = verdict.truth is Truth.FALSE
     _refuse_ignored_suffixes(ctx, ("within", "given", "using") if refuted else ())
-    return Result.of_verdict(statement, verdict, Truth.TRUE if keyword == "check" else Truth.FALSE)
+    wanted = Truth.TRUE if keyword == "check" else Truth.FALSE
+    return replace(Result.of_verdict(statement, verdict, wanted), working=ctx.working)
 
 
 def _verdict(ctx: Context, claim: syntax.Expr) -> Verdict:

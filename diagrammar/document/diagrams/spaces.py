@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Scalar, Space, Spaces
+from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Space, Spaces
 from diagrammar.document.values import Product, wrong_sort
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
@@ -84,19 +84,18 @@ def new_space(ctx: Context, node: syntax.Expr, name: str) -> Space:
     match node:
         case syntax.Braces():
             return FiniteSpace(name, _listed_values(node), label=label)
-        case syntax.Chain(operators=[".."], operands=[low, high]):
-            return FiniteSpace(name, _range(node, ctx.scalar(low), ctx.scalar(high)), label=label)
-        case syntax.Negation(operand=syntax.Chain(operands=[low, high])):
-            return FiniteSpace(name, _range(node, -ctx.scalar(low), ctx.scalar(high)), label=label)
+        case _ if ends := _whole_ends(ctx, node):
+            if ends[1] - ends[0] >= limits.SPACE_VALUES:
+                message = f"the space passes the limit of {limits.SPACE_VALUES:,} values"
+                raise LimitError(message, node)
+            return FiniteSpace(name, tuple(map(str, range(ends[0], ends[1] + 1))), label=label)
         case syntax.Chain(operands=[base, exponent]):
             dimension = ctx.whole_number(exponent, least=1)
             _check_width(dimension, node)
         case _:
             base, dimension = node, 1
-    if isinstance(base, syntax.Name):
-        numbers, integer = _NUMBER_SPACES[base.name]
-        return RealSpace(name, numbers, dimension, integer, label=label)
-    return RealSpace(name, interval_of(ctx, base), dimension, label=label)
+    numbers, integer = range_of(ctx, base)
+    return RealSpace(name, numbers, dimension, integer, label=label)
 
 
 def _listed_values(node: syntax.Braces) -> tuple[str, ...]:
@@ -115,13 +114,19 @@ def _listed_values(node: syntax.Braces) -> tuple[str, ...]:
     return tuple(values)
 
 
-def _range(node: syntax.Expr, low: Scalar, high: Scalar) -> tuple[str, ...]:
+def _whole_ends(ctx: Context, node: syntax.Expr) -> tuple[int, int] | None:
+    """The ends of `1..6`, or of `-1..1`, whose sign the grammar puts outside."""
+    match node:
+        case syntax.Chain(operators=[".."], operands=[first, last]):
+            low, high = ctx.scalar(first), ctx.scalar(last)
+        case syntax.Negation(operand=syntax.Chain(operators=[".."], operands=[first, last])):
+            low, high = -ctx.scalar(first), ctx.scalar(last)
+        case _:
+            return None
     whole = all(isinstance(end, Fraction) and end.denominator == 1 for end in (low, high))
     if not whole or low > high:
         raise InputError("a range runs upwards between whole numbers", node, "such as `1..6`")
-    if high - low >= limits.SPACE_VALUES:
-        raise LimitError(f"the space passes the limit of {limits.SPACE_VALUES:,} values", node)
-    return tuple(map(str, range(low.numerator, high.numerator + 1)))
+    return low.numerator, high.numerator
 
 
 def _check_width(width: int, node: syntax.Expr) -> None:
@@ -129,9 +134,16 @@ def _check_width(width: int, node: syntax.Expr) -> None:
         raise LimitError(f"the product passes the limit of {limits.DIAGRAM_SIZE:,} wires", node)
 
 
-def interval_of(ctx: Context, node: syntax.Expr) -> Interval:
-    if isinstance(node, syntax.Name) and node.name == "real":
-        return Interval()
+def range_of(ctx: Context, node: syntax.Expr) -> tuple[Interval, bool]:
+    """A range of numbers, and whether it has only the whole ones."""
+    if isinstance(node, syntax.Name) and node.name in _NUMBER_SPACES:
+        return _NUMBER_SPACES[node.name]
+    if ends := _whole_ends(ctx, node):
+        return Interval(Fraction(ends[0]), Fraction(ends[1]), True, True), True
+    return _interval(ctx, node), False
+
+
+def _interval(ctx: Context, node: syntax.Expr) -> Interval:
     if not isinstance(node, syntax.Bracket) or len(node.items) != 2:
         raise InputError("expected an interval", node, "such as `[0, 1]` or `(0, oo)`")
     low, high = (ctx.scalar(item) for item in node.items)

@@ -7,6 +7,7 @@ built once the whole expression has been seen.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import count, pairwise
 from typing import TYPE_CHECKING, Any
@@ -25,7 +26,7 @@ from diagrammar.diagrams.terms import (
     mismatch_words,
 )
 from diagrammar.document.values import is_concrete_and_finite, is_scalar, wrong_sort
-from diagrammar.errors import InputError, LimitError
+from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
 
 if TYPE_CHECKING:
@@ -192,8 +193,13 @@ def _repeat(ctx: Context, node: syntax.Chain, base: Term, times: object) -> Term
             from diagrammar.document.kernels import operations
 
             return operations.power(ctx, base, times)
+        if all(part.box.body is not None for part in base.wiring.nodes):
+            from diagrammar.document.continuous import queries
+
+            with suppress(NoValue):  # Only a linear-Gaussian kernel can be squared.
+                return queries.power(ctx, base, times)
         if not isinstance(times, Fraction):
-            raise InputError("a symbolic power needs a finite kernel with a table", node)
+            raise InputError("a symbolic power needs a finite or linear-Gaussian kernel", node)
     if times * base.size > limits.DIAGRAM_SIZE:
         raise LimitError(f"the power passes the limit of {limits.DIAGRAM_SIZE:,} boxes", node)
     return Sequential([base] * times.numerator) if times else Identity(base.dom)

@@ -10,7 +10,7 @@ from diagrammar.document.arguments import definition, misshapen
 from diagrammar.document.catalogue import Importer, Keyword, Topic
 from diagrammar.document.context import Context
 from diagrammar.document.diagrams.boxes import declare_box
-from diagrammar.document.diagrams.spaces import declared_spaces, interval_of
+from diagrammar.document.diagrams.spaces import declared_spaces, range_of
 from diagrammar.document.values import Product
 from diagrammar.grammar import syntax
 
@@ -30,9 +30,9 @@ def _param(ctx: Context, statement: syntax.Declaration) -> None:
 
     if statement.type or statement.body:
         raise misshapen(statement)
-    numbers = Interval() if ctx.setting is None else interval_of(ctx, ctx.setting)
+    numbers, integer = (Interval(), False) if ctx.setting is None else range_of(ctx, ctx.setting)
     for name in statement.names:
-        ctx.scope.define(name, parameter(name.name, numbers))
+        ctx.scope.define(name, parameter(name.name, numbers, integer=integer))
 
 
 def _diagram(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None:
@@ -70,7 +70,13 @@ TOPIC = Topic(
             _space,
             suffixes=("label",),
         ),
-        Keyword("param", "param NAME in [0, 1]", "A real parameter.", _param, suffixes=("in",)),
+        Keyword(
+            "param",
+            "param NAME in [0, 1] | natural | 1..20",
+            "A parameter and its range.",
+            _param,
+            suffixes=("in",),
+        ),
         _box("kernel", "A Markov kernel. With no `X ->` it is a state."),
         _box("function", "A deterministic kernel."),
         _box("partial kernel", "A sub-probability kernel."),
