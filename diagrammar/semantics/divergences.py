@@ -12,6 +12,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.display import Display, tex_text
 from diagrammar.semantics.scalars.logarithms import LogSum
 from diagrammar.semantics.scalars.operations import (
     HALF,
@@ -25,7 +26,13 @@ from diagrammar.semantics.scalars.operations import (
     power,
     sign,
 )
-from diagrammar.semantics.scalars.values import infinite_sign, infinity, is_constant
+from diagrammar.semantics.scalars.values import (
+    display,
+    infinite_sign,
+    infinity,
+    is_constant,
+    source_text,
+)
 
 Masses: TypeAlias = Sequence[tuple[Scalar, Scalar]]
 """The two probabilities, (p, q), of each outcome."""
@@ -54,7 +61,13 @@ class Divergence:
     sort = "a divergence"
 
     def __str__(self) -> str:
-        return self.name if self.order is None else f"{self.name}({self.order})"
+        return self.name if self.order is None else f"{self.name}({source_text(self.order)})"
+
+    def display(self) -> Display:
+        if self.generator is None:
+            return Display(str(self), tex_text(str(self)))
+        t, f = display(self.generator.variable), display(self.generator.formula)
+        return Display(f"fun {t.text}. {f.text}", rf"{t.latex} \mapsto {f.latex}")
 
 
 KL, TV, CHI2, HELLINGER = map(Divergence, ("kl", "tv", "chi2", "hellinger"))

@@ -51,20 +51,18 @@ def divergence(kind: Divergence, first: Table, second: Table) -> Scalar:
             return _relative_entropy(first.weights(row), second.weights(row))
         return between(kind, list(zip(first.row(row), second.row(row), strict=True)))
 
-    rows = range(len(first.denominators))
-    return maximum([of_row(row) for row in _distinct(rows, first, second)])
+    return maximum([of_row(row) for row in _distinct(first, second)])
 
 
 def information(kind: Divergence, table: Table, x: Key, y: Key | None, z: Key) -> Scalar:
-    """I(x; y | z), or H(x | z) if `y` is None. Rows of impossible evidence are left out."""
-    rows = (row for row in range(len(table.denominators)) if row not in table.arbitrary)
-    return maximum([_of_row(kind, table, row, x, y, z) for row in _distinct(rows, table)])
+    """I(x; y | z), or H(x | z) if `y` is None."""
+    return maximum([_of_row(kind, table, row, x, y, z) for row in _distinct(table)])
 
 
-def _distinct(rows: Any, *tables: Table) -> Iterator[int]:
+def _distinct(*tables: Table) -> Iterator[int]:
     """Skips the rational rows that repeat an earlier one."""
     seen = set()
-    for row in rows:
+    for row in range(len(tables[0].denominators)):
         if len(tables[0].denominators) > 1 and all(table.ring is None for table in tables):
             key = tuple(tuple(table.weights(row)) for table in tables)
             if key in seen:

@@ -212,8 +212,8 @@ def _range(ctx: Context, node: syntax.Expr) -> Any:
     match value := ctx.evaluate(node):
         case list():
             return value
-        case Product(spaces=[FiniteSpace(values=spellings)]):
-            from diagrammar.document.kernels.formulas import value_of
+        case Product(spaces=[FiniteSpace() as space]):
+            from diagrammar.document.kernels.points import values_of
 
-            return [value_of(spelling) for spelling in spellings]
+            return values_of(space)
     raise wrong_sort(node, value, "a range such as `1..10`, a finite space or a list")

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Sequence
 from math import prod
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, product_text
+from diagrammar.diagrams.spaces import RealSpace, Scalar, product_text
 from diagrammar.diagrams.terms import Copy, Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.arguments import positional, split_arguments, usage
+from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.document.information import arguments
 from diagrammar.document.numbers.divergences import divergence_of
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.semantics import measures
 from diagrammar.semantics.divergences import Divergence
@@ -111,21 +113,15 @@ def _is_real(wiring: Wiring) -> bool:
 
 def _about_wires(ctx: Context, call: syntax.Call) -> bool:
     """`H(p ; k)` is the entropy of a diagram, and `I(x; y)` is about two wires."""
-    sides, conditions = arguments.regroup(call)
-    items = [item for side in sides for item in side]
-    if conditions or len(call.arguments) != 1:
-        return True
+    declared = ChainMap(ctx.scope.definitions, dict.fromkeys([*ctx.locals, *STRUCTURAL]))
     if ctx.has_model:
-        names = ctx.model.names
-        if any(syntax.value_spelling(item) in names for item in items):
-            return True
-    unknown = [x for x in items if isinstance(x, syntax.Name) and not _is_declared(ctx, x.name)]
-    return bool(unknown) and (ctx.has_model or len(unknown) == len(items) > 1)
-
-
-def _is_declared(ctx: Context, name: str) -> bool:
-    structural = name in ("id", "copy", "discard", "swap")
-    return structural or name in ctx.locals or name in ctx.scope.definitions
+        return arguments.is_about_wires(call, ctx.model.names, declared)
+    # With no model, one unknown name is more likely a misspelt kernel than a wire.
+    sides, conditions = arguments.regroup(call)
+    unknown = (
+        isinstance(x, syntax.Name) and x.name not in declared for side in sides for x in side
+    )
+    return bool(conditions) or len(call.arguments) != 1 or (len(sides) > 1 and all(unknown))
 
 
 def _is_wires(ctx: Context, side: syntax.Expr) -> bool:
@@ -142,23 +138,16 @@ def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
     given = arguments.wires_of(model, (x for x in groups.conditions if not _is_event(x)))
     events = [item for item in groups.conditions if _is_event(item)]
     wires = tuple(dict.fromkeys(wire for group in (*sides, given) for wire in group))
-    if not events and _needs_reals(model, wires):
+    try:
+        table = _conditional(ctx, wires, events, call)
+    except NoValue:
+        if events or not _is_real(model):
+            raise
         from diagrammar.document.continuous import queries
 
-        if len(sides) == 1:
-            return queries.entropy(ctx, kind, model, sides[0], given)
-        return queries.information(ctx, kind, model, sides[0], sides[1], given)
-    table = _conditional(ctx, wires, events, call)
+        return queries.information(ctx, kind, model, sides[0], sides[-1], given)
     x, *y, z = (_key(table, [wires.index(wire) for wire in group]) for group in (*sides, given))
     return measures.information(kind, table, x, y[0] if y else None, z)
-
-
-def _needs_reals(model: Wiring, wires: Wires) -> bool:
-    needed = set(wires)
-    for node in reversed(model.nodes):
-        if not node.box.kind.total or needed.intersection(node.outputs):
-            needed.update(node.inputs, node.outputs)
-    return any(isinstance(model.spaces[wire], RealSpace) for wire in needed)
 
 
 def _is_event(item: syntax.Expr) -> bool:
@@ -170,28 +159,27 @@ def _law(ctx: Context, side: syntax.Expr) -> Table:
     subjects, events = [side], []
     if isinstance(side, syntax.Conditional):
         subjects, events = side.subjects, side.conditions
-    for item in events:
-        if not _is_event(item):
-            raise InputError("a condition in `D` needs a value", item, "write it as `s = 1`")
-    wires = arguments.wires_of(ctx.model, arguments.opened(subjects))
-    return measures.require_markov(_conditional(ctx, wires, events, side))
+    return _conditional(
+        ctx, arguments.wires_of(ctx.model, arguments.opened(subjects)), events, side
+    )
 
 
 def _conditional(
-    ctx: Context, wires: Wires, events: Sequence[syntax.Expr], at: syntax.Expr
+    ctx: Context, wires: Wires, items: Sequence[syntax.Expr], at: syntax.Expr
 ) -> Table:
-    from diagrammar.semantics.finite.inference import Event, conditional
+    """The joint law of the wires, after the interventions and given the events."""
+    from diagrammar.document.kernels import events
+    from diagrammar.semantics.finite.inference import conditional
 
-    model, values = ctx.model, {}
-    for event in events:
-        if not isinstance(event, syntax.Pair) or event.separator != "=":
-            raise InputError("expected a condition such as `s = 1`", event)
-        (wire,) = arguments.wires_of(model, [event.key])
-        space = model.spaces[wire]
-        assert isinstance(space, FiniteSpace)
-        values[wire] = space.position(arguments.wire_name(event.value))
-    table = conditional(model, model.inputs, wires, Event(values))
-    if len(table.arbitrary) == len(table.denominators):
+    model = ctx.model
+    actions = [x for x in items if isinstance(x, syntax.Call) and syntax.callee(x) == "do"]
+    if actions:
+        model = events.intervened(ctx, model, [part for x in actions for part in x.arguments])
+    bare, event = events.event_of(ctx, model, [x for x in items if x not in actions])
+    if bare:
+        raise InputError("a condition in `D` needs a value", at, "write it as `s = 1`")
+    table = conditional(model, (), wires, event)
+    if table.arbitrary:
         raise InputError("the evidence is impossible: it has probability 0", at)
     ctx.nonzero += table.nonzero
     return table

@@ -23,7 +23,7 @@ from diagrammar.semantics.scalars.bernstein import halves
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.operations import SIGNS, sign
 from diagrammar.semantics.scalars.parameters import Point, Ranges, by_name
-from diagrammar.semantics.scalars.polynomials import collected
+from diagrammar.semantics.scalars.polynomials import Field, collected, factored
 from diagrammar.semantics.scalars.positivity import possible_signs, rational_hull, signs_between
 from diagrammar.semantics.scalars.sizes import size
 from diagrammar.semantics.scalars.substitution import Substitution
@@ -61,8 +61,12 @@ class BranchAndBound:
     ) -> int:
         """The number of cells on which `formula >= 0`, or `> 0`, was shown; 0 if it was not.
 
-        `suspect` is handed the points at which the claim seems to fail.
+        `suspect` is handed the points at which the claim seems to fail. Raises `NoValue` for a
+        function that has no interval version.
         """
+        enclose(formula, 64, box)
+        if not strict and len(box) > 1 and self._least_on_curve(formula, box):
+            return 1
         cells = deque([({x: rational_hull(side) for x, side in box.items()}, 0)])
         axes, proved = list(box), 0
         while cells:
@@ -115,6 +119,34 @@ class BranchAndBound:
             for direction in (1, -1)
         )
 
+    def _least_on_curve(self, formula: Any, box: Ranges) -> bool:
+        """If ∂f/∂x is x - r times something non-negative, f is least where x = r.
+
+        Cells would never close round such a curve of zeros, as D(p || q) has along p = q.
+        """
+        if not smooth(formula, box):
+            return False
+        for x in sorted(formula.free_symbols, key=by_name):
+            field = Field.of([slope := _derivative(formula, x, 1)])
+            for factor, times in field.factors(field.quotient(slope))[1]:
+                root = (
+                    factored(x - factor / rate)
+                    if (rate := factor.diff(x)).is_Rational and rate
+                    else x
+                )
+                if times > 0 and not root.has(x) and _inside(root, box[x], box):
+                    least = _limit(formula, x, root)
+                    rising = possible_signs(slope / (x - root), box) <= SIGNS[">="]
+                    if (
+                        rising
+                        and least is not None
+                        and self.prove(
+                            least, False, {y: box[y] for y in box if y != x}, (), lambda _: None
+                        )
+                    ):
+                        return True
+        return False
+
     def _least_on_face(
         self, formula: Any, strict: bool, cell: Ranges, derivatives: int, x: Any, direction: int
     ) -> bool:
@@ -130,6 +162,14 @@ class BranchAndBound:
         return self._holds(face, strict and closed, cell, derivatives) and self._holds(
             _derivative(formula, x, direction), steep, cell, derivatives - 1
         )
+
+
+def _inside(value: Any, side: Interval, box: Ranges) -> bool:
+    gaps = [
+        value - side.low if side.low is not None else 1,
+        side.high - value if side.high is not None else 1,
+    ]
+    return all(possible_signs(to_sympy(gap), box) == {1} for gap in gaps)
 
 
 @lru_cache(maxsize=1024)

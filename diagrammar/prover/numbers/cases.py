@@ -142,9 +142,9 @@ def singular_parts(formula: Any) -> Iterator[Any]:
         return
     inner = [part for argument in formula.args for part in singular_parts(argument)]
     yield from inner
-    if formula.func is sympy.log and formula.free_symbols:
-        if inner or 0 in possible_signs(formula.args[0]):
-            yield formula
+    varying = formula.func is sympy.log and formula.free_symbols
+    if varying and (inner or 0 in possible_signs(formula.args[0])):
+        yield formula
 
 
 def split_singular(case: Case, part: Any) -> list[Case]:

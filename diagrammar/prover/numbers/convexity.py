@@ -20,7 +20,7 @@ from diagrammar.prover.numbers.compare import Comparison, compare
 from diagrammar.semantics.divergences import Generator
 from diagrammar.semantics.scalars.derivatives import KINKS, derivative
 from diagrammar.semantics.scalars.operations import HALF, add, allowed, multiply
-from diagrammar.semantics.scalars.parameters import parameter
+from diagrammar.semantics.scalars.parameters import parameter, range_of
 from diagrammar.semantics.scalars.polynomials import Field, collected
 from diagrammar.semantics.scalars.substitution import Substitution, substitute
 from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
@@ -89,7 +89,7 @@ def _convexity(f: Any, t: Any, pieces: list[tuple[Any, Any]]) -> Iterator[Compar
     for x, piece in pieces:
         yield collected(to_sympy(derivative(derivative(piece, x), x))), ">=", Fraction(0)
     for (x, before), (y, after) in pairwise(pieces):
-        cut = y.range.low
+        cut = range_of(y).low
         value = substitute(f, {t: cut})
         yield _limit(before, x, cut, "-"), "==", value
         yield _limit(after, y, cut), "==", value
@@ -104,13 +104,32 @@ def _limit(formula: Scalar, x: Any, end: Scalar, side: str = "+") -> Scalar:
         suppress(OutOfWork, NotImplementedError, ValueError, TypeError),
         time_limit(_LIMIT_SECONDS),
     ):
-        plain = sympy.Dummy(positive=True)
-        found = sympy.limit(formula.xreplace({x: plain}), plain, to_sympy(end), side)
+        plain, (there, back) = (
+            sympy.Dummy(positive=True),
+            _onto_half_lines(formula.free_symbols - {x}),
+        )
+        found = sympy.limit(
+            formula.xreplace({x: plain, **there}), plain, to_sympy(end), side
+        ).xreplace(back)
         if not found.has(sympy.Limit, sympy.sign) and not (
             found.args and found.has(sympy.oo, -sympy.oo)
         ):
             return allowed(found)
     raise InputError(
         f"the limit of the formula at {display(end).text} could not be found",
-        hint="give its parameters values, or narrower ranges",
+        hint="give its parameters values, or open ranges",
     )
+
+
+def _onto_half_lines(parameters: set[Any]) -> tuple[dict[Any, Any], dict[Any, Any]]:
+    """Writes each open range in terms of a positive symbol, the only range that sympy reads."""
+    there, back = {}, {}
+    for x in parameters:
+        side, d = range_of(x), sympy.Dummy(positive=True)
+        if side.low is not None and not side.low_closed and not side.high_closed:
+            if side.high is None:
+                there[x], back[d] = side.low + d, x - side.low
+            else:
+                there[x] = side.high - (side.high - side.low) / (1 + d)
+                back[d] = (x - side.low) / (side.high - x)
+    return there, back

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from typing import Any, NamedTuple
@@ -204,9 +205,10 @@ class _Search:
     def _by_continuity(self, case: Case) -> Proof | None:
         """A claim that allows equality extends from the interior of the ranges to their ends."""
         continuous = cases.is_continuous(case.left) and cases.is_continuous(case.right)
-        if 0 not in SIGNS[case.operator] or not continuous or case.conditions:
+        if 0 not in SIGNS[case.operator] or not continuous:
             return None
-        for inner in case.narrowed({x: interior(side) for x, side in case.ranges.items()}):
+        bare = replace(case, conditions=())
+        for inner in bare.narrowed({x: interior(side) for x, side in bare.ranges.items()}):
             if self._is_regular(inner):
                 return self._exactly(inner)
         return None
@@ -245,7 +247,7 @@ class _Search:
             difference = collected(opened(difference, box))
         conditions = self._regular_conditions(case)
         for formula in (difference, -difference)[: len(wanted - {0})]:
-            with suppress(OutOfWork):
+            with suppress(OutOfWork, NoValue):
                 cells = self.bounding.prove(
                     formula, strict, box, conditions, lambda point: self._suspect(case, [point])
                 )

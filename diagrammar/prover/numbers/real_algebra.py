@@ -21,7 +21,7 @@ from diagrammar.semantics.scalars.polynomials import Field, TooLarge, factors
 from diagrammar.semantics.scalars.positivity import range_of_part
 from diagrammar.semantics.scalars.values import from_sympy
 
-STEPS = 3_000_000
+STEPS = 2_000_000
 MILLISECONDS = 5_000
 MEGABYTES = 1_000
 _TERMS = 3_000
@@ -51,7 +51,11 @@ def solve(conditions: Sequence[Any]) -> list[dict[Any, Scalar]] | None:
     except TooLarge:
         return []
     solver = z3.SolverFor("QF_NIRA" if system.whole else "QF_NRA", ctx=system.context)
-    solver.set(rlimit=STEPS, timeout=MILLISECONDS, max_memory=MEGABYTES)
+    # With other functions in it, the system is only a first try.
+    polynomial = all(part.is_Symbol for part in system.unknowns)
+    solver.set(
+        rlimit=STEPS if polynomial else STEPS // 8, timeout=MILLISECONDS, max_memory=MEGABYTES
+    )
     solver.add(facts)
     outcome = solver.check()
     if outcome != z3.sat:

@@ -6,18 +6,23 @@ A condition is kept as a guard: a scalar that is non-zero just where the conditi
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 
 from diagrammar.diagrams.spaces import Scalar
+from diagrammar.semantics.scalars.normal_form import opened
 from diagrammar.semantics.scalars.operations import SIGNS, Guards, allowed, order, sign
+from diagrammar.semantics.scalars.polynomials import TooLarge, indeterminates
 from diagrammar.semantics.scalars.positivity import possible_signs
 from diagrammar.semantics.scalars.sizes import size
 from diagrammar.semantics.scalars.values import Undefined, is_constant, to_sympy
 
 _COMPARED_FORMULAS = 8
+_FACTORED_NODES = 2_000
 
 
 class Defined(sympy.Function):  # type: ignore[misc]
@@ -25,7 +30,15 @@ class Defined(sympy.Function):  # type: ignore[misc]
 
 
 def may_be_infinite(scalar: Scalar) -> bool:
-    return size(to_sympy(scalar)).unbounded
+    formula = to_sympy(scalar)
+    return size(formula).unbounded and _may_be_infinite(formula)
+
+
+@lru_cache(maxsize=4096)
+def _may_be_infinite(node: Any) -> bool:
+    if not node.args or any(map(may_be_infinite, node.args)):
+        return True
+    return bool(node.func is sympy.log and node.free_symbols) and 0 in possible_signs(node.args[0])
 
 
 def condition(left: Scalar, operator: str, right: Scalar) -> Any:
@@ -76,7 +89,22 @@ def require_sum(terms: Sequence[Any], nonzero: Guards) -> None:
 
 
 def require_quotient(top: Any, bottom: Any, nonzero: Guards) -> None:
-    require_sum([sympy.Abs(top, evaluate=False), -sympy.Abs(bottom, evaluate=False)], nonzero)
+    if may_be_infinite(top) and may_be_infinite(bottom):
+        require_sum([sympy.Abs(top, evaluate=False), -sympy.Abs(bottom, evaluate=False)], nonzero)
+
+
+def magnitude(formula: Any) -> Any:
+    """|formula|, with bars only round the factors that may change sign."""
+    signs = possible_signs(formula)
+    if not {-1, 1} <= signs:
+        return -formula if -1 in signs else formula
+    whole = sympy.Abs(formula, evaluate=False)
+    if size(formula).nodes < _FACTORED_NODES and all(
+        x.is_Symbol for x in indeterminates([formula])
+    ):
+        with suppress(TooLarge):
+            return opened(whole)
+    return whole
 
 
 def extreme_formula(formulas: Sequence[Any], direction: int) -> Any:

@@ -91,12 +91,11 @@ class LongSum(Enclosed):
 
 
 def written_out(total: LogSum) -> Any:
-    return sympy.Add(
-        *(
-            sympy.Rational(weight, total.denominator) * sympy.log(n) / sympy.log(2)
-            for n, weight in total.terms.items()
-        )
-    )
+    def term(n: int, weight: int) -> Any:
+        root, index = (n < 1 << 64 and sympy.perfect_power(n)) or (n, 1)
+        return sympy.Rational(weight * index, total.denominator) * sympy.log(root) / sympy.log(2)
+
+    return sympy.Add(*(term(n, weight) for n, weight in total.terms.items()))
 
 
 def ball_of(value: Fraction) -> Any:

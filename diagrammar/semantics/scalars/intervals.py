@@ -72,7 +72,7 @@ def _bounds(node: Any, bounds: Callable[[Any], Bounds], bits: int) -> Bounds:
         low, high = (sum(ends, ZERO) for ends in zip(*parts, strict=True))
         return Bounds(_around(low).low, _around(high).high)
     if node.is_Mul:
-        return reduce(_product, map(bounds, node.args))
+        return _of_product(node, bounds)
     if node.is_Pow:
         return _power(bounds(node.base), node.exp, bounds(node.exp))
     if hasattr(node, "enclosure"):
@@ -98,6 +98,23 @@ def _bounds(node: Any, bounds: Callable[[Any], Bounds], bits: int) -> Bounds:
             return Bounds(-ONE, ONE)
         return _around(_ON_BALLS[node.func](*(argument.ball for argument in arguments)))
     raise NoValue(f"`{node.func.__name__}` cannot be evaluated with an error bound")
+
+
+def _of_product(node: Any, bounds: Callable[[Any], Bounds]) -> Bounds:
+    """Near u = 0, u log u is bounded as a whole, since its second factor is not."""
+    plain = reduce(_product, map(bounds, node.args))
+    logs = [x for x in node.args if x.func is sympy.log and not bounds(x).low.is_finite()]
+    if plain.finite or len(logs) != 1:
+        return plain
+    (u,) = logs[0].args
+    top = bounds(u).high
+    at_top = _around(top * top.log())
+    least = at_top.low if top * arb.const_e() < 1 else _around(-1 / arb.const_e()).low
+    whole = Bounds(least, max(at_top.high, ZERO))
+    for cofactor in (node / logs[0] / u, -(node / logs[0] / -u)):
+        low, high = _product(whole, bounds(cofactor))
+        plain = Bounds(max(plain.low, low), min(plain.high, high))
+    return plain
 
 
 def _around(ball: Any) -> Bounds:

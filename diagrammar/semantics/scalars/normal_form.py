@@ -20,9 +20,7 @@ from diagrammar.semantics.scalars.parameters import Ranges
 from diagrammar.semantics.scalars.polynomials import (
     Field,
     factored,
-    factors,
     indeterminates,
-    rational,
 )
 from diagrammar.semantics.scalars.positivity import possible_signs
 from diagrammar.semantics.scalars.sizes import size
@@ -174,9 +172,7 @@ def _log_of_magnitude(argument: Any, ranges: Ranges | None) -> Any:
 
 def _factors(formula: Any) -> tuple[Any, list[tuple[Any, int]]]:
     field = Field.of([formula])
-    (top, above), (bottom, below) = map(factors, field.quotient(formula))
-    parts = [*above, *((factor, -times) for factor, times in below)]
-    return rational(top / bottom), [(field.formula(factor), times) for factor, times in parts]
+    return field.factors(field.quotient(formula))
 
 
 def _magnitude(factor: Any, ranges: Ranges | None) -> Any:

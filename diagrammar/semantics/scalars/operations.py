@@ -148,14 +148,9 @@ def logarithm(argument: Scalar, base: Scalar | None = None, nonzero: Guards = No
 def absolute(scalar: Scalar) -> Scalar:
     if is_constant(scalar):
         return -scalar if sign(scalar) < 0 else scalar
-    import sympy
+    from diagrammar.semantics.scalars.domains import magnitude
 
-    from diagrammar.semantics.scalars.positivity import possible_signs
-
-    signs = possible_signs(scalar)
-    if {-1, 1} <= signs:
-        return sympy.Abs(scalar, evaluate=False)
-    return -scalar if -1 in signs else scalar
+    return allowed(magnitude(scalar))
 
 
 def maximum(scalars: Sequence[Scalar]) -> Scalar:

@@ -82,18 +82,20 @@ class Field:
             )
         )
 
-    def factored(self, quotient: Quotient) -> Any:
-        top, above = factors(quotient.top)
-        bottom, below = factors(quotient.bottom)
+    def factors(self, quotient: Quotient) -> tuple[Any, list[tuple[Any, int]]]:
+        """A rational, and formulas with their exponents, which are negative in the denominator."""
+        (top, above), (bottom, below) = map(factors, quotient)
         constant, parts = rational(top / bottom), []
         for factor, times in [*above, *((factor, -times) for factor, times in below)]:
             # People write 1 - p rather than p - 1.
-            if factor.coefficient(len(factor) - 1) < 0 and not any(
-                factor.monomial(len(factor) - 1)
-            ):
+            if min(factor.terms(), key=lambda term: sum(term[0]))[1] < 0:
                 factor, constant = -factor, constant * (-1) ** abs(times)
-            parts.append(self.formula(factor) ** times)
-        return constant * sympy.Mul(*parts)
+            parts.append((self.formula(factor), times))
+        return constant, parts
+
+    def factored(self, quotient: Quotient) -> Any:
+        constant, parts = self.factors(quotient)
+        return constant * sympy.Mul(*(factor**times for factor, times in parts))
 
     def collected(self, quotient: Quotient) -> Any:
         """A sum over products of the logarithms, roots and so on, with factored coefficients."""
@@ -143,13 +145,6 @@ def factored(formula: Any) -> Any:
 def collected(formula: Any) -> Any:
     field = Field.of([formula])
     return field.collected(field.quotient(formula))
-
-
-def same_rational_function(left: Scalar, right: Scalar) -> bool:
-    """True only if the two are equal wherever all of their parts are finite."""
-    field = Field.of([left, right])
-    (a, b), (c, d) = field.quotient(to_sympy(left)), field.quotient(to_sympy(right))
-    return bool(a == c if b == d else _times(a, d) == _times(c, b))
 
 
 def _sum(x: Quotient, y: Quotient) -> Quotient:

@@ -36,6 +36,7 @@ from diagrammar.semantics.scalars.values import (
 SHOWN_NODES = 4_000
 _REWRITTEN_TERMS = 400
 _BOUND_DIGITS = 12
+_MEASURED_NODES = 400
 
 
 def formula_text(formula: Any) -> str:
@@ -76,9 +77,17 @@ def shortest(formula: Any) -> Any:
         forms = [formula.xreplace({part: shortest(part) for part in parts})]
         if len(parts) <= 60:
             forms = [*_rewritten(forms[0]), *forms]
-            if not formula.free_symbols:
+            if not all(part.is_Symbol for part in parts):
                 forms += _rewritten(opened(formula))
-    return min(forms, key=lambda form: size(_in_bits(form)).nodes)
+    return min(dict.fromkeys(forms), key=_length)
+
+
+def _length(formula: Any) -> int:
+    nodes = size(formula).nodes
+    if nodes > _MEASURED_NODES:
+        return 3 * nodes
+    text = _Source().doprint(_in_bits(formula))
+    return len(text.replace(", 2)", ")").replace(" ", "")) + 8 * text.count("log(2)")
 
 
 def _rewritten(formula: Any) -> list[Any]:
@@ -96,15 +105,20 @@ def _generic(formula: Any) -> tuple[Any, list[Any]]:
     """A formula that has exceptions where a probability is 0 is shown without them."""
     exceptions: list[Any] = []
 
-    def usual(cases: Any) -> Any:
-        (value, test), *rest = cases.args
-        if test.func is not sympy.Ne or not all(x == 0 or x.has(sympy.oo) for x, _ in rest):
-            return cases
-        exceptions.append(test)
-        return usual(value) if isinstance(value, sympy.Piecewise) else value
+    def usual(node: Any) -> Any:
+        if not isinstance(node, sympy.Piecewise):
+            return node
+        (value, test), *rest = node.args
+        exceptional = all(x == 0 or x.has(sympy.oo) for x, _ in rest) and not infinite_sign(value)
+        if test.func is not sympy.Ne or not exceptional:
+            return node
+        field = Field.of(test.args)
+        zeros = field.factors(field.quotient(test.lhs - test.rhs))[1]
+        exceptions.extend(sympy.Ne(x, 0, evaluate=False) for x, n in zeros if n > 0)
+        return usual(value)
 
-    parts = [x for x in indeterminates([formula]) if isinstance(x, sympy.Piecewise)]
-    return formula.xreplace({x: usual(x) for x in parts}), list(dict.fromkeys(exceptions))
+    whole = formula.xreplace({part: usual(part) for part in formula.atoms(sympy.Piecewise)})
+    return whole, sorted(set(exceptions), key=str)
 
 
 def _written(formula: Any) -> Display:
@@ -170,7 +184,15 @@ def _base(node: Any) -> bool:
     return bool(node.func is sympy.log and node.args[0].is_Integer)
 
 
-class _Source(StrPrinter):  # type: ignore[misc]
+class _PositivesFirst:
+    def _as_ordered_terms(self, total: Any, order: str | None = None) -> list[Any]:
+        terms: list[Any] = total.as_ordered_terms()
+        if terms[0].as_coeff_Mul()[0] < 0:
+            terms.sort(key=lambda term: bool(term.as_coeff_Mul()[0] < 0))
+        return terms
+
+
+class _Source(_PositivesFirst, StrPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: Any) -> str:
         return spell(symbol.name)
 
@@ -217,7 +239,7 @@ class _Source(StrPrinter):  # type: ignore[misc]
         return text
 
 
-class _Latex(LatexPrinter):  # type: ignore[misc]
+class _Latex(_PositivesFirst, LatexPrinter):  # type: ignore[misc]
     def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
         plain = symbol.name.isascii() and symbol.name.isalnum()
         return str(super()._print_Symbol(symbol, style)) if plain else tex_text(symbol.name)

@@ -10,7 +10,7 @@ from sympy.core.function import Application
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.semantics.scalars import operations
-from diagrammar.semantics.scalars.domains import Defined, choose, condition
+from diagrammar.semantics.scalars.domains import Defined, choose, condition, may_be_infinite
 from diagrammar.semantics.scalars.functions import apply
 from diagrammar.semantics.scalars.operations import Guards
 from diagrammar.semantics.scalars.parameters import Point
@@ -64,7 +64,9 @@ class Substitution:
         nonzero = self._nonzero
         if isinstance(node, Defined):
             operations.add(values)
-            return Fraction(1) if all(map(is_constant, values)) else Defined(*map(to_sympy, values))
+            formulas = [to_sympy(value) for value in values]
+            doubtful = (x for x in formulas if x.is_Pow or may_be_infinite(x))
+            return Fraction(1) if all(map(is_constant, doubtful)) else Defined(*formulas)
         if all(
             value is part or value == part for value, part in zip(values, node.args, strict=True)
         ):

@@ -1,0 +1,58 @@
+from fractions import Fraction
+from itertools import combinations
+from math import gcd, log2, prod
+
+import pytest
+import sympy
+from hypothesis import given
+from hypothesis import strategies as st
+
+from diagrammar.semantics.scalars.enclosures import LongSum
+from diagrammar.semantics.scalars.logarithms import LogSum, coprime_basis, remove_factor
+from diagrammar.semantics.scalars.operations import order
+
+smooth = st.lists(st.sampled_from([2, 3, 5, 7, 11, 2**61 - 1]), max_size=6).map(prod)
+terms = st.lists(st.tuples(st.integers(-3, 3), st.builds(Fraction, smooth, smooth)), max_size=6)
+
+
+@given(terms)
+def test_the_sign_is_that_of_the_product_against_one(pairs):
+    product = prod((x**c for c, x in pairs), start=Fraction(1))
+    assert LogSum.of(pairs).sign() == (product > 1) - (product < 1)
+
+
+@given(terms)
+def test_a_sum_less_the_logarithm_of_its_product_is_exactly_zero(pairs):
+    product = prod((x**c for c, x in pairs), start=Fraction(1))
+    assert LogSum.of([*pairs, (-1, product)]).scalar() == Fraction(0)
+
+
+@given(terms)
+def test_the_scalar_has_the_value_of_the_sum(pairs):
+    value = sum(c * log2(x) for c, x in pairs)
+    assert float(LogSum.of(pairs).scalar()) == pytest.approx(value, abs=1e-9)
+
+
+@given(st.lists(smooth, max_size=8))
+def test_a_coprime_basis_generates_its_integers(integers):
+    basis = coprime_basis(integers)
+    assert all(gcd(a, b) == 1 for a, b in combinations(basis, 2))
+    for n in integers:
+        for member in basis:
+            n = remove_factor(n, member)[1]
+        assert n == 1
+
+
+def test_products_of_large_primes_need_no_factoring():
+    p, q, r = 2**521 - 1, 2**607 - 1, 2**1279 - 1
+    assert LogSum.of([(1, p * q), (1, q * r), (-1, p * r), (-2, q)]).sign() == 0
+    assert LogSum.of([(1, p * q + 1), (1, q * r), (-1, p * r), (-2, q)]).sign() == 1
+
+
+def test_entropy_of_a_long_product_is_the_sum_of_the_entropies():
+    left, right = range(101, 141), range(1001, 1031)
+    joint = LogSum.entropy(a * b for a in left for b in right).scalar()
+    parts = LogSum.entropy(left).scalar() + LogSum.entropy(right).scalar()
+    assert isinstance(joint, LongSum) or joint.has(sympy.log)
+    assert order(joint, parts) == 0
+    assert order(joint, parts + sympy.Rational(1, 10**80)) == -1
