@@ -51,7 +51,7 @@ def term_of(wiring: Wiring) -> Term:
             parts.append(Generator(nodes[index].box))
             offered += nodes[index].outputs
             read += nodes[index].inputs
-        backwards += reversed([_row(parts), *_routing(wiring, offered, wanted)])
+        backwards += reversed([side_by_side(parts), *_routing(wiring, offered, wanted)])
         sources = [producers[w] for index in ready for w in nodes[index].inputs if w in producers]
         waiting.subtract(sources)
         ready, wanted = [index for index in dict.fromkeys(sources) if not waiting[index]], read
@@ -65,7 +65,7 @@ def _routing(wiring: Wiring, offered: Sequence[int], wanted: Sequence[int]) -> I
     """Layers that turn distinct wires into any list of them."""
     counts = Counter(wanted)
     if any(counts[wire] != 1 for wire in offered):
-        yield _row([_copies((wiring.spaces[wire],), counts[wire]) for wire in offered])
+        yield side_by_side([copies((wiring.spaces[wire],), counts[wire]) for wire in offered])
     order = [wire for wire in offered for _ in range(counts[wire])]
     for start, wire in enumerate(wanted):
         if order[start] != wire:
@@ -74,18 +74,18 @@ def _routing(wiring: Wiring, offered: Sequence[int], wanted: Sequence[int]) -> I
                 end += 1
             cuts = order[:start], order[start:middle], order[middle:end], order[end:]
             before, left, right, after = map(wiring.spaces_of, cuts)
-            yield _row([Identity(before), Swap(left, right), Identity(after)])
+            yield side_by_side([Identity(before), Swap(left, right), Identity(after)])
             order[start:end] = cuts[2] + cuts[1]
 
 
-def _copies(space: Spaces, count: int) -> Term:
+def copies(space: Spaces, count: int) -> Term:
     if count < 3:
         return (Discard, Identity, Copy)[count](space)
-    halves = _copies(space, count // 2), _copies(space, count - count // 2)
+    halves = copies(space, count // 2), copies(space, count - count // 2)
     return Copy(space) >> Parallel(halves)
 
 
-def _row(parts: Sequence[Term]) -> Term:
+def side_by_side(parts: Sequence[Term]) -> Term:
     """The parts side by side, with each run of identities as one."""
     joined: list[Term] = []
     for plain, run in groupby(parts, lambda part: isinstance(part, Identity)):

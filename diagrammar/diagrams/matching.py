@@ -26,7 +26,7 @@ class Incidence:
 
     @cached_property
     def readers(self) -> Mapping[int, list[int]]:
-        readers = defaultdict(list)
+        readers: dict[int, list[int]] = defaultdict(list)
         for index, node in enumerate(self.nodes):
             for wire in node[1]:
                 listed = readers[wire]

@@ -213,7 +213,7 @@ class _Parser:
     def term(self, depth: int = 0) -> Expression:
         tokens = self.tokens
         rows: list[Expression] = []
-        joints = []
+        joints: list[int] = []
         while True:
             parts = [self.factor(depth)]
             while tokens[self.at] == "*":

@@ -1,6 +1,6 @@
 """chyp terms as wirings of plain boxes, and back.
 
-A bare `id` or `sw` takes its type from the box that reads it, or from the other side of an equation.
+A bare `id` or `sw` takes its type from the box that reads it, or from an equation's other side.
 """
 
 from __future__ import annotations

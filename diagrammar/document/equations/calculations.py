@@ -82,8 +82,8 @@ def _define(
 def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Derived:
     """A chain holds if every step does. The first that does not gives the verdict."""
     _require_equations(node)
-    for reason in filter(None, node.reasons):
-        _law(ctx, reason)
+    for mention in filter(None, node.reasons):
+        _law(ctx, mention)
     if ctx.within and len(terms) > 2:
         raise InputError("a chain is exact", ctx.suffixes["within"][0], "remove `within`")
     links: list[Link] = []

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.matching import Incidence
@@ -18,8 +19,15 @@ from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.prover.equations.concrete import concrete_verdict
 from diagrammar.prover.equations.free import free_verdict
-from diagrammar.prover.equations.problems import Problem, is_abstract
-from diagrammar.verdict import Truth, Verdict, all_of
+from diagrammar.prover.equations.problems import Conditions, Problem, is_abstract
+from diagrammar.verdict import Basis, Truth, Verdict, all_of
+
+_TIE = Box("tie", (), ())
+_EQUAL = Verdict(
+    Truth.TRUE,
+    "the sides have the same abstract boxes, and equal concrete parts between them",
+    Basis.EXACT_ARITHMETIC,
+)
 
 
 class _Opened:
@@ -63,25 +71,27 @@ def core_verdict(problem: Problem) -> Verdict | None:
     if any(is_abstract(ours.form.spaces[left]) for left, _ in sinks):
         return None
     exactly = replace(problem.conditions, within=None)
-    verdicts = []
-    for left, right in _cores(sides, sinks):
+    # Small pieces first. A condition in one piece may be what makes another equal, so then all.
+    for apart in (True, False):
+        cores = _cores(sides, sinks, apart)
         try:
-            verdict = free_verdict(left, right)
-            if verdict is None:
-                verdict = concrete_verdict(Problem(left, right, exactly))
+            verdict = all_of(chain([_EQUAL], (_equal(*core, exactly) for core in cores)))
         except (NoValue, LimitError):
             return None
-        if verdict.truth is not Truth.TRUE:
-            return None
-        verdicts.append(verdict)
-    reason = "the sides have the same abstract boxes, and equal concrete parts between them"
-    return replace(all_of(verdicts), reason=reason) if verdicts else None
+        if verdict.truth is Truth.TRUE:
+            return replace(verdict, reason=_EQUAL.reason)
+    return None
+
+
+def _equal(left: Wiring, right: Wiring, conditions: Conditions) -> Verdict:
+    verdict = free_verdict(left, right)
+    return concrete_verdict(Problem(left, right, conditions)) if verdict is None else verdict
 
 
 def _cores(
-    sides: tuple[_Opened, _Opened], sinks: list[tuple[int, int]]
+    sides: tuple[_Opened, _Opened], sinks: list[tuple[int, int]], apart: bool
 ) -> Iterator[tuple[Wiring, Wiring]]:
-    """The cores in pairs of independent pieces, so that many small tables do not make one large."""
+    """The two cores, whole or taken `apart` into pairs of independent pieces."""
     # Both sides as one graph, whose wires are numbered alternately; each sink ties them together.
     joint = [
         Node(box, tuple([2 * w + hand for w in read]), tuple([2 * w + hand for w in written]))
@@ -91,9 +101,9 @@ def _cores(
     split, tied = len(sides[0].concrete.nodes), len(joint)
     joint += [Node(_TIE, (2 * left, 2 * right + 1), ()) for left, right in sinks]
     cut = [2 * wire + hand for hand, side in enumerate(sides) for wire in side.sources]
-    pieces = defaultdict(list)
+    pieces: dict[int, list[int]] = defaultdict(list)
     for number, part in enumerate(Incidence(joint).components(range(len(joint)), cut)):
-        pieces[number if max(part) >= tied else -1] += part
+        pieces[number if apart and max(part) >= tied else -1] += part
     for piece in map(sorted, pieces.values()):
         nodes = (
             [sides[0].concrete.nodes[index] for index in piece if index < split],
@@ -107,9 +117,6 @@ def _cores(
                     sources[side.sources[wire]] = side.form.spaces[wire]
         left, right = (_core(*parts, sources) for parts in zip(sides, nodes, ends, strict=True))
         yield left, right
-
-
-_TIE = Box("tie", (), ())
 
 
 def _core(

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import repeat
+from itertools import cycle, islice, product, repeat
 from math import gcd
 
 from diagrammar.diagrams.boxes import Box, Kind
@@ -130,11 +130,10 @@ class _Search:
         if self.nodes < 100:
             styles.append(_Style(wild=boxes, noisy=boxes))
         rounds = 8 if self.nodes < 100 else 2
-        for size in (*SIZES, *SIZES) if problem.open_spaces and problem.points else (2,) * 20:
+        for size in (*SIZES, *SIZES) if problem.open_spaces else (2,) * 20:
             sizes = problem.sized(repeat(size))
-            for number in range(rounds if problem.points else 0):
-                point = problem.points[number % len(problem.points)]
-                yield from ((Interpretation(sizes, {}, point), style) for style in styles)
+            for style, point in product(styles, islice(cycle(problem.points), rounds)):
+                yield Interpretation(sizes, {}, point), style
 
     def attempt(self, fixed: Interpretation, style: _Style) -> Counterexample | None:
         left = self.sides[0]

@@ -1,4 +1,4 @@
-"""Whether two diagrams are equal for every choice of abstract spaces, bodiless boxes and parameters.
+"""Whether two diagrams are equal for all abstract spaces, bodiless boxes and parameters.
 
 Graphs that differ are not yet a counterexample, so "false" always comes with tables. The provers
 beyond the first are imported when needed, since most equations end at their normal forms.

@@ -6,14 +6,13 @@ tables fill an open set, so the sides agree on all of them only if they are the 
 
 from __future__ import annotations
 
-from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import Any
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.limits import Budget, time_limit
-from diagrammar.prover.equations.problems import Problem
+from diagrammar.prover.equations.problems import Problem, has_formulas
 from diagrammar.prover.trusted.evaluation import (
     Interpretation,
     Row,
@@ -29,13 +28,10 @@ STEPS = 1_000_000
 SECONDS = 10
 
 
-class _Irrational(Exception):
-    """A body has an entry that is no rational number."""
-
-
 def generic_verdict(problem: Problem) -> Verdict | None:
     """True if the sides agree on all tables. None if they do not, or if there are too many."""
-    unknowns = [box for box in problem.boxes if box.body is None]
+    # A table with parameters is taken for any table of its kind, which can only lose proofs.
+    unknowns = [box for box in problem.boxes if box.body is None or has_formulas(box)]
     if problem.open_spaces or any(box.kind is Kind.BOX for box in unknowns):
         return None
     finite = Interpretation({}, {})
@@ -66,26 +62,19 @@ def generic_verdict(problem: Problem) -> Verdict | None:
     def row(box: Box, inputs: Values) -> Row:
         if (box, inputs) not in rows:
             weights = body_row(box, inputs)
-            if not all(isinstance(weight, int | Fraction) for weight in weights.values()):
-                raise _Irrational
             rows[box, inputs] = {o: fmpq(w.numerator, w.denominator) for o, w in weights.items()}
         return rows[box, inputs]
 
     left, right = problem.left, problem.right
     budget = Budget(STEPS, "the comparison on all tables")
-    try:
-        with time_limit(SECONDS):
-            for chosen in product(*choices.values()):
-                rows.update(zip(choices, chosen, strict=True))
-                for inputs in finite.values(left.spaces_of(left.inputs)):
-                    budget.spend()
-                    ours, theirs = (
-                        distribution(s, row, inputs, None, budget) for s in (left, right)
-                    )
-                    if any(ours.get(out, 0) - theirs.get(out, 0) != 0 for out in (*ours, *theirs)):
-                        return None
-    except _Irrational:
-        return None
+    with time_limit(SECONDS):
+        for chosen in product(*choices.values()):
+            rows.update(zip(choices, chosen, strict=True))
+            for inputs in finite.values(left.spaces_of(left.inputs)):
+                budget.spend()
+                ours, theirs = (distribution(s, row, inputs, None, budget) for s in (left, right))
+                if any(ours.get(out, 0) - theirs.get(out, 0) != 0 for out in (*ours, *theirs)):
+                    return None
     return Verdict(
         Truth.TRUE, "the sides agree for all tables on these finite spaces", Basis.EXHAUSTED_SEARCH
     )

@@ -90,7 +90,7 @@ class Problem:
     def points(self) -> list[Point]:
         """Some values of the parameters that meet the conditions, interior ones first."""
         conditions = self.conditions
-        tables: list[Any] = [box.body for box in self.boxes if getattr(box.body, "ring", None)]
+        tables: list[Any] = [box.body for box in self.boxes if has_formulas(box)]
         nonzero = [*conditions.nonzero, *(scalar for table in tables for scalar in table.nonzero)]
         claims = [*conditions.given, *((scalar, "!=", 0) for scalar in nonzero)]
         scalars = [side for left, _, right in claims for side in (left, right)]
@@ -116,6 +116,11 @@ def is_abstract(space: Space) -> bool:
 
 def is_finite(box: Box) -> bool:
     return all(isinstance(space, FiniteSpace) for space in box.dom + box.cod)
+
+
+def has_formulas(box: Box) -> bool:
+    """Whether its body is a finite table with entries that are not all rational."""
+    return is_finite(box) and getattr(box.body, "ring", None) is not None
 
 
 def _draws(ranges: dict[Any, Interval]) -> Iterator[Point]:

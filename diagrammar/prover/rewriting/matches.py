@@ -72,14 +72,23 @@ class Pattern:
     @cached_property
     def remnants(self) -> list[_Remnant]:
         form, ports = self.form, range(len(self.form.outputs))
-        lists = {tuple(form.nodes): None}
+        lists = {frozenset(form.nodes): form.nodes}
         if any(node.box.kind.total for node in form.nodes):
             few = len(ports) <= _ALL_SUBSETS_UP_TO
             for count in reversed(ports) if few else (len(ports) - 1, 1, 0):
                 for kept in combinations(form.outputs, count):
-                    if nodes := tuple(needed(form, kept)):
-                        lists[nodes] = None
-        return [self._remnant(nodes) for nodes in lists]
+                    nodes = needed(form, kept)
+                    if nodes or self._changes_bare_wires:
+                        lists.setdefault(frozenset(nodes), nodes)
+        return [self._remnant(nodes) for nodes in lists.values()]
+
+    @cached_property
+    def _changes_bare_wires(self) -> bool:
+        """Whether the rule still does something when all of the pattern's nodes are discarded."""
+        new = self.new
+        passed = dict(zip(self.form.inputs, new.inputs, strict=True))
+        ends = zip(self.form.outputs, new.outputs, strict=True)
+        return bool(needed(new, ())) or any(passed.get(old, wire) != wire for old, wire in ends)
 
     def _remnant(self, nodes: Sequence[Node]) -> _Remnant:
         form, new, graph = self.form, self.new, Incidence(nodes)

@@ -1,4 +1,4 @@
-"""Verdicts that rest on axioms: a written chain is checked step by step, and a missing one sought."""
+"""Verdicts that rest on axioms: a written step is checked, and a missing chain is sought."""
 
 from __future__ import annotations
 

@@ -14,6 +14,7 @@ from diagrammar.limits import Budget
 from diagrammar.prover.equations.free import labelling
 from diagrammar.prover.rewriting.matches import Host, contexts
 from diagrammar.prover.rewriting.rules import Rule
+from diagrammar.prover.trusted.equations import Labelling
 from diagrammar.prover.trusted.rewriting import Context, Rewrite, check_rewrite
 
 STEPS = 1_000_000
@@ -70,7 +71,7 @@ def replay(
     """The move, if the context that was cut from one diagram also fits the other."""
     old, new = rule.sides(forwards)
     ends = [(before, old), (after, new)]
-    found = {}
+    found: dict[int, tuple[Labelling, frozenset[int]]] = {}
     for end in (1, 0) if in_before else (0, 1):
         host, side = ends[end]
         filled = context.fill(side)

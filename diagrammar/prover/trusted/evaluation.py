@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from diagrammar.diagrams.boxes import Box, Constant, Kind, Observation
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, Space
 from diagrammar.diagrams.wiring import Node, Wiring
-from diagrammar.errors import CertificateError, NoValue
+from diagrammar.errors import CertificateError, InputError, NoValue
 from diagrammar.limits import Budget
 
 Values: TypeAlias = tuple[int, ...]
@@ -51,10 +51,15 @@ class Interpretation:
         """The scalar at this point of the parameters."""
         if isinstance(scalar, int | Fraction):
             return scalar
-        value = scalar.subs(self.point)
-        if not (value.is_number and value.is_finite and value.is_real):
+        from diagrammar.semantics.scalars.substitution import substitute
+
+        try:
+            value = substitute(scalar, self.point)
+        except InputError as cause:
+            raise CertificateError(f"a table has no value at these parameters: {cause}") from None
+        if not isinstance(value, Fraction) and (value.free_symbols or value.is_infinite):
             raise CertificateError("a table has no value at these parameters")
-        return Fraction(value.p, value.q) if value.is_Rational else value
+        return value
 
     def validate(self) -> None:
         """Raise `CertificateError` unless each size fits its space and each table its box."""
@@ -110,13 +115,26 @@ def body_row(box: Box, inputs: Values) -> Row:
 
 
 def needed(wiring: Wiring, wires: Iterable[int]) -> list[Node]:
-    """The nodes that bear on these wires: all but the total ones whose results go unused."""
-    wanted, nodes = set(wires), []
-    for node in reversed(wiring.nodes):
-        if not wanted.isdisjoint(node.outputs) or not node.box.kind.total:
-            wanted.update(node.inputs)
-            nodes.append(node)
-    return nodes[::-1]
+    """The nodes that bear on these wires: all but the total ones whose results go unused.
+
+    Each comes as late as it can, so that few wires are in use at once.
+    """
+    nodes, producers, wanted = wiring.nodes, wiring.producers, set(wires)
+    pending = [
+        (index, False)
+        for index, node in reversed([*enumerate(nodes)])
+        if not wanted.isdisjoint(node.outputs) or not node.box.kind.total
+    ]
+    seen, order = set(), []
+    while pending:
+        index, ready = pending.pop()
+        if ready:
+            order.append(nodes[index])
+        elif index not in seen:
+            seen.add(index)
+            pending.append((index, True))
+            pending += [(producers[w], False) for w in nodes[index].inputs if w in producers]
+    return order
 
 
 def distribution(

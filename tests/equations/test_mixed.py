@@ -1,0 +1,135 @@
+"""Equations that mix abstract boxes with tables, parameters and declared spaces."""
+
+from fractions import Fraction
+
+import pytest
+
+import diagrammar
+from diagrammar import InputError
+
+SOURCE = """
+space X, Y
+space Bit = {0, 1}
+space One = {only}
+space R = real
+param a, b in [0, 1]
+kernel k : X -> Y
+kernel p : X
+kernel q : X -> Bit
+kernel r : Bit -> Y
+kernel any : Bit -> Bit
+kernel collapse : X -> One
+kernel drift : R -> R
+function f, g : Bit -> Bit
+partial kernel s, t : One -> One
+box u, v : One -> One
+partial kernel z : 1
+kernel first : Bit -> Bit = [[1 - a, a], [a, 1 - a]]
+kernel second : Bit -> Bit = [[1 - b, b], [b, 1 - b]]
+kernel half : Bit -> Bit = [[1/2, 1/2], [1/2, 1/2]]
+kernel flip : Bit -> Bit = [[0, 1], [1, 0]]
+kernel reset : Bit -> Bit = [[1, 0], [1, 0]]
+kernel fair : Bit = [[1/2, 1/2]]
+kernel zero : Bit = [[1, 0]]
+diagram seen(x: X) {
+  y ~ q(x)
+  observe y = 1
+  return y
+}
+diagram told(x: X) {
+  y ~ q(x)
+  observe y = 1
+  w : Bit = 1
+  return w
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def document():
+    return diagrammar.loads(SOURCE)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "f ; f ; f == f",
+        "deterministic(collapse)",
+        "s ; t == t ; s",
+        "copy[One] ; s * id == copy[One] ; id * s",
+        "q ; first ; second ; r == q ; second ; first ; r",
+        "k * (first ; second) == k * (second ; first)",
+        "id[X] * (flip ; flip) == id * id",
+        "q ; first ; r == q ; second ; r given a == b",
+        "q ; half == discard ; fair",
+        "first ; any ; half == half",
+        "q ; flip ; copy ; r * id == q ; copy ; (flip ; r) * flip",
+        "deterministic(q ; reset)",
+        "deterministic(flip)",
+        "deterministic(first) given a == 0",
+        "seen == told",
+        "half == first within 1/2",
+        "half != id",
+        "almost_equal(reset, id, zero)",
+        "almost_equal(k ; discard, discard, p)",
+        "flip^2 == id == flip^4",
+    ],
+)
+def test_true(document, claim):
+    assert document.prove(claim).truth == "true"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "f ; f == f",
+        "f ; g == g ; f",
+        "any ; any ; any == any",
+        "s ; s == s",
+        "z * z == z",
+        "swap[X, X] == id * id",
+        "q ; first ; r == q ; second ; r",
+        "q ; first == q given a >= 9/10",
+        "half ; any == half",
+        "q ; half == q ; first within 1/100",
+        "deterministic(first)",
+        "deterministic(drift)",
+        "deterministic(seen)",
+        "seen == q",
+        "first != second",
+        "f != g",
+        "k != k",
+        "almost_equal(reset, id, fair)",
+    ],
+)
+def test_false(document, claim):
+    assert document.prove(claim).truth == "false"
+
+
+def test_a_plain_box_gains_no_law_from_its_spaces(document):
+    assert document.prove("u ; v == v ; u").truth == "unknown"
+
+
+def test_a_counterexample_keeps_bodies_sizes_kinds_and_conditions(document):
+    verdict = document.prove("q ; f ; first == q ; first ; f given a > 1/2")
+    model = verdict.certificate.interpretation
+    assert {box.name for box in model.tables} == {"q", "f"}
+    assert [space.name for space in model.sizes] == ["X"]
+    assert all(value > Fraction(1, 2) for value in model.point.values())
+    function = next(table for box, table in model.tables.items() if box.name == "f")
+    assert all(list(row.values()) == [1] for row in function.values())
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ("k <= k", "cannot compare diagrams"),
+        ("k == q", "do not match"),
+        ("almost_equal(k, k, k)", "is not a state"),
+        ("almost_equal(k, k, fair)", "the state is on Bit"),
+        ("deterministic(k, k)", "too many"),
+    ],
+)
+def test_bad_input(document, claim, words):
+    with pytest.raises(InputError, match=words):
+        document.prove(claim)
