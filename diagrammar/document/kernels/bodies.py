@@ -11,6 +11,7 @@ from diagrammar.diagrams.spaces import Scalar, Spaces, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.document.context import Context
 from diagrammar.document.kernels import points
+from diagrammar.document.kernels.operations import kind_of
 from diagrammar.document.kernels.rows import check_rows
 from diagrammar.document.values import Closure, is_scalar, wrong_sort
 from diagrammar.errors import InputError
@@ -38,8 +39,10 @@ def elaborate_body(
     inputs, outputs = finite(dom), finite(cod)
     check_entries(size(inputs + outputs), f"`{name}`")
     body = _body(ctx, node, name, inputs, outputs, kind)
-    if isinstance(body, Table):
-        table, places = body, [node] * size(inputs)
+    if isinstance(body, Term):
+        table, places = kernel_of(body.wiring), [node] * size(inputs)
+        if kind_of(body) in (kind, Kind.FUNCTION) or not kind.total:
+            return table
     else:
         table = Table.from_entries(inputs, outputs, [row for row, _ in body])
         places = [place for _, place in body]
@@ -49,7 +52,7 @@ def elaborate_body(
 
 def _body(
     ctx: Context, node: syntax.Expr, name: str, dom: FiniteSpaces, cod: FiniteSpaces, kind: Kind
-) -> Table | list[Written]:
+) -> Term | list[Written]:
     height = size(dom)
     if isinstance(node, syntax.Braces) and (dom or _separators(node) == {"->"}):
         return _table(ctx, node, name, dom, cod, kind)
@@ -68,7 +71,7 @@ def _body(
                     for a, b in ((value.dom, value.cod), (dom, cod))
                 ]
                 raise InputError(f"the body is {arrows[0]}, but `{name}` is {arrows[1]}", node)
-            return kernel_of(value.wiring)
+            return value
         if isinstance(value, list) and value and isinstance(value[0], list):
             _check_height(node, len(value), dom)
             return [(_evaluated_row(node, row, cod), node) for row in value]

@@ -11,10 +11,11 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.document.context import Context
 from diagrammar.document.kernels import points
+from diagrammar.document.kernels.operations import boxed, kind_of
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.semantics.finite.events import Event
 from diagrammar.semantics.finite.functor import kernel_of
-from diagrammar.semantics.finite.inference import Event
 from diagrammar.semantics.finite.interventions import intervene
 from diagrammar.semantics.finite.table import Table, check_entries, finite, size
 
@@ -172,12 +173,5 @@ def _source(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Box:
     if not points.is_literal(ctx, node, space) and not points.is_unknown(ctx, node):
         state = ctx.evaluate(node)
         if isinstance(state, Term) and (state.dom, state.cod) == ((), (space,)):
-            return term_box(node.text, state, kernel_of(state.wiring))
+            return boxed(ctx, node.text, kernel_of(state.wiring), kind_of(state)).box
     return constant(space, space.values[points.written_position(ctx, node, space)])
-
-
-def term_box(name: str, term: Term, table: Table) -> Box:
-    """A box for a table that has the laws of this diagram."""
-    kinds = {node.box.kind for node in term.wiring.nodes} - {Kind.FUNCTION}
-    kind = Kind.PARTIAL if kinds - {Kind.KERNEL} else Kind.KERNEL if kinds else Kind.FUNCTION
-    return Box(name, table.dom, table.cod, kind, table)

@@ -12,6 +12,7 @@ from diagrammar.document.kernels import events
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.semantics.finite import inference
+from diagrammar.semantics.finite.events import CERTAIN
 from diagrammar.semantics.finite.functor import headed
 from diagrammar.semantics.finite.table import Table
 
@@ -63,7 +64,7 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
         ctx.nonzero += table.nonzero
     if not rows and not columns:
         return table.entry(0, 0)
-    kind = Kind.KERNEL if event == inference.CERTAIN else Kind.PARTIAL
+    kind = Kind.KERNEL if event == CERTAIN else Kind.PARTIAL
     table = headed(table, model, rows, columns)
     return Generator(Box(" ".join(call.text.split()), table.dom, table.cod, kind, table))
 

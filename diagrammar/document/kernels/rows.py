@@ -51,7 +51,7 @@ def check_rows(
             for column, top in enumerate(tops):
                 if not isinstance(top, int) or not isinstance(bottom, int) or top < 0:
                     value = point_text(point_at(table.cod, column))
-                    fault = f"gives the probability VALUE to {value}, which is negative"
+                    fault = f"has the entry {value}: VALUE, which is negative"
                     require(table.entry(row, column), ">=", 0, row, fault, "")
         total = polynomials.total(tops)
         if total != bottom and (kind.total or table.ring is not None or total > bottom):

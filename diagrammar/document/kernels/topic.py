@@ -16,6 +16,15 @@ def _lazy(module: str, name: str) -> Callable[..., Any]:
     return lambda *arguments: load()(*arguments)
 
 
+_CONDITIONING = {
+    "invert(k, prior)": "The Bayesian inverse. Its rows for impossible evidence are arbitrary.",
+    "disintegrate(joint, n)": "The kernel from a state's first n wires, or first, to its others.",
+    "normalise(t)": "A partial kernel with each row divided by its sum.",
+    "stationary(k)": "The one distribution p with `p ; k == p`; an error if there are several.",
+    "do(model, x = 1)": "The model with a wire cut from its causes, and set to a value or a state.",
+    "condition(model, x = 1)": "The model with more observations.",
+}
+
 TOPIC = Topic(
     builtins=[
         Builtin(
@@ -23,6 +32,16 @@ TOPIC = Topic(
             "P(x = 1 | y = 0, do(z = 1)) in MODEL",
             "A probability in a model. With wires that have no value, their conditional table.",
             _lazy("queries", "probability"),
+        ),
+        *(
+            Builtin(name := signature.split("(")[0], signature, doc, _lazy("conditioning", name))
+            for signature, doc in _CONDITIONING.items()
+        ),
+        Builtin(
+            "replace",
+            "replace(model, P(x = yes | y = no) = a)",
+            "The model with a new entry in a table, or with `P(x | y = no) = {…}` a new row.",
+            _lazy("sensitivity", "replace"),
         ),
     ],
     importers=[

@@ -79,7 +79,7 @@ def restrict(factor: Factor, evidence: Mapping[int, int]) -> Factor:
 def eliminate(factors: Sequence[Factor], kept: Collection[int], sizes: Mapping[int, int]) -> Factor:
     """The product of the factors, summed over every wire that is not kept."""
     pool: list[Any] = list(factors)
-    for positions, wires in _plan([factor.wires for factor in factors], kept, sizes):
+    for positions, wires in plan([factor.wires for factor in factors], kept, sizes):
         bucket = [pool[position] for position in positions]
         for position in positions:
             pool[position] = None
@@ -89,7 +89,7 @@ def eliminate(factors: Sequence[Factor], kept: Collection[int], sizes: Mapping[i
     return result
 
 
-def _plan(
+def plan(
     scopes: list[tuple[int, ...]], kept: Collection[int], sizes: Mapping[int, int]
 ) -> list[tuple[list[int], tuple[int, ...]]]:
     """Steps that each join some factors into a new one. Sizes are checked before any is built."""
@@ -186,10 +186,10 @@ def _pair(left: Factor, right: Factor, kept: set[int], sizes: Mapping[int, int])
     _check_room(count * height * width, denominator)
     first = _arranged(left, batch + down + inner).reshape(count, height, depth)
     second = _arranged(right, batch + inner + across).reshape(count, depth, width)
-    if symbolic:
-        polynomials.check_terms(count * height * width * _product_terms(first, second))
     if symbolic or denominator >= MACHINE_LIMIT:
         first, second = first.astype(object), second.astype(object)
+    if symbolic:
+        polynomials.check_terms(count * height * width * _product_terms(first, second))
     if depth == 1:
         array = first * second
     elif symbolic or min(height, depth, width) < (_FLINT_SIDE if first.dtype == object else 400):

@@ -14,25 +14,35 @@ from diagrammar.semantics.scalars.values import from_sympy
 
 _SHORT = 4
 
-
-class _ShortField(Field):
-    def formula(self, polynomial: Any) -> Any:
-        """If p = c + f g and f lacks x, then f divides ∂p/∂x, and p leaves c on division by f."""
-        if len(polynomial) > _SHORT:
-            variable = next(index for index, degree in enumerate(polynomial.degrees()) if degree)
-            candidates = [factor for factor, _ in factors(polynomial.derivative(variable))[1]]
-            for factor in sorted((f for f in candidates if len(f) > 1), key=len)[:_SHORT]:
-                rest = polynomial % factor
-                if rest.is_constant() and not rest.is_zero():
-                    shifted = Quotient(polynomial - rest, polynomial.context().constant(1))
-                    if len(found := factors(shifted.top)[1]) > 1 or found[0][1] > 1:
-                        return rational(rest.coefficient(0)) + self.factored(shifted)
-        return super().formula(polynomial)
-
-
-_field = lru_cache(maxsize=32)(_ShortField)
+_field = lru_cache(maxsize=32)(Field)
 
 
 def short_formula(top: Any, bottom: Any, variables: tuple[Scalar, ...]) -> Scalar:
-    common = top.gcd(bottom)
-    return from_sympy(_field(variables).factored(Quotient(top / common, bottom / common)))
+    field, common = _field(variables), top.gcd(bottom)
+    top, bottom = top / common, bottom / common
+    if bottom.is_constant() and (constant := _offset(top / bottom)) is not None:
+        rest = field.factored(Quotient(top - constant * bottom, bottom))
+        return rational(constant) + rest
+    return from_sympy(field.factored(Quotient(top, bottom)))
+
+
+def _offset(polynomial: Any) -> Any:
+    """A constant c that leaves a much shorter product, or None.
+
+    If p = c + f g and f lacks x or is repeated, then f divides ∂p/∂x, and p mod f is c.
+    """
+    if len(polynomial) <= _SHORT:
+        return None
+    variable = next(index for index, degree in enumerate(polynomial.degrees()) if degree)
+    divisors = [factor for factor, _ in factors(polynomial.derivative(variable))[1]]
+    for factor in sorted((factor for factor in divisors if len(factor) > 1), key=len)[:_SHORT]:
+        rest = polynomial % factor
+        if rest.is_constant() and not rest.is_zero():
+            length = _length(polynomial - rest) + 1
+            if length <= 3 * len(divisors) or length < _length(polynomial):
+                return rest.coefficient(0)
+    return None
+
+
+def _length(polynomial: Any) -> int:
+    return sum(len(factor) for factor, _ in factors(polynomial)[1])

@@ -7,32 +7,17 @@ they are taken as uniform is the same for every choice of them.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.factors import Factor, eliminate
 from diagrammar.semantics.finite.network import Network, Piece, network_of
 from diagrammar.semantics.finite.polynomials import Entry, vanishes
 from diagrammar.semantics.finite.table import ARBITRARY, Table, check_entries, finite, size
 
-
-@dataclass(frozen=True)
-class Event:
-    """Each wire of `values` is at that position, and each test, a box without outputs, passes."""
-
-    values: Mapping[int, int] = field(default_factory=dict)
-    tests: tuple[Node, ...] = ()
-    contradictory: bool = False
-
-    def both(self, other: Event) -> Event:
-        clash = any(self.values.get(wire, at) != at for wire, at in other.values.items())
-        contradictory = clash or self.contradictory or other.contradictory
-        return Event({**self.values, **other.values}, self.tests + other.tests, contradictory)
-
-
-CERTAIN = Event()
 _FEW = 16
 
 
@@ -85,6 +70,8 @@ def _joint(
     check_entries(height * width)
     network = network_of(wiring, fill)
     ports = [*rows, *columns]
+    if network.observations is not CERTAIN:
+        event = event.both(network.observations)
     pieces = network.needed([*ports, *event.values], event.tests)
     factors = network.observed(pieces, event.values)
     if factors is None or event.contradictory:

@@ -17,6 +17,7 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.events import observations
 from diagrammar.semantics.finite.factors import MACHINE_LIMIT, Factor, restrict
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import Table, finite, size
@@ -56,6 +57,16 @@ def table_of(box: Box) -> Table:
     return Table(dom, cod, entries, [1] * size(dom))
 
 
+def ancestry(wiring: Wiring, wires: Iterable[int]) -> list[Node]:
+    """The nodes that these wires depend on, sources first."""
+    wanted, found = set(wires), []
+    for node in reversed(wiring.nodes):
+        if not wanted.isdisjoint(node.outputs):
+            wanted.update(node.inputs)
+            found.append(node)
+    return found[::-1]
+
+
 def _tensor(table: Table, ring: Any, fill: bool) -> Tensor:
     numerators, bottoms, width = table.numerators, table.denominators, table.width
     if table.arbitrary:
@@ -86,7 +97,7 @@ class Network:
     def __init__(self, wiring: Wiring, fill: bool) -> None:
         self.nodes, self.spaces, self.producers = wiring.nodes, wiring.spaces, wiring.producers
         self.fill = fill
-        self.partial = [index for index, node in enumerate(self.nodes) if not node.box.kind.total]
+        self.observations, self.partial = observations(wiring)
         bodies = [node.box.body for node in self.nodes]
         self.ring = polynomials.joined(body.ring for body in bodies if isinstance(body, Table))
         self.pieces: dict[int, Piece] = {}

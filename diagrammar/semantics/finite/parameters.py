@@ -1,0 +1,58 @@
+"""Changing the tables of a model, while its shape and its names stay."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+
+from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.errors import InputError
+from diagrammar.semantics.finite.table import Table
+from diagrammar.semantics.scalars.values import display, is_constant
+
+
+def with_bodies(wiring: Wiring, change: Callable[[Box], object]) -> Wiring:
+    """Each box with its new body. A box whose body is unchanged stays the same box."""
+
+    @cache
+    def changed(box: Box) -> Box:
+        body = change(box)
+        return box if body is box.body else replace(box, body=body)
+
+    return replace(wiring, nodes=[Node(changed(box), *ports) for box, *ports in wiring.nodes])
+
+
+def with_rows(table: Table, change: Callable[[int], Mapping[int, Scalar]]) -> Table:
+    """The table with new entries in every row but those that are arbitrary."""
+    bottoms = table.denominators
+    rows = [change(row) if bottom != 0 else {} for row, bottom in enumerate(bottoms)]
+    new = Table.from_entries(table.dom, table.cod, rows)
+    bottoms = [
+        bottom if old != 0 else 0 for old, bottom in zip(bottoms, new.denominators, strict=True)
+    ]
+    return replace(new, denominators=bottoms, headings=table.headings)
+
+
+def numerical(wiring: Wiring) -> Wiring:
+    """The model with doubles for irrational entries, for output that decides nothing."""
+
+    def number(box: Box, entry: Scalar) -> Scalar:
+        if not is_constant(entry):
+            name = min(symbol.name for symbol in entry.free_symbols)
+            message = f"`{box.name}` has the parameter `{name}`, which needs a value"
+            raise InputError(message, hint=f"write `subs(MODEL, {name} = …)`")
+        return entry if isinstance(entry, Fraction) else Fraction(display(entry).number or 0)
+
+    def body(box: Box) -> object:
+        table = box.body
+        if not isinstance(table, Table) or table.ring is None:
+            return table
+        return with_rows(
+            table, lambda row: {at: number(box, x) for at, x in enumerate(table.row(row))}
+        )
+
+    return with_bodies(wiring, body)
