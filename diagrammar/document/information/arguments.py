@@ -5,10 +5,12 @@ The grammar reads `x, u; y` as `x` and the chain `u ; y`, so the groups are put 
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import (
     Bracket,
@@ -17,10 +19,13 @@ from diagrammar.grammar.syntax import (
     Conditional,
     Expr,
     Name,
-    Number,
+    Pair,
     callee,
     value_spelling,
 )
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
 
 
 class Groups(NamedTuple):
@@ -55,18 +60,31 @@ def opened(items: Iterable[Expr]) -> Iterator[Expr]:
             yield item
 
 
-def is_about_wires(call: Call, wires: Container[str], declared: Container[str] = ()) -> bool:
-    """Whether `I(…)` or `H(…)` speaks of a model's `wires`, rather than of a diagram.
+def is_about_wires(ctx: Context, call: Call) -> bool:
+    """Whether `I(…)` or `H(…)` speaks of wires, as in `I(x; y)`, or of a diagram, as in `H(p ; k)`.
 
     A wire hides a declared name. A name that is neither is taken for a misspelt wire.
     """
     sides, conditions = regroup(call)
     items = [item for side in sides for item in side]
-    if conditions or any(len(side) != 1 for side in sides):
+    if conditions or len(call.arguments) != 1:
         return True
-    return all(isinstance(item, Name | Number) for item in items) and any(
-        (name := value_spelling(item)) in wires or name not in declared for item in items
-    )
+    if ctx.has_model and any(value_spelling(item) in ctx.model.names for item in items):
+        return True
+    unknown = [x for x in items if isinstance(x, Name) and not _is_declared(ctx, x.name)]
+    return bool(unknown) and (ctx.has_model or ctx.free_variables or len(unknown) == len(items) > 1)
+
+
+def _is_declared(ctx: Context, name: str) -> bool:
+    known = (STRUCTURAL, ctx.locals, ctx.scope.definitions, ctx.scope.failed)
+    return any(name in names for names in known)
+
+
+def is_wire_side(ctx: Context, side: Expr) -> bool:
+    """Whether this side of `D(… || …)` is a law of wires, such as `w | s = 0`."""
+    if isinstance(side, Conditional):
+        return True
+    return ctx.has_model and all(value_spelling(x) in ctx.model.names for x in opened([side]))
 
 
 def wire_groups(call: Call) -> Groups:
@@ -100,3 +118,23 @@ def wires_of(model: Wiring, items: Iterable[Expr]) -> tuple[int, ...]:
             error.at = item
             raise
     return tuple(wires)
+
+
+def event_of(model: Wiring, items: Iterable[Expr]) -> dict[int, int]:
+    """The position of each wire's value, from conditions such as `s = 1`."""
+    values: dict[int, int] = {}
+    for item in items:
+        if not isinstance(item, Pair) or item.separator != "=":
+            raise InputError("expected a condition with a value", item, "write it as `s = 1`")
+        wires, spellings = wires_of(model, opened([item.key])), [*opened([item.value])]
+        if len(wires) != len(spellings):
+            raise InputError(f"this needs {len(wires)} values, not {len(spellings)}", item.value)
+        for wire, spelling in zip(wires, spellings, strict=True):
+            space = model.spaces[wire]
+            if not isinstance(space, FiniteSpace):
+                hint = "declare its values, or condition on the whole wire"
+                raise InputError(f"`{space.name}` is not a finite space", item, hint)
+            position = space.position(value_spelling(spelling) or spelling.text)
+            if values.setdefault(wire, position) != position:
+                raise InputError("the evidence is impossible: a wire is given two values", item)
+    return values

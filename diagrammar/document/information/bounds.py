@@ -1,0 +1,162 @@
+"""`bounds(EXPR)`: the least and greatest values that a model and the givens leave.
+
+An end is proved by a certificate, and is attained if a distribution has exactly that value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.spaces import Scalar, Space
+from diagrammar.display import Display, Step, tex_text
+from diagrammar.document.arguments import positional
+from diagrammar.document.information import tables, verdicts
+from diagrammar.document.information.reading import Reader
+from diagrammar.errors import InputError, NoValue, did_you_mean
+from diagrammar.grammar import syntax
+from diagrammar.prover.information import source
+from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, satisfy
+from diagrammar.prover.information.explanation import Explanation
+from diagrammar.prover.information.notation import Notation, number
+from diagrammar.prover.information.problems import Problem, approximate
+from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, prove
+from diagrammar.prover.information.witnesses import Search, Witness
+from diagrammar.prover.trusted.information_claims import Condition, Form, is_shannon, measures_of
+from diagrammar.prover.trusted.information_layers import is_free
+from diagrammar.semantics.scalars.values import infinity, is_constant
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+
+class Reach(StrEnum):
+    ATTAINED = "attained"
+    EXCLUDED = "not attained"
+    UNKNOWN = "not known to be attained"
+    UNBOUNDED = "there is no bound"
+    NO_BOUND = "no bound was found"
+
+
+@dataclass(frozen=True)
+class End:
+    """The least value of a form: a proof that it is no less, and a distribution that shows more."""
+
+    reach: Reach
+    proof: Proved | None = None
+    witness: Witness | None = None
+
+    @property
+    def value(self) -> Scalar:
+        return self.proof.bound.constant if self.proof else -infinity()
+
+
+@dataclass(frozen=True)
+class Range:
+    """`high` is the least value of minus the form."""
+
+    form: Form
+    low: End
+    high: End
+    notation: Notation
+
+    sort = "a range"
+
+    def _ends(self) -> Iterator[tuple[str, End, int]]:
+        yield from (("low", self.low, 1), ("high", self.high, -1))
+
+    def attribute(self, name: str) -> Scalar:
+        for word, end, sign in self._ends():
+            if word == name:
+                if end.reach not in (Reach.ATTAINED, Reach.UNBOUNDED):
+                    raise NoValue(f"the {word} end may not be the best one: {end.reach}")
+                return sign * end.value
+        hint = did_you_mean(name, ("low", "high")) or "it has `low` and `high`"
+        raise InputError(f"a range has no part `{name}`", hint=hint)
+
+    def display(self) -> Display:
+        low, high = (number(sign * end.value) for _, end, sign in self._ends())
+        closed = [end.reach in (Reach.ATTAINED, Reach.UNKNOWN) for end in (self.low, self.high)]
+        left, right = "(["[closed[0]], ")]"[closed[1]]
+        remark = f"low end: {self.low.reach}; high end: {self.high.reach}"
+        if self.low.reach is self.high.reach is Reach.ATTAINED:
+            remark = "both ends are attained"
+        latex = rf"\left{left}{low.latex}, {high.latex}\right{right} \quad {tex_text(remark)}"
+        return Display(f"{left}{low.text}, {high.text}{right}, {remark}", latex)
+
+    def explain(self) -> Iterator[Step]:
+        for word, end, sign in self._ends():
+            yield Step(f"The {word} end: {end.reach}.")
+            if end.proof:
+                sides = (self.form, Form(constant=sign * end.value))[::sign]
+                claim = Condition(sides[0], ">" if end.reach is Reach.EXCLUDED else ">=", sides[1])
+                yield from Explanation(end.proof, self.notation).steps(claim)
+            elif end.witness:
+                yield Step("Any number of independent copies of this can be added to a solution:")
+            if end.witness:
+                yield from source.steps(end.witness, self.notation)
+
+
+def bounds(ctx: Context, call: syntax.Call) -> Range:
+    (node,) = positional(call, 1)
+    reader = Reader(ctx, [node])
+    form = reader.form(node)
+    problem, notation = reader.finish(reader.premises(ctx.given))
+    problem = tables.with_known_values(reader, problem)
+    try:
+        possible = satisfy(problem, (*QUICK, *THOROUGH[:3])) is not None
+    except Inconsistent as error:
+        raise verdicts.impossible(reader, notation, error.conflict) from None
+    return Range(
+        form, _least(problem, form, possible), _least(problem, form * -1, possible), notation
+    )
+
+
+def _least(problem: Problem, form: Form, possible: bool) -> End:
+    best: Proved | None = None
+    for efforts, depth in (((Effort.ORDER, Effort.SMALL), 0), ((Effort.WIDE,), 1)):
+        found = [proof for effort in efforts for proof in lower_bounds(problem, form, effort)]
+        best = max([*filter(None, [best]), *found], key=_height, default=None)
+        if best is None:
+            if possible and (ray := _ray(problem, form)):
+                return End(Reach.UNBOUNDED, witness=ray)
+            continue
+        end = Form(constant=best.bound.constant)
+        if witness := _meeting(problem, [*problem.assumptions, Condition(form, "==", end)], depth):
+            return End(Reach.ATTAINED, best, witness)
+    if best is None:
+        return End(Reach.NO_BOUND)
+    excess = form - Form(constant=best.bound.constant)
+    strict = any(prove(problem, excess, True, effort) for effort in (Effort.ORDER, Effort.SMALL))
+    return End(Reach.EXCLUDED if strict else Reach.UNKNOWN, best)
+
+
+def _height(proof: Proved) -> object:
+    return approximate(proof.bound.constant), proof.bound.strict
+
+
+def _meeting(problem: Problem, conditions: list[Condition], depth: int) -> Witness | None:
+    search = Search(problem.assuming(conditions))
+    return search.run(depth) or (None if depth else search.construct())
+
+
+def _ray(problem: Problem, form: Form) -> Witness | None:
+    """A distribution that lowers the form and harms no premise. Entropies add over products."""
+    conditions = [*problem.assumptions, Condition(Form(), ">", form)]
+    model = problem.shape.model
+    spaces = [space for node in model.nodes for space in node.box.cod]
+    if not (
+        is_free(model)
+        and all(type(space) is Space for space in spaces)
+        and all(map(is_shannon, measures_of(conditions)))
+        and all(is_constant(condition.difference.constant) for condition in conditions)
+    ):
+        return None
+    kept = {">": ">=", ">=": ">=", "==": "==", "!=": "=="}
+    rates = [
+        Condition(Form(c.left.terms), kept[c.operator], Form(c.right.terms), c.figure)
+        for c in problem.assumptions
+    ]
+    return _meeting(problem, [*rates, Condition(Form(), ">", Form(form.terms))], 0)

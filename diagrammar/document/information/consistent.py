@@ -1,0 +1,32 @@
+"""`consistent(…)`: whether some distribution with a model's shape has the reported figures."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from diagrammar.document.arguments import usage
+from diagrammar.document.information import tables, verdicts
+from diagrammar.document.information.claims import what_was_tried
+from diagrammar.document.information.reading import Reader
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.prover.information.decide import Inconsistent, satisfy
+from diagrammar.verdict import Truth, Verdict, unknown
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+
+def consistent(ctx: Context, call: syntax.Call) -> Verdict:
+    if not call.arguments:
+        raise InputError("`consistent` needs at least one claim", call, usage(call))
+    reader = Reader(ctx, call.arguments)
+    premises = reader.premises(call.arguments, ctx.within) + reader.premises(ctx.given)
+    problem, notation = reader.finish(premises)
+    try:
+        witness = satisfy(tables.with_known_values(reader, problem))
+    except Inconsistent as error:
+        return verdicts.conflicting(reader, notation, error.conflict)
+    if witness is None:
+        return unknown(what_was_tried(reader, problem))
+    return verdicts.witnessed(reader, notation, witness, Truth.TRUE)

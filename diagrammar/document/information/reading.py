@@ -1,0 +1,336 @@
+"""Reads comparisons as linear conditions on measures, over one model without inputs.
+
+Open inputs, and free variables, are drawn from one abstract joint state. A state that is measured
+by itself, as in `H(p ; k)`, joins the model, sharing the boxes that it has in common with it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import RealSpace, Scalar, Space
+from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.document.information import arguments
+from diagrammar.document.numbers.divergences import divergence_of
+from diagrammar.document.values import is_scalar
+from diagrammar.errors import InputError, NoValue
+from diagrammar.grammar import syntax
+from diagrammar.prover.information.notation import Notation, Written, applied, word
+from diagrammar.prover.information.problems import DEFINED, Problem
+from diagrammar.prover.trusted.evaluation import needed
+from diagrammar.prover.trusted.information_claims import (
+    NONE,
+    Condition,
+    Contrast,
+    Distance,
+    Form,
+    Information,
+    Measure,
+    Wires,
+)
+from diagrammar.prover.trusted.separation import Shape
+from diagrammar.semantics.divergences import Divergence
+from diagrammar.semantics.scalars.operations import add, divide, multiply
+from diagrammar.semantics.scalars.values import infinite_sign
+
+if TYPE_CHECKING:
+    from diagrammar.document.context import Context
+
+
+class Unreadable(NoValue):
+    """Not a linear claim in measures that the prover knows, though it may still have a value."""
+
+
+def measure_calls(node: syntax.Expr) -> Iterator[syntax.Call]:
+    """The calls of `I`, `H` and `D` whose values the expression needs."""
+    pending = [node]
+    while pending:
+        part = pending.pop()
+        name = syntax.callee(part)
+        if isinstance(part, syntax.Call) and name in ("I", "H", "D"):
+            yield part
+        elif name != "bounds" and not isinstance(part, syntax.Name | syntax.Number):
+            pending += reversed([*syntax.children(part)])
+
+
+class Reader:
+    """`figures` has the source of each claim that was read as a premise."""
+
+    def __init__(self, ctx: Context, nodes: Iterable[syntax.Expr]) -> None:
+        self.ctx = ctx
+        self.spaces: list[Space] = []
+        self.nodes: list[Node] = []
+        self.names: dict[str, tuple[int, ...]] = {}
+        self.open: list[int] = []
+        if ctx.has_model:
+            model = ctx.model
+            self.spaces, self.nodes = [*model.spaces], [*model.nodes]
+            self.names, self.open = {**model.names}, [*model.inputs]
+        self.labels: dict[Measure, Written] = {}
+        self.sources: dict[Wiring, str] = {}
+        self.figures: list[syntax.Expr] = []
+        self.on_model = False
+        calls = [call for node in (*nodes, *ctx.given) for call in measure_calls(node)]
+        self._terms = {call: self._diagrams(call) for call in calls}
+        # Only contexts relate a divergence to an entropy, so then every diagram is kept whole.
+        self._whole = any(len(t) == 2 or t[0].dom for t in self._terms.values() if t)
+        self.measures = {call: self._measure(call) for call in calls}
+
+    def form(self, node: syntax.Expr) -> Form:
+        if isinstance(node, syntax.Call) and node in self.measures:
+            return Form.of(self.measures[node])
+        if not any(measure_calls(node)):
+            value = self.ctx.evaluate(node)
+            if not is_scalar(value):
+                raise Unreadable(f"`{node.text}` is not a number")
+            return Form(constant=value)
+        match node:
+            case syntax.Negation(operand=operand):
+                return self.form(operand) * -1
+            case syntax.Chain(operands=operands, operators=signs) if set(signs) <= {"+", "-"}:
+                parts = [
+                    self.form(operand) * (-1 if sign == "-" else 1)
+                    for sign, operand in zip(["+", *signs], operands, strict=True)
+                ]
+                terms = tuple(term for part in parts for term in part.terms)
+                return Form(terms, add([part.constant for part in parts], self.ctx.nonzero))
+            case syntax.Chain(operands=operands, operators=signs) if set(signs) <= {"*", "/"}:
+                factor, varying = Fraction(1), []
+                for sign, part in zip(["*", *signs], map(self.form, operands), strict=True):
+                    if part.terms:
+                        varying += [part] * (1 if sign == "*" else 2)
+                    elif sign == "*":
+                        factor = multiply([factor, part.constant], self.ctx.nonzero)
+                    else:
+                        factor = divide(factor, part.constant, self.ctx.nonzero)
+                if len(varying) == 1 and isinstance(factor, Fraction):
+                    return varying[0] * factor if factor else Form()
+        raise Unreadable(f"`{node.text}` is not a sum of `I`, `H` and `D` with rational weights")
+
+    def conditions(
+        self, node: syntax.Expr, within: Scalar | None = None, figure: int = 0
+    ) -> list[Condition]:
+        """A comparison, perhaps with `±` or its own `within`, or `EXPR in [low, high]`."""
+        match node:
+            case syntax.Pair(key=key, separator="within", value=value):
+                return self.conditions(key, self._tolerance(value), figure)
+            case syntax.Pair(
+                key=key, separator="in", value=syntax.Bracket(items=[low, high]) as ends
+            ):
+                below, middle, above = map(self.form, (low, key, high))
+                pairs = (
+                    (middle, below, ends.brackets[0] == "["),
+                    (above, middle, ends.brackets[1] == "]"),
+                )
+                return [
+                    Condition(left, ">=" if closed else ">", right, figure)
+                    for left, right, closed in pairs
+                    if not infinite_sign(left.constant - right.constant) > 0
+                ]
+            case syntax.Comparison(operands=operands, operators=signs) if not any(node.reasons):
+                sides = [self._with_margin(operand) for operand in operands]
+                return [
+                    condition
+                    for (left, ours), sign, (right, theirs) in zip(
+                        sides, signs, sides[1:], strict=False
+                    )
+                    for condition in _compared(left, sign, right, [within, ours, theirs], figure)
+                ]
+        hint = "write `I(x; y) == 0.8`, `I(x; y) == 0.8 ± 0.05` or `0.7 <= I(x; y) <= 0.9`"
+        raise InputError("expected a comparison of numbers", node, hint)
+
+    def _with_margin(self, node: syntax.Expr) -> tuple[Form, Scalar | None]:
+        if isinstance(node, syntax.Chain) and node.operators[-1] == "±":
+            centre = node.operands[0]
+            if len(node.operands) > 2:
+                rest = node.operands[:-1], node.operators[:-1]
+                centre = syntax.Chain(node.source, node.start, node.operands[-2].end, *rest)
+            return self.form(centre), self._tolerance(node.operands[-1])
+        return self.form(node), None
+
+    def _tolerance(self, node: syntax.Expr) -> Scalar:
+        return type(self.ctx)(self.ctx.scope, {"within": [node]}).within
+
+    def premises(
+        self, nodes: Sequence[syntax.Expr], within: Scalar | None = None
+    ) -> list[Condition]:
+        first = len(self.figures)
+        self.figures += nodes
+        return [
+            c for at, node in enumerate(nodes, first) for c in self.conditions(node, within, at)
+        ]
+
+    def finish(self, premises: Sequence[Condition]) -> tuple[Problem, Notation]:
+        nodes = self.nodes
+        if self.open:
+            spaces = tuple(self.spaces[wire] for wire in self.open)
+            taken = {node.box.name for node in nodes}
+            name = "input" if self.ctx.has_model else "joint"
+            while name in taken:
+                name += "'"
+            nodes = [Node(Box(name, (), spaces), (), tuple(self.open)), *nodes]
+        wires = NONE.union(*(measure.wires for measure in self.measures.values()))
+        kept = needed(Wiring(self.spaces, nodes, (), ()), wires) if wires else []
+        for box in (node.box for node in kept if node.box.kind is Kind.BOX):
+            raise _no_law(box, self.ctx.setting)
+        model = Wiring(self.spaces, kept, (), (), self.names)
+        guards = [
+            Condition(Form(constant=scalar), "!=", Form(), DEFINED)
+            for scalar in dict.fromkeys(self.ctx.nonzero)
+        ]
+        problem = Problem(Shape(model), (*premises, *guards))
+        return problem, Notation(model, self.labels, self.sources)
+
+    def _diagrams(self, call: syntax.Call) -> list[Term]:
+        """The diagrams that a call measures, or none if it is about wires."""
+        ctx = self.ctx
+        if syntax.callee(call) != "D":
+            if arguments.is_about_wires(ctx, call):
+                return []
+            terms = [ctx.diagram(call.arguments[0])]
+            if syntax.callee(call) == "I" and len(terms[0].cod) != 2:
+                raise Unreadable("`I` needs a diagram with 2 outputs")
+        elif len(call.arguments) != 1 or not isinstance(sides := call.arguments[0], syntax.Versus):
+            raise Unreadable("`D` takes two sides")
+        elif any(arguments.is_wire_side(ctx, side) for side in (sides.left, sides.right)):
+            return []
+        else:
+            terms = ctx.diagrams(sides.left, sides.right)
+        for box in (node.box for term in terms for node in term.wiring.nodes):
+            if box.kind is Kind.BOX:
+                raise _no_law(box, call)
+            if not box.kind.total:
+                raise Unreadable(f"`{box.name}` is partial, so this may not be a Markov kernel")
+        return terms
+
+    def _measure(self, call: syntax.Call) -> Measure:
+        divergence, terms = divergence_of(self.ctx, call), self._terms[call]
+        name, inside = syntax.callee(call) or "", call.arguments[0] if call.arguments else call
+        if not terms:
+            self.on_model = self.ctx.has_model
+            if isinstance(inside, syntax.Versus) and name == "D":
+                return self._contrast(inside, divergence)
+            return self._information(call, divergence)
+        if isinstance(inside, syntax.Versus):
+            sides = [
+                self._named(t, n.text)
+                for t, n in zip(terms, (inside.left, inside.right), strict=True)
+            ]
+            return Distance(sides[0], sides[1], divergence)
+        (k,) = terms
+        measure: Measure
+        if self._whole:
+            joint, halves = k >> Copy(k.cod), k @ k
+            if name == "I":
+                first, second = k.cod[:1], k.cod[1:]
+                left, right = Identity(first) @ Discard(second), Discard(first) @ Identity(second)
+                joint, halves = k, (k >> left) @ (k >> right)
+            measure = Distance(joint.wiring, (Copy(k.dom) >> halves).wiring, divergence)
+        else:
+            wires = self._join(k.wiring)
+            ends = (wires, wires) if name == "H" else (wires[:1], wires[1:])
+            measure = Information(frozenset(ends[0]), frozenset(ends[1]), NONE, divergence)
+        self.labels.setdefault(measure, applied(name, divergence, word(inside.text)))
+        return measure
+
+    def _named(self, term: Term, text: str) -> Wiring:
+        """One wiring for one text, so that a measure that is written twice is one measure."""
+        boundary = term.dom, term.cod
+        for wiring, source in self.sources.items():
+            ends = wiring.spaces_of(wiring.inputs), wiring.spaces_of(wiring.outputs)
+            if source == text and ends == boundary and wiring.nodes == term.wiring.nodes:
+                return wiring
+        self.sources.setdefault(term.wiring, text)
+        return term.wiring
+
+    def _join(self, state: Wiring) -> tuple[int, ...]:
+        """Any coupling will do, so the n-th use of a box on some wires is the model's n-th."""
+        if not all(node.box.kind.total for node in self.nodes):
+            self._whole = True
+        uses: dict[tuple[Box, tuple[int, ...]], list[tuple[int, ...]]] = {}
+        for box, read, written in () if self._whole else self.nodes:
+            uses.setdefault((box, read), []).append(written)
+        taken: Counter[tuple[Box, tuple[int, ...]]] = Counter()
+        here: dict[int, int] = {}
+        for box, read, written in state.nodes:
+            key = box, tuple(here[wire] for wire in read)
+            if taken[key] < len(uses.get(key, ())):
+                made = uses[key][taken[key]]
+            else:
+                made = tuple(range(len(self.spaces), len(self.spaces) + len(box.cod)))
+                self.spaces += box.cod
+                self.nodes.append(Node(*key, made))
+            taken[key] += 1
+            here.update(zip(written, made, strict=True))
+        return tuple(here[wire] for wire in state.outputs)
+
+    def _wires(self, items: Sequence[syntax.Expr]) -> Wires:
+        if self.ctx.has_model or not self.ctx.free_variables:
+            return frozenset(arguments.wires_of(self.ctx.model, items))
+        names = [arguments.wire_name(item) for item in items]
+        for name in names:
+            if name not in self.names:
+                self.names[name] = (len(self.spaces),)
+                self.open.append(len(self.spaces))
+                self.spaces.append(Space(f"Space_{name}"))
+        return frozenset(self.names[name][0] for name in names)
+
+    def _event(self, items: Sequence[syntax.Expr]) -> frozenset[tuple[int, int]]:
+        if any(not isinstance(item, syntax.Pair) for item in items):
+            raise Unreadable("a condition is neither a wire nor a wire's value")
+        if items and any(
+            isinstance(part, syntax.Pair) and self._is_real(part.key) for part in items
+        ):
+            raise Unreadable("a condition gives the value of a real wire")
+        return frozenset(arguments.event_of(self.ctx.model, items).items() if items else ())
+
+    def _is_real(self, item: syntax.Expr) -> bool:
+        model = self.ctx.model
+        wires = arguments.wires_of(model, arguments.opened([item]))
+        return any(isinstance(space, RealSpace) for space in model.spaces_of(wires))
+
+    def _information(self, call: syntax.Call, divergence: Divergence) -> Information:
+        sides, conditions = arguments.wire_groups(call)
+        left, *right = map(self._wires, sides)
+        names = [item for item in conditions if syntax.value_spelling(item) is not None]
+        event = self._event([item for item in conditions if item not in names])
+        return Information(left, right[0] if right else left, self._wires(names), divergence, event)
+
+    def _contrast(self, sides: syntax.Versus, divergence: Divergence) -> Contrast:
+        subjects, events = [], []
+        for side in (sides.left, sides.right):
+            conditional = isinstance(side, syntax.Conditional)
+            items, given = (side.subjects, side.conditions) if conditional else ([side], [])  # type: ignore[attr-defined]
+            subjects.append(arguments.wires_of(self.ctx.model, arguments.opened(items)))
+            events.append(self._event(given))
+        if subjects[0] != subjects[1]:
+            raise Unreadable("the two sides of `D` are laws of different wires")
+        return Contrast(frozenset(subjects[0]), events[0], events[1], divergence)
+
+
+def _no_law(box: Box, at: syntax.Expr | None) -> InputError:
+    message = f"`{box.name}` is a plain box, which gives no distribution to measure"
+    return InputError(message, at, "declare it as a `kernel`")
+
+
+def _compared(
+    left: Form, sign: str, right: Form, margins: Sequence[Scalar | None], figure: int
+) -> list[Condition]:
+    if "<" in sign:
+        left, sign, right = right, sign.replace("<", ">"), left
+    if all(margin is None for margin in margins):
+        return [Condition(left, sign, right, figure)]
+    if sign == "!=":
+        raise Unreadable("`!=` has a tolerance")
+    margin = Form(constant=add([margin for margin in margins if margin is not None]))
+    if sign != "==":
+        return [Condition(left, sign, right - margin, figure)]
+    return [
+        Condition(left, ">=", right - margin, figure),
+        Condition(right + margin, ">=", left, figure),
+    ]

@@ -1,0 +1,234 @@
+"""Candidate tables for a model's abstract kernels, made row by row as an evaluation reaches them.
+
+One kernel has one table and one space has one size, however often they are used.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import prod
+from random import Random
+from typing import Any, TypeAlias
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import FiniteSpace, Space
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.prover.trusted.evaluation import Interpretation, Row, Rows, Values, capacity
+
+Odds: TypeAlias = Mapping[Values | None, Fraction | int]
+"""A row up to a factor. None is the failure of a partial kernel."""
+Rule: TypeAlias = Callable[[Box, Values], Odds]
+
+
+def first_value(box: Box, inputs: Values) -> Odds:
+    return {(0,) * len(box.cod): 1}
+
+
+@dataclass
+class Draft:
+    """`rule` makes the rows that `odds` lacks."""
+
+    sizes: Mapping[Space, int]
+    point: Mapping[Any, Any]
+    rule: Rule = first_value
+    odds: dict[tuple[Box, Values], Odds] = field(default_factory=dict)
+
+    def row_odds(self, box: Box, inputs: Values) -> Odds:
+        if (box, inputs) not in self.odds:
+            self.odds[box, inputs] = self.rule(box, inputs)
+        return self.odds[box, inputs]
+
+    def changed(self, rows: Mapping[tuple[Box, Values], Odds]) -> Draft:
+        return Draft(self.sizes, self.point, self.rule, {**self.odds, **rows})
+
+    def size(self, space: Space) -> int:
+        return self.sizes.get(space, 1)
+
+    def interpretation(self, spare: Mapping[Space, int]) -> Interpretation:
+        """Exact tables. A space keeps only the values that they use, or as many as are `spare`."""
+        tables: dict[Box, dict[Values, Row]] = {}
+        sizes = dict(spare)
+        for (box, inputs), odds in self.odds.items():
+            total = sum(odds.values())
+            row = {out: Fraction(n, total) for out, n in odds.items() if out is not None and n}
+            tables.setdefault(box, {})[inputs] = row
+            for outcome in row:
+                for space, value in zip(box.cod, outcome, strict=True):
+                    sizes[space] = max(sizes.get(space, 1), value + 1)
+        tight = Interpretation(
+            {s: n for s, n in sizes.items() if not isinstance(s, FiniteSpace)}, {}
+        )
+        for box, table in tables.items():
+            tables[box] = {at: row for at, row in table.items() if tight.contains(box.dom, at)}
+        return Interpretation(tight.sizes, tables, self.point)
+
+
+def random_sizes(spaces: Sequence[Space], random: Random, most: int) -> dict[Space, int]:
+    """How many values of each space the tables may use."""
+    usual = random.choice((2, 2, 2, 2, 3, 3, 4, most))
+    varied = random.random() < 0.3
+    return {
+        space: int(min(capacity(space), random.choice((2, 3, usual)) if varied else usual))
+        for space in spaces
+    }
+
+
+def random_rule(sizes: Mapping[Space, int], random: Random) -> Rule:
+    """Each box gets a style, and most get the same one, so that a long chain can pass a value on."""
+    styles = [
+        _summing,
+        _summing,
+        _summing,
+        _noisy,
+        _noisy,
+        _extreme,
+        _scattered,
+        _uniform,
+        _pairing,
+    ]
+    usual, conformity = random.choice(styles), random.choice((0, 0.7, 1))
+    plain = random.random() < 0.25
+    rules: dict[Box, Callable[[Values], Odds]] = {}
+
+    def rule(box: Box, inputs: Values) -> Odds:
+        if box not in rules:
+            style = usual if random.random() < conformity else random.choice(styles)
+            reads = [
+                [at for at in range(len(box.dom)) if plain or random.random() < 0.7]
+                for _ in box.cod
+            ]
+            rules[box] = style([sizes[space] for space in box.cod], reads, random)
+        odds = rules[box](inputs)
+        if box.kind is Kind.FUNCTION:
+            return {max(odds, key=lambda out: (odds[out], random.random())): 1}
+        if box.kind is Kind.PARTIAL and random.random() < 0.4:
+            return random.choice(({None: 1}, {**odds, None: sum(odds.values())}))
+        return odds
+
+    return rule
+
+
+Style: TypeAlias = Callable[[Values], Odds]
+Reads: TypeAlias = Sequence[Sequence[int]]
+
+
+def _sums(sizes: Sequence[int], reads: Reads, inputs: Values, shifts: Sequence[int]) -> Values:
+    parts = zip(sizes, reads, shifts, strict=True)
+    return tuple((sum(inputs[at] for at in read) + shift) % size for size, read, shift in parts)
+
+
+def _summing(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
+    """Each output sums some inputs, and some uniform draws of the box's own."""
+    base = max(sizes, default=1)
+    count = random.randint(1, min(len(sizes), 3) or 1) if base <= 4 else 1
+    rate = 0.15 if any(reads) else 0.75
+    uses = [[random.random() < rate for _ in range(count)] for _ in sizes]
+    draws = [[n // base**place % base for place in range(count)] for n in range(base**count)]
+    shifts = [
+        [sum(d for d, on in zip(draw, use, strict=True) if on) for use in uses] for draw in draws
+    ]
+    return lambda inputs: Counter(_sums(sizes, reads, inputs, shift) for shift in shifts)
+
+
+def _noisy(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
+    """A sum of inputs, which is sometimes moved on by one, or lost."""
+    odds, lossy = random.choice((1, 2, 3, 3, 9, 99)), random.random() < 0.4
+    moved = [int(random.random() < 0.8) for _ in sizes]
+
+    def row(inputs: Values) -> Odds:
+        counts: Counter[Values | None] = Counter(
+            {_sums(sizes, reads, inputs, [0] * len(sizes)): odds}
+        )
+        counts[tuple(n - 1 for n in sizes) if lossy else _sums(sizes, reads, inputs, moved)] += 1
+        return counts
+
+    return row
+
+
+def _extreme(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
+    if not any(reads):
+        return _uniform(sizes, reads, random)
+    pick = random.choice((min, max))
+    parts = [*zip(sizes, reads, strict=True)]
+    return lambda inputs: {
+        tuple(pick((inputs[at] for at in read), default=0) % size for size, read in parts): 1
+    }
+
+
+def _pairing(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
+    if not any(reads):
+        return _scattered(sizes, reads, random)
+    parts = [*zip(sizes, reads, strict=True)]
+    return lambda inputs: {
+        tuple(sum(inputs[at] << n for n, at in enumerate(read)) % size for size, read in parts): 1
+    }
+
+
+def _uniform(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
+    if prod(sizes) > 4096:
+        return _scattered(sizes, reads, random)
+    outcomes: list[Values] = [()]
+    for size in sizes:
+        outcomes = [(*outcome, value) for outcome in outcomes for value in range(size)]
+    return lambda inputs: dict.fromkeys(outcomes, 1)
+
+
+def _scattered(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
+    count = random.randint(1, 3) + len(sizes)
+    return lambda inputs: Counter(
+        tuple(random.randrange(size) for size in sizes) for _ in range(random.randint(1, count))
+    )
+
+
+def scenarios(draft: Draft, wirings: Sequence[Wiring], concrete: Rows, random: Random) -> Draft:
+    """Tables under which a few random runs are equally likely, as far as the wiring allows."""
+    counts: dict[tuple[Box, Values], Counter[Values | None]] = {}
+    for wiring in [*wirings] * random.randint(2, 6):
+        run = {wire: random.randrange(draft.size(wiring.spaces[wire])) for wire in wiring.inputs}
+        for box, read, written in wiring.nodes:
+            inputs = tuple([run[wire] for wire in read])
+            outcome = tuple([random.randrange(draft.size(space)) for space in box.cod])
+            if box.body is not None:
+                outcome = random.choice([*concrete(box, inputs)] or [outcome])
+            elif box.kind is Kind.FUNCTION and (box, inputs) in counts:
+                outcome = next(iter(counts[box, inputs])) or outcome
+            else:
+                counts.setdefault((box, inputs), Counter())[outcome] += 1
+            run.update(zip(written, outcome, strict=True))
+    return draft.changed(counts)
+
+
+def mutated(draft: Draft, random: Random) -> Draft:
+    """The draft with one row changed, by a large step or a small one."""
+    key = box, _ = random.choice([*draft.odds])
+    outcome: Values | None = tuple([random.randrange(draft.size(space)) for space in box.cod])
+    if box.kind is Kind.PARTIAL and random.random() < 0.3:
+        outcome = None
+    odds = dict(draft.odds[key])
+    if box.kind is Kind.FUNCTION or random.random() < 0.1:
+        return draft.changed({key: {outcome: 1}})
+    if random.random() < 0.4 and sum(odds.values()) < 2000:
+        odds = {out: 2 * n for out, n in odds.items()}
+    step = random.choice((1, 1, 2, 1 + sum(odds.values()) // 4)) * random.choice((1, -1))
+    odds[outcome] = max(0, odds.get(outcome, 0) + step)
+    return draft.changed({key: {out: n for out, n in odds.items() if n} or {outcome: 1}})
+
+
+def simpler(box: Box, odds: Odds) -> Iterator[Odds]:
+    """Rows that are easier to read, the easiest first."""
+    yield first_value(box, ())
+    outcomes = sorted(odds, key=lambda out: out or ())
+    if len(outcomes) > 1:
+        yield from ({out: 1} for out in outcomes[:3])
+    if len(outcomes) > 2:
+        yield dict.fromkeys(outcomes[:2], 1)
+        yield dict.fromkeys(outcomes[: (len(outcomes) + 1) // 2], 1)
+        yield {out: odds[out] for out in outcomes[:-1]}
+    total = sum(odds.values())
+    yield dict.fromkeys(outcomes, 1)
+    for parts in (4, 10, 100):
+        if total > parts:
+            yield {out: max(1, round(parts * n / total)) for out, n in odds.items()}

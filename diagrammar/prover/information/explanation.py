@@ -1,0 +1,221 @@
+"""A replayed proof as a short chain of named steps."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import permutations
+
+from diagrammar.display import Step
+from diagrammar.prover.information.notation import (
+    Notation,
+    balanced,
+    collected,
+    joined,
+    operator,
+)
+from diagrammar.prover.information.problems import COMPUTED
+from diagrammar.prover.information.proofs import Proved
+from diagrammar.prover.trusted import information_order as laws
+from diagrammar.prover.trusted import shannon
+from diagrammar.prover.trusted.information_claims import (
+    Condition,
+    Contrast,
+    Distance,
+    Form,
+    Information,
+    Measure,
+    is_shannon,
+)
+from diagrammar.prover.trusted.information_order import Fact
+from diagrammar.semantics.divergences import TV
+
+STEPS_SHOWN = 60
+_MERGED = 200
+
+_REASONS = {
+    laws.AtMostOne: "this divergence is at most 1",
+    laws.ChainRule: "chain rule, and information is never negative",
+    laws.Twin: "the same kernels make both, in the same way",
+    laws.Triangle: "triangle inequality",
+    shannon.Size: "entropy is at most the logarithm of the number of values",
+    shannon.CopyLaw: "copy lemma: the copy has the law of the original",
+}
+
+
+class Explanation:
+    def __init__(self, proved: Proved, notation: Notation) -> None:
+        self.proved, self.shape = proved, proved.problem.shape
+        facts = [fact for _, fact in proved.proof.steps]
+        used = (f.copy for f in facts if isinstance(f, shannon.CopyLaw | shannon.CopyIndependence))
+        self.copies = sorted(set(used), key=lambda copy: copy.first)
+        originals = {new: old for copy in self.copies for old, new in copy.image.items()}
+        self.notation = notation.with_copies(originals)
+        self.weighted = _merged(proved.proof.steps)
+
+    def condition(self, fact: Fact | int) -> Condition:
+        if isinstance(fact, int):
+            return self.proved.problem.premises[fact]
+        return fact.condition(self.shape)
+
+    @property
+    def is_identity(self) -> bool:
+        """Whether it proves that the goal is exactly 0."""
+        exact = all(self.condition(fact).operator == "==" for _, fact in self.weighted)
+        return exact and self.proved.bound.constant == 0
+
+    @property
+    def summary(self) -> str:
+        if self.copies:
+            return "by Shannon's inequalities and the copy lemma"
+        facts = [fact for _, fact in self.weighted]
+        telling = [fact for fact in facts if not isinstance(fact, laws.Nonnegative)]
+        reasons = [*dict.fromkeys(map(self.reason, telling[:3]))]
+        if len(telling) > 3:
+            reasons = [*reasons[:2], f"and {len(telling) - 2} more steps"]
+        if self.proved.proof.entropic:
+            head = "by Shannon's inequalities" if len(telling) < len(facts) else "by the chain rule"
+            return f"{head} ({'; '.join(reasons)})" if reasons else head
+        return "; ".join(reasons or map(self.reason, facts[:1])) or "by arithmetic alone"
+
+    def steps(self, claim: Condition) -> Iterator[Step]:
+        notation = self.notation
+        for copy in self.copies:
+            new, old, over = (
+                notation.wires(w).text for w in (copy.fresh, copy.originals, copy.over)
+            )
+            text = f"Draw {new} afresh from the law of {old} given {over}."
+            yield Step(text, reason="copy lemma")
+        conditions = [self.condition(fact) for _, fact in self.weighted]
+        if self.proved.proof.entropic and len(conditions) <= STEPS_SHOWN:
+            yield from self._identity(conditions)
+        for (_, fact), condition in [*zip(self.weighted, conditions, strict=True)][:STEPS_SHOWN]:
+            written = notation.condition(condition)
+            yield notation.step(written, self.reason(fact), [condition.difference])
+        if len(conditions) > STEPS_SHOWN:
+            yield Step(f"… and {len(conditions) - STEPS_SHOWN:,} more, all of them replayed.")
+        shown = [notation.condition(condition).text for condition in conditions[:2]]
+        written = notation.condition(claim)
+        if shown != [written.text]:
+            reason = "adding these up" if len(conditions) > 1 else "as claimed"
+            yield notation.step(written, reason, [claim.difference])
+
+    def _identity(self, conditions: Sequence[Condition]) -> Iterator[Step]:
+        terms = [
+            (weight * coefficient, measure)
+            for (weight, _), condition in zip(self.weighted, conditions, strict=True)
+            for coefficient, measure in condition.difference.terms
+        ]
+        sides = collected(Form(self.proved.goal.terms)), collected(Form(tuple(terms)))
+        if conditions and set(sides[0].terms) != set(sides[1].terms):
+            written = joined(map(self.notation.form, sides), operator("=="))
+            yield self.notation.step(written, "chain rule", sides)
+
+    def reason(self, fact: Fact | int) -> str:
+        match fact:
+            case int():
+                computed = self.proved.problem.premises[fact].figure == COMPUTED
+                return "from the tables" if computed else "given"
+            case laws.Nonnegative(measure):
+                return f"{_noun(measure)} is never negative"
+            case laws.Vanishes(measure):
+                return self._independence(measure)
+            case laws.Processing(larger, smaller):
+                return f"data processing: {self._processing(larger, smaller)}"
+            case laws.InContext(context=context, hole=hole):
+                names = [*dict.fromkeys(n.box.name for n in context.nodes if n.box is not hole)]
+                listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
+                return f"data processing: both sides go through {listed or 'the same wiring'}"
+            case laws.Weaker(measure):
+                if measure.divergence == TV:
+                    return "Hellinger's divergence is at most total variation"
+                return "Rényi's divergence grows with its order"
+            case shannon.CopyIndependence(copy):
+                new, over = (self.notation.wires(w).text for w in (copy.fresh, copy.over))
+                return f"copy lemma: {new} depends only on {over}"
+        return _REASONS[type(fact)]
+
+    def _processing(self, old: Information | Contrast, new: Information | Contrast) -> str:
+        if isinstance(old, Contrast) and isinstance(new, Contrast):
+            return self._independence(Information(new.subject, new.known, old.subject))
+        assert isinstance(old, Information) and isinstance(new, Information)
+        if old.given != new.given:
+            return "the two conditions say the same of these wires"
+        through = old.left | old.known
+        if new.left <= through:
+            return f"{self.notation.wires(new.left).text} is part of {self.notation.wires(through).text}"
+        if old.right <= through:
+            return f"{self.notation.wires(old.right).text} says most about itself"
+        return self._independence(Information(new.left, old.right, through))
+
+    def _independence(self, measure: Measure) -> str:
+        if isinstance(measure, Distance):
+            return "the two diagrams are equal"
+        if isinstance(measure, Contrast):
+            measure = Information(measure.subject, measure.known)
+        early, late = sorted((measure.left, measure.right), key=max)
+        first, last, known = (self.notation.wires(w).text for w in (early, late, measure.known))
+        determined = self.shape.determined(measure.known)
+        for side, text in ((late, last), (early, first)):
+            if self.shape.canonical(side) <= determined:
+                return f"{text} is a function of {known}" if known else f"{text} is constant"
+        if not known:
+            return f"{first} and {last} are independent"
+        model = self.shape.model
+        parents = {w for wire in late for w in model.nodes[model.producers[wire]].inputs}
+        if parents == measure.known:
+            return f"{last} depends only on {known}"
+        return f"{last} depends on {first} only through {known}"
+
+
+def _noun(measure: Measure) -> str:
+    if not isinstance(measure, Information):
+        return "a divergence"
+    return "entropy" if len(measure.sides) == 1 else "information"
+
+
+def _merged(steps: Sequence[tuple[Fraction, Fact | int]]) -> list[tuple[Fraction, Fact | int]]:
+    """Joins `I(A; B | C)` and `I(A; E | B, C)` of one weight and kind into `I(A; B, E | C)`."""
+    groups: dict[tuple[type, Fraction], list[Information]] = defaultdict(list)
+    others = []
+    for weight, fact in steps:
+        measure = fact.measure if isinstance(fact, laws.Nonnegative | laws.Vanishes) else None
+        if isinstance(measure, Information) and is_shannon(measure) and len(steps) <= _MERGED:
+            groups[type(fact), weight].append(measure)
+        else:
+            others.append((weight, fact))
+    merged: list[tuple[Fraction, Fact | int]] = []
+    for (kind, weight), measures in groups.items():
+        while join := next(_joins(measures), None):
+            measures[:] = [join[2], *(m for m in measures if m not in join[:2])]
+        merged += [(weight, kind(measure)) for measure in measures]
+    return sorted(merged + others, key=lambda step: isinstance(step[1], laws.Nonnegative))
+
+
+def _joins(measures: Sequence[Information]) -> Iterator[tuple[Information, ...]]:
+    for first, second in permutations(measures, 2):
+        if len(first.sides) != len(second.sides):
+            continue
+        if len(first.sides) == 1 and second.given == first.wires:
+            both = first.left | second.left
+            yield first, second, replace(first, left=both, right=both)
+        for shared in first.sides & second.sides if len(first.sides) == 2 else ():
+            (one,), (other,) = first.sides - {shared}, second.sides - {shared}
+            if second.given == first.given | one:
+                yield first, second, replace(first, left=shared, right=one | other)
+
+
+def broken_law(conflict: Proved) -> tuple[Condition, Proved]:
+    """The inequality that conflicting figures break, and its proof from laws alone."""
+    premises, steps = conflict.problem.premises, conflict.proof.steps
+    figures = [(w, at) for w, at in steps if isinstance(at, int) and premises[at].figure >= 0]
+    scale = 1 / min((abs(weight) for weight, _ in figures), default=Fraction(1))
+    goal = Form(constant=-conflict.bound.constant)
+    for weight, position in figures:
+        goal -= premises[position].difference * weight
+    rest = tuple((weight * scale, fact) for weight, fact in steps if (weight, fact) not in figures)
+    proof = replace(conflict.proof, steps=rest)
+    proved = replace(conflict, goal=goal * scale, proof=proof)
+    return balanced(proved.goal, ">="), proved

@@ -1,0 +1,189 @@
+"""Measures and comparisons as their authors would write them, in text and in LaTeX."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Step, tex_text
+from diagrammar.grammar.spelling import spell
+from diagrammar.prover.trusted.information_claims import (
+    NONE,
+    Condition,
+    Contrast,
+    Distance,
+    Event,
+    Form,
+    Measure,
+    Wires,
+)
+from diagrammar.semantics.divergences import KL, Divergence
+from diagrammar.semantics.scalars.values import decimal_text, display, source_text
+
+_OPERATORS = {"==": "=", "!=": r"\ne", ">": ">", ">=": r"\ge", "<": "<", "<=": r"\le"}
+
+
+@dataclass(frozen=True)
+class MarkedStep(Step):
+    """`wires` names the model's wires that the step concerns, for a figure to mark."""
+
+    wires: tuple[str, ...] = ()
+
+
+class Written(NamedTuple):
+    text: str
+    latex: str
+
+
+def word(text: str) -> Written:
+    plain = len(text) == 1 and text.isascii() and text.isalnum()
+    return Written(text, text if plain else tex_text(text))
+
+
+def joined(parts: Iterable[Written | str], between: Written | str = "") -> Written:
+    gap, *items = (Written(p, p) if isinstance(p, str) else p for p in (between, *parts))
+    return Written(gap.text.join(p.text for p in items), gap.latex.join(p.latex for p in items))
+
+
+def number(scalar: Scalar) -> Written:
+    """A fraction of tenths or hundredths is written with a point, as figures usually are."""
+    if isinstance(scalar, Fraction) and scalar.denominator % 5 == 0 and 1e-4 <= abs(scalar) < 1e6:
+        decimals = decimal_text(scalar, 15)
+        if Fraction(decimals) == scalar:
+            return Written(decimals, decimals)
+    return Written(source_text(scalar), display(scalar).latex.partition(r" \approx ")[0])
+
+
+def operator(sign: str) -> Written:
+    return Written(f" {sign} ", f" {_OPERATORS[sign]} ")
+
+
+BAR = Written(" | ", r" \mid ")
+
+
+@dataclass(frozen=True, eq=False)
+class Notation:
+    """`labels` has the source of measures of diagrams, and `diagrams` that of their sides."""
+
+    model: Wiring
+    labels: Mapping[Measure, Written] = field(default_factory=dict)
+    diagrams: Mapping[Wiring, str] = field(default_factory=dict)
+    copies: Mapping[int, int] = field(default_factory=dict)
+
+    @cached_property
+    def owners(self) -> dict[int, str]:
+        """The name that stands for each wire, with as few others as possible."""
+        names = sorted(reversed([*self.model.names.items()]), key=lambda item: -len(item[1]))
+        return {wire: name for name, wires in names for wire in wires}
+
+    def wire(self, wire: int, depth: int = 2) -> str:
+        if wire in self.copies:
+            original = self.copies[wire]
+            earlier = sum(other < wire and old == original for other, old in self.copies.items())
+            return self.wire(original) + "'" * (earlier + 1)
+        if wire in self.owners:
+            name = self.owners[wire]
+            wires = self.model.names[name]
+            return spell(name) if len(wires) == 1 else f"{spell(name)}[{wires.index(wire) + 1}]"
+        box, read, written = self.model.nodes[self.model.producers[wire]]
+        inputs = ", ".join(self.wire(source, depth - 1) for source in read) if depth else "…"
+        text = f"{spell(box.name)}({inputs})" if read else spell(box.name)
+        return text if len(written) == 1 else f"{text}[{written.index(wire) + 1}]"
+
+    def wires(self, wires: Wires) -> Written:
+        names = [
+            spell(name) if name and wires.issuperset(self.model.names[name]) else self.wire(wire)
+            for wire in sorted(wires)
+            for name in [self.owners.get(wire)]
+        ]
+        return joined(map(word, dict.fromkeys(names)), ", ")
+
+    def marks(self, wires: Wires) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.owners[w] for w in sorted(wires) if w in self.owners))
+
+    def _given(self, wires: Wires, event: Event) -> Written:
+        parts = [self.wires(wires)] if wires else []
+        for wire, position in sorted(event):
+            space = self.model.spaces[wire]
+            assert isinstance(space, FiniteSpace)
+            parts.append(
+                joined([word(self.wire(wire)), word(spell(space.values[position]))], " = ")
+            )
+        return joined([BAR, joined(parts, ", ")] if parts else [])
+
+    def measure(self, measure: Measure) -> Written:
+        if measure in self.labels:
+            return self.labels[measure]
+        if isinstance(measure, Distance):
+            sides = [word(self.diagrams.get(d, "…")) for d in (measure.first, measure.second)]
+        elif isinstance(measure, Contrast):
+            laws = measure.first, measure.second
+            sides = [joined([self.wires(measure.subject), self._given(NONE, e)]) for e in laws]
+        else:
+            parts = dict.fromkeys((measure.left, measure.right))
+            inside = [
+                joined(map(self.wires, parts), "; "),
+                self._given(measure.given, measure.event),
+            ]
+            return applied("HI"[len(parts) - 1], measure.divergence, joined(inside))
+        return applied("D", measure.divergence, joined(sides, Written(" || ", r" \,\|\, ")))
+
+    def form(self, form: Form) -> Written:
+        pieces: list[tuple[bool, Written]] = []
+        for coefficient, measure in sorted(form.terms, key=lambda term: term[0] < 0):
+            size = abs(Fraction(coefficient))
+            factor = [number(size), Written("*", r"\,")] if size != 1 else []
+            pieces.append((coefficient < 0, joined([*factor, self.measure(measure)])))
+        if form.constant != 0 or not pieces:
+            negative = isinstance(form.constant, Fraction) and form.constant < 0
+            pieces.append((negative, number(-form.constant if negative else form.constant)))
+        parts: list[Written | str] = ["-" * pieces[0][0], pieces[0][1]]
+        for negative, piece in pieces[1:]:
+            parts += [" - " if negative else " + ", piece]
+        return joined(parts)
+
+    def condition(self, condition: Condition) -> Written:
+        left, sign, right, _ = condition
+        if right.terms and not left.terms:
+            left, sign, right = right, sign.replace(">", "<"), left
+        return joined([self.form(left), operator(sign), self.form(right)])
+
+    def step(self, written: Written, reason: str, forms: Sequence[Form]) -> MarkedStep:
+        wires = NONE.union(*(measure.wires for form in forms for _, measure in form.terms))
+        return MarkedStep(written.text, written.latex, reason, self.marks(wires))
+
+    def with_copies(self, copies: Mapping[int, int]) -> Notation:
+        return replace(self, copies=copies) if copies else self
+
+
+def applied(letter: str, divergence: Divergence, inside: Written) -> Written:
+    name = spell(divergence.name)
+    if divergence.order is not None:
+        name = f"renyi({source_text(divergence.order)})"
+    index = Written(f"[{name}]", f"_{{{tex_text(name)}}}") if divergence != KL else ""
+    return joined([letter, index, "(", inside, ")"])
+
+
+def collected(form: Form) -> Form:
+    """Like terms added up, for showing."""
+    totals: dict[Measure, Fraction | int] = defaultdict(int)
+    for coefficient, measure in form.terms:
+        totals[measure] += coefficient
+    return Form(tuple((c, measure) for measure, c in totals.items() if c), form.constant)
+
+
+def balanced(form: Form, sign: str) -> Condition:
+    """`form sign 0`, with each term on the side where it is positive."""
+    terms = collected(form).terms
+    left, right = (
+        tuple((abs(c), m) for c, m in terms if (c > 0) == side) for side in (True, False)
+    )
+    if not left or (right and isinstance(form.constant, Fraction) and form.constant > 0):
+        return Condition(Form(left, form.constant), sign, Form(right))
+    return Condition(Form(left), sign, Form(right, -form.constant))

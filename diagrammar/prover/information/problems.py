@@ -1,0 +1,79 @@
+"""A model with what is assumed of it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.limits import OutOfWork
+from diagrammar.prover.trusted.information_claims import Condition
+from diagrammar.prover.trusted.separation import Shape
+
+COMPUTED = -1
+"""The figure of a premise that follows from the model's tables."""
+DEFINED = -2
+"""The figure of a premise that keeps a formula defined."""
+
+_BITS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A premise that has no measure in it restricts the parameters."""
+
+    shape: Shape
+    premises: tuple[Condition, ...] = ()
+
+    def assuming(self, premises: Iterable[Condition]) -> Problem:
+        return replace(self, premises=tuple(premises))
+
+    def keeping(self, figures: Collection[int]) -> Problem:
+        return self.assuming(c for c in self.premises if c.figure in figures or c.figure < 0)
+
+    @property
+    def figures(self) -> list[int]:
+        return sorted({premise.figure for premise in self.premises if premise.figure >= 0})
+
+    @property
+    def has_figures(self) -> bool:
+        return any(premise.figure >= 0 and premise.difference.terms for premise in self.premises)
+
+    @property
+    def assumptions(self) -> list[Condition]:
+        return [premise for premise in self.premises if premise.figure != COMPUTED]
+
+    @property
+    def restrictions(self) -> list[tuple[Scalar, str, Scalar]]:
+        return [
+            (left.constant, operator, right.constant)
+            for left, operator, right, _ in self.premises
+            if not left.terms and not right.terms
+        ]
+
+
+def approximate(scalar: Scalar) -> Fraction:
+    """A rational next to a finite scalar, to guide a search. Parameters take a typical value."""
+    if isinstance(scalar, Fraction | int):
+        return Fraction(scalar)
+    from diagrammar.prover.numbers.points import central
+    from diagrammar.semantics.scalars.enclosures import exact
+    from diagrammar.semantics.scalars.intervals import enclose
+    from diagrammar.semantics.scalars.parameters import ranges_of
+    from diagrammar.semantics.scalars.positivity import rational_hull
+
+    typical = {symbol: central(rational_hull(side)) for symbol, side in ranges_of([scalar]).items()}
+    bounds = enclose(scalar, _BITS, {s: Interval(x, x, True, True) for s, x in typical.items()})
+    return exact(bounds.low) if bounds.finite else Fraction(0)
+
+
+@contextmanager
+def budgeted() -> Iterator[None]:
+    """Leave the block quietly when one of its budgets runs out, but not when the time does."""
+    try:
+        yield
+    except OutOfWork as stop:
+        if not stop.args:
+            raise

@@ -1,0 +1,101 @@
+"""The linear program whose multipliers are a proof: which facts, with what weights, sum to a goal."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from diagrammar.errors import CertificateError
+from diagrammar.prover.information.problems import Problem, approximate
+from diagrammar.prover.linear import Constraint, Linear, lower_bound
+from diagrammar.prover.trusted.information import Proof, tame
+from diagrammar.prover.trusted.information_claims import Condition, Form
+from diagrammar.prover.trusted.information_order import Fact, Nonnegative
+from diagrammar.prover.trusted.separation import Shape
+
+Steps: TypeAlias = Iterable[tuple[Fraction | int, Fact | int]]
+Translation: TypeAlias = Callable[[Form], Linear]
+
+_SLACK = "slack"
+
+
+class Row(NamedTuple):
+    """`coefficients + constant` compared with 0. Its steps are made only if it is used."""
+
+    coefficients: Linear
+    operator: str
+    steps: Callable[[], Steps]
+    constant: Fraction | int = 0
+
+
+def holds(shape: Shape, fact: Fact) -> Condition | None:
+    try:
+        return fact.condition(shape)
+    except CertificateError:
+        return None
+
+
+def fact_rows(
+    shape: Shape, facts: Iterable[Fact], translate: Translation, entropic: bool
+) -> Iterator[Row]:
+    """A row for each of these facts that applies."""
+    for fact in facts:
+        condition = holds(shape, fact)
+        if condition and (
+            isinstance(fact, Nonnegative) or tame(shape, condition.difference, entropic)
+        ):
+            yield row_of(condition, [fact], translate)
+
+
+def premise_rows(problem: Problem, translate: Translation, entropic: bool) -> Iterator[Row]:
+    for position, premise in enumerate(problem.premises):
+        form = premise.difference
+        if form.terms and premise.operator != "!=" and tame(problem.shape, form, entropic):
+            yield row_of(premise, [position], translate)
+
+
+def row_of(condition: Condition, facts: Sequence[Fact | int], translate: Translation) -> Row:
+    form = condition.difference
+    steps = [(1, fact) for fact in facts]
+    return Row(translate(form), condition.operator, lambda: steps, approximate(form.constant))
+
+
+def solve(
+    goal: Linear | None, laws: Sequence[Row], premises: Sequence[Row], entropic: bool
+) -> Proof | None:
+    """The best lower bound on the goal, in few steps. With no goal, the premises' contradiction."""
+    rows = [*laws, *premises]
+    # Each step costs a little and a strict premise earns more, but never enough to change a bound.
+    plain = not any(row.constant for row in rows)
+    cost, bonus = (1, 1000) if plain else (Fraction(1, 10**50), Fraction(1, 10**40))
+    constraints: list[Constraint] = []
+    origins: list[tuple[Row, int]] = []
+    for position, row in enumerate(rows):
+        for sign in (1, -1) if row.operator == "==" else (1,):
+            coefficients = row.coefficients
+            if sign < 0:
+                coefficients = {name: -a for name, a in coefficients.items()}
+            if goal is None and position >= len(laws):
+                coefficients = {**coefficients, _SLACK: 1}
+            bound = (bonus if row.operator == ">" else -cost) - sign * row.constant
+            constraints.append(Constraint(coefficients, bound))
+            origins.append((row, sign))
+    multipliers = lower_bound({_SLACK: 1} if goal is None else goal, constraints)
+    if multipliers is None:
+        return None
+    weights: dict[Fact | int, Fraction] = defaultdict(Fraction)
+    for position, multiplier in multipliers.items():
+        row, sign = origins[position]
+        for share, fact in row.steps():
+            weights[fact] += sign * share * multiplier
+    return Proof(tuple((weight, fact) for fact, weight in weights.items() if weight), entropic)
+
+
+def combination(*terms: tuple[Hashable, int]) -> dict[Hashable, int]:
+    """A sum of joint entropies, keyed by bit masks. The empty one is 0."""
+    total: dict[Hashable, int] = {}
+    for mask, coefficient in terms:
+        total[mask] = total.get(mask, 0) + coefficient
+    return {mask: coefficient for mask, coefficient in total.items() if mask and coefficient}

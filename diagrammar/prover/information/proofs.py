@@ -1,0 +1,192 @@
+"""The search for a proof, from the smallest program to the widest. Each one found is replayed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.prover.information import shannon
+from diagrammar.prover.information.order import order_rows
+from diagrammar.prover.information.problems import Problem, budgeted
+from diagrammar.prover.information.programs import Row, premise_rows, solve
+from diagrammar.prover.information.variables import Variables
+from diagrammar.prover.trusted.information import (
+    Bound,
+    Proof,
+    converges,
+    coordinates,
+    replay,
+    two_infinities,
+)
+from diagrammar.prover.trusted.information_claims import (
+    Condition,
+    Form,
+    Information,
+    is_shannon,
+    measures_of,
+)
+from diagrammar.semantics.scalars.values import infinite_sign
+from diagrammar.verdict import Truth
+
+MOST_VARIABLES = 11
+MOST_WITH_HIDDEN = 9
+MOST_TO_COPY = 5
+COPY_PROGRAMS = 700
+
+
+class Effort(IntEnum):
+    """Each level is tried apart, so that a search for a counterexample can come between."""
+
+    ORDER = 0
+    SMALL = 1
+    WIDE = 2
+    UTMOST = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Proved:
+    """A replayed proof that `goal >= bound.constant` under the problem's premises."""
+
+    problem: Problem
+    goal: Form
+    proof: Proof
+    bound: Bound
+
+    @property
+    def figures(self) -> list[int]:
+        """Those that it uses."""
+        used = (self.problem.premises[at] for _, at in self.proof.steps if isinstance(at, int))
+        return sorted({premise.figure for premise in used if premise.figure >= 0})
+
+
+def prove(problem: Problem, goal: Form, strict: bool, effort: Effort) -> Proved | None:
+    """A proof that `goal >= 0`, or that `goal > 0`."""
+    if strict and two_infinities(problem.shape, goal):
+        return None
+    for found in lower_bounds(problem, goal, effort):
+        if _is_positive(problem, found.bound.constant, strict and not found.bound.strict):
+            return found
+    return None
+
+
+def contradiction(problem: Problem, effort: Effort) -> Proved | None:
+    """A proof of `0 > 0` from the premises."""
+    return prove(problem, Form(), True, effort)
+
+
+def lower_bounds(problem: Problem, goal: Form, effort: Effort) -> Iterator[Proved]:
+    for proof in _Search(problem, goal).proofs(effort):
+        if proof is not None:
+            yield Proved(problem, goal, proof, replay(problem.shape, problem.premises, goal, proof))
+
+
+def _is_positive(problem: Problem, constant: Scalar, strictly: bool) -> bool:
+    if isinstance(constant, Fraction | int):
+        return constant > 0 if strictly else constant >= 0
+    if sign := infinite_sign(constant):
+        return sign > 0
+    from diagrammar.prover.numbers.compare import compare
+
+    verdict = compare(constant, ">" if strictly else ">=", Fraction(0), given=problem.restrictions)
+    return verdict.truth is Truth.TRUE
+
+
+class _Search:
+    def __init__(self, problem: Problem, goal: Form) -> None:
+        self.problem, self.goal = problem, goal
+        self.shape = problem.shape
+
+    @cached_property
+    def variables(self) -> Variables:
+        measures = measures_of([Condition(self.goal, ">=", Form()), *self.problem.premises])
+        shannon_ones = [m for m in measures if isinstance(m, Information) and is_shannon(m)]
+        return Variables.of(self.shape, shannon_ones)
+
+    @cached_property
+    def opaque(self) -> list[Row]:
+        return order_rows(self.problem, self.goal, self.variables.translate, True)
+
+    def proofs(self, effort: Effort) -> Iterator[Proof | None]:
+        if effort is Effort.ORDER:
+            yield from self._by_order()
+        elif len(self.variables) and converges(self.shape, self.goal):
+            stages = {Effort.SMALL: self._small, Effort.WIDE: self._wide}
+            yield from stages.get(effort, self._utmost)()
+
+    def _by_order(self) -> Iterator[Proof | None]:
+        def translate(form: Form) -> dict[object, Fraction | int]:
+            return {measure: a for measure, a in coordinates(form, False).items() if a}
+
+        if not translate(self.goal):
+            yield Proof((), False)
+        laws = order_rows(self.problem, self.goal, translate, False)
+        premises = [*premise_rows(self.problem, translate, False)]
+        yield solve(translate(self.goal) if self.goal.terms else None, laws, premises, False)
+
+    def _solve(self, variables: Variables, laws: list[Row]) -> Proof | None:
+        premises = [*premise_rows(self.problem, variables.translate, True)]
+        goal = variables.translate(self.goal) if self.goal.terms else None
+        return solve(goal, laws + self.opaque, premises, True)
+
+    def _complete(self, variables: Variables) -> Proof | None:
+        rows = shannon.model_rows(variables) + shannon.elemental_rows(variables)
+        return self._solve(variables, rows)
+
+    def _small(self) -> Iterator[Proof | None]:
+        variables = self.variables
+        goal = variables.translate(self.goal)
+        if not goal:
+            yield Proof((), True)
+        if len(variables) <= 4:
+            yield self._complete(variables)
+            return
+        forms = [goal, *(variables.translate(c.difference) for c in self.problem.premises)]
+        masks = [name for form in forms for name in form if isinstance(name, int)]
+        for backwards in (False, True):
+            with budgeted():
+                rows = shannon.chain_rows(variables, masks, backwards)
+                yield self._solve(variables, rows + [*shannon.size_rows(variables)])
+        if len(variables) <= 6:
+            yield self._complete(variables)
+        if goal and (program := shannon.symmetric_program(variables, goal)):
+            yield solve(*program, [], True)
+
+    def _wide(self) -> Iterator[Proof | None]:
+        if len(self.variables) == 7:
+            yield self._complete(self.variables)
+        yield from map(self._complete, self._widened(range(2, 8)))
+        if 4 <= len(self.variables) <= MOST_TO_COPY:
+            base = shannon.model_rows(self.variables)
+            for wider, rows in shannon.copies(self.variables, whole=False):
+                yield self._solve(wider, base + rows + shannon.elemental_rows(wider))
+
+    def _utmost(self) -> Iterator[Proof | None]:
+        if 7 < len(self.variables) <= MOST_VARIABLES:
+            yield self._complete(self.variables)
+        yield from map(self._complete, self._widened(range(8, MOST_WITH_HIDDEN + 1)))
+        if len(self.variables) == 4:
+            base = shannon.model_rows(self.variables)
+            for wider, rows in islice(self._two_copies(), COPY_PROGRAMS):
+                yield self._solve(wider, base + rows + shannon.elemental_rows(wider))
+
+    def _two_copies(self) -> Iterator[tuple[Variables, list[Row]]]:
+        yield from shannon.copies(self.variables, whole=True)
+        for wider, first in shannon.copies(self.variables, whole=False):
+            for widest, second in shannon.copies(wider, whole=False):
+                yield widest, first + second
+
+    def _widened(self, counts: range) -> Iterator[Variables]:
+        """The variables with more and more hidden wires, and at last with their groups split."""
+        groups, hidden = self.variables.groups, self.variables.hidden()
+        singles = [frozenset([wire]) for wire in self.variables.bits]
+        for start in (groups, singles) if len(singles) > len(groups) else (groups,):
+            for count in counts:
+                extra = count - len(start)
+                if (start is groups) <= extra <= len(hidden):
+                    chosen = [*start, *(frozenset([wire]) for wire in hidden[:extra])]
+                    yield Variables(self.shape, sorted(chosen, key=max))

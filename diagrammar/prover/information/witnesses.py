@@ -1,0 +1,311 @@
+"""The search for a distribution that meets some conditions: a counterexample, or a consistent model.
+
+Floats pick out promising tables and help to simplify them. Each result is then evaluated exactly.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
+from math import inf, isnan
+from random import Random
+from typing import Any
+
+from diagrammar.diagrams.boxes import Box, Constant, Observation
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import CertificateError, NoValue
+from diagrammar.limits import Budget
+from diagrammar.prover.information import drafts, layers
+from diagrammar.prover.information.drafts import Draft
+from diagrammar.prover.information.estimates import estimate, near
+from diagrammar.prover.information.problems import Problem, budgeted
+from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, capacity
+from diagrammar.prover.trusted.information_claims import (
+    NONE,
+    Condition,
+    Distance,
+    Form,
+    Measure,
+    is_shannon,
+    measures_of,
+)
+from diagrammar.prover.trusted.information_layers import Layer, is_free, layered_values
+from diagrammar.prover.trusted.information_witness import (
+    Laws,
+    all_hold,
+    divergence_at,
+    exact_values,
+    inputs_of,
+    scalar_at,
+)
+from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant
+
+GLANCE = 60
+"""Candidates in the first, quick look. The later searches try 10 and 100 times as many."""
+STEPS_EACH = 300
+EXACT_TRIALS = 40
+POINTS = 24
+
+_TOLERANCE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Witness:
+    """A distribution that meets the problem's premises, with each measure's exact value."""
+
+    problem: Problem
+    source: Interpretation | Sequence[Layer]
+    values: Mapping[Measure, Scalar]
+
+    @property
+    def point(self) -> Mapping[Any, Scalar]:
+        return self.source.point if isinstance(self.source, Interpretation) else {}
+
+
+def wirings_of(problem: Problem) -> list[Wiring]:
+    distances = [m for m in measures_of(problem.premises) if isinstance(m, Distance)]
+    return [problem.shape.model, *(side for m in distances for side in (m.first, m.second))]
+
+
+class Search:
+    """Each call of `run` goes on from the last."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.model = problem, problem.shape.model
+        self.measures = [*measures_of(problem.premises)]
+        self.wires = NONE.union(*(measure.wires for measure in self.measures))
+        self.wirings = wirings_of(problem)
+        self.boxes = [*dict.fromkeys(n.box for wiring in self.wirings for n in wiring.nodes)]
+        inputs = [wiring.spaces[wire] for wiring in self.wirings for wire in wiring.inputs]
+        self.inputs: list[Space] = [*dict.fromkeys(inputs)]
+        self.spaces = [*dict.fromkeys(inputs + [s for box in self.boxes for s in box.cod])]
+        self.size = sum(len(wiring.nodes) for wiring in self.wirings) + len(self.measures)
+        self.random = Random(0)
+        self.trials = EXACT_TRIALS
+        self.budget = Budget(0, "")
+        self._concrete: dict[tuple[int, Box, Values], Row] = {}
+        self._constants: dict[tuple[int, Scalar], float] = {}
+
+    @cached_property
+    def possible(self) -> bool:
+        """Whether every kernel that has a body is a finite table."""
+        concrete = [box for box in self.boxes if box.body is not None]
+        return all(isinstance(s, FiniteSpace) for box in concrete for s in box.dom + box.cod)
+
+    @cached_property
+    def points(self) -> list[Mapping[Any, Scalar]]:
+        scalars = [side.constant for c in self.problem.premises for side in (c.left, c.right)]
+        for divergence in (measure.divergence for measure in self.measures):
+            scalars += [divergence.order] if divergence.order is not None else []
+            if f := divergence.generator:
+                scalars += f.formula.free_symbols - {f.variable}
+        for box in self.boxes:
+            body: Any = box.body
+            if not isinstance(body, Constant | Observation | None) and body.ring is not None:
+                scalars += [entry for row in body.rows for entry in row]
+        if all(map(is_constant, scalars)):
+            return [{}]
+        from diagrammar.prover.numbers.points import samples
+        from diagrammar.semantics.scalars.parameters import ranges_of
+
+        restrictions = [c for c in self.problem.premises if not c.difference.terms]
+        allowed = (
+            p for p in islice(samples(ranges_of(scalars)), 400) if _hold(restrictions, {}, p)
+        )
+        return [*islice(allowed, POINTS)]
+
+    def run(self, depth: int) -> Witness | None:
+        """Look at depth 0, 1 or 2."""
+        if not self.possible or not self.points:
+            return None
+        count = GLANCE * 10**depth
+        self.budget = Budget(count * STEPS_EACH + 60 * self.size, "the search for a distribution")
+        with budgeted():
+            for draft in self._drafts(count, climbing=depth > 0):
+                if self._gap(draft) == 0 and (found := self._confirmed(self._simplified(draft))):
+                    return found
+        return None
+
+    def construct(self) -> Witness | None:
+        """Solve for a distribution, which reaches values that a search would never hit."""
+        premises = self.problem.premises
+        constants = [condition.difference.constant for condition in premises]
+        solvable = all(is_constant(c) and not infinite_sign(c) for c in constants)
+        if not (solvable and self.possible and self.wires and all(map(is_shannon, self.measures))):
+            return None
+        self.budget = Budget(GLANCE * 100 * STEPS_EACH, "the search for a distribution")
+        exact = None
+        with budgeted():
+            for conditions in islice(product(*map(_sides, premises)), 8):
+                for mixture in layers.mixtures(self.model, self.wires, conditions):
+                    for draft in self._tables_for(mixture):
+                        draft.point = self.points[0] if self.points else {}
+                        if self._gap(draft) == 0 and (found := self._confirmed(draft)):
+                            return found
+                    if exact := self._layered(mixture):
+                        return exact
+        return exact
+
+    def _tables_for(self, mixture: Sequence[Layer]) -> Iterator[Draft]:
+        yield from layers.erasures(self.model, self.wires, mixture)
+        for denominator in (2, 10, 100, 1000, 10**5) if is_free(self.model) else ():
+            if draft := layers.rounded(self.model, mixture, denominator):
+                yield draft
+
+    def _layered(self, mixture: Sequence[Layer]) -> Witness | None:
+        try:
+            values = layered_values(self.model, self.measures, mixture)
+        except CertificateError:
+            return None
+        meets = _hold(self.problem.premises, values, {})
+        return Witness(self.problem, mixture, values) if meets else None
+
+    def _drafts(self, count: int, climbing: bool) -> Iterator[Draft]:
+        random = self.random
+        finite = [capacity(space) for space in self.spaces if isinstance(space, FiniteSpace)]
+        largest = [5, 8, 16, *(int(size) for size in finite if 4 < size <= 4096)]
+        yield Draft({}, self.points[0])
+        while count > 0:
+            batch = []
+            for _ in range(20):
+                sizes = drafts.random_sizes(self.spaces, random, random.choice(largest))
+                draft = Draft(sizes, random.choice(self.points), drafts.random_rule(sizes, random))
+                if random.random() < 0.35:
+                    with_point = Interpretation({}, {}, draft.point)
+                    draft = drafts.scenarios(draft, self.wirings, with_point.row, random)
+                batch.append((self._gap(draft), draft))
+                if batch[-1][0] == 0:
+                    yield draft
+            count -= len(batch)
+            # A gap next to 0 is most often that of a model in which nothing happens.
+            gap, best = min(batch, key=lambda pair: pair[0] if pair[0] > 1e-7 else inf)
+            patience = 15 if climbing and best.odds else 0
+            while patience and count > 0:
+                draft = drafts.mutated(best, random)
+                count, patience = count - 1, patience - 1
+                if (new := self._gap(draft)) == 0:
+                    yield draft
+                    break
+                if new <= gap:
+                    patience = 25 if new < 0.97 * gap else patience
+                    gap, best = new, draft
+
+    def _gap(self, draft: Draft) -> float:
+        """How far the premises are from holding, in floating point."""
+        allowance = Budget(20_000 + 20 * self.size, "one evaluation")
+        gap = inf
+        try:
+            with budgeted():
+                values = self._estimates(draft, allowance)
+                gap = sum(self._shortfall(c, values, draft) for c in self.problem.premises)
+        except (Undefined, CertificateError, ArithmeticError, IndexError, ValueError):
+            pass
+        self.budget.spend(allowance.steps - allowance.left + 20)
+        return inf if isnan(gap) else gap
+
+    def _estimates(self, draft: Draft, budget: Budget) -> dict[Measure, float]:
+        exact = Interpretation(draft.sizes, {}, draft.point)
+        made: dict[tuple[Box, Values], Row] = {}
+
+        def rows(box: Box, inputs: Values) -> Row:
+            if box.body is not None:
+                key = id(draft.point), box, inputs
+                if key not in self._concrete:
+                    row = exact.row(box, inputs)
+                    self._concrete[key] = {out: near(w) for out, w in row.items() if w != 0}
+                return self._concrete[key]
+            if (box, inputs) not in made:
+                odds = draft.row_odds(box, inputs)
+                total = sum(odds.values())
+                made[box, inputs] = {o: float(n / total) for o, n in odds.items() if o is not None}
+            return made[box, inputs]
+
+        laws, values = Laws(self.model, self.wires, rows, 1.0, budget), {}
+        for measure in self.measures:
+            divergence = measure.divergence
+            if draft.point:
+                divergence = divergence_at(divergence, draft.point)
+            pairs = laws.masses(measure, inputs_of(measure, exact))
+            values[measure] = max(estimate(divergence, masses) for masses in pairs)
+        return values
+
+    def _shortfall(
+        self, condition: Condition, values: Mapping[Measure, float], draft: Draft
+    ) -> float:
+        def total(form: Form) -> float:
+            key = id(draft.point), form.constant
+            if key not in self._constants:
+                self._constants[key] = near(scalar_at(form.constant, draft.point))
+            return sum((c * values[m] for c, m in form.terms), self._constants[key])
+
+        left, right = total(condition.left), total(condition.right)
+        excess = 0.0 if left == right else left - right
+        tolerance = _TOLERANCE * (1 + min(abs(left), abs(right), 1e300) / 100)
+        match condition.operator:
+            case ">=":
+                return 0.0 if excess >= -tolerance else -excess
+            case ">":
+                return 0.0 if excess > tolerance else 2 * tolerance - excess
+            case "==":
+                return 0.0 if abs(excess) <= tolerance else abs(excess)
+        return 0.0 if abs(excess) > tolerance else tolerance
+
+    def _simplified(self, draft: Draft) -> Draft:
+        """Flatten whole tables and then single rows, for as long as the premises seem to hold."""
+        draft = Draft(draft.sizes, draft.point, odds=dict(draft.odds))
+        spent, self.budget = self.budget, Budget(GLANCE * 10 * STEPS_EACH, "simplifying")
+        with budgeted():
+            for space in self.inputs:
+                for size in range(1, min(draft.size(space), 4)):
+                    smaller = Draft({**draft.sizes, space: size}, draft.point, odds=draft.odds)
+                    if self._gap(smaller) == 0:
+                        draft = smaller
+                        break
+            for box in dict.fromkeys(box for box, _ in reversed(draft.odds)):
+                rows = {key: odds for key, odds in draft.odds.items() if key[0] is not box}
+                if self._gap(flat := Draft(draft.sizes, draft.point, odds=rows)) == 0:
+                    draft = flat
+            for key in [*draft.odds] * 2:
+                for odds in drafts.simpler(key[0], draft.odds[key]):
+                    if odds == draft.odds[key]:
+                        break
+                    if self._gap(changed := draft.changed({key: odds})) == 0:
+                        draft = changed
+                        break
+        self.budget = spent
+        # Keep only the rows that are still reached.
+        reached = Draft(draft.sizes, draft.point, draft.row_odds)
+        self._estimates(reached, Budget(10**9, ""))
+        return reached
+
+    def _confirmed(self, draft: Draft) -> Witness | None:
+        self.trials -= 1
+        self.budget.spend(0 if self.trials >= 0 else self.budget.steps + 1)
+        tables = draft.interpretation({space: draft.size(space) for space in self.inputs})
+        try:
+            budget = Budget(2_000_000, "exact evaluation")
+            values = exact_values(self.model, self.measures, tables, budget)
+        except (Undefined, CertificateError, NoValue):
+            return None
+        meets = _hold(self.problem.premises, values, tables.point)
+        return Witness(self.problem, tables, values) if meets else None
+
+
+def _hold(
+    conditions: Sequence[Condition], values: Mapping[Measure, Scalar], point: Mapping[Any, Fraction]
+) -> bool:
+    try:
+        return all_hold(conditions, values, point)
+    except (Undefined, NoValue):
+        return False
+
+
+def _sides(condition: Condition) -> list[Condition]:
+    if condition.operator != "!=":
+        return [condition]
+    left, _, right, figure = condition
+    return [Condition(left, ">", right, figure), Condition(right, ">", left, figure)]
