@@ -19,7 +19,20 @@ _UNITS = EM / 10
 _cached = lru_cache(maxsize=20_000)
 
 _NAME = re.compile(r"([^\W\d_]+)(?:_([^\W_]+)|(\d+))?('*)")
-_SPACED = {"⊢": 3.2, "=": 2.8, "≠": 2.8, "≤": 2.8, "≥": 2.8, "→": 2.8, "⊗": 1.6, "·": 1.6, "|": 2}
+_SPELLINGS = {"-": "−", "*": "·", "||": "‖", "<=": "≤", ">=": "≥", "==": "="}
+_SPACED = {
+    "⊢": 3.2,
+    "=": 2.8,
+    "≠": 2.8,
+    "≤": 2.8,
+    "≥": 2.8,
+    "→": 2.8,
+    "⊗": 1.6,
+    "·": 1.6,
+    "|": 2,
+    "‖": 2,
+    "+": 2.2,
+}
 
 
 class Label(NamedTuple):
@@ -95,7 +108,10 @@ def _word(word: str, italic: bool, size: float = 1.0, drop: float = 0) -> Label:
     if len(word) == 1 or word.isdigit():
         return _set("".join(map(_slanted, word)), word, word, size, drop)
     if italic:
-        return _set("".join(map(_slanted, word)), word, f"\\mathit{{{word}}}", size, drop)
+        # The font's italic letters are spaced as separate variables.
+        letters_ = [_set(_slanted(letter), letter, letter, size, drop) for letter in word]
+        close = join(*[piece for letter in letters_ for piece in (space(-0.75), letter)][1:])
+        return close._replace(tex=f"\\mathit{{{word}}}")
     return _set(word, word, f"\\mathrm{{{word}}}" if size < 1 else f"\\mbox{{{word}}}", size, drop)
 
 
@@ -104,7 +120,8 @@ def name(spelling: str, italic: bool = False) -> Label:
     """A name as mathematics: `k_gen`, `mu_1`, `x2`, `f'`. A longer word is upright, by default."""
     found = _NAME.fullmatch(spelling)
     if not found:
-        return text(spelling)
+        computed = re.fullmatch(r"\w+(\(.*\)|\^\w+)", spelling)
+        return expression(spelling) if computed else text(spelling)
     base, below, digits, primes = found.groups("")
     symbol = len(base) == 1 or base in tex.GREEK
     if not symbol and (digits or (len(below) > 1 and not below.isdigit())):
@@ -137,7 +154,10 @@ def sign(character: str, spaced: bool = True) -> Label:
     before = _SPACED.get(character, 0) * spaced
     after = 2.6 if character in ",;" else before
     plain = " " * bool(before) + character + " " * bool(after)
-    return join(space(before), _set(character, plain, source or character), space(after))
+    size, drop = (0.8, -50) if character == "⊗" else (1, 0)
+    return join(
+        space(before), _set(character, plain, source or character, size, drop), space(after)
+    )
 
 
 def superscript(digits: str) -> Label:
@@ -169,13 +189,20 @@ def join(*labels: Label) -> Label:
 @_cached
 def expression(source: str, italic: bool = False) -> Label:
     """Names and signs, as in `I(x; y | z)` or `(np\\s)/np`. Spacing follows the signs."""
-    tokens = re.findall(r"\d+\.\d+|[\w']+|\S", printable(source))
+    tokens = re.findall(r"\d+\.\d+|[\w']+|\^\d+|[<>=|]=|\|\||\S", printable(source))
     pieces = []
     for before, token in zip(["", *tokens], tokens, strict=False):
+        operand = before[-1:].isalnum() or before[-1:] in (")", "]", "'")
         if token[0].isalnum() and before[-1:].isalnum():
             pieces.append(text(" "))
-        word = len(token) > 1 or token.isalnum()
-        pieces.append(name(token, italic) if word else sign("−" if token == "-" else token))
+        if token == "-" and operand:
+            pieces += [space(2.2), sign("−"), space(2.2)]
+        elif token in _SPELLINGS or (len(token) == 1 and not token.isalnum()):
+            pieces.append(sign(_SPELLINGS.get(token, token)))
+        elif token[0] == "^" and token.isascii():
+            pieces.append(join(Label("", "{}", (), 0, 0, 0), superscript(token[1:])))
+        else:
+            pieces.append(name(token, italic))
     return join(*pieces)._replace(text=printable(source))
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from diagrammar.diagrams.terms import Copy, Named, Term, Wired
+from diagrammar.diagrams.terms import Copy, Generator, Named, Term, Wired
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document import expressions, values
 from diagrammar.document.claims import mentions_information
@@ -37,10 +37,19 @@ _SIGNS = {Truth.TRUE: "=", Truth.FALSE: "≠", Truth.UNKNOWN: "?"}
 
 def figure_of(ctx: Context, node: syntax.Expr) -> Figure:
     """The figure of a `draw` statement. It is laid out only when it is written."""
-    options = options_of(ctx)
     for name in ctx.suffix("as"):
         if not isinstance(name, syntax.Name):
             raise InputError("expected a name after `as`", name)
+    figure = _drawn(ctx, node, options_of(ctx))
+    for word in ctx.suffixes:
+        if word not in ctx.read and not isinstance(node, syntax.Comparison):
+            raise InputError(
+                f"`{word}` does not apply to this figure", ctx.suffixes[word][0], "remove it"
+            )
+    return figure
+
+
+def _drawn(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
     if isinstance(node, syntax.Sequent):
         from diagrammar.document.figures.grammar import sentence_figure
 
@@ -50,12 +59,23 @@ def figure_of(ctx: Context, node: syntax.Expr) -> Figure:
     if isinstance(node, syntax.Comparison):
         return _equation(ctx, node, options)
     value = expressions.evaluate(ctx, node)
+    if syntax.callee(node) == "P" and isinstance(value, Generator) and options.view == "auto":
+        body = value.box.body
+        value = body if _is(body, "semantics.finite.table", "Table") else value
     return _figure(ctx.diagrams(node)[0] if isinstance(value, Sketch) else value, options)
 
 
 def figure_of_value(value: object, **options: Any) -> Figure:
     """Raises `InputError` for a value that has no picture."""
     return _figure(value, Options().updated(**options))
+
+
+def has_picture(value: object) -> bool:
+    try:
+        figure_of_value(value)
+    except (InputError, NoValue):
+        return False
+    return True
 
 
 def _figure(value: object, options: Options) -> Figure:

@@ -64,7 +64,7 @@ class Metrics:
             case Part.END:
                 return Size(across / 2, across / 2, along + 2.5 * bool(along), 6.5, 0)
             case Part.STUB if cell.outputs:
-                return Size(DOT, HOOK + max(across - 3, 2), HOOK + 2 + along, 2, 0)
+                return Size(DOT, HOOK + max(across - 3, 2), HOOK + 2 + along, 2, 2)
             case Part.STUB:
                 return Size(max(across / 2, 2), max(across / 2, 2), HOOK + 2 + along, 2, 0)
             case Part.DISCARD if self.ground:

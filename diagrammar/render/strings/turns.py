@@ -14,7 +14,7 @@ from diagrammar.render.strings.plan import Cell, Part
 
 
 class Turn(NamedTuple):
-    """A cubic curve of this length. Its control points are fractions of its shift and its length."""
+    """A cubic curve, with control points as fractions of its shift and its length."""
 
     length: float
     aside: float = 0
