@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import subprocess
 import sys
 import time
@@ -16,6 +15,14 @@ from diagrammar.limits import OutOfWork, time_limit
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 COMMAND = str(Path(sys.executable).with_name("diagrammar"))
+
+# A child's peak memory starts at its parent's, so a small process starts it.
+_LAUNCHER = """
+import os, subprocess, sys
+child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
+_, code, usage = os.wait4(child.pid, 0)
+print(os.waitstatus_to_exitcode(code), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 class Capped(float):
@@ -57,10 +64,9 @@ def process(command: Sequence[str], runs: int = 3, status: int = 0) -> tuple[flo
     """The processor seconds and the peak megabytes of a whole process."""
     measured: list[tuple[float, float]] = []
     while len(measured) < runs and sum(cpu for cpu, _ in measured) < 3:
-        child = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=ROOT)
-        _, code, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(code)
-        if child.returncode != status:
-            raise subprocess.CalledProcessError(child.returncode, command)
-        measured.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+        report = subprocess.check_output([sys.executable, "-Sc", _LAUNCHER, *command], cwd=ROOT)
+        code, cpu, kilobytes = map(float, report.split())
+        if code != status:
+            raise subprocess.CalledProcessError(int(code), command)
+        measured.append((cpu, kilobytes / 1024))
     return min(measured)

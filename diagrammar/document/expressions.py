@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.document import catalogue, claims
 from diagrammar.document.diagrams import terms
@@ -127,12 +128,12 @@ def _call(ctx: Context, node: syntax.Call) -> object:
     if not isinstance(function, Closure | Term):
         hint = "write `*` for a product" if is_scalar(function) else ""
         raise wrong_sort(node.function, function, "a function", hint)
-    arguments = [ctx.evaluate(argument) for argument in node.arguments]
     if isinstance(function, Closure):
-        return _apply(ctx, function, arguments)
-    from diagrammar.document.kernels import operations
+        return _apply(ctx, function, [ctx.evaluate(argument) for argument in node.arguments])
+    from diagrammar.document.kernels import operations, points
 
-    return operations.apply(ctx, function, arguments)
+    inner = points.with_values(ctx, node, [s for s in function.dom if isinstance(s, FiniteSpace)])
+    return operations.apply(ctx, function, [inner.evaluate(item) for item in node.arguments])
 
 
 def _apply(ctx: Context, closure: Closure, arguments: list[object]) -> object:

@@ -34,7 +34,7 @@ def run_import(ctx: Context, statement: syntax.Request) -> None:
     here = statement.source.path
     path = (here.parent if here else Path()) / written.name
     try:
-        _importer(path).function(ctx, path, alias and alias.name, statement)
+        _importer(path).function(ctx, path, alias.name if alias else None, statement)
     except InputError as error:
         error.at = error.at or written
         if alias:

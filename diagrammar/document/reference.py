@@ -6,8 +6,12 @@ from diagrammar.document import catalogue
 from diagrammar.errors import InputError, did_you_mean
 
 
+def _entries(topic: catalogue.Topic) -> list[catalogue.Keyword | catalogue.Builtin]:
+    return [*topic.keywords, *topic.builtins]
+
+
 def entries() -> list[catalogue.Keyword | catalogue.Builtin]:
-    return [entry for topic in catalogue.topics() for entry in (*topic.keywords, *topic.builtins)]
+    return [entry for topic in catalogue.topics() for entry in _entries(topic)]
 
 
 def text(name: str | None) -> str:
@@ -21,7 +25,7 @@ def text(name: str | None) -> str:
 def markdown() -> str:
     lines = ["# Reference", "", "`diagrammar reference --markdown` writes this page."]
     for name, topic in zip(catalogue.TOPICS, catalogue.topics(), strict=False):
-        rows = [(entry.signature, entry.doc) for entry in (*topic.keywords, *topic.builtins)]
+        rows = [(entry.signature, entry.doc) for entry in _entries(topic)]
         rows += [(f'import "FILE{entry.suffix}"', entry.doc) for entry in topic.importers]
         lines += ["", f"## {name.capitalize()}", "", "| written | meaning |", "| --- | --- |"]
         for signature, doc in rows:

@@ -34,13 +34,10 @@ def elaborate_block(ctx: Context, block: syntax.Block) -> Term:
         except InputError as error:
             error.at = error.at or line
             raise
-    returns = []
-    for line in block.lines:
-        if isinstance(line, syntax.Directive) and line.keyword == "observe":
-            for item in line.items:
-                body.observe(item)
-        elif isinstance(line, syntax.Directive):
-            returns.append(line)
+    directives = [line for line in block.lines if isinstance(line, syntax.Directive)]
+    for item in (item for line in directives if line.keyword == "observe" for item in line.items):
+        body.observe(item)
+    returns = [line for line in directives if line.keyword == "return"]
     if len(returns) > 1:
         raise InputError("a diagram has one `return`", returns[1], "list all its outputs there")
     names = {name: body.names[name] for name in order}

@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 from diagrammar.display import Display, Step
-from diagrammar.document.results import Result, Status
+from diagrammar.document.figures.figure import figure_of_value
+from diagrammar.document.results import Result
 from diagrammar.document.session import Outcome, guarded
 from diagrammar.errors import InputError, LimitError, Source
+from diagrammar.grammar import syntax
 from diagrammar.limits import OutOfWork
 from diagrammar.render.figure import Figure
 from diagrammar.render.formula import formula
 from diagrammar.teaching.notes.elements import Element
+from diagrammar.verdict import Truth, Verdict
 
 PROOF_STEPS = 200
 TABLE_ROWS = 200
 # A longer formula would not fit a line, and text can be wrapped.
 _WIDEST_FORMULA_EMS = 42
 _LONGEST_FORMULA = 1500
+_SOURCE_LINE = re.compile(
+    r" +\S|}|(space|param|(partial )?kernel|function|box|diagram|check|refute) "
+)
 
 
 def block(
@@ -53,10 +60,9 @@ def exhibits(outcome: Outcome, restate: bool = True, proofs: bool = True) -> Ite
         reason = verdict.reason
         if verdict.axioms:
             reason += f" (axioms: {', '.join(verdict.axioms)})"
-        remark = [Element("text", text=reason)]
-        yield Element("verdict", remark, subject, (verdict.truth, outcome.passed))
+        yield Element("verdict", _prose(reason), subject, (verdict.truth, outcome.passed))
         if (proofs or not outcome.passed) and outcome.steps:
-            yield _proof(outcome)
+            yield _proof(verdict, outcome.steps, unfolded=not outcome.passed)
     elif outcome.display is not None:
         yield Element("value", [_shown(outcome.display)], subject)
 
@@ -75,31 +81,46 @@ def laid_out(outcome: Outcome) -> Outcome:
 
 
 def _subject(result: Result) -> str:
-    keyword, _, rest = " ".join(result.statement.text.partition("\n")[0].split()).partition(" ")
-    whole = result.statement.text.strip()
-    return whole[len(keyword) :].strip() if keyword in ("check", "refute", "show") else rest
+    """The claim or expression, or the first line of a derivation or a lemma."""
+    statement = result.statement
+    if isinstance(statement, syntax.Request):
+        return " ".join(statement.text[len(statement.keyword.text) :].split())
+    return statement.text.partition("\n")[0].rstrip(" {")
 
 
-def _proof(result: Result) -> Element:
-    assert result.verdict is not None
-    steps = list(result.steps[:PROOF_STEPS])
-    if more := len(result.steps) - len(steps):
-        steps.append(Step(f"… and {more:,} more steps, which `check --explain` prints"))
-    title = {"true": "Proof", "false": "Why not"}.get(result.verdict.truth, "What was tried")
-    items = [Element("step", [_step(step)], step.reason) for step in steps]
-    items += [Element("step", [Element("figure", data=f)]) for f in _chain_figures(result)]
-    return Element("proof", items, title, data=result.status is not Status.HOLDS)
+def _proof(verdict: Verdict, steps: Sequence[Step], unfolded: bool) -> Element:
+    items = [Element("step", [Element("figure", data=f)]) for f in _chain_figures(verdict)]
+    if not items:
+        items = [Element("step", _step(step), step.reason) for step in steps[:PROOF_STEPS]]
+        if (more := len(steps) - PROOF_STEPS) > 0:
+            rest = f"… and {more:,} more steps, which `check --explain` prints"
+            items.append(Element("step", _prose(rest)))
+    title = {"true": "Proof", "false": "Why not"}.get(verdict.truth, "What was tried")
+    return Element("proof", items, title, data=unfolded)
 
 
-def _chain_figures(result: Result) -> list[Figure]:
-    """A picture of each step of an equational chain, with the rewritten part marked."""
-    return []
+def _chain_figures(verdict: Verdict) -> list[Figure]:
+    """A picture of each step of a proved chain, with the rewritten part marked."""
+    links = getattr(verdict.certificate, "links", ()) if verdict.truth is Truth.TRUE else ()
+    if len(links) > PROOF_STEPS:
+        return []
+    return [figure_of_value(verdict, step=number + 1) for number in range(len(links))]
 
 
-def _step(step: Step) -> Element:
+def _step(step: Step) -> list[Element]:
     if _fits(step.latex):
-        return Element("math", text=step.latex)
-    return Element("source" if "\n" in step.text else "text", text=step.text)
+        return [Element("math", text=step.latex)]
+    if "\n" in step.text:
+        return [Element("source", text=step.text)]
+    if _SOURCE_LINE.match(step.text):
+        return [Element("code", text=step.text)]
+    return _prose(step.text)
+
+
+def _prose(text: str) -> list[Element]:
+    """A message, with what it has between backquotes as code."""
+    pieces = enumerate(text.split("`"))
+    return [Element("code" if index % 2 else "text", text=piece) for index, piece in pieces]
 
 
 def _shown(display: Display) -> Element:

@@ -165,7 +165,7 @@ class _LatexWriter(Writer):
         return f"\\diagresult{{{self._subject(element)}{sign}{self.all(element.children)}}}"
 
     def proof(self, element: Element) -> str:
-        steps = self._list((f"{n}.", step) for n, step in enumerate(element.children, 1))
+        steps = self._list(("", step) for step in element.children)
         return f"\\diagresult{{\\small\\emph{{{_text(element.text)}}}\n{steps}}}"
 
     def step(self, element: Element) -> str:

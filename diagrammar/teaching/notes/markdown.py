@@ -15,7 +15,13 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 def markdown() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table")
     parser.use(front_matter_plugin)
-    parser.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    parser.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_digits=False,
+        double_inline=True,
+    )
     # Any name opens a container, so that a slip in "solution" is an error and not a leak.
     parser.use(container_plugin, "aside", validate=lambda info, *_: bool(info.strip()))
     parser.inline.ruler.before("escape", "backslash_bracket", _backslash_bracket)

@@ -21,7 +21,8 @@
   set text(size: 0.92em)
   set par(justify: false)
   block(sticky: true, below: 0.6em, emph(title))
-  enum(..steps)
+  set block(spacing: 0.55em)
+  for step in steps.pos() { block(inset: (left: 1em), step) }
 })
 #let formula(path, width, depth, alt) = box(
   baseline: depth * 1em, image(path, width: width * 1em, alt: alt),
