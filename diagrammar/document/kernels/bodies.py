@@ -40,13 +40,12 @@ def elaborate_body(
     check_entries(size(inputs + outputs), f"`{name}`")
     body = _body(ctx, node, name, inputs, outputs, kind)
     if isinstance(body, Term):
-        table, places = kernel_of(body.wiring), [node] * size(inputs)
-        if kind_of(body) in (kind, Kind.FUNCTION) or not kind.total:
-            return table
+        table = kernel_of(body.wiring)
+        if kind_of(body) not in (kind, Kind.FUNCTION) and kind.total:
+            check_rows(table, name, kind, lambda _: ({}, node), ctx.nonzero)
     else:
         table = Table.from_entries(inputs, outputs, [row for row, _ in body])
-        places = [place for _, place in body]
-    check_rows(table, name, kind, places.__getitem__, ctx.nonzero)
+        check_rows(table, name, kind, body.__getitem__, ctx.nonzero)
     return table
 
 

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import RealSpace
+from diagrammar.diagrams.spaces import RealSpace, Scalar
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Step
 from diagrammar.document.arguments import usage
 from diagrammar.document.context import Context
 from diagrammar.document.kernels import events
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.semantics.finite import inference
-from diagrammar.semantics.finite.events import CERTAIN
+from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.functor import headed
-from diagrammar.semantics.finite.table import Table
 
 
 def probability(ctx: Context, call: syntax.Call) -> object:
@@ -58,19 +60,25 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
         name = next((name for name, wires in model.names.items() if stop.wire in wires), "x")
         message = f"the probability depends on the model's input `{name}`"
         raise InputError(message, call, f"condition on it: `P(… | {name} = …)`") from None
-    if _impossible(table):
+    if not any(table.denominators):
         raise _impossible_evidence(model, call, conditions)
     if table.divisors:
         ctx.nonzero += table.nonzero
     if not rows and not columns:
-        return table.entry(0, 0)
+        value = table.entry(0, 0)
+        ctx.working.append(lambda: _steps(model, call.text, event, evidence, value))
+        return value
     kind = Kind.KERNEL if event == CERTAIN else Kind.PARTIAL
     table = headed(table, model, rows, columns)
     return Generator(Box(" ".join(call.text.split()), table.dom, table.cod, kind, table))
 
 
-def _impossible(table: Table) -> bool:
-    return not any(table.denominators)
+def _steps(
+    model: Wiring, text: str, event: Event, evidence: Event, value: Scalar
+) -> Iterable[Step]:
+    from diagrammar.document.kernels.working import probability_steps
+
+    return probability_steps(model, text, event, evidence, value)
 
 
 def _impossible_evidence(model: Wiring, call: syntax.Call, items: list[syntax.Expr]) -> InputError:

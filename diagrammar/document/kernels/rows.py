@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import Scalar
@@ -14,10 +15,25 @@ from diagrammar.semantics.scalars.values import display, source_text
 from diagrammar.verdict import Truth
 
 
+def _plainly_nonnegative(entry: Scalar) -> bool:
+    if isinstance(entry, Fraction | int):
+        return entry >= 0
+    from diagrammar.semantics.scalars.positivity import signs_between
+
+    return -1 not in signs_between(entry, {})
+
+
 def check_rows(
-    table: Table, name: str, kind: Kind, place: Callable[[int], Span], nonzero: Sequence[Scalar]
+    table: Table,
+    name: str,
+    kind: Kind,
+    written: Callable[[int], tuple[Mapping[int, Scalar], Span]],
+    nonzero: Sequence[Scalar],
 ) -> None:
-    """`place` finds where a row is written. The rows need hold only where `nonzero` is not 0."""
+    """`written` gives a row's entries as typed, whose signs are easier to see, and its place.
+
+    The rows need hold only where `nonzero` is not 0.
+    """
     checked: set[tuple[Scalar, str]] = set()
 
     def require(value: Scalar, sign: str, bound: int, row: int, fault: str, hint: str) -> None:
@@ -41,18 +57,18 @@ def check_rows(
         elif isinstance(point := verdict.certificate, dict) and point:
             message += " at " + ", ".join(f"{x} = {source_text(at)}" for x, at in point.items())
             hint = hint or "narrow the parameters' ranges"
-        raise InputError(message, place(row), hint)
+        raise InputError(message, written(row)[1], hint)
 
     for row, bottom in enumerate(table.denominators):
         if bottom == 0:
             continue
         tops = table.weights(row)
         if table.ring is not None or min(tops) < 0:
-            for column, top in enumerate(tops):
-                if not isinstance(top, int) or not isinstance(bottom, int) or top < 0:
+            for column, entry in written(row)[0].items():
+                if not _plainly_nonnegative(entry):
                     value = point_text(point_at(table.cod, column))
                     fault = f"has the entry {value}: VALUE, which is negative"
-                    require(table.entry(row, column), ">=", 0, row, fault, "")
+                    require(entry, ">=", 0, row, fault, "")
         total = polynomials.total(tops)
         if total != bottom and (kind.total or table.ring is not None or total > bottom):
             mass = polynomials.scalar(total, bottom)
@@ -64,7 +80,7 @@ def check_rows(
         if kind is Kind.FUNCTION and bottom not in tops:
             where = f" on {point_text(point_at(table.dom, row))}" if table.dom else ""
             message = f"the function `{name}` is random{where}"
-            raise InputError(message, place(row), "declare it as a `kernel`")
+            raise InputError(message, written(row)[1], "declare it as a `kernel`")
     if kind is Kind.FUNCTION and table.arbitrary:
         message = f"the function `{name}` has an arbitrary row"
-        raise InputError(message, place(table.arbitrary[0]), "declare it as a `kernel`")
+        raise InputError(message, written(table.arbitrary[0])[1], "declare it as a `kernel`")

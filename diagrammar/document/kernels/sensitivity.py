@@ -60,7 +60,7 @@ def _replaced(ctx: Context, model: Wiring, key: syntax.Call, value: syntax.Expr)
 
     table = with_rows(old, row)
     kind = Kind.KERNEL if box.kind.total else box.kind
-    check_rows(table, box.name, kind, lambda _: value, ctx.nonzero)
+    check_rows(table, box.name, kind, lambda index: (row(index), value), ctx.nonzero)
     nodes = list(model.nodes)
     nodes[index] = node._replace(box=Box(box.name, box.dom, box.cod, kind, table, box.label))
     return changed(model, nodes=nodes)

@@ -69,11 +69,16 @@ def _step(sides: Iterable[Display], reason: str = "") -> Step:
     return Step(line.text, line.latex, reason)
 
 
+def _names(wiring: Wiring) -> Sequence[str]:
+    letters = [x for x in "xyzuvw" if all(node.box.name != x for node in wiring.nodes[:_BOXES])]
+    return wire_names(wiring) if wiring.names or len(wiring.spaces) > len(letters) else letters
+
+
 class _Sum:
     """The product of the boxes that bear on some wires, summed over its other wires."""
 
     def __init__(self, wiring: Wiring, wires: Iterable[int], tests: Sequence[Node] = ()) -> None:
-        self.wiring, self.names = wiring, [_word(spell(name)) for name in wire_names(wiring)]
+        self.wiring, self.names = wiring, [_word(spell(name)) for name in _names(wiring)]
         self.observed, partial = observations(wiring)
         self.kept = {*wires, *wiring.inputs, *self.observed.values}
         failing = [*(wiring.nodes[index] for index in partial), *tests]
@@ -86,7 +91,13 @@ class _Sum:
         return finite([self.wiring.spaces[wire]])[0].values[position]
 
     def equations(self, values: Mapping[int, int], wires: Iterable[int]) -> list[Display]:
-        return [_join(_EQUALS, [self.names[w], self.argument(w, values)]) for w in wires]
+        """`x = 1` for a wire that has a value, and `x` for one that has none."""
+        return [
+            _join(_EQUALS, [self.names[wire], self.argument(wire, values)])
+            if wire in values or wire in self.observed.values
+            else self.names[wire]
+            for wire in wires
+        ]
 
     def argument(self, wire: int, values: Mapping[int, int]) -> Display:
         position = values.get(wire, self.observed.values.get(wire))
@@ -95,6 +106,9 @@ class _Sum:
     def factor(self, node: Node, values: Mapping[int, int]) -> Display:
         inputs, outputs = ([self.argument(w, values) for w in side] for side in node[1:])
         name = spell(node.box.name) if node.outputs else f"[{node.box.name}]"
+        if [name] == [self.names[wire].text for wire in node.outputs]:
+            # A network's box is called after its wire.
+            return _call(_word("P"), *(self.equations(values, side) for side in node[:0:-1]))
         return _call(_word(name), outputs, inputs)
 
     def formula(self, values: Mapping[int, int]) -> Display:

@@ -45,10 +45,10 @@ class _Memo(dict[Hashable, Factor]):
     bytes = 0
 
     def keep(self, key: Hashable, factor: Factor) -> Factor:
-        entry_bytes = _entry_bytes(factor.denominator)
+        each = entry_bytes(factor.denominator)
         if factor.symbolic:
-            entry_bytes = 100 + 40 * max(map(polynomials.terms, factor.array.flat))
-        self.bytes += 500 + (factor.array.size + 1) * entry_bytes
+            each = 100 + 40 * max(map(polynomials.terms, factor.array.flat))
+        self.bytes += 500 + (factor.array.size + 1) * each
         if self.bytes > _MEMO_BYTES:
             self.clear()
             self.bytes = 0
@@ -60,7 +60,7 @@ class _Memo(dict[Hashable, Factor]):
 _memo = _Memo()
 
 
-def _entry_bytes(denominator: Entry) -> int:
+def entry_bytes(denominator: Entry) -> int:
     if not isinstance(denominator, int):
         return 100
     return 8 if denominator < MACHINE_LIMIT else 40 + denominator.bit_length() // 7
@@ -202,7 +202,7 @@ def _pair(left: Factor, right: Factor, kept: set[int], sizes: Mapping[int, int])
 
 def _check_room(entries: int, denominator: Entry) -> None:
     check_entries(entries, "in the best order found, a table of the elimination")
-    if entries * _entry_bytes(denominator) > TABLE_BYTES:
+    if entries * entry_bytes(denominator) > TABLE_BYTES:
         raise LimitError(
             f"a table of {entries:,} long numbers would pass the limit of {TABLE_BYTES:,} bytes",
             hint="ask about fewer wires, or give less evidence",

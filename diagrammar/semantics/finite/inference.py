@@ -14,6 +14,7 @@ from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.factors import Factor, eliminate
+from diagrammar.semantics.finite.junction import shared_pieces
 from diagrammar.semantics.finite.network import Network, Piece, network_of
 from diagrammar.semantics.finite.polynomials import Entry, vanishes
 from diagrammar.semantics.finite.table import ARBITRARY, Table, check_entries, finite, size
@@ -72,7 +73,9 @@ def _joint(
     ports = [*rows, *columns]
     if network.observations is not CERTAIN:
         event = event.both(network.observations)
-    pieces = network.needed([*ports, *event.values], event.tests)
+    pieces = shared_pieces(network, ports, event)
+    if pieces is None:
+        pieces = network.needed([*ports, *event.values], event.tests)
     factors = network.observed(pieces, event.values)
     if factors is None or event.contradictory:
         return Table(dom, cod, [0] * (height * width), [1] * height), False

@@ -96,7 +96,7 @@ class Network:
 
     def __init__(self, wiring: Wiring, fill: bool) -> None:
         self.nodes, self.spaces, self.producers = wiring.nodes, wiring.spaces, wiring.producers
-        self.fill = fill
+        self.inputs, self.fill = wiring.inputs, fill
         self.observations, self.partial = observations(wiring)
         bodies = [node.box.body for node in self.nodes]
         self.ring = polynomials.joined(body.ring for body in bodies if isinstance(body, Table))
@@ -112,23 +112,25 @@ class Network:
     def support(self, wire: int) -> Sequence[int]:
         return self.supports.get(wire) or range(self.sizes[wire])
 
-    def needed(self, wires: Collection[int], tests: Iterable[Node]) -> list[Piece]:
+    def needed(self, wires: Collection[int], tests: Sequence[Node] = ()) -> list[Piece]:
         """The pieces that bear on these wires and on the tests, which are boxes without outputs."""
-        wires = [*wires, *[wire for test in tests for wire in test.inputs]]
+        nodes = self.bearing([*wires, *[wire for test in tests for wire in test.inputs]])
+        return [self.pieces[node] for node in nodes] + [self._piece(test) for test in tests]
+
+    def bearing(self, wires: Collection[int], known: Collection[int] = ()) -> list[int]:
+        """The nodes that can fail or that these wires depend on, but for those `known`."""
         producers, pieces = self.producers, self.pieces
-        starts = [producers[wire] for wire in wires if wire in producers] + self.partial
-        self._read(starts)
+        self._read([producers[wire] for wire in wires if wire in producers] + self.partial)
         pending = [producers[w] for w in wires if w in producers and self.sizes.get(w) != 1]
         pending += self.partial
-        found = set(pending)
+        found = set()
         while pending:
-            index = pending.pop()
-            factor = pieces[index].factor
-            for wire in factor.wires if factor else ():
-                if wire in producers and producers[wire] not in found:
-                    found.add(producers[wire])
-                    pending.append(producers[wire])
-        return [pieces[index] for index in sorted(found)] + [self._piece(test) for test in tests]
+            node = pending.pop()
+            if node not in found and node not in known:
+                found.add(node)
+                if factor := pieces[node].factor:
+                    pending += [producers[wire] for wire in factor.wires if wire in producers]
+        return sorted(found)
 
     def _read(self, starts: list[int]) -> None:
         """Make the pieces of these nodes and of their ancestors, sources first."""

@@ -88,7 +88,9 @@ def divide(multiple: Entry, divisor: Entry) -> Entry:
     return multiple / divisor
 
 
-def lcm(entries: Iterable[Entry]) -> Entry:
+def lcm(entries: Sequence[Entry]) -> Entry:
+    if {*map(type, entries)} <= {int}:
+        return math.lcm(*set(entries))
     common: Entry = 1
     for entry in entries:
         if entry != common:

@@ -40,7 +40,7 @@ def sample(wiring: Wiring, count: int, seed: int) -> list[Any]:
 def _posterior(wiring: Wiring, bits: Any, count: int) -> dict[int, Any]:
     network = network_of(wiring)
     evidence = network.observations.values
-    factors = network.observed(network.needed(evidence.keys(), ()), evidence) or []
+    factors = network.observed(network.needed(evidence.keys()), evidence) or []
     order = elimination_order([factor.wires for factor in factors], network.sizes, ())
     rank = {wire: place for place, wire in enumerate(order)}
     buckets: dict[int, list[Factor]] = {wire: [] for wire in order}
