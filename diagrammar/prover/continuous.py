@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from itertools import chain, islice, product
 
@@ -26,10 +27,9 @@ from diagrammar.semantics.continuous.densities import aligned, densities, free_i
 from diagrammar.semantics.continuous.images import chance, image
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import ARBITRARY, Law, Normal, Vector, as_normal
-from diagrammar.semantics.continuous.pieces import Condition, Piece
+from diagrammar.semantics.continuous.pieces import Condition, Piece, forced, inside
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.points import sample_points
-from diagrammar.semantics.continuous.quadrature import Kept
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
 from diagrammar.semantics.finite.table import points
@@ -37,7 +37,7 @@ from diagrammar.semantics.scalars.values import Undefined, display
 from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
 
 SECONDS = 15.0
-DENSITY_POINTS = 40
+REGION_SECONDS = 3.0
 PARAMETER_POINTS = 6
 EVENTS = 12
 
@@ -156,7 +156,7 @@ class _Claim:
         finite = all(isinstance(y, str) for y in self.symbols)
         doubts: list[Verdict | None] = []
         for key, where, p, q in aligned(ours, theirs, self.symbols):
-            if surely_equal(p, q) or self._empty(where):
+            if surely_equal(p, q) or self._empty(where) or self._holds_on(where):
                 continue
             if (p - q).has(ARBITRARY):
                 doubts.append(unknown(_ARBITRARY))
@@ -171,7 +171,7 @@ class _Claim:
                         )
                     )
             else:
-                doubts.append(self._at_some_point(key, where, p, q))
+                doubts.append(self._on_region(key, where, p, q))
             if doubts and (last := doubts[-1]) is not None and last.truth is Truth.FALSE:
                 return last
         if None in doubts:
@@ -191,37 +191,35 @@ class _Claim:
     def _definite(self) -> Iterator[Condition]:
         return (Condition(guard, ">") for guard in self.nonzero if -1 not in signs(guard))
 
-    def _at_some_point(
+    def _on_region(
         self, key: Vector, where: tuple[Condition, ...], p: Expr, q: Expr
     ) -> Verdict | None:
         """Continuous densities that differ at an inner point of a region differ near it."""
         free = free_in(key, self.symbols)
         whole = len(free) == sum(not isinstance(y, str) for y in self.symbols)
-        dense = [y for y in free if not y.is_integer]
+        dense = {y for y in free if not y.is_integer}
         formulas = sympy.Tuple(p, q, *(c.formula for c in where))
-        if (
-            self.within is not None
-            or not whole
-            or (dense and formulas.has(sympy.floor, sympy.ceiling, sympy.Piecewise))
-        ):
+        jumps = dense and formulas.has(sympy.floor, sympy.ceiling, sympy.Piecewise)
+        bounds = [*where, *(bound for y in dense for bound in inside(y, y.range))]
+        inner = tuple(Condition(f, ">" if f.free_symbols & dense else r) for f, r in bounds)
+        thin = any(r == "==" and f.free_symbols & dense for f, r in where)
+        if self.within is not None or not whole or jumps or thin:
             return None
-        if any(c.relation == "==" and c.formula.has(*dense) for c in where if dense):
-            return None
-        inner = tuple(Condition(f, ">" if dense and f.has(*dense) else r) for f, r in where)
-        attempts = 3 if formulas.has(Kept) else DENSITY_POINTS
-        for point in self._points(formulas.free_symbols | set(free), attempts):
-            with suppress(Undefined, NoValue):
-                if [piece.conditions for piece in Piece(ONE, inner).at(point)] == [()]:
-                    at = ", ".join(
-                        spell(x) if isinstance(x, str) else str(x.xreplace(point)) for x in key
-                    )
-                    others = {x: value for x, value in point.items() if x not in free}
-                    verdict = self._refutation(
-                        f"the density at {at}", others, p.xreplace(point), q.xreplace(point)
-                    )
-                    if verdict is not None:
-                        return verdict
+        values = "".join(f", with {spell(x)}," for x in key if isinstance(x, str))
+        with suppress(Undefined, OutOfWork), time_limit(REGION_SECONDS):
+            verdict = self._compared(f"the density{values}", tidy(p), tidy(q), inner)
+            return None if verdict.truth is Truth.UNKNOWN else verdict
         return None
+
+    def _holds_on(self, where: tuple[Condition, ...]) -> bool:
+        """Whether the region fixes a parameter or an input, at a value where the claim is true."""
+        for x, value in forced(where):
+            if not sympy.Tuple(x, value).free_symbols & set(self.symbols):
+                with suppress(Undefined):
+                    narrowed = copy(self)
+                    narrowed.laws = tuple(law.at({x: value}) for law in self.laws)
+                    return narrowed.verdict().truth is Truth.TRUE
+        return False
 
     def _points(self, symbols: set[Expr], count: int) -> Iterator[dict[Expr, Expr]]:
         for point in sample_points(symbols | sympy.Tuple(*self.nonzero).free_symbols, count):
@@ -260,11 +258,14 @@ class _Claim:
     def _thresholds(self, laws: list[Law]) -> Iterator[dict[int, Expr | str]]:
         branches = [branch for law in laws for branch in law.branches()]
         columns = []
-        for place, y in enumerate(self.symbols):
+        for place in range(len(self.symbols)):
             values = [branch.point[place] for branch in branches]
             atoms = [x for x in values if isinstance(x, str) or not x.free_symbols]
-            tried = [] if isinstance(y, str) else [point[y] for point in sample_points([y], 3)]
-            columns.append(list(dict.fromkeys(atoms + tried)))
+            varying = [x for x in values if x not in atoms][:EVENTS]
+            tried = [
+                x.xreplace(point) for x in varying for point in sample_points(x.free_symbols, 3)
+            ]
+            columns.append([*dict.fromkeys(atoms + [t for t in tried if t.is_real])])
         yield from islice(({k: t} for k, column in enumerate(columns) for t in column), EVENTS)
         if len(columns) != 1:
             yield from (dict(enumerate(corner)) for corner in islice(product(*columns), EVENTS))

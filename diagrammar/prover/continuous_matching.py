@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.semantics.continuous.laws import Law, Normal
 from diagrammar.semantics.continuous.matrices import entries
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.simplifying import surely_equal
+from diagrammar.semantics.continuous.variables import Expr, Variable
+from diagrammar.semantics.scalars.parameters import range_of
 
 
 def paired_boxes(left: Plan, right: Plan) -> list[tuple[Box, Box]] | None:
@@ -44,14 +46,30 @@ def same_formulas(left: Plan, right: Plan) -> bool:
     @cache
     def same(one: Box, other: Box) -> bool:
         ours, theirs = left.bodies[one], right.bodies[other]
-        return ours is theirs or all(map(_same_law, ours.cases, theirs.laws_in(ours.inputs)))
+        if ours is theirs:
+            return True
+        if ours.normal is None or theirs.normal is None:
+            return list(ours.cases) == theirs.laws_in(ours.inputs)
+        these, those = (entries([n.mean], n.covariance) for n in (ours.normal, theirs.normal))
+        names = dict(zip(theirs.inputs, ours.inputs, strict=True))
+        return all(_same_formula(a, b, names) for a, b in zip(these, those, strict=True))
 
     pairs = paired_boxes(left, right)
     return pairs is not None and all(same(*pair) for pair in pairs)
 
 
-def _same_law(one: Law, other: Law) -> bool:
-    if isinstance(one, Normal) and isinstance(other, Normal):
-        ours, theirs = (entries([law.mean], law.covariance) for law in (one, other))
-        return all(map(surely_equal, ours, theirs))
-    return one == other
+def _same_formula(one: Expr, other: Expr, names: Mapping[Expr, Expr]) -> bool:
+    """`names` gives the first formula's symbol for each of the second's."""
+
+    def same_tree(a: Expr, b: Expr) -> bool:
+        if not b.args:
+            return bool(a == names.get(b, b))
+        return (
+            a.func is b.func and len(a.args) == len(b.args) and all(map(same_tree, a.args, b.args))
+        )
+
+    if same_tree(one, other):
+        return True
+    # Renaming makes sympy rebuild a formula, so both sides are renamed.
+    new = {x: Variable(x.name, range_of(x), bool(x.is_integer)) for x in names.values()}
+    return surely_equal(one.xreplace(new), other.xreplace({x: new[y] for x, y in names.items()}))

@@ -58,9 +58,7 @@ def elaborate_body(
         names = [parameter.name for parameter in node.parameters]
         if len(names) != len(dom) or len(set(names)) != len(names):
             hint = "write one name for each input wire, all different"
-            raise InputError(
-                f"`{name}` takes {product_text(dom)}, which is {len(dom)} inputs", node, hint
-            )
+            raise InputError(f"`{name}` takes {product_text(dom)}", node, hint)
     pairs = zip(names, dom, strict=True)
     inputs = tuple(
         x for n, space in pairs if isinstance(space, RealSpace) for x in coordinates(n, space)
@@ -145,7 +143,8 @@ def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
     wanted = [isinstance(each, FiniteSpace) for each in cod for _ in range(width(each))]
     if law.size != len(wanted):
         raise InputError(
-            f"this has {law.size} coordinates, but {product_text(cod)} has {len(wanted)}", node
+            f"{product_text(cod)} has dimension {len(wanted)}, but this has dimension {law.size}",
+            node,
         )
     if as_normal(law) is None or any(wanted):
         for branch in law.branches():

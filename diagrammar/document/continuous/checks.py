@@ -58,13 +58,14 @@ def signed(ctx: Context, what: str, value: Expr, operator: str, at: Span | None 
 
 def chance(ctx: Context, what: str, value: Expr, at: Span) -> None:
     signed(ctx, what, value, ">=", at)
-    demand(ctx, value, "<=", sympy.S.One, f"{what} {brief(value)} can be more than 1", at)
+    verb = "can be" if value.free_symbols else "is"
+    demand(ctx, value, "<=", sympy.S.One, f"{what} {brief(value)} {verb} more than 1", at)
 
 
 def whole(what: str, value: Expr, at: Span | None = None) -> None:
     if not value.is_integer:
-        hint = "a wire or parameter of whole numbers has the space `natural` or `integer`"
-        raise InputError(f"{what} {brief(value)} is not always a whole number", at, hint)
+        hint = "whole numbers come from `floor`, or the spaces `natural` and `integer`"
+        raise InputError(f"{what} {brief(value)} need not be whole", at, hint)
 
 
 def covariance(ctx: Context, rows: Rows, at: Span) -> None:
@@ -117,7 +118,7 @@ def support(ctx: Context, law: Law, cod: Spaces) -> None:
         for branch in (own or law).branches():
             value = branch.point[0 if own else place]
             if space.integer:
-                whole(f"a value for `{space.name}`:", value)
+                whole(f"`{space.name}` holds whole numbers, but the value", value)
             # A density does not reach the ends of its range.
             dense = [x for x in branch.latents if not x.is_integer]
             inner = [Condition(c.formula, ">") for x in dense for c in inside(x, x.range)]

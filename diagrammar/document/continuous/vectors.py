@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from operator import mul
 from typing import Any
 
 from diagrammar import limits
@@ -14,7 +15,7 @@ from diagrammar.document.values import is_scalar, sort_of
 from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.grammar import syntax
 from diagrammar.semantics.scalars import operations
-from diagrammar.semantics.scalars.values import from_sympy, infinite_sign, to_sympy
+from diagrammar.semantics.scalars.values import infinite_sign, to_sympy
 
 
 def shape(value: object, at: Span | None) -> tuple[int, ...]:
@@ -74,20 +75,23 @@ def _entrywise(ctx: Context, left: Any, operator: str, right: Any) -> Any:
 
 def _product(left: list[Any], right: list[Any]) -> Any:
     """A vector is a row on the left and a column on the right."""
-    if isinstance(left[0], list):
-        return [_product(row, right) for row in left]
-    if isinstance(right[0], list):
-        return [_dot(left, column) for column in zip(*right, strict=True)]
-    return _dot(left, right)
+    rows = left if isinstance(left[0], list) else [left]
+    columns = zip(*right, strict=True) if isinstance(right[0], list) else [right]
+    result = [
+        list(row) for row in zip(*(_applied(rows, column) for column in columns), strict=True)
+    ]
+    entries = result if isinstance(right[0], list) else [entry for (entry,) in result]
+    return entries if isinstance(left[0], list) else entries[0]
 
 
-def _dot(left: Sequence[Scalar], right: Sequence[Scalar]) -> Scalar:
-    pairs = [(x, y) for x, y in zip(left, right, strict=True) if x and y != 0]
-    if all(isinstance(x, Fraction) and isinstance(y, Fraction) for x, y in pairs):
-        return operations.allowed(sum((x * y for x, y in pairs), Fraction(0)))
-    import sympy
+def _applied(rows: Sequence[Sequence[Scalar]], column: Sequence[Scalar]) -> list[Scalar]:
+    rational = all(isinstance(entry, Fraction) for row in rows for entry in row)
+    if rational and all(isinstance(entry, Fraction) for entry in column):
+        return [operations.allowed(sum(map(mul, row, column), Fraction(0))) for row in rows]
+    from diagrammar.semantics.continuous.matrices import combinations
 
-    return from_sympy(sympy.Add(*(to_sympy(x) * to_sympy(y) for x, y in pairs)))
+    formulas = combinations([[*map(to_sympy, row)] for row in rows], [*map(to_sympy, column)])
+    return [operations.allowed(formula) for formula in formulas]
 
 
 def index(ctx: Context, base: object, indices: Sequence[object]) -> object:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import combinations_with_replacement, product
-
-import sympy
+from operator import add
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.continuous.kernel import Affine, Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
-from diagrammar.semantics.continuous.matrices import algebra_of, entries, identity
+from diagrammar.semantics.continuous.matrices import algebra_of, combinations, entries, identity
 from diagrammar.semantics.continuous.variables import ONE, Expr
 from diagrammar.semantics.scalars.domains import choose, condition
 from diagrammar.semantics.scalars.operations import allow_bits
@@ -26,10 +25,7 @@ def affine_of(kernel: Kernel, wanted: str) -> Affine:
 
 
 def _with(kernel: Kernel, affine: Affine) -> Kernel:
-    lines = zip(affine.slope, affine.offset, strict=True)
-    mean = tuple(
-        sympy.Add(b, *(a * x for a, x in zip(row, kernel.inputs, strict=True))) for row, b in lines
-    )
+    mean = tuple(map(add, combinations(affine.slope, kernel.inputs), affine.offset))
     return replace(kernel, cases=(Normal(mean, affine.covariance),))
 
 

@@ -1,13 +1,13 @@
 """Integrals and sums in one symbol that the standard families lead to.
 
-An integrand is opened into terms `c x^a (1 - x)^b exp(q(x)) p(x)`, perhaps times a logarithm.
+An integrand is opened into terms `c x^a (1 - x)^b exp(q(x)) p(x)`, perhaps times log or erf.
 A summand is opened into terms of the geometric, exponential and binomial series.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import sympy
@@ -106,6 +106,8 @@ def _shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
         if moved.has(sympy.lowergamma, sympy.Piecewise):
             raise Stuck
         return moved.diff(t).xreplace({t: ZERO})
+    if shape.other.func is sympy.erf:
+        return _by_parts(shape, x, low, high)
     if shape.other != 1:
         raise Stuck
     free, *rates = coefficients(shape.exponent, x)
@@ -124,6 +126,30 @@ def _shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
     return constant * sympy.Add(
         *(c * rule(left + k, *rates, low, high) for k, c in terms if c != 0)
     )
+
+
+def _by_parts(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
+    """∫ f erf = [F erf] - ∫ F erf′, with the primitive F that vanishes at an infinite end."""
+    _, *slope = coefficients(shape.other.args[0], x)
+    whole = all(power.is_Integer and power >= 0 for power in (shape.left, shape.right))
+    if (
+        len(slope) != 1
+        or not whole
+        or len(coefficients(shape.exponent, x)) > 2
+        or low == -high == -oo
+    ):
+        raise Stuck
+    plain, t = replace(shape, other=ONE), sympy.Dummy(real=True)
+    end, primitive = (
+        (low, -_shape_integral(plain, x, t, high))
+        if high == oo
+        else (high, _shape_integral(plain, x, low, t))
+    )
+    if primitive.has(sympy.Piecewise):
+        raise Stuck
+    edge = (primitive * shape.other).xreplace({t: end, x: end})
+    rest = integral(primitive.xreplace({t: x}) * shape.other.diff(x), x, low, high)
+    return (-edge if high == oo else edge) - rest
 
 
 def euler_beta(a: Expr, b: Expr) -> Expr:

@@ -5,7 +5,7 @@ A part of one law that is singular to the other counts as an outcome that only o
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
@@ -124,17 +124,24 @@ def of_laws(kind: Divergence, p: Law, q: Law, cod: Spaces, inputs: Vector = ()) 
     symbols = outcome(cod)
     these, those = densities(p, symbols), densities(q, symbols)
     _distinct_supports([*{**these, **those}], symbols)
-    sums: list[list[Piece]] = [[], [], []]
-    for key, where, a, b in aligned(these, those, symbols):
-        a, b, region = tidy(a), tidy(b), Piece(ONE, where)
-        if a == 0 or b == 0:
-            which, pieces = 1 + int(a == 0), region.times(a + b)
-        else:
-            which, pieces = 0, _integrand(kind, a, b, region)
-        sums[which] += [
-            part for piece in pieces for part in integrate(piece, free_in(key, symbols))
-        ]
-    shared, only_p, only_q = (functor.determined(total(pieces)) for pieces in sums)
+    regions = [
+        (free_in(key, symbols), Piece(ONE, where), tidy(a), tidy(b))
+        for key, where, a, b in aligned(these, those, symbols)
+    ]
+
+    def integral(integrand: Callable[[Piece, Expr, Expr], list[Piece]]) -> Scalar:
+        parts = (
+            part
+            for free, *region in regions
+            for piece in integrand(*region)
+            for part in integrate(piece, free)
+        )
+        return functor.determined(total(list(parts)))
+
+    shared = integral(lambda region, a, b: _integrand(kind, a, b, region) if a * b != 0 else [])
+    only_p, only_q = integral(lambda region, a, b: region.times(a) if b == 0 else []), Fraction(0)
+    if (kind == TV or kind.generator) and any(a == 0 for _, _, a, _ in regions):
+        only_q = 1 - integral(lambda region, a, b: region.times(b) if a != 0 else [])
     singular = [(only_p, Fraction(0)), (Fraction(0), only_q)]
     if order_of(kind) is not None:
         return _from_affinity(kind, shared, singular)

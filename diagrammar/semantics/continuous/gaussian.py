@@ -19,7 +19,14 @@ from diagrammar.diagrams.wiring import Node
 from diagrammar.errors import InputError
 from diagrammar.semantics.continuous.kernel import Affine, Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
-from diagrammar.semantics.continuous.matrices import Inverse, Matrix, algebra_of, entries, identity
+from diagrammar.semantics.continuous.matrices import (
+    Inverse,
+    Matrix,
+    algebra_of,
+    combinations,
+    entries,
+    identity,
+)
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.variables import (
     ONE,
@@ -152,11 +159,9 @@ class _Filter:
             del self.covariances[other][wire]
 
     def _formulas(self, mean: Matrix) -> list[Expr]:
-        basis = (ONE, *self.inputs)
-        return [
-            sympy.Add(*(c * x for c, x in zip(row, basis, strict=True)))
-            for row in self.algebra.rows(mean)
-        ]
+        rows = self.algebra.rows(mean)
+        linear = combinations([row[1:] for row in rows], self.inputs)
+        return [row[0] + part for row, part in zip(rows, linear, strict=True)]
 
     def kernel(self) -> Kernel:
         plan, rows = self.plan, []

@@ -7,6 +7,7 @@ time, and a last symbol that resists both is kept under its integral sign.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 
@@ -19,11 +20,12 @@ from diagrammar.semantics.continuous.pieces import Condition, Piece, inside, mer
 from diagrammar.semantics.continuous.points import sample_points
 from diagrammar.semantics.continuous.quadrature import keep
 from diagrammar.semantics.continuous.solving import Solved, Stuck, isolate, solve
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, oo
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, nonnegative, oo
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.parameters import range_of
 
 SYMPY_SECONDS = 1.0
+DEAD_ENDS = 12
 LISTED_TERMS = 20_000
 
 Rule = Callable[[Expr, Expr, Expr, Expr], Expr]
@@ -31,21 +33,42 @@ Rule = Callable[[Expr, Expr, Expr, Expr], Expr]
 
 def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
     """Pieces that are free of the symbols, each of which runs over its range."""
+    causes: list[NoValue] = []
+    for rules in ([by_table], [by_table, _by_sympy, keep]):
+        with suppress(Stuck):
+            return _search(piece, symbols, rules, iter(range(DEAD_ENDS)), causes)
+    names = ", ".join(sorted(x.name for x in symbols))
+    fault = f"the integral over {names} has no closed form, and only one can be kept"
+    raise causes[0] if causes else NoValue(fault)
+
+
+def _search(
+    piece: Piece,
+    symbols: Sequence[Expr],
+    rules: Sequence[Rule],
+    retries: Iterator[int],
+    causes: list[NoValue],
+) -> list[Piece]:
+    """Tries the orders of integration, until `retries` runs out."""
     if not symbols:
         return [piece]
     # A symbol that no condition bounds gives simpler results, and later draws read earlier ones.
     bounded = [x for x in symbols if any(c.formula.has(x) for c in piece.conditions)]
     order = [*bounded, *(x for x in symbols if x not in bounded)][::-1]
-    rules: list[Rule] = [by_table, _by_sympy, *([keep] if len(symbols) == 1 else [])]
     for rule, x in product(rules, order):
+        rest, parts = [other for other in symbols if other != x], None
         try:
-            parts = eliminate(_with_indicators(piece, x) if rule is keep else piece, x, rule)
+            if rule is not keep or not rest:
+                parts = eliminate(_with_indicators(piece, x) if rule is keep else piece, x, rule)
+                return merged(
+                    p for part in parts for p in _search(part, rest, rules, retries, causes)
+                )
+        except NoValue as cause:
+            causes.append(cause)
         except Stuck:
-            continue
-        rest = [other for other in symbols if other != x]
-        return merged(result for part in parts for result in integrate(part, rest))
-    names = ", ".join(sorted(x.name for x in symbols))
-    raise NoValue(f"the integral over {names} has no closed form, and only one can be kept")
+            if parts is not None and next(retries, None) is None:
+                break
+    raise Stuck
 
 
 def eliminate(piece: Piece, x: Expr, rule: Rule) -> list[Piece]:
@@ -95,13 +118,22 @@ def _limits(solved: Solved, x: Expr) -> Iterator[tuple[Piece, Expr, Expr]]:
     floor, ceiling = ends(interval)
     below = [(floor, not interval.low_closed)] if floor != -oo else []
     above = [(ceiling, not interval.high_closed)] if ceiling != oo else []
-    lows = dict.fromkeys(_first(*bound, x) for bound in (*below, *solved.lows))
-    highs = dict.fromkeys(-_first(-high, strict, x) for high, strict in (*above, *solved.highs))
+    lows = _leading([_first(*bound, x) for bound in (*below, *solved.lows)])
+    highs = [-end for end in _leading([_first(-h, s, x) for h, s in (*above, *solved.highs)])]
     for low, high in product(lows or [-oo], highs or [oo]):
         conditions = [*_greatest(low, lows), *_greatest(-high, [-other for other in highs])]
         if lows and highs:
             conditions.append(Condition(high - low, ">=" if x.is_integer else ">"))
         yield from ((part, low, high) for part in solved.piece.where(*conditions))
+
+
+def _leading(bounds: Sequence[Expr]) -> list[Expr]:
+    """Without those that another surely reaches."""
+    kept = list(dict.fromkeys(bounds))
+    for bound in kept[:]:
+        if any(other != bound and nonnegative(other - bound) for other in kept):
+            kept.remove(bound)
+    return kept
 
 
 def _first(low: Expr, strict: bool, x: Expr) -> Expr:

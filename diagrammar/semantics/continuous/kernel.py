@@ -114,6 +114,10 @@ def affine_form(formula: Expr, inputs: set[Expr]) -> dict[Expr | None, Expr] | N
     """The coefficient of each input, and under None the constant; or None if it is not affine."""
     terms: dict[Expr | None, list[Expr]] = {}
     for term in sympy.Add.make_args(formula):
+        scale, rest = term.as_coeff_Mul()
+        if rest in inputs:
+            terms.setdefault(rest, []).append(scale)
+            continue
         if not term.free_symbols & inputs:
             terms.setdefault(None, []).append(term)
             continue

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil, floor
 from typing import NamedTuple, TypeAlias
 
 import sympy
@@ -17,9 +18,11 @@ from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar
 from diagrammar.errors import InputError
 from diagrammar.semantics.continuous.families import Family
 from diagrammar.semantics.continuous.integration import integrate
-from diagrammar.semantics.continuous.pieces import Condition, Piece, formula_of, substituted
+from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, formula_of, substituted
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable
+from diagrammar.semantics.scalars.enclosures import exact
+from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.values import from_sympy, source_text
 
 Values: TypeAlias = Mapping[Expr, Expr]
@@ -92,20 +95,18 @@ class Law(ABC):
             )
         branches = self.branches()
         row = [
-            total(
-                [
-                    p
-                    for branch in branches
-                    for part in _at_value(branch, value)
-                    for p in part.integrated()
-                ]
-            )
+            [piece for b in branches for part in _at_value(b, value) for piece in part.integrated()]
             for value in space.values
         ]
-        if not surely_equal(sympy.Add(*row), self.mass()):
+        if not all(_listed_in(branch, space) for branch in branches) and not all(
+            surely_equal(*masses)
+            for _, masses in cells(
+                [[p for pieces in row for p in pieces], Piece().times(self.mass())]
+            )
+        ):
             hint = f"its values are {', '.join(space.values[:8])}"
-            raise InputError(f"this distribution gives values that are not in `{space}`", hint=hint)
-        return [from_sympy(entry) for entry in row]
+            raise InputError(f"this can give values that are not in `{space}`", hint=hint)
+        return [from_sympy(total(pieces)) for pieces in row]
 
 
 def total(pieces: Sequence[Piece]) -> Expr:
@@ -126,6 +127,15 @@ def number(coordinate: Expr | str) -> Expr:
     if value is None:
         raise InputError(f"the value `{coordinate}` is not a number")
     return value
+
+
+def _listed_in(branch: Branch, space: FiniteSpace) -> bool:
+    """Whether the branch's value is a whole number, in a range that the space lists."""
+    (here,) = branch.point
+    if isinstance(here, str) or not here.is_integer or not (bounds := enclose(here)).finite:
+        return False
+    numbers = range(ceil(exact(bounds.low)), floor(exact(bounds.high)) + 1)
+    return all(str(number) in space.positions for number in numbers)
 
 
 def _at_value(branch: Branch, value: str) -> list[Branch]:

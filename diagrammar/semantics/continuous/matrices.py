@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cmp_to_key
+from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy
 from flint import fmpq, fmpq_mat
 
 from diagrammar.errors import NoValue
-from diagrammar.semantics.continuous.laws import Rows
+from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
 from diagrammar.semantics.scalars.polynomials import Field, Quotient
 
@@ -168,6 +170,25 @@ def identity(size: int) -> Rows:
 
 def entries(*matrices: Sequence[Sequence[Expr]]) -> Iterable[Expr]:
     return (entry for rows in matrices for row in rows for entry in row)
+
+
+def combinations(rows: Sequence[Sequence[Expr]], terms: Sequence[Expr]) -> Vector:
+    """A matrix times a vector, as formulas."""
+    plain = all(x.is_Symbol or x.is_Function for x in terms) and len(set(terms)) == len(terms)
+    if not plain or not all(entry.is_Rational for entry in entries(rows)):
+        return tuple(sympy.Add(*map(mul, row, terms)) for row in rows)
+    # Nothing can cancel, so only sympy's order of terms is needed, which is quick on sorted input.
+    canonical = cmp_to_key(sympy.Basic.compare)
+    rank = {x: k for k, x in enumerate(sorted({*terms, *entries(rows)}, key=canonical))}
+
+    def combination(row: Sequence[Expr]) -> Expr:
+        pairs = sorted(
+            zip(row, terms, strict=True), key=lambda pair: (rank[pair[0]], rank[pair[1]])
+        )
+        products = (x if c is ONE else sympy.Mul(c, x, evaluate=False) for c, x in pairs if c.p)
+        return sympy.Add(*sorted(products, key=canonical), evaluate=False)
+
+    return tuple(map(combination, rows))
 
 
 def inverse_of(covariance: Rows) -> Inverse:

@@ -84,7 +84,7 @@ class Piece(NamedTuple):
             possible = signs(formula)
             if not possible & _ALLOWED[relation]:
                 return []
-            condition = Condition(formula.as_content_primitive(clear=True)[1], relation)
+            condition = Condition(_same_sign(formula), relation)
             if not possible <= _ALLOWED[relation] and condition not in kept:
                 kept.append(condition)
         changed = len(kept) > len(self.conditions)
@@ -126,6 +126,18 @@ class Piece(NamedTuple):
         return set(self.weight.free_symbols).union(
             *(c.formula.free_symbols for c in self.conditions)
         )
+
+
+def _same_sign(formula: Expr) -> Expr:
+    """A simpler formula with the same sign wherever this one is defined."""
+    factors = []
+    for factor in sympy.Mul.make_args(formula):
+        base, power = factor.as_base_exp()
+        if len(signs(factor)) == 1:
+            factors.append(sympy.Integer(*signs(factor)))
+        else:
+            factors.append(base if power.is_Rational and 0 < power < 1 else factor)
+    return sympy.Mul(*factors).as_content_primitive(clear=True)[1]
 
 
 def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> tuple[Expr, ...]:
@@ -170,6 +182,15 @@ def essential(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
         if all(_contradictory((*others, failure)) for failure in condition.failures()):
             kept = others
     return tuple(kept)
+
+
+def forced(conditions: Sequence[Condition]) -> Iterator[tuple[Expr, Expr]]:
+    """Symbols to which the conditions leave just one value, with that value."""
+    for formula, _ in conditions:
+        if all(_contradictory((*conditions, way)) for way in Condition(formula, "==").failures()):
+            for x, slope in formula.as_coefficients_dict().items():
+                if x.is_Symbol and not (value := x - formula / slope).has(x):
+                    yield x, value
 
 
 def cells(

@@ -112,12 +112,11 @@ def _to_infinity(body: Expr, x: Expr, bits: int) -> Any:
 
 def _cuts(body: Expr, x: Expr, bits: int, doublings: int) -> tuple[list[int], Any]:
     """0, 1, 2, 4, … until the tail is small, and a ball that holds the tail."""
-    cuts = [0]
-    for power in range(doublings):
-        cuts.append(1 << power)
-        bound = Tail(x, cuts[-1]).bound(body)
+    for power in (*range(min(doublings, 10)), *range(10, doublings, 1 + doublings // 8)):
+        bound = Tail(x, 1 << power).bound(body)
         if bound < 2.0**-bits:
             break
+    cuts = [0, *(1 << k for k in range(power + 1))]
     return (cuts, arb(0, bound)) if bound.is_finite() else ([], arb.nan())
 
 

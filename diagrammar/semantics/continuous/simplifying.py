@@ -116,4 +116,12 @@ def logarithm(formula: Expr) -> Expr:
 
 
 def surely_equal(left: Expr, right: Expr) -> bool:
-    return bool(left == right or tidy(left - right) == 0)
+    if left == right or (gap := tidy(left - right)) == 0:
+        return True
+    # x^(s + 1) and x^s must be one indeterminate for their difference to cancel.
+    powers = {
+        power: sympy.Mul(*(power.base**term for term in power.exp.args))
+        for power in gap.atoms(sympy.Pow)
+        if power.exp.is_Add and nonnegative(power.base)
+    }
+    return bool(powers and not gap.has(sympy.oo, -sympy.oo) and factored(gap.xreplace(powers)) == 0)

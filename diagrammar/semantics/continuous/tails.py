@@ -84,8 +84,10 @@ class Tail:
 
     def _reciprocal(self, base: Expr) -> Majorant:
         """A majorant of `1 / base`."""
-        if base == self.x:
-            return Majorant(1 / arb(self.start), degree=arb(-1))
+        if base.is_polynomial(self.x):
+            degree = sympy.degree(base, self.x)
+            size = self._by_range(1 / sympy.expand(base / self.x**degree)).size
+            return Majorant(size / arb(self.start) ** int(degree), degree=arb(-int(degree)))
         first = base.args[0] - self.x + self.start if base.func is sympy.factorial else None
         if first is not None and first.is_Integer and first >= 1:
             # log Γ(1 + x) is convex, and its slope is at least log x.
