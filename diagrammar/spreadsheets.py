@@ -19,7 +19,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 
 @dataclass(frozen=True)
 class Row:
-    """One record, by the folded names of its columns. A column that the file lacks is not `in` it."""
+    """One record, by column name. A column that the file lacks is not `in` it."""
 
     cells: Mapping[str, str]
     at: Span

@@ -17,7 +17,7 @@ def read(text, required=("word", "type"), aliases=None):
         'word,type\n"New York, NY",np\nruns,np\\s\n',
         "\ufeffWord;TYPE\r\nNew York, NY;np\r\n;\r\nruns;np\\s\r\n;\r\n",
         "sep=\t\ntype\t word \nnp\tNew\u00a0York, NY\nnp\\s\truns",
-        'My lexicon,,\n,,\n"word","type",\n"New York, NY", "np" \n# verbs\nword,type\nruns ,np\\s,\n',
+        'Words,,\n,,\n"word","type",\n"New York, NY", "np" \n# verbs\nword,type\nruns ,np\\s,\n',
         ',word,type\n0,"New York, NY",np\n1,runs,np\\s\n',
     ],
 )

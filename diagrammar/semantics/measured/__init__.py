@@ -1,0 +1,1 @@
+"""The information metrics of a neural language model, in floating point."""

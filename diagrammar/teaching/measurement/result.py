@@ -1,0 +1,161 @@
+"""What `measure` returns."""
+
+from __future__ import annotations
+
+import math
+import os
+import textwrap
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from diagrammar.errors import InputError
+from diagrammar.files import read_source, write_output
+from diagrammar.semantics.measured.estimators import Layer
+from diagrammar.semantics.measured.head import Token
+from diagrammar.semantics.measured.quantities import Metric, Quantity
+from diagrammar.teaching.measurement.claims import HEADING, claims
+
+Rows = list[list[str]]
+
+
+@dataclass(frozen=True, repr=False)
+class Measurement:
+    """`counts` is the number of contexts with each value of the property."""
+
+    model: str
+    counts: Mapping[str, int]
+    figures: tuple[Quantity, ...]
+    layers: tuple[Layer, ...]
+    tokens: tuple[Token, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def metrics(self) -> dict[str, float]:
+        return {figure.name: figure.value for figure in self.figures}
+
+    def __getitem__(self, name: str) -> Quantity:
+        return {figure.name: figure for figure in self.figures}[name]
+
+    @property
+    def summary(self) -> str:
+        counts = ", ".join(f"{count:,} {value}" for value, count in self.counts.items())
+        return f"{self.model} on {sum(self.counts.values()):,} contexts ({counts})"
+
+    def tables(self) -> dict[Metric, Rows]:
+        """For each metric, a header and then a row for each formula."""
+        names = list(dict.fromkeys(figure.divergence.name for figure in self.figures))
+        result = {}
+        for metric, figures in groupby(self.figures, lambda figure: figure.metric):
+            rows: dict[str, list[Quantity]] = {}
+            for figure in figures:
+                rows.setdefault(figure.formula, []).append(figure)
+            result[metric] = [["", *names, "status"]] + [
+                [formula, *(q.text for q in row), row[0].status + ", trivial" * row[0].trivial]
+                for formula, row in rows.items()
+            ]
+        return result
+
+    def layer_table(self) -> Rows:
+        shown = ("I(S;H) held out", "I(H_t;H_t+1) held out")
+        rows = [["layer", "states"]]
+        if probed := self.layers[-1].quantities:
+            rows[0] += ["p", *(q.name for q in probed if q.name in shown)]
+        for index, layer in enumerate(self.layers):
+            rows.append([str(index), str(layer.states)])
+            if probed:
+                rows[-1] += [f"{layer.p_value:.3f}"]
+                rows[-1] += [q.text for q in layer.quantities if q.name in shown]
+        return rows
+
+    def __repr__(self) -> str:
+        parts = [f"{self.summary}\nIn bits, except for tv. Brackets hold 95% intervals."]
+        parts += [f"{metric}\n{_aligned(rows)}" for metric, rows in self.tables().items()]
+        parts.append(f"by layer\n{_aligned(self.layer_table())}")
+        if self.tokens:
+            carriers = [[repr(t.text), f"{t.bits:.4f}", t.favours] for t in self.tokens[:6]]
+            parts.append(f"tokens that carry I(S;W)\n{_aligned(carriers)}")
+        notes = (textwrap.fill(f"- {note}", 100, subsequent_indent="  ") for note in self.notes)
+        return "\n\n".join([*parts, "\n".join(notes)])
+
+    def to_json(self) -> dict[str, Any]:
+        """JSON has no infinity, so an infinite value is null."""
+        return {
+            "model": self.model,
+            "contexts": sum(self.counts.values()),
+            "counts": dict(self.counts),
+            "metrics": {name: _finite(value) for name, value in self.metrics.items()},
+            "figures": [_record(figure) for figure in self.figures],
+            "layers": [
+                {
+                    "layer": index,
+                    "states": layer.states,
+                    "p_value": layer.p_value,
+                    "figures": [_record(figure) for figure in layer.quantities],
+                }
+                for index, layer in enumerate(self.layers)
+            ],
+            "tokens": [
+                {"token": t.text, "bits": t.bits, "probabilities": t.probabilities}
+                for t in self.tokens
+            ],
+            "notes": list(self.notes),
+        }
+
+    def diag(self) -> str:
+        """The figures as a `.diag` file of `consistent` claims."""
+        return claims(self.metrics)
+
+    def html(self) -> str:
+        from diagrammar.teaching.measurement.report import page
+
+        return page(self)
+
+    def save(self, path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> None:
+        """Write the report, and beside it the claims."""
+        report, protected = Path(path), list(inputs)
+        beside = claims_path(report)
+        write_output(report, self.html(), protected)
+        write_output(beside, self.diag(), protected)
+
+    def _repr_html_(self) -> str:
+        from diagrammar.teaching.measurement.report import article
+
+        return article(self)
+
+
+def claims_path(report: Path) -> Path:
+    """Where a report's claims go. The user did not name that file, so theirs is never replaced."""
+    if report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"the report is HTML, so {report} must end in .html")
+    if not report.parent.is_dir():
+        raise InputError(f"cannot write {report}: there is no folder {report.parent}")
+    path = report.with_suffix(".diag")
+    if path.exists() and not read_source(path).text.startswith(HEADING):
+        message = f"the report's claims would replace {path}, which `measure` did not write"
+        raise InputError(message, hint="choose another name for the report")
+    return path
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _record(figure: Quantity) -> dict[str, Any]:
+    return {
+        "name": figure.name,
+        "metric": str(figure.metric),
+        "divergence": figure.divergence.name,
+        "value": _finite(figure.value),
+        "text": figure.text,
+        "status": str(figure.status),
+        "interval": figure.interval and list(figure.interval),
+        "trivial": figure.trivial,
+    }
+
+
+def _aligned(rows: Rows) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
