@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING
 from diagrammar.diagrams.spaces import Scalar, Space
 from diagrammar.display import Display, Step, tex_text
 from diagrammar.document.arguments import positional
-from diagrammar.document.information import tables, verdicts
+from diagrammar.document.information import forms, tables, verdicts
 from diagrammar.document.information.reading import Reader
 from diagrammar.errors import InputError, NoValue, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.prover.information import source
 from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, satisfy
 from diagrammar.prover.information.explanation import Explanation
-from diagrammar.prover.information.notation import Notation, number
+from diagrammar.prover.information.notation import Notation, balanced, number
 from diagrammar.prover.information.problems import Problem, approximate
 from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, prove
 from diagrammar.prover.information.witnesses import Search, Witness
@@ -102,11 +102,12 @@ class Range:
 def bounds(ctx: Context, call: syntax.Call) -> Range:
     (node,) = positional(call, 1)
     reader = Reader(ctx, [node])
-    form = reader.form(node)
-    problem, notation = reader.finish(reader.premises(ctx.given))
+    form = forms.form(reader, node)
+    problem, notation = reader.finish(forms.premises(reader, ctx.given))
     problem = tables.with_known_values(reader, problem)
+    problem = tables.with_channels(reader, problem) or problem
     try:
-        possible = satisfy(problem, (*QUICK, *THOROUGH[:3])) is not None
+        possible = satisfy(problem, (*QUICK, *THOROUGH[:4])) is not None
     except Inconsistent as error:
         raise verdicts.impossible(reader, notation, error.conflict) from None
     return Range(
@@ -124,7 +125,8 @@ def _least(problem: Problem, form: Form, possible: bool) -> End:
                 return End(Reach.UNBOUNDED, witness=ray)
             continue
         end = Form(constant=best.bound.constant)
-        if witness := _meeting(problem, [*problem.assumptions, Condition(form, "==", end)], depth):
+        at_end = balanced(form - end, "==")
+        if witness := _meeting(problem, [*problem.assumptions, at_end], depth):
             return End(Reach.ATTAINED, best, witness)
     if best is None:
         return End(Reach.NO_BOUND)
@@ -139,7 +141,7 @@ def _height(proof: Proved) -> object:
 
 def _meeting(problem: Problem, conditions: list[Condition], depth: int) -> Witness | None:
     search = Search(problem.assuming(conditions))
-    return search.run(depth) or (None if depth else search.construct())
+    return search.run(depth) or search.construct(depth)
 
 
 def _ray(problem: Problem, form: Form) -> Witness | None:
@@ -159,4 +161,4 @@ def _ray(problem: Problem, form: Form) -> Witness | None:
         Condition(Form(c.left.terms), kept[c.operator], Form(c.right.terms), c.figure)
         for c in problem.assumptions
     ]
-    return _meeting(problem, [*rates, Condition(Form(), ">", Form(form.terms))], 0)
+    return _meeting(problem, [*rates, balanced(Form(form.terms) * -1, ">")], 0)

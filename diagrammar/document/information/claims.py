@@ -1,4 +1,4 @@
-"""Decides a comparison that mentions `I`, `H` or `D`: by its values, by a proof, or by an example."""
+"""Decides a comparison of `I`, `H` and `D`: by its values, by a proof, or by an example."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from diagrammar.document.claims import compare_values
-from diagrammar.document.information import tables, verdicts
+from diagrammar.document.information import forms, tables, verdicts
 from diagrammar.document.information.reading import Reader, Unreadable
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.grammar import syntax
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
     try:
         reader = Reader(ctx, [node])
-        claim = reader.conditions(node, ctx.within)
-        problem, notation = reader.finish(reader.premises(ctx.given))
+        claim = forms.clauses(reader, node, ctx.within)
+        problem, notation = reader.finish(forms.premises(reader, ctx.given))
     except Unreadable as cause:
         try:
             return compare_values(ctx, node)
@@ -47,6 +47,8 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
             with suppress(LimitError):
                 if concrete and (verdict := _by_values(ctx, node)):
                     return verdict[0]
+            if richer := tables.with_channels(reader, inquiry.problem):
+                inquiry.attempt(richer)
             inquiry.advance(THOROUGH)
     except Inconsistent as error:
         raise verdicts.impossible(reader, notation, error.conflict) from None

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from diagrammar.document.arguments import usage
-from diagrammar.document.information import tables, verdicts
+from diagrammar.document.information import forms, tables, verdicts
 from diagrammar.document.information.claims import what_was_tried
 from diagrammar.document.information.reading import Reader
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.prover.information.decide import Inconsistent, satisfy
+from diagrammar.prover.information.decide import PROOFS, QUICK, THOROUGH, Inconsistent, satisfy
 from diagrammar.verdict import Truth, Verdict, unknown
 
 if TYPE_CHECKING:
@@ -21,10 +21,15 @@ def consistent(ctx: Context, call: syntax.Call) -> Verdict:
     if not call.arguments:
         raise InputError("`consistent` needs at least one claim", call, usage(call))
     reader = Reader(ctx, call.arguments)
-    premises = reader.premises(call.arguments, ctx.within) + reader.premises(ctx.given)
+    premises = forms.premises(reader, call.arguments, ctx.within)
+    premises += forms.premises(reader, ctx.given)
     problem, notation = reader.finish(premises)
+    problem = tables.with_known_values(reader, problem)
     try:
-        witness = satisfy(tables.with_known_values(reader, problem))
+        witness = satisfy(problem, QUICK)
+        if not witness and (richer := tables.with_channels(reader, problem)):
+            satisfy(richer, PROOFS)
+        witness = witness or satisfy(problem, THOROUGH)
     except Inconsistent as error:
         return verdicts.conflicting(reader, notation, error.conflict)
     if witness is None:

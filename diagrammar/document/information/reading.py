@@ -1,4 +1,4 @@
-"""Reads comparisons as linear conditions on measures, over one model without inputs.
+"""Reads each `I`, `H` and `D` of a statement as a measure, over one model without inputs.
 
 Open inputs, and free variables, are drawn from one abstract joint state. A state that is measured
 by itself, as in `H(p ; k)`, joins the model, sharing the boxes that it has in common with it.
@@ -8,16 +8,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import RealSpace, Scalar, Space
+from diagrammar.diagrams.spaces import RealSpace, Space
 from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.document.information import arguments
 from diagrammar.document.numbers.divergences import divergence_of
-from diagrammar.document.values import is_scalar
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.prover.information.notation import Notation, Written, applied, word
@@ -35,8 +33,6 @@ from diagrammar.prover.trusted.information_claims import (
 )
 from diagrammar.prover.trusted.separation import Shape
 from diagrammar.semantics.divergences import Divergence
-from diagrammar.semantics.scalars.operations import add, divide, multiply
-from diagrammar.semantics.scalars.values import infinite_sign
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
@@ -67,103 +63,19 @@ class Reader:
         self.nodes: list[Node] = []
         self.names: dict[str, tuple[int, ...]] = {}
         self.open: list[int] = []
-        if ctx.has_model:
-            model = ctx.model
-            self.spaces, self.nodes = [*model.spaces], [*model.nodes]
-            self.names, self.open = {**model.names}, [*model.inputs]
         self.labels: dict[Measure, Written] = {}
         self.sources: dict[Wiring, str] = {}
         self.figures: list[syntax.Expr] = []
-        self.on_model = False
         calls = [call for node in (*nodes, *ctx.given) for call in measure_calls(node)]
         self._terms = {call: self._diagrams(call) for call in calls}
+        self.on_model = ctx.has_model and not all(self._terms.values())
+        if self.on_model:
+            model = ctx.model
+            self.spaces, self.nodes = [*model.spaces], [*model.nodes]
+            self.names, self.open = {**model.names}, [*model.inputs]
         # Only contexts relate a divergence to an entropy, so then every diagram is kept whole.
         self._whole = any(len(t) == 2 or t[0].dom for t in self._terms.values() if t)
         self.measures = {call: self._measure(call) for call in calls}
-
-    def form(self, node: syntax.Expr) -> Form:
-        if isinstance(node, syntax.Call) and node in self.measures:
-            return Form.of(self.measures[node])
-        if not any(measure_calls(node)):
-            value = self.ctx.evaluate(node)
-            if not is_scalar(value):
-                raise Unreadable(f"`{node.text}` is not a number")
-            return Form(constant=value)
-        match node:
-            case syntax.Negation(operand=operand):
-                return self.form(operand) * -1
-            case syntax.Chain(operands=operands, operators=signs) if set(signs) <= {"+", "-"}:
-                parts = [
-                    self.form(operand) * (-1 if sign == "-" else 1)
-                    for sign, operand in zip(["+", *signs], operands, strict=True)
-                ]
-                terms = tuple(term for part in parts for term in part.terms)
-                return Form(terms, add([part.constant for part in parts], self.ctx.nonzero))
-            case syntax.Chain(operands=operands, operators=signs) if set(signs) <= {"*", "/"}:
-                factor, varying = Fraction(1), []
-                for sign, part in zip(["*", *signs], map(self.form, operands), strict=True):
-                    if part.terms:
-                        varying += [part] * (1 if sign == "*" else 2)
-                    elif sign == "*":
-                        factor = multiply([factor, part.constant], self.ctx.nonzero)
-                    else:
-                        factor = divide(factor, part.constant, self.ctx.nonzero)
-                if len(varying) == 1 and isinstance(factor, Fraction):
-                    return varying[0] * factor if factor else Form()
-        raise Unreadable(f"`{node.text}` is not a sum of `I`, `H` and `D` with rational weights")
-
-    def conditions(
-        self, node: syntax.Expr, within: Scalar | None = None, figure: int = 0
-    ) -> list[Condition]:
-        """A comparison, perhaps with `±` or its own `within`, or `EXPR in [low, high]`."""
-        match node:
-            case syntax.Pair(key=key, separator="within", value=value):
-                return self.conditions(key, self._tolerance(value), figure)
-            case syntax.Pair(
-                key=key, separator="in", value=syntax.Bracket(items=[low, high]) as ends
-            ):
-                below, middle, above = map(self.form, (low, key, high))
-                pairs = (
-                    (middle, below, ends.brackets[0] == "["),
-                    (above, middle, ends.brackets[1] == "]"),
-                )
-                return [
-                    Condition(left, ">=" if closed else ">", right, figure)
-                    for left, right, closed in pairs
-                    if not infinite_sign(left.constant - right.constant) > 0
-                ]
-            case syntax.Comparison(operands=operands, operators=signs) if not any(node.reasons):
-                sides = [self._with_margin(operand) for operand in operands]
-                return [
-                    condition
-                    for (left, ours), sign, (right, theirs) in zip(
-                        sides, signs, sides[1:], strict=False
-                    )
-                    for condition in _compared(left, sign, right, [within, ours, theirs], figure)
-                ]
-        hint = "write `I(x; y) == 0.8`, `I(x; y) == 0.8 ± 0.05` or `0.7 <= I(x; y) <= 0.9`"
-        raise InputError("expected a comparison of numbers", node, hint)
-
-    def _with_margin(self, node: syntax.Expr) -> tuple[Form, Scalar | None]:
-        if isinstance(node, syntax.Chain) and node.operators[-1] == "±":
-            centre = node.operands[0]
-            if len(node.operands) > 2:
-                rest = node.operands[:-1], node.operators[:-1]
-                centre = syntax.Chain(node.source, node.start, node.operands[-2].end, *rest)
-            return self.form(centre), self._tolerance(node.operands[-1])
-        return self.form(node), None
-
-    def _tolerance(self, node: syntax.Expr) -> Scalar:
-        return type(self.ctx)(self.ctx.scope, {"within": [node]}).within
-
-    def premises(
-        self, nodes: Sequence[syntax.Expr], within: Scalar | None = None
-    ) -> list[Condition]:
-        first = len(self.figures)
-        self.figures += nodes
-        return [
-            c for at, node in enumerate(nodes, first) for c in self.conditions(node, within, at)
-        ]
 
     def finish(self, premises: Sequence[Condition]) -> tuple[Problem, Notation]:
         nodes = self.nodes
@@ -184,7 +96,8 @@ class Reader:
             for scalar in dict.fromkeys(self.ctx.nonzero)
         ]
         problem = Problem(Shape(model), (*premises, *guards))
-        return problem, Notation(model, self.labels, self.sources)
+        usual = {measure: measure for measure in reversed(self.measures.values())}
+        return problem, Notation(model, usual, self.labels, self.sources)
 
     def _diagrams(self, call: syntax.Call) -> list[Term]:
         """The diagrams that a call measures, or none if it is about wires."""
@@ -212,7 +125,6 @@ class Reader:
         divergence, terms = divergence_of(self.ctx, call), self._terms[call]
         name, inside = syntax.callee(call) or "", call.arguments[0] if call.arguments else call
         if not terms:
-            self.on_model = self.ctx.has_model
             if isinstance(inside, syntax.Versus) and name == "D":
                 return self._contrast(inside, divergence)
             return self._information(call, divergence)
@@ -250,10 +162,10 @@ class Reader:
 
     def _join(self, state: Wiring) -> tuple[int, ...]:
         """Any coupling will do, so the n-th use of a box on some wires is the model's n-th."""
-        if not all(node.box.kind.total for node in self.nodes):
-            self._whole = True
+        # Conditioning on success would change the law of a shared wire.
+        shared = self.nodes if all(node.box.kind.total for node in self.nodes) else []
         uses: dict[tuple[Box, tuple[int, ...]], list[tuple[int, ...]]] = {}
-        for box, read, written in () if self._whole else self.nodes:
+        for box, read, written in shared:
             uses.setdefault((box, read), []).append(written)
         taken: Counter[tuple[Box, tuple[int, ...]]] = Counter()
         here: dict[int, int] = {}
@@ -316,21 +228,3 @@ class Reader:
 def _no_law(box: Box, at: syntax.Expr | None) -> InputError:
     message = f"`{box.name}` is a plain box, which gives no distribution to measure"
     return InputError(message, at, "declare it as a `kernel`")
-
-
-def _compared(
-    left: Form, sign: str, right: Form, margins: Sequence[Scalar | None], figure: int
-) -> list[Condition]:
-    if "<" in sign:
-        left, sign, right = right, sign.replace("<", ">"), left
-    if all(margin is None for margin in margins):
-        return [Condition(left, sign, right, figure)]
-    if sign == "!=":
-        raise Unreadable("`!=` has a tolerance")
-    margin = Form(constant=add([margin for margin in margins if margin is not None]))
-    if sign != "==":
-        return [Condition(left, sign, right - margin, figure)]
-    return [
-        Condition(left, ">=", right - margin, figure),
-        Condition(right + margin, ">=", left, figure),
-    ]

@@ -1,7 +1,6 @@
 """What the concrete part of a model says, as premises for the prover.
 
-Wires that need no abstract kernel have known entropies. A table that is fed by an abstract kernel
-still bounds its noise, `H(y | x)`, by its rows' entropies, and `I(x; y)` by its capacity.
+Wires that need no abstract kernel have known entropies, and a table bounds what it passes on.
 """
 
 from __future__ import annotations
@@ -23,6 +22,7 @@ from diagrammar.prover.trusted.information_claims import (
     Form,
     Measure,
     entropy,
+    is_shannon,
 )
 from diagrammar.semantics.scalars.logarithms import LogSum
 
@@ -88,3 +88,19 @@ def _entropy(problem: Problem, wires: tuple[int, ...]) -> Scalar:
 
     masses: Iterable[Fraction] = marginal(problem.shape.model, wires).rows[0]
     return LogSum.entropy(masses).scalar()
+
+
+def with_channels(reader: Reader, problem: Problem) -> Problem | None:
+    """The problem with bounds from each table, if there are any. They bring in more variables."""
+    measures = [*dict.fromkeys(reader.measures.values())]
+    tables = {box for box in _boxes(problem, measures) if box.kind.total and _is_rational(box)}
+    if not tables:
+        return None
+    from diagrammar.document.information import channels
+
+    shape, facts = problem.shape, []
+    positions = [at for at, node in enumerate(shape.model.nodes) if node.box in tables]
+    with suppress(NoValue, LimitError):
+        facts += channels.contractions(shape, measures, tables)
+        facts += channels.table_bounds(shape, positions) if any(map(is_shannon, measures)) else ()
+    return problem.assuming([*problem.premises, *facts]) if facts else None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
-from diagrammar.prover.information.problems import Problem
+from diagrammar.prover.information.problems import OTHERWISE, Problem
 from diagrammar.prover.information.proofs import Effort, Proved, contradiction, prove
 from diagrammar.prover.trusted.information_claims import Condition
 
@@ -20,10 +20,12 @@ if TYPE_CHECKING:
 
 SUBSETS = 250
 
-QUICK: Sequence[Turn] = (Effort.ORDER, Effort.SMALL, lambda search: search.run(0))
+PROOFS: Sequence[Turn] = (Effort.ORDER, Effort.SMALL)
+QUICK: Sequence[Turn] = (*PROOFS, lambda search: search.run(0))
 THOROUGH: Sequence[Turn] = (
-    lambda search: search.construct(),
+    lambda search: search.construct(0),
     Effort.WIDE,
+    lambda search: search.construct(1),
     lambda search: search.run(1),
     lambda search: search.run(2),
     Effort.UTMOST,
@@ -40,9 +42,9 @@ class Inconsistent(Exception):
 class Inquiry:
     """A claim's clauses must all hold, and a clause holds if one of its inequalities does."""
 
-    def __init__(self, problem: Problem, claim: Sequence[Condition]) -> None:
+    def __init__(self, problem: Problem, claim: Sequence[list[Condition]]) -> None:
         self.problem = problem
-        self.open = [clause for condition in claim for clause in _clauses(condition)]
+        self.open = [clause for written in claim for clause in _inequalities(written)]
         self.proofs: list[tuple[Condition, Proved]] = []
         self.counterexample: Witness | None = None
         self._searches: dict[int, Search] = {}
@@ -57,23 +59,31 @@ class Inquiry:
             if self.settled:
                 break
             if isinstance(turn, Effort):
-                self._prove(turn)
+                self._prove(self.problem, turn)
             else:
                 searches = map(self._search, self.open)
                 self.counterexample = next(filter(None, map(turn, searches)), None)
         return self.settled
 
-    def _prove(self, effort: Effort) -> None:
-        if self.problem.has_figures:
+    def attempt(self, richer: Problem) -> None:
+        """Try for short proofs with more premises, which must follow from the problem's own."""
+        for effort in (Effort.ORDER, Effort.SMALL):
+            self._prove(richer, effort)
+
+    def _prove(self, problem: Problem, effort: Effort) -> None:
+        if problem.has_figures and self.open:
             # Even an easy proof waits for this, since a vacuous truth helps nobody.
             efforts = {Effort.ORDER: (Effort.ORDER, Effort.SMALL), Effort.SMALL: ()}
             for level in efforts.get(effort, (effort,)):
-                if conflict := contradiction(self.problem, level):
+                if conflict := contradiction(problem, level):
                     raise Inconsistent(smallest(conflict, level))
         for clause in [*self.open]:
-            for condition in clause:
-                strict = condition.operator == ">"
-                if proof := prove(self.problem, condition.difference, strict, effort):
+            tries = [(condition, problem) for condition in clause]
+            if len(clause) > 1:
+                others = [other.negated()._replace(figure=OTHERWISE) for other in clause[1:]]
+                tries.append((clause[0], problem.assuming([*problem.premises, *others])))
+            for condition, setting in tries:
+                if proof := prove(setting, condition.difference, condition.operator == ">", effort):
                     self.proofs.append((condition, proof))
                     self.open = [other for other in self.open if other is not clause]
                     break
@@ -91,17 +101,18 @@ def _search_for(problem: Problem, extra: Sequence[Condition] = ()) -> Search:
     return Search(problem.assuming([*problem.assumptions, *extra]))
 
 
-def _clauses(condition: Condition) -> list[list[Condition]]:
-    left, operator, right, figure = condition
+def _inequalities(clause: list[Condition]) -> list[list[Condition]]:
+    """`==` and `!=` stand alone in their clauses, and are written out."""
+    left, operator, right, figure = clause[0]
     if operator == "==":
         return [[Condition(a, ">=", b, figure)] for a, b in ((left, right), (right, left))]
     if operator == "!=":
         return [[Condition(a, ">", b, figure) for a, b in ((left, right), (right, left))]]
-    return [[condition]]
+    return [clause]
 
 
-def satisfy(problem: Problem, turns: Sequence[Turn] = (*QUICK, *THOROUGH)) -> Witness | None:
-    """A distribution that meets the premises. Raises `Inconsistent` if there is proved to be none."""
+def satisfy(problem: Problem, turns: Sequence[Turn]) -> Witness | None:
+    """A distribution that meets the premises. Raises `Inconsistent` if provably none does."""
     search = _search_for(problem)
     for turn in turns:
         if not isinstance(turn, Effort):

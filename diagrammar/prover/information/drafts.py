@@ -47,29 +47,40 @@ class Draft:
     def size(self, space: Space) -> int:
         return self.sizes.get(space, 1)
 
-    def interpretation(self, spare: Mapping[Space, int]) -> Interpretation:
-        """Exact tables. A space keeps only the values that they use, or as many as are `spare`."""
-        tables: dict[Box, dict[Values, Row]] = {}
-        sizes = dict(spare)
-        for (box, inputs), odds in self.odds.items():
-            total = sum(odds.values())
-            row = {out: Fraction(n, total) for out, n in odds.items() if out is not None and n}
-            tables.setdefault(box, {})[inputs] = row
-            for outcome in row:
+    def interpretation(self, inputs: Sequence[Space]) -> Interpretation:
+        """Exact tables. An abstract space keeps only the values in use, renumbered from 0."""
+        used: dict[Space, set[int]] = {space: set(range(self.size(space))) for space in inputs}
+        for (box, _), odds in self.odds.items():
+            for outcome in (out for out, weight in odds.items() if weight and out is not None):
                 for space, value in zip(box.cod, outcome, strict=True):
-                    sizes[space] = max(sizes.get(space, 1), value + 1)
-        tight = Interpretation(
-            {s: n for s, n in sizes.items() if not isinstance(s, FiniteSpace)}, {}
-        )
-        for box, table in tables.items():
-            tables[box] = {at: row for at, row in table.items() if tight.contains(box.dom, at)}
-        return Interpretation(tight.sizes, tables, self.point)
+                    used.setdefault(space, set()).add(value)
+        places = {
+            space: {value: place for place, value in enumerate(sorted(values))}
+            for space, values in used.items()
+            if not isinstance(space, FiniteSpace)
+        }
+
+        def renumbered(spaces: Sequence[Space], values: Values) -> Values:
+            pairs = zip(spaces, values, strict=True)
+            return tuple(places[s].get(value, -1) if s in places else value for s, value in pairs)
+
+        tables: dict[Box, dict[Values, Row]] = {}
+        for (box, at), odds in self.odds.items():
+            total = sum(odds.values())
+            row = {
+                renumbered(box.cod, outcome): Fraction(weight, total)
+                for outcome, weight in odds.items()
+                if weight and outcome is not None
+            }
+            if -1 not in (key := renumbered(box.dom, at)):
+                tables.setdefault(box, {})[key] = row
+        return Interpretation({s: len(values) for s, values in places.items()}, tables, self.point)
 
 
 def random_sizes(spaces: Sequence[Space], random: Random, most: int) -> dict[Space, int]:
     """How many values of each space the tables may use."""
-    usual = random.choice((2, 2, 2, 2, 3, 3, 4, most))
-    varied = random.random() < 0.3
+    usual = min(most, random.choice((2, 2, 2, 2, 3, 3, 4, most)))
+    varied = most > 2 and random.random() < 0.3
     return {
         space: int(min(capacity(space), random.choice((2, 3, usual)) if varied else usual))
         for space in spaces
@@ -77,7 +88,7 @@ def random_sizes(spaces: Sequence[Space], random: Random, most: int) -> dict[Spa
 
 
 def random_rule(sizes: Mapping[Space, int], random: Random) -> Rule:
-    """Each box gets a style, and most get the same one, so that a long chain can pass a value on."""
+    """Each box gets a style. Often all get one, so that a long chain can pass a value on."""
     styles = [
         _summing,
         _summing,

@@ -16,7 +16,7 @@ from diagrammar.prover.information.notation import (
     joined,
     operator,
 )
-from diagrammar.prover.information.problems import COMPUTED
+from diagrammar.prover.information.problems import COMPUTED, OTHERWISE
 from diagrammar.prover.information.proofs import Proved
 from diagrammar.prover.trusted import information_order as laws
 from diagrammar.prover.trusted import shannon
@@ -35,6 +35,7 @@ from diagrammar.semantics.divergences import TV
 STEPS_SHOWN = 60
 _MERGED = 200
 
+_PREMISES = {COMPUTED: "from the tables", OTHERWISE: "or else the claim holds already"}
 _REASONS = {
     laws.AtMostOne: "this divergence is at most 1",
     laws.ChainRule: "chain rule, and information is never negative",
@@ -116,8 +117,7 @@ class Explanation:
     def reason(self, fact: Fact | int) -> str:
         match fact:
             case int():
-                computed = self.proved.problem.premises[fact].figure == COMPUTED
-                return "from the tables" if computed else "given"
+                return _PREMISES.get(self.proved.problem.premises[fact].figure, "given")
             case laws.Nonnegative(measure):
                 return f"{_noun(measure)} is never negative"
             case laws.Vanishes(measure):
@@ -145,9 +145,10 @@ class Explanation:
             return "the two conditions say the same of these wires"
         through = old.left | old.known
         if new.left <= through:
-            return f"{self.notation.wires(new.left).text} is part of {self.notation.wires(through).text}"
+            part, whole = (self.notation.wires(wires).text for wires in (new.left, through))
+            return f"{part} is part of {whole}"
         if old.right <= through:
-            return f"{self.notation.wires(old.right).text} says most about itself"
+            return f"nothing says more about {self.notation.wires(old.right).text} than it does"
         return self._independence(Information(new.left, old.right, through))
 
     def _independence(self, measure: Measure) -> str:

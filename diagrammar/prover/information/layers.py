@@ -22,6 +22,7 @@ from diagrammar.prover.information.drafts import Draft, Odds, first_value
 from diagrammar.prover.information.problems import approximate
 from diagrammar.prover.linear import Constraint, Status, minimise
 from diagrammar.prover.trusted.evaluation import Values, capacity
+from diagrammar.prover.trusted.information import coordinates
 from diagrammar.prover.trusted.information_claims import Condition, Wires
 from diagrammar.prover.trusted.information_layers import Layer, rates
 
@@ -85,11 +86,15 @@ def summed_layers(model: Wiring, random: Random) -> Iterator[Layer]:
         yield Layer(origins, masks)
 
 
-def mixtures(model: Wiring, wires: Wires, conditions: Sequence[Condition]) -> Iterator[list[Layer]]:
-    """Layers that seem to meet the conditions: first of shared bits, and then of sums as well."""
+def mixtures(
+    model: Wiring, wires: Wires, conditions: Sequence[Condition], with_sums: bool
+) -> Iterator[list[Layer]]:
+    """Layers that seem to meet the conditions."""
     most = min(SHARED_LAYERS, LAYER_STEPS // (len(model.nodes) + 8 * len(conditions)))
     shared = [*islice(shared_layers(model, wires), most)]
-    yield from _mixed(model, shared, conditions)
+    if not with_sums:
+        yield from _mixed(model, shared, conditions)
+        return
     summed = [*islice(summed_layers(model, Random(0)), most // 3)]
     yield from _mixed(model, shared + summed, conditions)
     # On a small space, one layer may have to do all the work.
@@ -100,8 +105,8 @@ def mixtures(model: Wiring, wires: Wires, conditions: Sequence[Condition]) -> It
 
 def _distinct(
     layers: Sequence[Layer], conditions: Sequence[Condition]
-) -> dict[tuple[tuple[Fraction, Fraction], ...], Layer]:
-    forms = [condition.difference for condition in conditions]
+) -> dict[tuple[tuple[Fraction | int, ...], ...], Layer]:
+    forms = [coordinates(condition.difference, True) for condition in conditions]
     return {tuple(rates(layer, form) for form in forms): layer for layer in reversed(layers)}
 
 
@@ -134,7 +139,7 @@ def _mixed(
         fixed = [
             *limits,
             *margins,
-            Constraint({_MARGIN: 1}, min(-widest.value, Fraction(1, 2)), True),
+            Constraint({_MARGIN: 1}, -widest.value, True),
         ]
         point = minimise(cost, fixed).point
         if sums:

@@ -20,6 +20,7 @@ from diagrammar.prover.trusted.information_claims import (
     Distance,
     Event,
     Form,
+    Information,
     Measure,
     Wires,
 )
@@ -52,8 +53,12 @@ def joined(parts: Iterable[Written | str], between: Written | str = "") -> Writt
 
 
 def number(scalar: Scalar) -> Written:
-    """A fraction of tenths or hundredths is written with a point, as figures usually are."""
-    if isinstance(scalar, Fraction) and scalar.denominator % 5 == 0 and 1e-4 <= abs(scalar) < 1e6:
+    """A fraction is written with a point if that is exact, as figures usually are."""
+    if (
+        isinstance(scalar, Fraction)
+        and 10**9 % scalar.denominator == 0
+        and 1e-4 <= abs(scalar) < 1e6
+    ):
         decimals = decimal_text(scalar, 15)
         if Fraction(decimals) == scalar:
             return Written(decimals, decimals)
@@ -69,9 +74,13 @@ BAR = Written(" | ", r" \mid ")
 
 @dataclass(frozen=True, eq=False)
 class Notation:
-    """`labels` has the source of measures of diagrams, and `diagrams` that of their sides."""
+    """`usual` has each measure with its sides in the author's order.
+
+    `labels` has the source of measures of diagrams, and `diagrams` that of their sides.
+    """
 
     model: Wiring
+    usual: Mapping[Measure, Measure] = field(default_factory=dict)
     labels: Mapping[Measure, Written] = field(default_factory=dict)
     diagrams: Mapping[Wiring, str] = field(default_factory=dict)
     copies: Mapping[int, int] = field(default_factory=dict)
@@ -79,8 +88,8 @@ class Notation:
     @cached_property
     def owners(self) -> dict[int, str]:
         """The name that stands for each wire, with as few others as possible."""
-        names = sorted(reversed([*self.model.names.items()]), key=lambda item: -len(item[1]))
-        return {wire: name for name, wires in names for wire in wires}
+        names = sorted(self.model.names.items(), key=lambda item: len(item[1]))
+        return {wire: name for name, wires in reversed(names) for wire in wires}
 
     def wire(self, wire: int, depth: int = 2) -> str:
         if wire in self.copies:
@@ -126,7 +135,10 @@ class Notation:
             laws = measure.first, measure.second
             sides = [joined([self.wires(measure.subject), self._given(NONE, e)]) for e in laws]
         else:
-            parts = dict.fromkeys((measure.left, measure.right))
+            usual = self.usual.get(measure)
+            parts = sorted(measure.sides, key=sorted)
+            if isinstance(usual, Information):
+                parts = [*dict.fromkeys((usual.left, usual.right))]
             inside = [
                 joined(map(self.wires, parts), "; "),
                 self._given(measure.given, measure.event),

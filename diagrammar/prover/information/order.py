@@ -58,12 +58,18 @@ def order_rows(problem: Problem, goal: Form, translate: Translation, entropic: b
     rows = [*fact_rows(shape, facts, translate, entropic)]
     pairs = islice(product(above, below), PAIR_STEPS // (len(shape.form.nodes) + 200))
     for larger, smaller in pairs:
-        condition = Condition(Form.of(larger), ">=", Form.of(smaller))
-        if larger != smaller and tame(shape, condition.difference, entropic):
-            path = processing_path(shape, larger, smaller) or twins.path(larger, smaller)
-            if path:
-                rows.append(row_of(condition, path, translate))
-    return rows + [*_triangles(shape, above, below, translate)]
+        if path := order_path(shape, larger, smaller, entropic, twins):
+            rows.append(row_of(Condition(Form.of(larger), ">=", Form.of(smaller)), path, translate))
+    return [*rows, *_triangles(shape, above, below, translate)]
+
+
+def order_path(
+    shape: Shape, larger: Measure, smaller: Measure, entropic: bool, twins: Twins | None = None
+) -> Sequence[Fact] | None:
+    """Laws that add up to `larger >= smaller`."""
+    if larger == smaller or not tame(shape, Form(((1, larger), (-1, smaller))), entropic):
+        return None
+    return processing_path(shape, larger, smaller) or (twins and twins.path(larger, smaller))
 
 
 def processing_path(shape: Shape, larger: Measure, smaller: Measure) -> Sequence[Fact] | None:
@@ -105,7 +111,7 @@ def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence
         for path in _side_by_side(middle := replace(larger, given=smaller.given), smaller):
             yield [Processing(larger, middle), *path]
         if is_shannon(smaller) and larger.given < smaller.given:
-            for end in (smaller, _flipped(smaller)):
+            for end in (smaller, smaller.flipped()):
                 middle = replace(
                     end, left=end.left | (end.given - larger.given), given=larger.given
                 )
@@ -116,16 +122,12 @@ def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence
 def _side_by_side(larger: Information, smaller: Information) -> list[list[Fact]]:
     """Ways to replace one side and then the other, the shortest first."""
     paths = []
-    for old, new in product((larger, _flipped(larger)), (smaller, _flipped(smaller))):
-        middle = replace(old, left=new.left)
-        steps = (old, middle), (_flipped(middle), _flipped(new))
+    for old, new in product((larger, larger.flipped()), (smaller, smaller.flipped())):
+        middle = old.between(new.left, old.right)
+        steps = (old, middle), (middle.flipped(), new.flipped())
         path: list[Fact] = [Processing(a, b) for a, b in steps if a != b]
         paths.append(path)
     return sorted(paths, key=len)
-
-
-def _flipped(measure: Information) -> Information:
-    return replace(measure, left=measure.right, right=measure.left)
 
 
 def _in_context(shape: Shape, larger: Distance, smaller: Distance) -> InContext | None:

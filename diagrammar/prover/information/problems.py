@@ -16,6 +16,8 @@ COMPUTED = -1
 """The figure of a premise that follows from the model's tables."""
 DEFINED = -2
 """The figure of a premise that keeps a formula defined."""
+OTHERWISE = -3
+"""The figure of a premise that holds unless the claim is true for another reason."""
 
 _BITS = 256
 

@@ -1,4 +1,4 @@
-"""The linear program whose multipliers are a proof: which facts, with what weights, sum to a goal."""
+"""The linear program whose multipliers are a proof: the weights with which facts sum to a goal."""
 
 from __future__ import annotations
 

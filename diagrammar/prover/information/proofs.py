@@ -8,10 +8,11 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from typing import Any
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.prover.information import shannon
-from diagrammar.prover.information.order import order_rows
+from diagrammar.prover.information.order import order_path, order_rows
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, premise_rows, solve
 from diagrammar.prover.information.variables import Variables
@@ -112,18 +113,25 @@ class _Search:
         return order_rows(self.problem, self.goal, self.variables.translate, True)
 
     def proofs(self, effort: Effort) -> Iterator[Proof | None]:
-        if effort is Effort.ORDER:
-            yield from self._by_order()
-        elif len(self.variables) and converges(self.shape, self.goal):
+        # Comparing every pair of a long sum's terms is slower than Shannon's small programs.
+        long = len(self.goal.terms) > 3 and not self.shape.real and not self.problem.premises
+        long = long and all(is_shannon(measure) for _, measure in self.goal.terms)
+        if effort is not Effort.ORDER and len(self.variables) and converges(self.shape, self.goal):
             stages = {Effort.SMALL: self._small, Effort.WIDE: self._wide}
             yield from stages.get(effort, self._utmost)()
+        if effort is (Effort.SMALL if long else Effort.ORDER):
+            yield from self._by_order()
 
     def _by_order(self) -> Iterator[Proof | None]:
-        def translate(form: Form) -> dict[object, Fraction | int]:
+        def translate(form: Form) -> dict[Any, Fraction | int]:
             return {measure: a for measure, a in coordinates(form, False).items() if a}
 
-        if not translate(self.goal):
-            yield Proof((), False)
+        match sorted(translate(self.goal).items(), key=lambda term: term[1]):
+            case []:
+                yield Proof((), False)
+            case [(smaller, weight), (larger, opposite)] if weight == -opposite:
+                if path := order_path(self.shape, larger, smaller, False):
+                    yield Proof(tuple((Fraction(opposite), fact) for fact in path), False)
         laws = order_rows(self.problem, self.goal, translate, False)
         premises = [*premise_rows(self.problem, translate, False)]
         yield solve(translate(self.goal) if self.goal.terms else None, laws, premises, False)
@@ -150,7 +158,7 @@ class _Search:
         for backwards in (False, True):
             with budgeted():
                 rows = shannon.chain_rows(variables, masks, backwards)
-                yield self._solve(variables, rows + [*shannon.size_rows(variables)])
+                yield self._solve(variables, [*rows, *shannon.size_rows(variables)])
         if len(variables) <= 6:
             yield self._complete(variables)
         if goal and (program := shannon.symmetric_program(variables, goal)):

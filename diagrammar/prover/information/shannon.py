@@ -52,7 +52,7 @@ def model_rows(variables: Variables) -> list[Row]:
     shape, count = variables.shape, len(variables)
     rows = [*size_rows(variables)]
     if count > 7 or count**2 * 2**count * len(shape.form.nodes) > 8 * SEPARATION_STEPS:
-        return rows + [*_ordered_rows(variables)]
+        return [*rows, *_ordered_rows(variables)]
     pairs = (triple for triple in elemental(variables) if triple[0] != triple[1])
     rows += filter(None, (variables.vanishing(*triple) for triple in pairs))
     for bit in bits_of(variables.everything) if shape.functions or shape.constants else ():
@@ -63,7 +63,7 @@ def model_rows(variables: Variables) -> list[Row]:
                 least.append(given)
                 rows.append(row)
     sets = map(variables.wires, range(1, variables.everything + 1))
-    return rows + [*fact_rows(shape, Twins(shape).among(sets), variables.translate, True)]
+    return [*rows, *fact_rows(shape, Twins(shape).among(sets), variables.translate, True)]
 
 
 def size_rows(variables: Variables) -> Iterator[Row]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Box, Constant, Observation
 from diagrammar.diagrams.printing import block_text, wire_names
@@ -29,7 +30,7 @@ def steps(witness: Witness, notation: Notation) -> Iterator[Step]:
     else:
         yield from _layers(witness.source, notation)
     for measure, value in witness.values.items():
-        shown = display(value)
+        shown = number(value) if isinstance(value, Fraction) else display(value)
         written = joined(
             [notation.measure(measure), Written(shown.text, shown.latex)], operator("==")
         )
@@ -63,7 +64,7 @@ def source_lines(witness: Witness, tables: Interpretation) -> Iterator[str]:
         yield from (line for line in lines if line.strip() != "return")
     for side, name in diagrams.items():
         yield from f"diagram {name} {block_text(side)}".splitlines()
-    notation = Notation(model, diagrams=diagrams)
+    notation = Notation(model, {measure: measure for measure in witness.values}, diagrams=diagrams)
 
     def at_point(form: Form) -> Form:
         terms = tuple((c, _at(measure, tables)) for c, measure in form.terms)
@@ -104,12 +105,12 @@ def _layers(layers: Sequence[Layer], notation: Notation) -> Iterator[Step]:
     for layer in layers:
         bits = [f"u{place}" for place in range(1, len(layer.origins))]
         whole, part = divmod(layer.coins, 1)
-        coins = [f"{whole} fair bit{'s' * (whole > 1)}"] * (whole > 0)
+        coins = [_fair(int(whole))] * (whole > 0)
         coins += [f"a coin with heads ≈ {bias(part):.6g}"] * (part > 0)
         amount = f"exactly {number(layer.coins).text} bits ({' and '.join(coins) or 'a constant'})"
         drawn = [f"`{nodes[layer.origins[0]].box.name}` draws c, with {amount}"]
         drawn += [
-            f"`{nodes[origin].box.name}` draws {bit}, {layer.times} fair bit{'s' * (layer.times > 1)}"
+            f"`{nodes[origin].box.name}` draws {bit}, {_fair(layer.times)}"
             for bit, origin in zip(bits, layer.origins[1:], strict=True)
         ]
         held = [
@@ -119,6 +120,10 @@ def _layers(layers: Sequence[Layer], notation: Notation) -> Iterator[Step]:
             if mask
         ]
         yield Step(f"{'; '.join(drawn)}; {', '.join(held[:20])}{', …' * (len(held) > 20)}")
+
+
+def _fair(count: int) -> str:
+    return f"{count} fair bits" if count > 1 else "a fair bit"
 
 
 def values_text(witness: Witness, notation: Notation, most: int = 4) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 
 from diagrammar.diagrams.isomorphism import ancestries
@@ -34,7 +33,7 @@ class Twins:
 
     def path(self, larger: Measure, smaller: Measure) -> Sequence[Fact] | None:
         if self.kinds and isinstance(larger, Information) and isinstance(smaller, Information):
-            for other in (smaller, replace(smaller, left=smaller.right, right=smaller.left)):
+            for other in (smaller, smaller.flipped()):
                 twin = self._twin(larger, other)
                 if twin and larger.renamed(dict(twin.image)) == smaller:
                     return [twin]

@@ -1,4 +1,4 @@
-"""The search for a distribution that meets some conditions: a counterexample, or a consistent model.
+"""The search for a distribution that meets some conditions, such as a counterexample.
 
 Floats pick out promising tables and help to simplify them. Each result is then evaluated exactly.
 """
@@ -130,7 +130,7 @@ class Search:
                     return found
         return None
 
-    def construct(self) -> Witness | None:
+    def construct(self, depth: int) -> Witness | None:
         """Solve for a distribution, which reaches values that a search would never hit."""
         premises = self.problem.premises
         constants = [condition.difference.constant for condition in premises]
@@ -138,17 +138,16 @@ class Search:
         if not (solvable and self.possible and self.wires and all(map(is_shannon, self.measures))):
             return None
         self.budget = Budget(GLANCE * 100 * STEPS_EACH, "the search for a distribution")
-        exact = None
         with budgeted():
             for conditions in islice(product(*map(_sides, premises)), 8):
-                for mixture in layers.mixtures(self.model, self.wires, conditions):
+                for mixture in layers.mixtures(self.model, self.wires, conditions, depth > 0):
                     for draft in self._tables_for(mixture):
                         draft.point = self.points[0] if self.points else {}
                         if self._gap(draft) == 0 and (found := self._confirmed(draft)):
                             return found
                     if exact := self._layered(mixture):
                         return exact
-        return exact
+        return None
 
     def _tables_for(self, mixture: Sequence[Layer]) -> Iterator[Draft]:
         yield from layers.erasures(self.model, self.wires, mixture)
@@ -169,10 +168,12 @@ class Search:
         finite = [capacity(space) for space in self.spaces if isinstance(space, FiniteSpace)]
         largest = [5, 8, 16, *(int(size) for size in finite if 4 < size <= 4096)]
         yield Draft({}, self.points[0])
+        # The first batch is of bits, which give the examples that are easiest to read.
+        choices = largest if climbing else [2]
         while count > 0:
             batch = []
             for _ in range(20):
-                sizes = drafts.random_sizes(self.spaces, random, random.choice(largest))
+                sizes = drafts.random_sizes(self.spaces, random, random.choice(choices))
                 draft = Draft(sizes, random.choice(self.points), drafts.random_rule(sizes, random))
                 if random.random() < 0.35:
                     with_point = Interpretation({}, {}, draft.point)
@@ -180,7 +181,7 @@ class Search:
                 batch.append((self._gap(draft), draft))
                 if batch[-1][0] == 0:
                     yield draft
-            count -= len(batch)
+            count, choices = count - len(batch), largest
             # A gap next to 0 is most often that of a model in which nothing happens.
             gap, best = min(batch, key=lambda pair: pair[0] if pair[0] > 1e-7 else inf)
             patience = 15 if climbing and best.odds else 0
@@ -285,7 +286,7 @@ class Search:
     def _confirmed(self, draft: Draft) -> Witness | None:
         self.trials -= 1
         self.budget.spend(0 if self.trials >= 0 else self.budget.steps + 1)
-        tables = draft.interpretation({space: draft.size(space) for space in self.inputs})
+        tables = draft.interpretation(self.inputs)
         try:
             budget = Budget(2_000_000, "exact evaluation")
             values = exact_values(self.model, self.measures, tables, budget)

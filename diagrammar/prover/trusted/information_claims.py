@@ -23,7 +23,7 @@ NONE: Wires = frozenset()
 
 @dataclass(frozen=True)
 class Information:
-    """Of a model's wires, once `event` is known. The order of the sides is kept only to be shown."""
+    """Of a model's wires, once `event` is known. Equality ignores the order of the sides."""
 
     left: Wires = field(compare=False)
     right: Wires = field(compare=False)
@@ -42,6 +42,12 @@ class Information:
     @property
     def wires(self) -> Wires:
         return self.left | self.right | self.known
+
+    def between(self, left: Wires, right: Wires) -> Information:
+        return Information(left, right, self.given, self.divergence, self.event)
+
+    def flipped(self) -> Information:
+        return self.between(self.right, self.left)
 
     def renamed(self, image: Mapping[int, int]) -> Information:
         left, right, given = (

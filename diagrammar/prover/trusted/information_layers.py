@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import log2
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.wiring import Wiring
@@ -43,11 +43,12 @@ def rank(masks: Iterable[int]) -> int:
     return len(basis)
 
 
-def rates(layer: Layer, form: Form) -> tuple[Fraction, Fraction]:
-    """What the form gains with each repeat of the layer, and with each bit in its coins."""
-    fair = whole = Fraction(0)
-    for wires, coefficient in coordinates(form, True).items():
-        masks = [layer.masks.get(wire, 0) for wire in wires]  # type: ignore[attr-defined]
+def rates(layer: Layer, entropies: Mapping[Any, Fraction | int]) -> tuple[Fraction | int, ...]:
+    """What a sum of joint entropies gains with each repeat of the layer, and each bit of coins."""
+    fair: Fraction | int = 0
+    whole: Fraction | int = 0
+    for wires, coefficient in entropies.items():
+        masks = {layer.masks.get(wire, 0) for wire in wires}
         fair += coefficient * rank(mask >> 1 for mask in masks)
         whole += coefficient * rank(masks)
     return fair, whole - fair
@@ -70,7 +71,7 @@ def layered_values(
         _check(model, layer)
         bits.update({wire: layer.times for wire, mask in layer.masks.items() if mask})
         for measure in measures:
-            repeated, by_coin = rates(layer, Form.of(measure))
+            repeated, by_coin = rates(layer, coordinates(Form.of(measure), True))
             values[measure] += layer.times * repeated + layer.coins * by_coin
     if any(count > log2(capacity(model.spaces[wire])) for wire, count in bits.items()):
         raise CertificateError("a space is too small for its layers")

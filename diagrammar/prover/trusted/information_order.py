@@ -102,7 +102,7 @@ class Processing:
             )
         elif isinstance(old, Information) and isinstance(new, Information):
             both = old.left | old.right
-            if replace(old, left=new.left) == new and old.right == new.right:
+            if old.between(new.left, old.right) == new and old.right == new.right:
                 applies = shape.separated(new.left, old.right, old.left | old.known)
             elif replace(old, given=new.given) == new:
                 applies = shape.separated(both, new.known, old.known) and shape.separated(
