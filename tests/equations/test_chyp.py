@@ -124,6 +124,11 @@ def test_bad_input_is_located_and_later_statements_run(run, text, column, words)
     assert words in error.full_message
 
 
+def test_terms_types_rules_and_modules_may_share_a_name(run):
+    text = "import monoid as A\nimport monoid as B\ngen B : A -> A\nrule B : B ; B = B"
+    assert run(text + "\nrewrite r : B ; B ; B = B by simp(B)")[0] == ["holds"]
+
+
 def test_files_as_people_save_them(run):
     text = "\ufeff" + (MONOID + "rewrite a :\tu * m ; m = m by unit # é").replace("\n", "\r\n")
     assert run(text)[0] == ["holds"]

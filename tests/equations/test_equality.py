@@ -126,6 +126,16 @@ def test_long_chains_that_differ_deep_inside(kind, space):
     assert document.prove("f1^1000 == f1^999").truth is Truth.FALSE
 
 
+def test_powers_that_agree_on_every_small_space():
+    document = diagrammar.loads("space X\nfunction f : X -> X")
+    assert document.prove("f^900 == f^60").truth is Truth.FALSE
+
+
+def test_one_kernel_repeated_and_then_copied():
+    document = diagrammar.loads("space X\nkernel k : X -> X")
+    assert document.prove("k^1000 ; k ; copy == k^1000 ; copy ; k * k").truth is Truth.FALSE
+
+
 def test_a_wide_diagram_that_shares_one_draw_deep_inside():
     document = diagrammar.loads("""
         space X

@@ -19,7 +19,7 @@ from diagrammar.document.chyp.parser import parse
 from diagrammar.document.chyp.proofs import Proof
 from diagrammar.document.chyp.terms import arrow_text, boundary
 from diagrammar.document.session import Outcome, guarded
-from diagrammar.errors import InputError, LimitError, Source, did_you_mean
+from diagrammar.errors import InputError, LimitError, Source, Span, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.limits import OutOfWork
 from diagrammar.prover.equations.free import free_verdict
@@ -38,13 +38,19 @@ class Reader:
         self.generators: set[str] = set()
         self.imports = 0
 
-    def run(self, source: Source, prefix: str = "", *, checking: bool) -> Iterator[Outcome]:
+    def run(self, source: Source, *, checking: bool) -> Iterator[Outcome]:
         """The errors, and if `checking` the result of each step."""
         self.open = [source.path.resolve()] if source.path else []
+        whole = Span(source, 0, 0)
         try:
-            yield from self._statements(parse(source), prefix, checking)
+            with guarded(whole):
+                statements = list(parse(source))
+        except OutOfWork as stop:
+            yield LimitError(str(stop), whole)
         except InputError as error:
             yield error
+        else:
+            yield from self._statements(statements, "", checking)
 
     def _statements(
         self, statements: Iterable[syntax.Statement | InputError], prefix: str, checking: bool

@@ -60,7 +60,7 @@ def import_chyp(ctx: Context, path: Path, alias: str | None, statement: syntax.R
 def _export(theory: Theory, scope: Scope, bound: set[str]) -> None:
     """Declares the terms, the equations and the spaces. One-way rules are left out.
 
-    chyp keeps the three apart, so a rule or a space that has a term's name gains a `'`.
+    chyp keeps these and modules apart, so a rule or a space whose name is taken gains a `'`.
     """
     values: dict[str, object] = {}
     for name, wiring in theory.terms.items():
@@ -71,13 +71,14 @@ def _export(theory: Theory, scope: Scope, bound: set[str]) -> None:
         if fact.two_way and not name.startswith("-")
     ]
     others += [(space.name, Product((space,))) for space in theory.types.made]
+    modules = {name.partition(".")[0] for name in (*theory.terms, *theory.facts) if "." in name}
     for name, value in others:
-        while name in values:
+        while name in values or name in modules:
             name += "'"
         values[name] = value
-    for name, value in values.items():
+    for name in sorted(values, key=lambda name: name.count(".")):
         if name not in bound:
-            _define(scope, name, value)
+            _define(scope, name, values[name])
 
 
 def _term(name: str, wiring: Wiring) -> Term:

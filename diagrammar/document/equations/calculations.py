@@ -82,7 +82,7 @@ def _define(
 def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Derived:
     """A chain holds if every step does. The first that does not gives the verdict."""
     _require_equations(node)
-    for mention in filter(None, node.reasons):
+    for mention in filter(None, (*node.reasons, *ctx.using)):
         _law(ctx, mention)
     if ctx.within and len(terms) > 2:
         raise InputError("a chain is exact", ctx.suffixes["within"][0], "remove `within`")

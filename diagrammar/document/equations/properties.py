@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import product_text
 from diagrammar.display import Step
 from diagrammar.document.arguments import positional
@@ -30,7 +31,7 @@ def deterministic(ctx: Context, call: syntax.Call) -> Verdict:
 
 
 def _made_of_functions(term: Term) -> bool:
-    return all(node.box.kind == "function" for node in term.wiring.nodes)
+    return all(node.box.kind is Kind.FUNCTION for node in term.wiring.nodes)
 
 
 def almost_equal(ctx: Context, call: syntax.Call) -> Verdict:

@@ -11,7 +11,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.prover.equations.problems import Conditions, Problem
-from diagrammar.prover.equations.source import place_text
+from diagrammar.prover.equations.source import place_text, weights_text
 from diagrammar.prover.trusted.evaluation import Values
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Table
@@ -32,7 +32,9 @@ def concrete_verdict(problem: Problem) -> Verdict:
             return unknown("the sides differ somewhere, and `given` is not used on real spaces")
         return verdict
     ours, theirs, conditions = _tables(problem)
-    verdict = _entrywise(left, _differing(ours, theirs), conditions, "on the left", "on the right")
+    verdict = _entrywise(
+        left, _differing(ours, theirs), conditions, ("on the left", "on the right")
+    )
     if verdict.truth is Truth.UNKNOWN:
         return verdict
 
@@ -55,7 +57,7 @@ def deterministic_verdict(wiring: Wiring, conditions: Conditions) -> Verdict:
         if entry not in (0, 1)
     )
     conditions = _defined(conditions, table)
-    verdict = _entrywise(wiring, entries, conditions, "in one draw", "in both of two draws")
+    verdict = _entrywise(wiring, entries, conditions, ("in one draw", "in both of two draws"))
     if verdict.truth is Truth.TRUE:
         return replace(verdict, reason="every entry of its table is 0 or 1")
     return verdict
@@ -88,16 +90,13 @@ def _differing(ours: Table, theirs: Table) -> Iterator[Entry]:
 
 
 def _entrywise(
-    wiring: Wiring, entries: Iterable[Entry], conditions: Conditions, first: str, second: str
+    wiring: Wiring, entries: Iterable[Entry], conditions: Conditions, places: tuple[str, str]
 ) -> Verdict:
     def compared(row: int, column: int, ours: Scalar, theirs: Scalar) -> Verdict:
         verdict = conditions.compare(ours, "==", theirs)
         if verdict.truth is Truth.TRUE:
             return verdict
-        reason = (
-            f"{_place(wiring, row, column)} has weight {display(ours).text} {first} "
-            f"and {display(theirs).text} {second}"
-        )
+        reason = f"{_place(wiring, row, column)} has {weights_text(ours, theirs, places)}"
         if not (isinstance(ours, Fraction) and isinstance(theirs, Fraction)) or conditions.within:
             reason += f": {verdict.reason}"
         return replace(verdict, reason=reason)

@@ -28,6 +28,7 @@ SIZES = (2, 3, 4, 5, 7, 11, 17, 61, 997, 999_983)
 STEPS = 400_000
 STEPS_A_NODE = 400
 
+_SMALL = 100
 _LIKELY = (Fraction(2, 3), Fraction(3, 4), Fraction(3, 5))
 _SURVIVAL = (Fraction(1, 2), Fraction(1, 3), Fraction(1))
 
@@ -127,13 +128,16 @@ class _Search:
         failing = {box for box in boxes if not box.kind.total}
         styles = [_Style(), _Style(wild=suspects), _Style(noisy=suspects), _Style(affine=True)]
         styles += [_Style(noisy=boxes), *([_Style(noisy=failing)] if failing else [])]
-        if self.nodes < 100:
+        small = self.nodes < _SMALL
+        if small:
             styles.append(_Style(wild=boxes, noisy=boxes))
-        rounds = 8 if self.nodes < 100 else 2
-        for size in (*SIZES, *SIZES) if problem.open_spaces else (2,) * 20:
-            sizes = problem.sized(repeat(size))
-            for style, point in product(styles, islice(cycle(problem.points), rounds)):
-                yield Interpretation(sizes, {}, point), style
+        sizes = SIZES if problem.open_spaces else (2,) * len(SIZES)
+        # In a large diagram each try is dear, so the plainest style sees large sizes early.
+        quick = [] if small else [(2, styles, 1), *((size, styles[:1], 1) for size in sizes[1::2])]
+        thorough = [(size, styles, 8 if small else 2) for size in sizes]
+        for size, chosen, rounds in quick + thorough * 2:
+            for style, point in product(chosen, islice(cycle(problem.points), rounds)):
+                yield Interpretation(problem.sized(repeat(size)), {}, point), style
 
     def attempt(self, fixed: Interpretation, style: _Style) -> Counterexample | None:
         left = self.sides[0]

@@ -57,6 +57,12 @@ def model(problem: Problem) -> Interpretation | None:
     return None
 
 
+def is_checkable(problem: Problem, candidate: Interpretation) -> bool:
+    """Whether the axioms have few enough inputs to be evaluated on every one."""
+    domains = [left.spaces_of(left.inputs) for left, _ in problem.axioms]
+    return sum(prod(map(candidate.size, dom)) for dom in domains) <= CONSTRAINTS
+
+
 def _searches(problem: Problem) -> Iterator[_Search]:
     count = len(problem.open_spaces)
     shapes = [tuple(repeat(size, count)) for size in range(1, LARGEST + 1)]
@@ -108,13 +114,12 @@ class _Search:
 
     def solve(self, goal: Constraint | None) -> bool:
         """Choose rows so that the axioms hold and the goal fails. Others stay as they default."""
-        domains = [left.spaces_of(left.inputs) for left, _ in self.problem.axioms]
-        if sum(prod(map(self.model.size, dom)) for dom in domains) > CONSTRAINTS:
+        if not is_checkable(self.problem, self.model):
             self.budget.spend(STEPS_A_SIZE + 1)
         constraints = [
             (left, right, inputs)
-            for (left, right), dom in zip(self.problem.axioms, domains, strict=True)
-            for inputs in self.model.values(dom)
+            for left, right in self.problem.axioms
+            for inputs in self.model.values(left.spaces_of(left.inputs))
         ]
         return self._extend(goal, constraints, [], 0)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.normal_form import trimmed
-from diagrammar.diagrams.spaces import RealSpace, Scalar
+from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.display import Step
 from diagrammar.errors import CertificateError, LimitError, NoValue
 from diagrammar.limits import OutOfWork
@@ -18,10 +18,9 @@ from diagrammar.prover.equations.counterexamples import counterexample
 from diagrammar.prover.equations.free import free_verdict, one_point_verdict
 from diagrammar.prover.equations.generic import generic_verdict
 from diagrammar.prover.equations.problems import Problem, is_finite
-from diagrammar.prover.equations.source import declarations, place_text
+from diagrammar.prover.equations.source import declarations, place_text, weights_text
 from diagrammar.prover.trusted.equations import Counterexample, check_model, weights
 from diagrammar.prover.trusted.evaluation import Interpretation, capacity
-from diagrammar.semantics.scalars.values import display
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 _REASON_LENGTH = 240
@@ -97,9 +96,7 @@ def refutation(problem: Problem, example: Counterexample) -> Verdict:
     if problem.axioms:
         check_model(example.interpretation, problem.axioms)
     place = place_text(problem.left, example.inputs, example.ports, example.outcome)
-    finding = f"{place} has weight {_number(ours)} on the left and {_number(theirs)} on the right"
-    if _number(ours) == _number(theirs):
-        finding += f", which differ by {_number(ours - theirs)}"
+    finding = f"{place} has {weights_text(ours, theirs)}"
     if problem.axioms:
         finding = f"the axioms hold, and {finding}"
     return _with_tables(problem, example.interpretation, finding, example)
@@ -126,8 +123,3 @@ def _with_tables(
         choice = f"`{choice}`"
     reason = f"with {choice}, {finding}"
     return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, explain, certificate)
-
-
-def _number(weight: Scalar) -> str:
-    text = display(weight).text
-    return text if len(text) < 60 or "≈" not in text else "about " + text.rpartition("≈ ")[2]

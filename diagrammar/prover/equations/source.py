@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.grammar.spelling import spell
 from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values
-from diagrammar.semantics.scalars.values import source_text
+from diagrammar.semantics.scalars.values import display, source_text
 
 
 def declarations(model: Interpretation, spaces: Iterable[Space], boxes: Iterable[Box]) -> list[str]:
@@ -40,6 +41,21 @@ def place_text(wiring: Wiring, inputs: Values, ports: Sequence[int], outcome: Va
         text += f" on wire{'s' * (len(ports) > 1)} {' and '.join(str(p + 1) for p in ports)}"
     given = values_text(wiring.spaces_of(wiring.inputs), inputs)
     return f"for the input {given}, {text}" if inputs else text
+
+
+def weights_text(
+    ours: Scalar, theirs: Scalar, places: tuple[str, str] = ("on the left", "on the right")
+) -> str:
+    """Two unequal weights. Long ones are rounded, and then their difference may be needed."""
+
+    def short(weight: Scalar) -> str:
+        text = display(weight).text
+        return text if len(text) < 60 or "≈" not in text else "about " + text.rpartition("≈ ")[2]
+
+    text = f"weight {short(ours)} {places[0]} and {short(theirs)} {places[1]}"
+    if isinstance(ours, Fraction) and isinstance(theirs, Fraction) and short(ours) == short(theirs):
+        text += f", which differ by {short(abs(ours - theirs))}"
+    return text
 
 
 def _declaration(model: Interpretation, box: Box) -> str:

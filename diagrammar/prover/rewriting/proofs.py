@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from diagrammar.diagrams.layers import term_of
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
-from diagrammar.errors import NoValue
+from diagrammar.errors import CertificateError, NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.equations.decide import decide_equal
@@ -22,6 +23,7 @@ from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.rules import Rule, axioms_of
 from diagrammar.prover.rewriting.search import find_chain
 from diagrammar.prover.rewriting.steps import find_move, matching_budget, results
+from diagrammar.prover.trusted.equations import Counterexample
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 QUICK_STEPS = 30_000
@@ -99,11 +101,10 @@ def _source(links: Sequence[Link]) -> list[str]:
 
 def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions) -> Derived:
     """True by a chain of the rules, or false in a finite model of the axioms beneath them."""
-    plain = decide_equal(left, right, conditions) if not rules else None
-    if plain is None:
-        plain = free_verdict(left.wiring, right.wiring)
-    if plain is not None:
-        return Derived(plain)
+    if not rules:
+        return Derived(decide_equal(left, right, conditions))
+    if (free := free_verdict(left.wiring, right.wiring)) is not None:
+        return Derived(free)
     axioms = axioms_of(rules)
     sides = [(axiom.left, axiom.right) for axiom in axioms]
     problem = Problem(left.wiring, right.wiring, conditions, sides)
@@ -114,7 +115,7 @@ def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Cond
     plain = decide_equal(left, right, conditions)
     if plain.truth is Truth.TRUE or (plain.truth is Truth.FALSE and not axioms):
         return Derived(plain)
-    if (verdict := _countermodel(problem)) is not None:
+    if (verdict := _countermodel(problem, plain.certificate)) is not None:
         return Derived(replace(verdict, axioms=tuple(axiom.name for axiom in axioms)))
     chain, outcome = _search(left, right, rules, SEARCH_STEPS + size)
     return chain or Derived(
@@ -125,15 +126,20 @@ def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Cond
     )
 
 
-def _countermodel(problem: Problem) -> Verdict | None:
-    from diagrammar.prover.equations.models import countermodel
+def _countermodel(problem: Problem, candidate: object) -> Verdict | None:
+    """The `candidate` refutes the bare equation, and may happen to satisfy the axioms too."""
+    from diagrammar.prover.equations.models import countermodel, is_checkable
     from diagrammar.prover.equations.semantic import refutation
 
-    try:
-        example = countermodel(problem)
-    except NoValue:
-        return None
-    return refutation(problem, example) if example else None
+    with suppress(NoValue):
+        if isinstance(candidate, Counterexample) and is_checkable(
+            problem, candidate.interpretation
+        ):
+            with suppress(CertificateError):
+                return refutation(problem, candidate)
+        if example := countermodel(problem):
+            return refutation(problem, example)
+    return None
 
 
 def _search(
