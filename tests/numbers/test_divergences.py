@@ -14,13 +14,14 @@ from diagrammar.errors import InputError
 from diagrammar.semantics.scalars.values import display, infinite_sign
 from diagrammar.verdict import Truth
 
-PRELUDE = """
-space Bit = {0, 1}
-space T = 0..2
+SPACES = "space Bit = {0, 1}\nspace T = 0..2\n"
+DECLARED = {
+    "js": "divergence js = fun t. t*log(t) - (t + 1)*log((t + 1)/2)\n",
+    "reverse": "divergence reverse = fun t. -log(t, 2)\n",
+    "hockey": "divergence hockey = fun t. max(t - 2, 0)\n",
+}
+MODELS = """
 param a, p, q in [0, 1]
-divergence js = fun t. t*log(t) - (t + 1)*log((t + 1)/2)
-divergence reverse = fun t. -log(t, 2)
-divergence hockey = fun t. max(t - 2, 0)
 kernel source : Bit = {0: 1 - p, 1: p}
 kernel other : Bit = {0: 1 - q, 1: q}
 kernel fair : Bit = {0: 1/2, 1: 1/2}
@@ -33,7 +34,7 @@ diagram line {
   z ~ flip(y)
 }
 """
-DOC = diagrammar.loads(PRELUDE)
+DOC = diagrammar.loads(SPACES + "".join(DECLARED.values()) + MODELS)
 
 
 def plogq(p, q):
@@ -91,8 +92,8 @@ def close(value, expected):
     return number == pytest.approx(float(expected), abs=1e-9)
 
 
-def declared(text):
-    return diagrammar.loads(PRELUDE + text)
+def declared(name, text):
+    return diagrammar.loads(SPACES + DECLARED.get(name, "") + text)
 
 
 def information(name, joint):
@@ -111,7 +112,7 @@ def information(name, joint):
 @given(names, st.lists(laws(3), min_size=4, max_size=4))
 def test_the_divergence_of_kernels_is_that_of_the_worst_input(name, rows):
     doc = declared(
-        f"kernel k : Bit -> T = {matrix(rows[:2])}\nkernel l : Bit -> T = {matrix(rows[2:])}"
+        name, f"kernel k : Bit -> T = {matrix(rows[:2])}\nkernel l : Bit -> T = {matrix(rows[2:])}"
     )
     expected = max(ORACLES[name](list(zip(rows[i], rows[i + 2], strict=True))) for i in (0, 1))
     assert close(doc.evaluate(f"D[{name}](k || l)"), expected)
@@ -121,7 +122,9 @@ def test_the_divergence_of_kernels_is_that_of_the_worst_input(name, rows):
 
 @given(names, laws(12))
 def test_information_on_wires_is_a_divergence_from_independence(name, law):
-    doc = declared(f"kernel j : T * Bit * Bit = {matrix([law])}\ndiagram m {{\n x, y, z ~ j\n}}")
+    doc = declared(
+        name, f"kernel j : T * Bit * Bit = {matrix([law])}\ndiagram m {{\n x, y, z ~ j\n}}"
+    )
     joint = dict(zip(product(range(3), (0, 1), (0, 1)), law, strict=True))
     assert close(doc.evaluate(f"I[{name}](x; y | z) in m"), information(name, joint))
     copied = {((x, y), (x, y), z): mass for (x, y, z), mass in joint.items()}
@@ -144,7 +147,8 @@ def test_long_tables(name):
         [Fraction(w, sum(ws)) for w in ws] for ws in (range(1, 201), range(500, 300, -1))
     )
     doc = declared(
-        f"space N = 1..200\nkernel f : N = {matrix([first])}\nkernel g : N = {matrix([second])}"
+        name,
+        f"space N = 1..200\nkernel f : N = {matrix([first])}\nkernel g : N = {matrix([second])}",
     )
     expected = ORACLES[name](list(zip(first, second, strict=True)))
     assert close(doc.evaluate(f"D[{name}](f || g)"), expected)
@@ -196,7 +200,7 @@ def test_claims_with_parameters(claim, truth):
 )
 def test_bad_input(statement, words):
     with pytest.raises(InputError, match=words):
-        declared(statement)
+        declared("js", MODELS + statement)
 
 
 def test_the_values_on_real_networks(shared):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections import ChainMap
 from collections.abc import Sequence
 from math import prod
 from typing import TYPE_CHECKING
 
+from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.printing import wire_names
 from diagrammar.diagrams.spaces import RealSpace, Scalar, product_text
-from diagrammar.diagrams.terms import Copy, Term
+from diagrammar.diagrams.terms import Copy, Generator, Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.arguments import positional, split_arguments, usage
-from diagrammar.document.diagrams.terms import STRUCTURAL
+from diagrammar.document.diagrams.terms import parallel_arrows
+from diagrammar.document.expressions import evaluate, settled
 from diagrammar.document.information import arguments
 from diagrammar.document.numbers.divergences import divergence_of
 from diagrammar.errors import InputError, NoValue
@@ -31,13 +33,13 @@ def divergence(ctx: Context, call: syntax.Call) -> Scalar:
     kind = divergence_of(ctx, call)
     if len(call.arguments) != 1 or not isinstance(sides := call.arguments[0], syntax.Versus):
         raise InputError("`D` takes two sides, with `||` between", call, usage(call))
-    if _is_wires(ctx, sides.left) or _is_wires(ctx, sides.right):
-        first, second = (_law(ctx, side) for side in (sides.left, sides.right))
-        if first.cod != second.cod:
-            spaces = " and ".join(product_text(table.cod) for table in (first, second))
+    if arguments.is_wire_side(ctx, sides.left) or arguments.is_wire_side(ctx, sides.right):
+        p, q = (_law(ctx, side) for side in (sides.left, sides.right))
+        if p.cod != q.cod:
+            spaces = f"{product_text(p.cod)} and {product_text(q.cod)}"
             raise InputError(f"the two sides lie in different spaces, {spaces}", sides)
-        return measures.divergence(kind, first, second)
-    p, q = ctx.diagrams(sides.left, sides.right)
+    else:
+        p, q = _kernels(ctx, sides.left, sides.right)
     if _is_real(p.wiring) or _is_real(q.wiring):
         from diagrammar.document.continuous import queries
 
@@ -47,10 +49,10 @@ def divergence(ctx: Context, call: syntax.Call) -> Scalar:
 
 def entropy(ctx: Context, call: syntax.Call) -> Scalar:
     kind = divergence_of(ctx, call)
-    if _about_wires(ctx, call):
+    if arguments.is_about_wires(ctx, call):
         return _of_wires(ctx, kind, call)
     (node,) = positional(call, 1)
-    k = ctx.diagram(node)
+    (k,) = _kernels(ctx, node)
     if _is_real(k.wiring):
         from diagrammar.document.continuous import queries
 
@@ -60,7 +62,7 @@ def entropy(ctx: Context, call: syntax.Call) -> Scalar:
 
 def information(ctx: Context, call: syntax.Call) -> Scalar:
     kind = divergence_of(ctx, call)
-    if _about_wires(ctx, call):
+    if arguments.is_about_wires(ctx, call):
         return _of_wires(ctx, kind, call)
     (node,) = positional(call, 1)
     k = ctx.diagram(node)
@@ -97,6 +99,16 @@ def capacity(ctx: Context, call: syntax.Call) -> Scalar:
     return capacity(_table(ctx, ctx.diagram(node), node).rows)
 
 
+def _kernels(ctx: Context, *nodes: syntax.Expr) -> list[Term]:
+    """Diagrams with one boundary. A distribution such as `normal(0, var = 1)` is a state."""
+    values = [evaluate(ctx, node) for node in nodes]
+    if any(hasattr(value, "law") for value in values):
+        from diagrammar.document.continuous import queries
+
+        return queries.as_states(ctx, [settled(value) for value in values])
+    return parallel_arrows(nodes, values, False)
+
+
 def _table(ctx: Context, term: Term, node: syntax.Expr) -> Table:
     try:
         table = measures.require_markov(kernel_of(term.wiring))
@@ -109,26 +121,6 @@ def _table(ctx: Context, term: Term, node: syntax.Expr) -> Table:
 
 def _is_real(wiring: Wiring) -> bool:
     return any(isinstance(space, RealSpace) for space in wiring.spaces)
-
-
-def _about_wires(ctx: Context, call: syntax.Call) -> bool:
-    """`H(p ; k)` is the entropy of a diagram, and `I(x; y)` is about two wires."""
-    declared = ChainMap(ctx.scope.definitions, dict.fromkeys([*ctx.locals, *STRUCTURAL]))
-    if ctx.has_model:
-        return arguments.is_about_wires(call, ctx.model.names, declared)
-    # With no model, one unknown name is more likely a misspelt kernel than a wire.
-    sides, conditions = arguments.regroup(call)
-    unknown = (
-        isinstance(x, syntax.Name) and x.name not in declared for side in sides for x in side
-    )
-    return bool(conditions) or len(call.arguments) != 1 or (len(sides) > 1 and all(unknown))
-
-
-def _is_wires(ctx: Context, side: syntax.Expr) -> bool:
-    if isinstance(side, syntax.Conditional):
-        return True
-    items = arguments.opened([side])
-    return ctx.has_model and all(syntax.value_spelling(x) in ctx.model.names for x in items)
 
 
 def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
@@ -154,14 +146,21 @@ def _is_event(item: syntax.Expr) -> bool:
     return isinstance(item, syntax.Pair | syntax.Call | syntax.Comparison)
 
 
-def _law(ctx: Context, side: syntax.Expr) -> Table:
+def _law(ctx: Context, side: syntax.Expr) -> Term:
     """One side of `D(w | s = 0 || w | s = 1)`."""
     subjects, events = [side], []
     if isinstance(side, syntax.Conditional):
         subjects, events = side.subjects, side.conditions
-    return _conditional(
-        ctx, arguments.wires_of(ctx.model, arguments.opened(subjects)), events, side
-    )
+    subjects = list(arguments.opened(subjects))
+    try:
+        table = _conditional(ctx, arguments.wires_of(ctx.model, subjects), events, side)
+    except NoValue:
+        if not _is_real(ctx.model) or not all(map(_is_event, events)):
+            raise
+        from diagrammar.document.continuous import queries
+
+        return queries.conditional(ctx, subjects, events)
+    return Generator(Box(side.text, (), table.cod, body=table))
 
 
 def _conditional(
@@ -169,7 +168,7 @@ def _conditional(
 ) -> Table:
     """The joint law of the wires, after the interventions and given the events."""
     from diagrammar.document.kernels import events
-    from diagrammar.semantics.finite.inference import conditional
+    from diagrammar.semantics.finite.inference import OpenInput, conditional
 
     model = ctx.model
     actions = [x for x in items if isinstance(x, syntax.Call) and syntax.callee(x) == "do"]
@@ -178,7 +177,12 @@ def _conditional(
     bare, event = events.event_of(ctx, model, [x for x in items if x not in actions])
     if bare:
         raise InputError("a condition in `D` needs a value", at, "write it as `s = 1`")
-    table = conditional(model, (), wires, event)
+    try:
+        table = conditional(model, (), wires, event)
+    except OpenInput as stop:
+        name = wire_names(model)[stop.wire]
+        hint = f"give it a state, or a value: `| {name} = …`"
+        raise InputError(f"the value depends on the model's input `{name}`", at, hint) from None
     if table.arbitrary:
         raise InputError("the evidence is impossible: it has probability 0", at)
     ctx.nonzero += table.nonzero

@@ -7,7 +7,8 @@ which is shown in the same way, f is least on a face of the cell, and is evaluat
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
@@ -23,10 +24,10 @@ from diagrammar.semantics.scalars.bernstein import halves
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.operations import SIGNS, sign
 from diagrammar.semantics.scalars.parameters import Point, Ranges, by_name
-from diagrammar.semantics.scalars.polynomials import Field, collected, factored
+from diagrammar.semantics.scalars.polynomials import Field, TooLarge, collected, factored
 from diagrammar.semantics.scalars.positivity import possible_signs, rational_hull, signs_between
 from diagrammar.semantics.scalars.sizes import size
-from diagrammar.semantics.scalars.substitution import Substitution
+from diagrammar.semantics.scalars.substitution import Substitution, substitute
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant, to_sympy
 
 NODE_VISITS = 1_500_000
@@ -65,7 +66,9 @@ class BranchAndBound:
         function that has no interval version.
         """
         enclose(formula, 64, box)
-        if not strict and len(box) > 1 and self._least_on_curve(formula, box):
+        if is_constant(formula):
+            return int(self._holds(formula, strict, box, 0))
+        if not strict and self._least_on_curve(formula, box):
             return 1
         cells = deque([({x: rational_hull(side) for x, side in box.items()}, 0)])
         axes, proved = list(box), 0
@@ -120,31 +123,18 @@ class BranchAndBound:
         )
 
     def _least_on_curve(self, formula: Any, box: Ranges) -> bool:
-        """If ∂f/∂x is x - r times something non-negative, f is least where x = r.
+        """If ∂f/∂x changes sign only at x = r, and upwards, f is least there.
 
-        Cells would never close round such a curve of zeros, as D(p || q) has along p = q.
+        Cells would never close round an irrational zero, or a curve of zeros such as p = q.
         """
         if not smooth(formula, box):
             return False
         for x in sorted(formula.free_symbols, key=by_name):
-            field = Field.of([slope := _derivative(formula, x, 1)])
-            for factor, times in field.factors(field.quotient(slope))[1]:
-                root = (
-                    factored(x - factor / rate)
-                    if (rate := factor.diff(x)).is_Rational and rate
-                    else x
-                )
-                if times > 0 and not root.has(x) and _inside(root, box[x], box):
-                    least = _limit(formula, x, root)
-                    rising = possible_signs(slope / (x - root), box) <= SIGNS[">="]
-                    if (
-                        rising
-                        and least is not None
-                        and self.prove(
-                            least, False, {y: box[y] for y in box if y != x}, (), lambda _: None
-                        )
-                    ):
-                        return True
+            others = {y: side for y, side in box.items() if y != x}
+            for root in _turning_points(_derivative(formula, x, 1), x, box):
+                least = _limit(formula, x, root)
+                if least is not None and self.prove(least, False, others, (), lambda _: None):
+                    return True
         return False
 
     def _least_on_face(
@@ -164,6 +154,31 @@ class BranchAndBound:
         )
 
 
+def _turning_points(slope: Any, x: Any, box: Ranges) -> Iterator[Any]:
+    """The r for which the slope is g(x) - g(r) times something non-negative, with g increasing."""
+    field, y = Field.of([slope]), sympy.Dummy(real=True)
+    with suppress(TooLarge):
+        for factor, times in field.factors(field.quotient(slope))[1]:
+            for g, inverse in ((x, y), (sympy.log(x), sympy.exp(y)), (sympy.exp(x), sympy.log(y))):
+                line = factor.xreplace({g: y})
+                rate = line.diff(y)
+                if (
+                    times < 0
+                    or line.has(x)
+                    or rate.has(y)
+                    or possible_signs(rate, box) not in ({1}, {-1})
+                ):
+                    continue
+                level = factored(-line.xreplace({y: 0}) / rate)
+                if inverse.func is sympy.log and possible_signs(level, box) != {1}:
+                    continue
+                root = to_sympy(substitute(inverse, {y: level}))
+                if _inside(root, box[x], box) and -1 not in possible_signs(
+                    slope / (g - level), box
+                ):
+                    yield root
+
+
 def _inside(value: Any, side: Interval, box: Ranges) -> bool:
     gaps = [
         value - side.low if side.low is not None else 1,
@@ -174,14 +189,14 @@ def _inside(value: Any, side: Interval, box: Ranges) -> bool:
 
 @lru_cache(maxsize=1024)
 def _derivative(formula: Any, x: Any, direction: int) -> Any:
-    return collected(direction * formula.diff(x))
+    return tidied(direction * formula.diff(x))
 
 
 @lru_cache(maxsize=1024)
 def _limit(formula: Any, x: Any, end: Fraction) -> Any:
     try:
         face = to_sympy(Substitution({x: end}, limit=True).value(formula))
-        return face if is_constant(face) else collected(face)
+        return face if is_constant(face) else tidied(face)
     except (Undefined, NoValue, LimitError):
         return None
 
@@ -204,6 +219,13 @@ def smooth(formula: Any, cell: Ranges) -> bool:
 @lru_cache(maxsize=1024)
 def _varying_parts(formula: Any) -> list[Any]:
     return [node for node in dict.fromkeys(sympy.postorder_traversal(formula)) if node.free_symbols]
+
+
+def tidied(formula: Any) -> Any:
+    """Like terms cancel exactly here, where intervals would only widen."""
+    with suppress(TooLarge):
+        return collected(formula)
+    return formula
 
 
 def interior(side: Interval) -> Interval:

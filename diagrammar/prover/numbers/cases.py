@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy
@@ -135,16 +135,16 @@ def faces(case: Case, symbols: Iterable[Any]) -> list[Case] | None:
     return None
 
 
-def singular_parts(formula: Any) -> Iterator[Any]:
+@lru_cache(maxsize=1 << 14)
+def singular_parts(formula: Any) -> tuple[Any, ...]:
     """The outermost branches, and the logarithms whose arguments may vanish, inner ones first."""
     if isinstance(formula, sympy.Piecewise):
-        yield formula
-        return
-    inner = [part for argument in formula.args for part in singular_parts(argument)]
-    yield from inner
+        return (formula,)
+    inner = tuple(dict.fromkeys(part for x in formula.args for part in singular_parts(x)))
     varying = formula.func is sympy.log and formula.free_symbols
-    if varying and (inner or 0 in possible_signs(formula.args[0])):
-        yield formula
+    return (
+        (*inner, formula) if varying and (inner or 0 in possible_signs(formula.args[0])) else inner
+    )
 
 
 def split_singular(case: Case, part: Any) -> list[Case]:
@@ -153,7 +153,7 @@ def split_singular(case: Case, part: Any) -> list[Case]:
         vanishes = test.lhs - test.rhs if test.func is sympy.Ne else None
     else:
         vanishes = part.args[0]
-    if vanishes is not None and not any(singular_parts(vanishes)):
+    if vanishes is not None and not singular_parts(vanishes):
         inside = {x: interior(side) for x, side in ranges_of([vanishes]).items()}
         if 0 not in possible_signs(vanishes, inside) and (found := faces(case, inside)) is not None:
             return found

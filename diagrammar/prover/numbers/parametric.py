@@ -35,7 +35,7 @@ from diagrammar.semantics.scalars.normal_form import is_zero, opened
 from diagrammar.semantics.scalars.operations import SIGNS, order
 from diagrammar.semantics.scalars.parameters import Point, range_of, ranges_of
 from diagrammar.semantics.scalars.polynomials import TooLarge, collected
-from diagrammar.semantics.scalars.positivity import possible_signs
+from diagrammar.semantics.scalars.positivity import possible_signs, signs_between
 from diagrammar.semantics.scalars.sizes import size
 from diagrammar.semantics.scalars.substitution import substitute
 from diagrammar.semantics.scalars.values import (
@@ -44,6 +44,7 @@ from diagrammar.semantics.scalars.values import (
     infinite_sign,
     is_constant,
     source_text,
+    symbols_of,
     to_sympy,
 )
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
@@ -54,7 +55,9 @@ _FIRST_POINTS = 24
 _LATER_POINTS = 400
 _POINT_SECONDS = 4.0
 _EXPLAINED_CASES = 12
+_FEW_PARAMETERS = 6
 
+_BY_FACTORS = "each factor of the difference keeps its sign on the ranges"
 _NEVER: Comparison = (Fraction(0), "!=", Fraction(0))
 
 
@@ -194,12 +197,20 @@ class _Search:
             holds = order(difference, Fraction(0)) in wanted
             basis = basis_of(difference, Fraction(0))
             return Proof(basis, f"the sides differ by {brief(difference)}") if holds else None
+        # Multiplying out in many parameters is dear, so the plain bound goes first there.
+        if (
+            len(symbols_of(difference)) > _FEW_PARAMETERS
+            and signs_between(difference, {}) <= wanted
+        ):
+            return Proof(Basis.INTERVAL_ARITHMETIC, "bounds on the difference hold on the ranges")
         with suppress(TooLarge):
             if 0 in wanted and is_zero(difference):
                 return Proof(Basis.EXACT_ARITHMETIC, "the sides have the same normal form")
             for formula in (difference, -difference)[: len(wanted - {0})]:
                 if certificate := factoring.prove_positive(formula, 0 not in wanted):
                     return _factored_proof(formula, 0 not in wanted, certificate)
+        if possible_signs(difference) <= wanted:
+            return Proof(Basis.INTERVAL_ARITHMETIC, _BY_FACTORS)
         return None
 
     def _by_continuity(self, case: Case) -> Proof | None:
@@ -218,8 +229,8 @@ class _Search:
         conditions = self._regular_conditions(case)
         with suppress(TooLarge):
             difference = opened(difference) if difference.free_symbols else difference
-            if not conditions and possible_signs(difference) <= wanted:
-                return Proof(Basis.INTERVAL_ARITHMETIC, "each factor keeps its sign on the ranges")
+            if possible_signs(difference) <= wanted:
+                return Proof(Basis.INTERVAL_ARITHMETIC, _BY_FACTORS)
         operator = next(name for name, signs in SIGNS.items() if signs == {-1, 0, 1} - wanted)
         if not is_constant(difference):
             conditions.append(relation(difference, operator, 0))
@@ -290,8 +301,7 @@ def _factored_proof(formula: Any, strict: bool, certificate: Any) -> Proof:
         yield Step(f"the sides differ by {shown.text}", shown.latex, "factoring")
         yield from factoring.explain(certificate, strict)
 
-    reason = "each factor of the difference keeps its sign on the ranges"
-    return Proof(Basis.CERTIFICATE, reason, steps, certificate)
+    return Proof(Basis.CERTIFICATE, _BY_FACTORS, steps, certificate)
 
 
 def _proved(proofs: list[tuple[Case, Proof]]) -> Verdict:

@@ -20,15 +20,17 @@ from diagrammar.diagrams.spaces import Interval
 Cuts: TypeAlias = "tuple[()] | tuple[int, Fraction, Cuts, Cuts]"
 """A box left whole, or an axis, a point on it, and the cuts of the parts below and above."""
 
-COEFFICIENTS = 300_000
+COEFFICIENTS = 100_000
+WORK = 4_000_000
 
 
 def subdivide(polynomial: Any, box: Sequence[Interval], strict: bool, cells: int) -> Cuts | None:
     """Cuts that show `polynomial >= 0`, or `> 0`, in at most this many cells. Ends are rational."""
     degrees = [max(int(degree), 0) for degree in polynomial.degrees()]
     axes = [axis for axis, degree in enumerate(degrees) if degree]
-    left = min(cells, 10 * COEFFICIENTS // prod(degree + 1 for degree in degrees))
-    if prod(degree + 1 for degree in degrees) > COEFFICIENTS:
+    coefficients = prod(degree + 1 for degree in degrees)
+    left = min(cells, WORK // (coefficients * max(*degrees, 20)))
+    if coefficients > COEFFICIENTS or not left:
         return None
 
     def search(box: list[Interval], depth: int) -> Cuts | None:
@@ -37,8 +39,9 @@ def subdivide(polynomial: Any, box: Sequence[Interval], strict: bool, cells: int
         axis = next((i for i in axes if box[i].low is None and box[i].high is None), None)
         if axis is None:
             signs = _coefficients(polynomial, box, degrees)
-            if all(signs.values()) and (not strict or _positive(signs, box, degrees)):
-                return ()
+            if all(signs.values()):
+                # Cutting cannot remove a zero at a corner.
+                return () if not strict or _positive(signs, box, degrees) else None
             if any(not up and _at_corner(powers, degrees) for powers, up in signs.items()):
                 return None
             axis = axes[depth % len(axes)] if axes else None

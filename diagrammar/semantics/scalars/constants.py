@@ -36,7 +36,8 @@ def decide_sign(constant: Any) -> tuple[int, Basis]:
     if total is not None:
         sign = total.sign()
         return sign, Basis.INTERVAL_ARITHMETIC if sign else Basis.EXACT_ARITHMETIC
-    bits, most = 64, max(SIGN_BITS, 8 * size(constant).bits)
+    # A root of a polynomial is slow to refine, and its zero test is complete.
+    bits, most = 64, max(256 if constant.has(sympy.CRootOf) else SIGN_BITS, 8 * size(constant).bits)
     while bits <= most:
         found = enclose(constant, bits).sign
         if found is not None:
@@ -47,7 +48,7 @@ def decide_sign(constant: Any) -> tuple[int, Basis]:
         bits *= 4
     if simplifies_to_zero(constant):
         return 0, Basis.COMPUTER_ALGEBRA
-    width = max(abs(end) for end in enclose(constant, SIGN_BITS)).str(2, radius=False)
+    width = max(abs(end) for end in enclose(constant, most)).str(2, radius=False)
     raise NoValue(
         f"two values agree to within {width}, but could not be shown equal or different; "
         "compare them with `within`"

@@ -80,7 +80,9 @@ class LongSum(Enclosed):
     total: LogSum
 
     def __new__(cls, total: LogSum) -> Any:
-        name = f"a sum of {len(total.terms):,} logarithms"
+        name = (
+            f"a sum of {len(total.terms):,} logarithms" if len(total.terms) > 1 else "a logarithm"
+        )
         latex = rf"\text{{{name}}}"
         constant = super().__new__(cls, f"({name})", latex, total.enclosure, max_bits=1 << 14)
         constant.total = total

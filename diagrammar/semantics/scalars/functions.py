@@ -28,7 +28,7 @@ from diagrammar.semantics.scalars.operations import (
     power,
     sign,
 )
-from diagrammar.semantics.scalars.sizes import size
+from diagrammar.semantics.scalars.sizes import RADICAL_BITS, size
 from diagrammar.semantics.scalars.values import (
     Undefined,
     display,
@@ -37,10 +37,6 @@ from diagrammar.semantics.scalars.values import (
     is_constant,
     to_sympy,
 )
-
-# Past these, sympy's attempt to simplify a radical costs more than it is worth.
-_RADICAND_BITS = 400
-_RADICAL_INDEX = 100
 
 _NEGATIVE_BASE = "a negative number has no real root or fractional power"
 
@@ -80,13 +76,13 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
     if not isinstance(base, Fraction):
         if exponent.denominator > 1 and is_constant(base) and sign(base) == 0:
             return Fraction(0)
-        plain = exponent.denominator <= _RADICAL_INDEX
+        plain = exponent.denominator == 1 or exponent.denominator * size(base).bits <= RADICAL_BITS
         return allowed(sympy.Pow(base, to_sympy(exponent), evaluate=plain))
     index, bits = exponent.denominator, size(to_sympy(base)).bits
     top, bottom = (int(fmpz(n).root(min(index, bits + 1))) for n in base.as_integer_ratio())
     if Fraction(top, bottom) ** index == base:
         return power(Fraction(top, bottom), Fraction(exponent.numerator))
-    if bits <= _RADICAND_BITS and index <= _RADICAL_INDEX:
+    if bits * index <= RADICAL_BITS:
         return allowed(to_sympy(base) ** to_sympy(exponent))
 
     def refine(bits: int) -> Any:
@@ -127,7 +123,7 @@ def exponential(argument: Scalar) -> Scalar:
                 low, high = enclose(term)
                 if low > NUMBER_BITS * log(2) or high < -NUMBER_BITS * log(2):
                     allow_bits(NUMBER_BITS + 1)
-    return allowed(sympy.exp(formula))
+    return allowed(sympy.exp(formula, evaluate=not _is_long(formula)))
 
 
 def general_logarithm(argument: Scalar, base: Scalar | None, nonzero: Guards) -> Scalar:
@@ -170,7 +166,13 @@ def apply(function: Any, arguments: list[Scalar], nonzero: Guards = None) -> Sca
                 allow_bits(int(lgamma(min(ceil(abs(argument)), NUMBER_BITS) + 1) / log(2)))
     if function in _UNROLLED and isinstance(x, Fraction) and x > 100:
         raise LimitError(f"`{name}` passes the limit of 100 on its first argument")
-    return allowed(function(*map(to_sympy, arguments)))
+    formulas = [to_sympy(argument) for argument in arguments]
+    return allowed(function(*formulas, evaluate=not any(map(_is_long, formulas))))
+
+
+def _is_long(formula: Any) -> bool:
+    """sympy is slow to find that it cannot simplify a function of a long sum."""
+    return bool(formula.is_Add) and len(formula.args) > 8 and not is_constant(formula)
 
 
 _UNROLLED = (sympy.lowergamma, sympy.uppergamma)

@@ -23,7 +23,7 @@ from diagrammar.semantics.scalars.polynomials import (
     indeterminates,
 )
 from diagrammar.semantics.scalars.positivity import possible_signs
-from diagrammar.semantics.scalars.sizes import size
+from diagrammar.semantics.scalars.sizes import RADICAL_BITS, size
 
 _OPENED_SUM = 300
 _OPENED_MULTIPLE = 12
@@ -148,11 +148,11 @@ def _open_power(base: Any, exponent: Any, ranges: Ranges | None) -> Any:
         if possible_signs(base, ranges) == {1}:
             return _open(sympy.exp(exponent * sympy.log(base), evaluate=False), ranges)
         return sympy.expand_power_exp(sympy.Pow(_expanded(base), exponent, evaluate=False))
-    if base.is_Rational or exponent.q > 100:
+    if base.is_Rational:
         return sympy.Pow(base, exponent, evaluate=False)
     constant, parts = _factors(_opened(base, ranges))
-    if size(constant).bits > 400:
-        return base**exponent
+    if size(constant).bits * exponent.q > RADICAL_BITS:
+        return sympy.Pow(base, exponent, evaluate=False)
     # The base is not negative, so it is the product of the magnitudes of its factors.
     roots = (_magnitude(factor, ranges) ** (times * exponent) for factor, times in parts)
     return abs(constant) ** exponent * sympy.Mul(*roots)

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import sympy
 
 from diagrammar.diagrams.spaces import Interval, Scalar
-from diagrammar.semantics.scalars.values import from_sympy
+from diagrammar.semantics.scalars.values import from_sympy, symbols_of, to_sympy
 
 Ranges: TypeAlias = Mapping[Any, Interval]
 Point: TypeAlias = Mapping[Any, Scalar]
@@ -57,7 +57,7 @@ def range_of(symbol: Any) -> Interval:
 
 def ranges_of(scalars: Iterable[Scalar]) -> dict[Any, Interval]:
     """The parameters that these scalars mention, in order of name."""
-    symbols = {symbol for scalar in scalars for symbol in getattr(scalar, "free_symbols", ())}
+    symbols = {symbol for scalar in scalars for symbol in symbols_of(to_sympy(scalar))}
     return {symbol: range_of(symbol) for symbol in sorted(symbols, key=by_name)}
 
 

@@ -22,6 +22,8 @@ POLYNOMIAL_TERMS = 2_000_000
 POLYNOMIAL_BITS = 1_000_000_000
 FACTORED_TERMS = 40_000
 FACTORED_DEGREE = 400
+EXPANDED_POWER = 1_000
+_SHORT = 4
 
 
 class TooLarge(NoValue):
@@ -97,6 +99,14 @@ class Field:
         constant, parts = self.factors(quotient)
         return constant * sympy.Mul(*(factor**times for factor, times in parts))
 
+    def short(self, quotient: Quotient) -> Any:
+        """A product, or a constant plus a product: the form of a chain of channels."""
+        top, bottom = quotient
+        constant = _offset(top / bottom) if bottom.is_constant() else None
+        if constant is None:
+            return self.factored(quotient)
+        return rational(constant) + self.factored(Quotient(top - constant * bottom, bottom))
+
     def collected(self, quotient: Quotient) -> Any:
         """A sum over products of the logarithms, roots and so on, with factored coefficients."""
         plain = [generator.is_Symbol for generator in self.generators] or [True]
@@ -132,7 +142,13 @@ def rational(number: Any) -> Any:
 def factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
     """A constant, and factors with their multiplicities: irreducible, unless it is too large."""
     if len(polynomial) > FACTORED_TERMS or polynomial.total_degree() > FACTORED_DEGREE:
-        return fmpq(1), [(polynomial, 1)]
+        common = polynomial.term_content()
+        powers = zip(polynomial.context().gens(), common.degrees(), strict=True)
+        parts = [(x, int(n)) for x, n in powers if n]
+        rest = polynomial / common
+        return (
+            (rest.coefficient(0), parts) if rest.is_constant() else (fmpq(1), [*parts, (rest, 1)])
+        )
     constant, found = polynomial.factor()
     return constant, [(factor, int(times)) for factor, times in found]
 
@@ -145,6 +161,28 @@ def factored(formula: Any) -> Any:
 def collected(formula: Any) -> Any:
     field = Field.of([formula])
     return field.collected(field.quotient(formula))
+
+
+def _offset(polynomial: Any) -> Any:
+    """A constant c that leaves a much shorter product, or None.
+
+    If p = c + f g and f lacks x or is repeated, then f divides ∂p/∂x, and p mod f is c.
+    """
+    if len(polynomial) <= _SHORT:
+        return None
+    variable = next(index for index, degree in enumerate(polynomial.degrees()) if degree)
+    divisors = [factor for factor, _ in factors(polynomial.derivative(variable))[1]]
+    for factor in sorted((factor for factor in divisors if len(factor) > 1), key=len)[:_SHORT]:
+        rest = polynomial % factor
+        if rest.is_constant() and not rest.is_zero():
+            length = _length(polynomial - rest) + 1
+            if length <= 3 * len(divisors) or length < _length(polynomial):
+                return rest.coefficient(0)
+    return None
+
+
+def _length(polynomial: Any) -> int:
+    return sum(len(factor) for factor, _ in factors(polynomial)[1])
 
 
 def _sum(x: Quotient, y: Quotient) -> Quotient:
@@ -177,7 +215,8 @@ def _times(x: Any, y: Any) -> Any:
 
 def _raised(x: Any, n: int) -> Any:
     if len(x) > 1 and n > 1:
-        _allow(n, 1)
+        if n > EXPANDED_POWER:
+            raise TooLarge("a power is too high to multiply out")
         dense = prod(int(degree) * n + 1 for degree in x.degrees())
         terms = min(dense, comb(n + len(x) - 1, min(n, len(x) - 1, 40)))
         _allow(terms, n * (_height(x) + len(x).bit_length()))

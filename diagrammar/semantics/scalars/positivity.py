@@ -16,14 +16,17 @@ from diagrammar.semantics.scalars.enclosures import exact
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.parameters import Ranges, range_of
 from diagrammar.semantics.scalars.polynomials import Field, TooLarge, factors
+from diagrammar.semantics.scalars.values import symbols_of
 
 ANY = frozenset({-1, 0, 1})
 _CELLS = 24
+_FEW_PARAMETERS = 8
+_ENCLOSED_TERMS = 200
 
 
 def possible_signs(formula: Any, ranges: Ranges | None = None) -> frozenset[int]:
     """Holds the sign at every point of the ranges where all of the formula's parts are finite."""
-    narrowed = {x: ranges[x] for x in formula.free_symbols if x in ranges} if ranges else {}
+    narrowed = {x: ranges[x] for x in symbols_of(formula) if x in ranges} if ranges else {}
     return _possible_signs(formula, frozenset(narrowed.items()))
 
 
@@ -31,7 +34,7 @@ def possible_signs(formula: Any, ranges: Ranges | None = None) -> frozenset[int]
 def _possible_signs(formula: Any, narrowed: frozenset[tuple[Any, Interval]]) -> frozenset[int]:
     ranges = dict(narrowed)
     signs = signs_between(formula, ranges)
-    if len(signs) == 1:
+    if len(signs) == 1 or (signs != ANY and len(symbols_of(formula)) > _FEW_PARAMETERS):
         return signs
     field = Field.of([formula])
     try:
@@ -46,7 +49,10 @@ def _possible_signs(formula: Any, narrowed: frozenset[tuple[Any, Interval]]) -> 
         constant, parts = factors(polynomial)
         found = frozenset(s if constant > 0 else -s for s in found)
         for factor, times in parts:
-            own = _of_factor(factor, box) - ({0} if polynomial is bottom else set())
+            own = _of_factor(factor, box)
+            if own == ANY and len(factor) <= _ENCLOSED_TERMS:
+                own = signs_between(field.formula(factor), ranges) & _of_summands(factor, box)
+            own -= {0} if polynomial is bottom else set()
             found = frozenset(s * t**times for s in found for t in own)
     return signs & found
 
@@ -91,6 +97,22 @@ def _of_factor(factor: Any, box: Sequence[Interval]) -> frozenset[int]:
             strict = subdivide(factor * sign, box, True, _CELLS // 2) is not None
             return frozenset({sign} if strict else {sign, 0})
     return ANY
+
+
+def _of_summands(polynomial: Any, box: Sequence[Interval]) -> frozenset[int]:
+    """Parts of a sum that share no indeterminate are judged apart, which spares a joint box."""
+    groups: list[tuple[set[int], dict[Any, Any]]] = []
+    for powers, coefficient in polynomial.terms():
+        axes, terms = {axis for axis, n in enumerate(powers) if n}, {powers: coefficient}
+        for group in [group for group in groups if group[0] & axes]:
+            groups.remove(group)
+            axes, terms = axes | group[0], terms | group[1]
+        groups.append((axes, terms))
+    if len(groups) == 1:
+        return ANY
+    parts = [_of_factor(polynomial.context().from_dict(terms), box) for _, terms in groups]
+    union = frozenset().union(*parts)
+    return ANY if {-1, 1} <= union else union if all(0 in part for part in parts) else union - {0}
 
 
 def signs_between(formula: Any, ranges: Ranges, bits: int = 64) -> frozenset[int]:

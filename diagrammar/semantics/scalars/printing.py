@@ -21,7 +21,13 @@ from diagrammar.semantics.scalars.enclosures import LongSum, exact
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.normal_form import opened
 from diagrammar.semantics.scalars.operations import NUMBER_BITS
-from diagrammar.semantics.scalars.polynomials import Field, TooLarge, indeterminates, is_arithmetic
+from diagrammar.semantics.scalars.polynomials import (
+    FACTORED_TERMS,
+    Field,
+    TooLarge,
+    indeterminates,
+    is_arithmetic,
+)
 from diagrammar.semantics.scalars.sizes import size
 from diagrammar.semantics.scalars.values import (
     decimal_text,
@@ -30,6 +36,7 @@ from diagrammar.semantics.scalars.values import (
     infinite_sign,
     nearest_float,
     source_text,
+    symbols_of,
     with_decimals,
 )
 
@@ -47,7 +54,7 @@ def formula_text(formula: Any) -> str:
 def display_formula(formula: Any, decimals: bool) -> Display:
     if infinite_sign(formula):
         return Display("oo", r"\infty") if formula > 0 else Display("-oo", r"-\infty")
-    formula, exceptions = _generic(formula)
+    formula, exceptions = _generic(formula) if size(formula).nodes <= SHOWN_NODES else (formula, [])
     short = shortest(formula)
     if short.is_Rational and not exceptions:
         return display(from_sympy(short), decimals)
@@ -60,7 +67,7 @@ def display_formula(formula: Any, decimals: bool) -> Display:
         texts, formulas = zip(*((x.text, x.latex) for x in map(_written, exceptions)), strict=True)
         latex = rf"{shown.latex} \quad \text{{where }} {', '.join(formulas)}"
         return Display(f"{shown.text}  where {', '.join(texts)}", latex)
-    return shown if formula.free_symbols or not decimals else _with_value(shown, formula)
+    return shown if symbols_of(formula) or not decimals else _with_value(shown, formula)
 
 
 def shortest(formula: Any) -> Any:
@@ -83,22 +90,30 @@ def shortest(formula: Any) -> Any:
 
 
 def _length(formula: Any) -> int:
+    """About its length in print. A product reads more easily than a sum, and bits than nats."""
     nodes = size(formula).nodes
     if nodes > _MEASURED_NODES:
         return 3 * nodes
-    text = _Source().doprint(_in_bits(formula))
-    return len(text.replace(", 2)", ")").replace(" ", "")) + 8 * text.count("log(2)")
+    text = _Shown().doprint(_in_bits(formula)).replace(", 2)", ")").replace(" ", "")
+    return len(text) + 8 * text.count("log(2)") + 3 * formula.is_Add
 
 
 def _rewritten(formula: Any) -> list[Any]:
     field = Field.of([formula])
     quotient = field.quotient(formula)
-    if len(quotient.top) + len(quotient.bottom) > _REWRITTEN_TERMS:
-        product = field.factored(quotient) if len(quotient.top) <= 10 * _REWRITTEN_TERMS else None
-        return [] if product is None else [product]
+    terms = len(quotient.top) + len(quotient.bottom)
+    if terms > _REWRITTEN_TERMS:
+        worthwhile = terms <= min(FACTORED_TERMS, 10 * size(formula).nodes)
+        return [field.short(quotient)] if worthwhile else []
     top, bottom = map(field.formula, quotient)
     termwise = sympy.Add(*(term / bottom for term in sympy.Add.make_args(top)))
-    return [field.factored(quotient), field.collected(quotient), top / bottom, termwise]
+    return [
+        field.factored(quotient),
+        field.short(quotient),
+        field.collected(quotient),
+        top / bottom,
+        termwise,
+    ]
 
 
 def _generic(formula: Any) -> tuple[Any, list[Any]]:
@@ -123,13 +138,13 @@ def _generic(formula: Any) -> tuple[Any, list[Any]]:
 
 def _written(formula: Any) -> Display:
     formula = _in_bits(formula)
-    return Display(_Source().doprint(formula), _Latex({"ln_notation": True}).doprint(formula))
+    return Display(_Shown().doprint(formula), _Latex({"ln_notation": True}).doprint(formula))
 
 
 def _with_value(shown: Display, constant: Any) -> Display:
     """Adds decimals, or bounds if the value is not known to the precision of a double."""
     try:
-        for bits in (80, 320, 5000):
+        for bits in (80, 320, 5000, 80_000):
             bounds = enclose(constant, bits)
             if not all(x.is_zero() or abs(abs(x).log_base(2)) < 4 * NUMBER_BITS for x in bounds):
                 continue
@@ -203,6 +218,9 @@ class _Source(_PositivesFirst, StrPrinter):  # type: ignore[misc]
 
     _print_Integer = _print_Rational
 
+    def _print_ComplexRootOf(self, root: Any) -> str:
+        return f"(real root {root.index + 1} of {self._print(root.expr)})"
+
     def _print_Exp1(self, _: Any) -> str:
         return "exp(1)"
 
@@ -237,6 +255,13 @@ class _Source(_PositivesFirst, StrPrinter):  # type: ignore[misc]
             text = self._if(part, then, otherwise)
             then, otherwise = (text, otherwise) if test.func is sympy.And else (then, text)
         return text
+
+
+class _Shown(_Source):
+    def _print_Rational(self, number: Any) -> str:
+        return display(from_sympy(number), decimals=False).text
+
+    _print_Integer = _print_Rational
 
 
 class _Latex(_PositivesFirst, LatexPrinter):  # type: ignore[misc]

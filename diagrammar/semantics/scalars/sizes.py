@@ -13,6 +13,8 @@ from diagrammar.semantics.scalars.values import Undefined
 
 FORMULA_NODES = 1_000_000
 FORMULA_DEPTH = 1_200
+# To simplify an n-th root, sympy factors numbers with n times the radicand's bits.
+RADICAL_BITS = 800
 
 
 class Size(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from diagrammar.diagrams.spaces import Scalar
@@ -12,7 +13,7 @@ from diagrammar.display import Display
 from diagrammar.errors import InputError
 
 SHORT_DENOMINATOR = 1000
-SHOWN_DIGITS = 1000
+SHOWN_DIGITS = 400
 DECIMAL_PLACES = 6
 
 
@@ -28,7 +29,15 @@ def is_scalar(value: object) -> bool:
 
 
 def is_constant(scalar: Scalar) -> bool:
-    return isinstance(scalar, Fraction | int) or not scalar.free_symbols
+    return isinstance(scalar, Fraction | int) or not symbols_of(scalar)
+
+
+@lru_cache(maxsize=1 << 16)
+def symbols_of(formula: Any) -> frozenset[Any]:
+    """`free_symbols`, which would visit a shared part once for each of its uses."""
+    if formula.is_Add or formula.is_Mul or formula.is_Pow or formula.is_Relational:
+        return frozenset().union(*map(symbols_of, formula.args))
+    return frozenset(formula.free_symbols)
 
 
 def infinity() -> Scalar:
