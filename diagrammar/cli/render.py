@@ -38,6 +38,7 @@ def _choice(name: str, doc: str) -> Any:
 @click.option(
     "--decide/--no-decide", default=None, help="Take an equation's signs from the prover."
 )
+@click.option("--marks/--no-marks", default=None, help="Mark what each step of a chain rewrites.")
 @click.option("--scale", type=float, help="1 sets labels in 10-point type.")
 @click.option("--width", type=float, help="Where a chain starts a new line, in points.")
 @click.option("--reading", type=int, help="Which reading of a sentence.")

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
+from xml.etree.ElementTree import Element, fromstring
 
 from diagrammar.errors import InputError, LimitError
 from diagrammar.render.glyphs import Command, Outline
@@ -12,6 +14,8 @@ from diagrammar.render.labels import Label
 from diagrammar.render.svg import escape, label_markup
 
 FORMULA_CHARACTERS = 20_000
+_WORK = 30_000
+_UPRIGHT = {"sans-serif": "sans", "monospace": "mono", "bold": "bold"}
 
 
 class Formula(NamedTuple):
@@ -44,36 +48,79 @@ def typeset(latex: str, display: bool = False) -> Label:
     if not latex.strip():
         return Label("", "", (), 0, 0, 0)
     import ziamath
-    from ziamath.tex import tex2mml
 
     ziamath.config.svg2 = False  # plain paths, with no ids
     try:
-        mathml = tex2mml(_plain_texts(latex), inline=not display)
-        unknown = re.search(r"<m[io][^>]*>(\\[A-Za-z]+)<", mathml)
-        math = ziamath.Math(mathml, size=10, margin=0)
-        picture = math.svgxml()
+        picture = ziamath.Math(_mathml(latex, display), size=10, margin=0).svgxml()
+    except InputError:
+        raise
     except Exception as error:  # the two libraries share no base class for bad formulas
         cause = re.sub(r"(?<!^)(?=[A-Z])", " ", type(error).__name__.removesuffix("Error")).lower()
         hint = cause if type(error).__module__.startswith("latex2mathml") else "check its arguments"
         raise InputError(f"cannot typeset `{latex[:80]}`", hint=hint) from None
-    if unknown:
-        raise InputError(f"unknown LaTeX command `{unknown[1]}`")
-    commands: list[Command] = []
-    for element in picture.iter():
-        if element.tag == "path" and "stroke" not in element.attrib:
-            for letter, numbers in re.findall(r"([MLQC])([^A-Z]*)", element.attrib["d"]):
-                values = numbers.replace(",", " ").split()
-                commands.append((letter, *(round(100 * float(value)) for value in values)))
-        elif element.tag == "rect" and "stroke" not in element.attrib:
-            x, y, w, h = (
-                round(100 * float(element.attrib[k])) for k in ("x", "y", "width", "height")
-            )
-            commands += [("M", x, y), ("L", x + w, y), ("L", x + w, y + h), ("L", x, y + h)]
+    commands = [command for element in picture.iter() for command in _commands(element)]
     xs = [x / 100 for command in commands for x in command[1::2]] or [0]
     ys = [y / 100 for command in commands for y in command[2::2]] or [0]
     left = min(0, *xs)
     parts = ((Outline(tuple(commands)), -100 * left, 0.0),)
     return Label(latex, None, parts, max(xs) - left + 0.3, max(0, -min(ys)), max(0, *ys))
+
+
+def _mathml(latex: str, display: bool) -> Element:
+    """The converter's MathML, mended where ziamath would set it otherwise than TeX does."""
+    from ziamath.tex import tex2mml
+    from ziamath.zmath import denamespace
+
+    braced = re.sub(r"(\\math(?:bb|bf|cal|frak|it|rm|sf|tt)) +(\w)", r"\1{\2}", latex)
+    root: Element = denamespace(fromstring(tex2mml(_plain_texts(braced), inline=not display)))
+    if len(root) == 1 and root[0].tag == "mrow" and not root[0].attrib:
+        root[:] = list(root[0])
+    # ziamath sets a row twice, so each row within a row doubles the work.
+    work, pending = 0, [(root, 1)]
+    while pending:
+        element, repeats = pending.pop()
+        work += repeats
+        if work > _WORK:
+            raise LimitError("the formula is too deeply nested to typeset", hint="name its parts")
+        element[:] = map(_without_needless_rows, element)
+        pending += [(child, repeats * (2 if child.tag == "mrow" else 1)) for child in element]
+        if element.tag in ("mi", "mo") and re.match(r"\\[A-Za-z]", element.text or ""):
+            raise InputError(f"unknown LaTeX command `{element.text}`")
+        if variant := _UPRIGHT.get(element.get("mathvariant", "")):
+            element.tag = "mtext" if element.tag == "mi" else element.tag
+            element.set("mathvariant", variant)
+        if element.tag == "mtable":
+            element.attrib.setdefault("columnspacing", "0.9em")
+    return root
+
+
+def _without_needless_rows(element: Element) -> Element:
+    while (
+        element.tag == "mrow"
+        and len(element) == 1
+        and not element.attrib
+        and element[0].tag != "mo"
+    ):
+        element = element[0]
+    return element
+
+
+def _commands(element: Element) -> Iterator[Command]:
+    """A letter, a bar or a frame, as contours to fill."""
+    if element.tag == "path" and "stroke" not in element.attrib:
+        for letter, numbers in re.findall(r"([MLQC])([^A-Z]*)", element.attrib["d"]):
+            yield letter, *[round(100 * float(n)) for n in numbers.replace(",", " ").split()]
+    elif element.tag == "rect":
+        keys = "x", "y", "width", "height"
+        x, y, w, h = (round(100 * float(element.attrib[key])) for key in keys)
+        yield from _contour([(x, y), (x + w, y), (x + w, y + h), (x, y + h)])
+        if "stroke" in element.attrib:
+            x, y, w, h = x + 50, y + 50, w - 100, h - 100
+            yield from _contour([(x, y), (x, y + h), (x + w, y + h), (x + w, y)])
+
+
+def _contour(corners: list[tuple[int, int]]) -> list[Command]:
+    return [("L" if index else "M", *corner) for index, corner in enumerate(corners)]
 
 
 _ESCAPED = re.compile(

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from diagrammar.render.glyphs import Command
-from diagrammar.render.scene import INK, PAPER, Disc, Path, Scene, Style, Text
+from diagrammar.render.glyphs import Command, glyph
+from diagrammar.render.scene import INK, PAPER, Disc, Scene, Style, Text
 from diagrammar.render.svg import MARGIN, short
 
 _NAMED = {INK: "black", PAPER: "white"}
@@ -104,14 +104,16 @@ def _text(text: Text, dx: float, dy: float, scale: float, colour: str) -> str:
     label = text.label
     if label.tex is None:
         return _outlines(text, dx, dy, scale, colour)
-    body = f"${label.tex.strip() if not label.tex.endswith(chr(92) + ' ') else label.tex}$"
-    if body == "$$":
+    if not label.tex:
         return "%"
-    if label.width > 14 * label.scale:
-        # The document's font may be wider than the one measured.
-        room = f"{label.width / label.scale + 3:.1f}pt"
-        body = f"\\resizebox{{\\ifdim\\width>{room} {room}\\else\\width\\fi}}{{!}}{{{body}}}"
-    return _node(text, dx, dy, scale, colour, body)
+    body, width = f"${label.tex}$", label.width / label.scale
+    return _node(text, dx, dy, scale, colour, _squeezed(body, width + 3) if width > 14 else body)
+
+
+def _squeezed(body: str, width: float) -> str:
+    """The document's font may be wider than the one that was measured."""
+    room = f"{min(width, _TEX_LARGEST):.1f}pt"
+    return f"\\resizebox{{\\ifdim\\width>{room} {room}\\else\\width\\fi}}{{!}}{{{body}}}"
 
 
 def _node(text: Text, dx: float, dy: float, scale: float, colour: str, body: str) -> str:
@@ -126,25 +128,26 @@ def _node(text: Text, dx: float, dy: float, scale: float, colour: str, body: str
 
 
 def _outlines(text: Text, dx: float, dy: float, scale: float, colour: str) -> str:
-    """A label that pdflatex has no font for, as filled curves. A missing letter is a frame."""
+    """A label that pdflatex has no font for, as filled curves.
+
+    Letters that our fonts lack too are left to XeTeX or LuaTeX; pdflatex shows their codes.
+    """
     label = text.label
     unit, before = label.scale / 100, text.align * label.width
     commands: list[Command] = []
-    frames: list[Command] = []
+    lines = []
 
-    def placed(letter: str, numbers: Iterable[float], x0: float, y0: float) -> Command:
-        flat, values = [], list(numbers)
-        for x, y in zip(values[::2], values[1::2], strict=True):
-            x, y = (x + x0) * unit - before, (y + y0) * unit
-            flat += [text.x + y, text.y - x] if text.upward else [text.x + x, text.y + y]
-        return (letter, *flat)
+    def placed(x: float, y: float) -> tuple[float, float]:
+        x, y = x * unit - before, y * unit
+        return (text.x + y, text.y - x) if text.upward else (text.x + x, text.y + y)
 
     for outline, x0, y0 in label.parts:
         if isinstance(outline, str):
-            for x in range(0, 700 * len(outline), 700):
-                corners = (x + 100, 0), (x + 600, 0), (x + 600, -650), (x + 100, -650)
-                frames += [placed("L" if i else "M", c, x0, y0) for i, c in enumerate(corners)]
-                frames.append(("Z",))
+            codes = " ".join(f"U+{ord(letter):04X}" for letter in outline)
+            body = f"\\ifdefined\\Umathchar {outline}\\else {codes}\\fi"
+            x, y = placed(x0, y0)
+            body = _squeezed(body, sum(glyph(letter).advance for letter in outline) / 100)
+            lines.append(_node(text._replace(x=x, y=y, align=0), dx, dy, scale, colour, body))
             continue
         last = [0, 0]
         for letter, *numbers in outline.commands:
@@ -152,11 +155,9 @@ def _outlines(text: Text, dx: float, dy: float, scale: float, colour: str) -> st
                 ends = [*last, *numbers[2:]]
                 controls = [(end + 2 * numbers[i % 2]) / 3 for i, end in enumerate(ends)]
                 letter, numbers = "C", [*controls, *numbers[2:]]
-            commands.append(placed(letter, numbers, x0, y0))
+            pairs = zip(numbers[::2], numbers[1::2], strict=True)
+            commands.append((letter, *(n for x, y in pairs for n in placed(x + x0, y + y0))))
             last = numbers[-2:]
-    paths = [("fill", Path(commands)), ("draw", Path(frames))]
-    return "\n".join(
-        f"\\path[{key}={colour}] {_route(path.commands, dx, dy, scale)};"
-        for key, path in paths
-        if path.commands
-    )
+    if commands:
+        lines.append(f"\\path[fill={colour}] {_route(commands, dx, dy, scale)};")
+    return "\n".join(lines) or "%"

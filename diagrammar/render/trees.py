@@ -17,7 +17,17 @@ from diagrammar.render import labels
 from diagrammar.render.figure import Figure
 from diagrammar.render.labels import Label
 from diagrammar.render.options import Options
-from diagrammar.render.scene import Item, Scene, Style, Text, fitted, polyline
+from diagrammar.render.scene import (
+    GREY,
+    Item,
+    Scene,
+    Style,
+    Text,
+    arrange,
+    caption,
+    fitted,
+    polyline,
+)
 
 PROOF_SYMBOLS = 200_000
 _RULE = Style(width=0.45)
@@ -55,6 +65,23 @@ def sequent_figure(proof: Proof, options: Options) -> Figure:
         options,
         bussproofs=lambda: _bussproofs(_sequent_tree(proof)),
     )
+
+
+def stages_figure(start: Proof, stages: Sequence[tuple[str, Proof]], options: Options) -> Figure:
+    """A proof and what each step makes of it, one under another, with the step in words."""
+    trees = [sequent_figure(proof, options) for proof in (start, *(proof for _, proof in stages))]
+
+    def layout() -> Scene:
+        scenes = [trees[0].scene]
+        for (words, _), tree in zip(stages, trees[1:], strict=True):
+            scenes += [caption(labels.text(words.replace("`", "")).scaled(), GREY), tree.scene]
+        return arrange(scenes, "column")
+
+    def bussproofs() -> str:
+        return "".join(tree.render("bussproofs").decode() for tree in trees)
+
+    description = f"Cut elimination: {_summary(start)}, in {len(stages)} steps"
+    return Figure(layout, description, options, bussproofs=bussproofs)
 
 
 def deduction_figure(proof: Proof, words: Sequence[str], options: Options) -> Figure:

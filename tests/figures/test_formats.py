@@ -38,7 +38,7 @@ SOURCE = f"""
 space X, "S_&%<é"
 kernel {", ".join(QUOTED)} : X -> X
 kernel k_gen, mu_1, f', "слово", "猫" : X -> X
-kernel own : X -> "S_&%<é" label "\\hat{{\\theta}}_{{\\mathrm{{ML}}}}^{{\\dagger}} \\in \\mathbb{{R}}"
+kernel own : X -> "S_&%<é" label "\\hat\\theta_{{\\mathrm{{ML}}}}^\\dagger \\in \\mathbb R"
 diagram odd = {" ; ".join(QUOTED)} ; k_gen ; mu_1 ; f' ; "слово" ; "猫" ; own
 space Age = {{"<5", "5_&%é"}}
 kernel age : Age -> Age = [[1/3, 2/3], [1, 0]]
@@ -99,7 +99,7 @@ def test_any_text_gives_well_formed_output(words):
     for label in labels.text(words), labels.name(words), labels.expression(words):
         figure = Figure(lambda label=label: caption(label), words)
         ElementTree.fromstring(figure.svg())
-        assert figure.tikz().isascii()
+        assert re.sub(r"Umathchar [^\0-\x7f]+", "", figure.tikz()).isascii()
 
 
 def test_tikz_and_svg_have_the_same_points(document):
@@ -206,6 +206,7 @@ def test_every_allowed_command_compiles_and_is_drawn(tmp_path):
         r"\input{notes}", r"\immediate\write1{x}", r"\def\x{y}", r"\csname relax\endcsname",
         r"\begin{verbatim}", "^^5cinput", "a$ b $c", "a}{b", "{a", "a % b", "#1", "a\\", "x_1_2",
         r"\frac{a}", r"\alhpa", r"\left( a", "{" * 50 + "}" * 50, "a" * 3000,
+        "{a" * 19 + "}" * 19,
     ],
 )  # fmt: skip
 def test_a_label_is_only_mathematics(latex):

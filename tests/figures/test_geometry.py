@@ -133,6 +133,7 @@ def test_the_sides_of_an_equation_end_level():
         ("k ; discard == discard", "="),
         ("k ; copy == copy ; k * k", "≠"),
         ("k ; discard != discard", "="),
+        ("deterministic(k)", "≠"),
         ("kh == k ; h == k", "=≠"),
         ("k ; copy == copy ; k * k with decide = no", "="),
     ],

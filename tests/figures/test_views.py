@@ -1,14 +1,19 @@
 """Proofs, graphs, tables and plots show the right things in the right places."""
 
 import math
+import pathlib
+import re
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar import InputError
+from diagrammar.cli import main
 from diagrammar.document.figures.figure import figure_of_value
+from diagrammar.document.figures.notebook import html_of
 from diagrammar.render import labels
 from diagrammar.render.axes import scale
 from diagrammar.render.graphs import Edge, Vertex, node_link
@@ -193,3 +198,22 @@ def test_a_band_lies_round_its_line():
     line = next(extent(points) for style, points in lines(scene) if style.stroke == PALETTE[0])
     assert band[1] < line[1] < line[3] < band[3]
     assert Picture(scene).faults() == []
+
+
+def test_a_sentence_alone_is_drawn_as_an_s(document):
+    assert document.draw('"John walks"').svg() == document.draw('"John walks" |- s').svg()
+
+
+def test_a_notebook_shows_a_verdict_with_its_figure_and_its_reasons(document):
+    proved, refuted = (html_of(document.prove(claim)) for claim in ("a |- a", "a |- b"))
+    assert "<svg" in proved and "<details>" in proved
+    assert "<b>false</b>" in refuted and "<svg" not in refuted
+
+
+def test_the_gallery_has_each_figure_that_its_command_writes(tmp_path):
+    docs = pathlib.Path(__file__).parents[2] / "docs"
+    words = ["render", str(docs / "gallery/gallery.diag"), "-o", str(tmp_path)]
+    assert CliRunner().invoke(main, words).exit_code == 0
+    written = {path.name for path in tmp_path.iterdir()}
+    assert written == {path.name for path in (docs / "gallery").glob("*.svg")}
+    assert written == set(re.findall(r"\(gallery/(\w+\.svg)\)", (docs / "gallery.md").read_text()))

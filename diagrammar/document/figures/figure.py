@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from diagrammar.diagrams.terms import Copy, Generator, Named, Term, Wired
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document import expressions, values
+from diagrammar.document.arguments import positional
 from diagrammar.document.claims import mentions_information
 from diagrammar.document.diagrams.terms import Sketch
 from diagrammar.document.figures.settings import options_of
@@ -50,6 +51,9 @@ def figure_of(ctx: Context, node: syntax.Expr) -> Figure:
 
 
 def _drawn(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
+    if isinstance(node, syntax.Name) and " " in node.name and ctx.scope.get(node.name) is None:
+        place = node.source, node.start, node.end
+        node = syntax.Sequent(*place, [node], syntax.Name(*place, "s"))
     if isinstance(node, syntax.Sequent):
         from diagrammar.document.figures.grammar import sentence_figure
 
@@ -58,6 +62,11 @@ def _drawn(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
         return _information(ctx, node, options)
     if isinstance(node, syntax.Comparison):
         return _equation(ctx, node, options)
+    if isinstance(node, syntax.Call) and syntax.callee(node) == "deterministic":
+        sides = _one_draw_and_two(ctx.diagram(positional(node, 1)[0]))
+        return equation_figure(
+            sides, [Relation(_sign(ctx, *sides) if options.decide else "=")], options
+        )
     value = expressions.evaluate(ctx, node)
     if syntax.callee(node) == "P" and isinstance(value, Generator) and options.view == "auto":
         body = value.box.body
@@ -126,7 +135,13 @@ def _diagram(term: Term, options: Options) -> Figure:
 def _verdict(verdict: Verdict, options: Options) -> Figure:
     evidence: Any = verdict.certificate
     if isinstance(getattr(evidence, "wiring", None), Wiring) and hasattr(evidence, "wires"):
-        marked = replace(options, highlight=(*options.highlight, *evidence.wires))
+        wires = evidence.wires
+        if options.step:
+            if options.step > len(verdict.steps):
+                last = f"the last is {len(verdict.steps)}"
+                raise InputError(f"there is no step {options.step}", hint=last)
+            wires = getattr(verdict.steps[options.step - 1], "wires", ())
+        marked = replace(options, highlight=(*options.highlight, *wires))
         return _diagram(Wired(evidence.wiring), marked)
     if isinstance(evidence, Calculation) or _is(evidence, "lambek.proofs", "Proof"):
         return _figure(evidence, options)
@@ -152,7 +167,7 @@ def _equation(ctx: Context, node: syntax.Comparison, options: Options) -> Figure
 def _calculation(
     verdict: Verdict, terms: Sequence[Term], rules: Sequence[str], options: Options
 ) -> Figure:
-    """The steps that were checked or found. Any that were not reached have a question mark."""
+    """The steps that were checked or found. A wrong step ends them, with a question mark."""
     if verdict.truth is Truth.FALSE and len(terms) == 2:
         return equation_figure(terms, [Relation("≠")], options)
     if isinstance(verdict.certificate, Calculation):
@@ -172,6 +187,8 @@ def _sign(ctx: Context, left: Term, right: Term) -> str:
 
 def _information(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
     """The model with its wires marked, or the definition of a divergence or an entropy."""
+    if ctx.has_model and options.step:
+        return _verdict(ctx.claim(node), options)
     if ctx.has_model:
         names = {part.name for part in _arguments(node) if isinstance(part, syntax.Name)}
         wires = [name for name in ctx.model.names if name in names]
@@ -189,10 +206,14 @@ def _information(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
             case "H", [argument]:
                 k = ctx.diagram(argument)
                 head = labels.join(entropy, labels.expression(f"({argument.text}) ="), divergence)
-                return divergence_figure(head, k >> Copy(k.cod), Copy(k.dom) >> k @ k, options)
+                return divergence_figure(head, *_one_draw_and_two(k), options)
     raise InputError(
         "this cannot be drawn", node, "add `in MODEL` to mark its wires, or use `plot(…)`"
     )
+
+
+def _one_draw_and_two(k: Term) -> tuple[Term, Term]:
+    return k >> Copy(k.cod), Copy(k.dom) >> k @ k
 
 
 def _arguments(node: syntax.Expr) -> list[syntax.Expr]:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from diagrammar.document.lambek.claims import analyse
+from diagrammar.document.lambek.values import CutElimination, Readings
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.deduction import natural_deduction
 from diagrammar.lambek.derivations import Derivation
 from diagrammar.lambek.proofs import Proof
@@ -15,15 +16,13 @@ from diagrammar.lambek.readings import Reading
 from diagrammar.render.figure import Figure
 from diagrammar.render.nets import net_figure
 from diagrammar.render.options import Options
-from diagrammar.render.trees import deduction_figure, sequent_figure
+from diagrammar.render.trees import deduction_figure, sequent_figure, stages_figure
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
 
 
 def sentence_figure(ctx: Context, node: syntax.Sequent, options: Options) -> Figure:
-    from diagrammar.document.lambek.claims import analyse
-
     analysis = analyse(ctx, node)
     if analysis.witness is None:
         raise InputError("there is no proof to draw", node, ctx.claim(node).reason)
@@ -32,8 +31,13 @@ def sentence_figure(ctx: Context, node: syntax.Sequent, options: Options) -> Fig
 
 def proof_figure(value: object, options: Options) -> Figure | None:
     """None for a value that is no proof."""
-    if isinstance(analysis := getattr(value, "analysis", None), Analysis):
-        value = analysis.reading(options.reading)
+    if isinstance(value, CutElimination):
+        options.view_of("a cut elimination", "sequent")
+        return stages_figure(
+            value.start.proof, [(words, d.proof) for words, d in value.stages], options
+        )
+    if isinstance(value, Readings):
+        value = value.analysis.reading(options.reading)
     if isinstance(value, Reading):
         return _reading(value, options)
     proof = value.proof if isinstance(value, Derivation) else value

@@ -117,7 +117,8 @@ class _Sides:
             own = _marks(layout)
             removed = relations[index].removed if index < len(relations) else ()
             added = relations[index - 1].added if index else ()
-            self.marks.append(Marks(own.wires, {*own.nodes, *removed}, set(added)))
+            rewritten = Marks(own.wires, {*own.nodes, *removed}, set(added))
+            self.marks.append(rewritten if options.marks else own)
 
     def line(self, indices: Sequence[int]) -> list[Scene]:
         longest = max(self.layouts[index].length for index in indices)
@@ -158,8 +159,8 @@ def _chain(terms: Sequence[Term], relations: Sequence[Relation], options: Option
 
 def _sign(relation: Relation) -> Scene:
     sign = labels.sign("≠" if relation.sign == "≠" else "=").scaled(1.3)
-    over = labels.text(f"{relation.reason} ?".strip() if relation.sign == "?" else relation.reason)
-    over = over.scaled(0.75)
+    doubt = labels.text(" ?" if relation.reason else "?")
+    over = labels.join(labels.name(relation.reason), *[doubt] * (relation.sign == "?")).scaled(0.75)
     width = max(sign.width, over.width)
     items = [
         centred(sign, width / 2, 17),

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.render import labels
 from diagrammar.render.options import Options
 from diagrammar.render.strings.placement import place
 from diagrammar.render.strings.plan import BOX_ROW, Cell, Origin, Part, Time
-from diagrammar.render.strings.planner import Planner
+from diagrammar.render.strings.planner import Planner, unwrapped
 from diagrammar.render.strings.shapes import Metrics
 from diagrammar.render.strings.turns import turns
 
@@ -27,7 +27,8 @@ class Layout:
         self.term, self.options = term, options
         self.plan = planner.whole(term, alone)
         self.names = planner.names
-        _label_wires(self.plan.cells, self.names, options, alone)
+        named_ends = alone and isinstance(unwrapped(term, options), Wired)
+        _label_wires(self.plan.cells, self.names, options, named_ends)
         self.metrics = Metrics(options, self.plan.cells)
         self.sizes = {cell: self.metrics.size(cell) for cell in self.plan.cells}
         by_time: dict[Time, list[Cell]] = defaultdict(list)
@@ -65,12 +66,10 @@ class Layout:
 
 
 def _label_wires(
-    cells: list[Cell], names: dict[Origin, str], options: Options, alone: bool
+    cells: list[Cell], names: dict[Origin, str], options: Options, named_ends: bool
 ) -> None:
     """The ends of the diagram show names or spaces. Inner wires are tagged where they begin."""
     mode = options.wires
-    if mode == "auto" and not names:
-        mode = "ends"
     boxes = {s.origin: cell.name for cell in cells if cell.part is Part.BOX for s in cell.outputs}
     shown = set()
     for cell in cells:
@@ -78,7 +77,7 @@ def _label_wires(
             (strand,) = cell.inputs or cell.outputs
             assert strand.space and strand.origin
             name = names.get(strand.origin)
-            if name and (mode == "names" or (mode == "auto" and alone)):
+            if name and (mode == "names" or (mode == "auto" and named_ends)):
                 shown.add(strand.origin)
                 beside_its_box = cell.part is Part.STUB and boxes.get(strand.origin) == name
                 cell.label = (

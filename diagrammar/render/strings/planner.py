@@ -171,15 +171,14 @@ class Planner:
         task.sink.extend(source)
 
     def _factors(self, term: Parallel, task: _Task) -> Iterator[_Task]:
-        levels = self._spans[term][0]
+        levels, tail = self._spans[term]
         for part in term.factors():
-            start, spare = task.start, levels - self._spans[part][0]
-            if spare and isinstance(part, Structural):
+            own_levels, own_tail = self._spans[part]
+            start, wait = task.start, levels - own_levels - (own_tail > tail)
+            if levels and isinstance(part, Structural):
                 start = start[0], BOX_ROW
-            elif 0 < spare < levels and not part.dom:
-                start = start[0] + spare, 0  # a state waits, so that its wires are short
-                if after(start, self._spans[part]) > after(task.start, self._spans[term]):
-                    start = task.start if spare == 1 else (start[0] - 1, 0)
+            elif own_levels and wait > 0 and not part.dom:
+                start = start[0] + wait, 0  # a state waits, so that its wires are short
             yield _Task(part, task.source, task.sink, task.bound, start)
 
     def _box(self, box: Box, node: int, inputs: list[Strand], before: Strand, level: int) -> Cell:
