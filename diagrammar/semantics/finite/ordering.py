@@ -11,6 +11,7 @@ from typing import NamedTuple
 Graph = dict[int, set[int]]
 
 _ATTEMPTS = 24
+_HOPELESS = 10**12
 _ENTRIES_PER_STEP = 150
 """About how many entries can be computed in the time that a search takes to place one wire."""
 
@@ -38,6 +39,8 @@ def elimination_order(
         if best.cost <= _ENTRIES_PER_STEP * len(graph) * 3 * (attempt + 1):
             break
         best = min(best, _least_fill(graph, sizes, kept, attempt, best))
+        if best.cost > _HOPELESS:
+            break
     return best.wires
 
 

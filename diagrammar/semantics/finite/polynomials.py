@@ -17,7 +17,7 @@ from diagrammar.errors import LimitError
 Entry: TypeAlias = Any
 """An `int` or an `fmpq_mpoly`."""
 
-TERMS = 10_000_000
+TERMS = 5_000_000
 """The most terms that the polynomials of one table may have together."""
 
 # A variable has one flint name for the life of the process, so rings can be joined by name.
@@ -52,12 +52,14 @@ def terms(entry: Entry) -> int:
 
 
 def product_terms(left: Entry, right: Entry) -> int:
-    """A bound on the terms of a product."""
+    """About how many terms a product has. A term with a long coefficient counts as several."""
     count = terms(left) * terms(right)
     if isinstance(left, int) or isinstance(right, int) or count < 1000:
         return count
     pairs = zip(left.degrees(), right.degrees(), strict=True)
-    return max(min(count, math.prod(int(a + b) + 1 for a, b in pairs)), count // 200)
+    dense = math.prod(int(a + b) + 1 for a, b in pairs)
+    bits = sum(int(x.coefficient(len(x) // 2).height_bits()) for x in (left, right))
+    return max(min(count, dense), count // 200) * (1 + bits // 256)
 
 
 def check_terms(count: int) -> None:
