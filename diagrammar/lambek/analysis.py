@@ -5,19 +5,25 @@ Every proof in AB is one in NL, every one in NL is one in L, and every one in L 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from diagrammar.errors import InputError
 from diagrammar.lambek.chart import Chart
 from diagrammar.lambek.lattice import Lattice
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import Forest
-from diagrammar.lambek.types import Calculus, Product, Slash, Type, subtypes
+from diagrammar.lambek.types import Calculus, Product, Slash, subtypes
 from diagrammar.limits import Budget
+
+if TYPE_CHECKING:
+    from diagrammar.lambek.focused import OrderedForest
 
 SEARCH_STEPS = 25_000_000
 _STEPS_PER_LINK = 40
+_CHART_ORDER = 8
 
 
 class Analysis:
@@ -35,11 +41,14 @@ class Analysis:
     def witness(self) -> Reading | None:
         """Any one reading, found the quickest way."""
         if self.calculus is Calculus.LP:
-            for linking in self._chart.linkings():
-                return Reading(self.lattice, self.calculus, linking)
+            in_order = Analysis(self.lattice, Calculus.L, self._budget).witness
+            if in_order:
+                return replace(in_order, calculus=Calculus.LP)
         return next(self.readings(), None)
 
     def count(self) -> int:
+        if self._forest is self._focused and not self._focused.settles(self._focused.count):
+            return Chart(self.lattice, self.calculus, self._budget).count()
         if self._forest_is_exact:
             return self._forest.count()
         return sum(1 for _ in self._charged())
@@ -71,33 +80,57 @@ class Analysis:
             yield reading
 
     @cached_property
-    def _chart(self) -> Chart:
-        return Chart(self.lattice, self.calculus, self._budget)
-
-    @cached_property
     def _forest(self) -> Forest:
-        if self.calculus is Calculus.LP:
+        lattice, calculus, budget = self.lattice, self.calculus, self._budget
+        if calculus is Calculus.LP:
             from diagrammar.lambek.commutative import CommutativeForest
 
-            return CommutativeForest(self.lattice, self._budget)
-        if self.calculus is Calculus.NL and self._chart.derives_from(0):
+            return CommutativeForest(lattice, budget)
+        edges: Iterable[int] = range(len(lattice.word_edges))
+        if calculus is Calculus.NL:
             from diagrammar.lambek.nonassociative import NonassociativeForest
 
-            edges = self._chart.used_edges() - {len(self.lattice.word_edges)}
-            return NonassociativeForest(self.lattice, edges, self._budget)
-        return self._chart
+            if not _has_high_order(lattice):
+                chart = Chart(lattice, Calculus.L, budget)
+                if not chart.derives_from(0):
+                    return chart
+                edges = chart.used_edges().intersection(edges)
+            return NonassociativeForest(lattice, edges, budget)
+        if self._focused and self._focused.settles(self._focused.derivable):
+            return self._focused
+        return Chart(lattice, calculus, budget)
+
+    @cached_property
+    def _focused(self) -> OrderedForest | None:
+        """For L and L* on types of high order, a search to try first, with half of the budget."""
+        lattice, ordered = self.lattice, self.calculus in (Calculus.L, Calculus.L_STAR)
+        if not (ordered and _has_high_order(lattice) and _is_plain(lattice)):
+            return None
+        from diagrammar.lambek.focused import OrderedForest
+
+        half = Budget(self._budget.left // 2, self._budget.task)
+        self._budget.spend(half.steps)
+        return OrderedForest(lattice, self.calculus is Calculus.L_STAR, half)
 
     @cached_property
     def _forest_is_exact(self) -> bool:
         """Whether each of its trees is a reading, and a different one."""
         if self.calculus not in (Calculus.NL, Calculus.LP):
             return True
-        repeats = self.calculus is Calculus.LP and any(
-            _returns_product(edge.entry.type) for edge in self.lattice.edges
-        )
+        repeats = self.calculus is Calculus.LP and _returns_product(self.lattice)
         return not repeats and not self.lattice.has_features
 
 
-def _returns_product(whole: Type) -> bool:
-    parts = subtypes(whole)
+def _has_high_order(lattice: Lattice) -> bool:
+    types = (edge.entry.type for edge in lattice.edges)
+    return any(type_.order > _CHART_ORDER for type_ in types)
+
+
+def _is_plain(lattice: Lattice) -> bool:
+    one_path = [edge.start for edge in lattice.edges] == [0, *(e.end for e in lattice.word_edges)]
+    return one_path and not lattice.has_features and not _returns_product(lattice)
+
+
+def _returns_product(lattice: Lattice) -> bool:
+    parts = (part for edge in lattice.edges for part in subtypes(edge.entry.type))
     return any(isinstance(part, Slash) and isinstance(part.result, Product) for part in parts)

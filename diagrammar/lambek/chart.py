@@ -188,7 +188,7 @@ class Chart:
 
     @cached_property
     def _useful(self) -> tuple[list[dict[int, int]], list[dict[tuple[int, int], list[int]]]]:
-        """For each gap: the part of its row that is in some proof, and what follows each such arc."""
+        """For each gap, the part of its row that is in some proof, and what follows its arcs."""
         needed: list[dict[int, int]] = [defaultdict(int) for _ in self._rows]
         uses: list[dict[tuple[int, int], list[int]]] = [defaultdict(list) for _ in self._rows]
         for start, state, end in self._roots(0):

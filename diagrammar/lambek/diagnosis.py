@@ -89,7 +89,8 @@ def _backslashes(lattice: Lattice, calculus: Calculus) -> str | None:
 def _grouped_leftwards(whole: Type) -> Type:
     r"""CCG reads `s\np\np` as `(s\np)\np`."""
     if isinstance(whole, Under) and isinstance(whole.left, Atom):
-        grouped, rest = whole.left, whole.right
+        grouped: Type = whole.left
+        rest = whole.right
         while isinstance(rest, Under):
             grouped, rest = Under(grouped, _grouped_leftwards(rest.left)), rest.right
         return Under(grouped, _grouped_leftwards(rest))
@@ -154,18 +155,19 @@ def largest_phrases(lattice: Lattice, calculus: Calculus) -> Iterator[tuple[int,
     offered = parts_of(dict.fromkeys(edge.entry.type for edge in lattice.edges))
     goals = [type_ for type_ in offered if type_.size <= 3]
     ordered = calculus if calculus is Calculus.L_STAR else Calculus.L
+
+    def fitted(start: int, end: int, goal: Type) -> Type | None:
+        # L gives a function's type to almost any fragment, so such a phrase must do without it.
+        phrase = lattice.between(start, end, goal)
+        free = goal.size == 1 or end - start == lattice.length or phrase.has_product
+        reading = Analysis(phrase, calculus if free else Calculus.AB, budget).witness
+        return reading.goal if reading else None
+
     end = lattice.length
     while end:
         chart = Chart(lattice.between(0, end, *goals), ordered, budget)
         for start in filter(chart.derives_from, range(end - 1)):
-            types = [
-                reading.goal
-                for goal in goals
-                if (
-                    reading := Analysis(lattice.between(start, end, goal), calculus, budget).witness
-                )
-            ]
-            if types:
+            if types := [type_ for goal in goals if (type_ := fitted(start, end, goal))]:
                 types = [type_ for type_ in types if type_.size == types[0].size]
                 break
         else:

@@ -103,7 +103,8 @@ def _layout(term: Lambda, signs: Mapping[str, str]) -> Sequence[Lambda | str]:
             body = _closed(scope.body) if _operator(scope.body) in _INFIX else [scope.body]
             return signs[name], scope.variable, signs["."], *body
         case str(name), [left, right]:
-            return *_closed(left), signs[name], *_closed(right)
+            last = [right] if _operator(right) in _BINDERS else _closed(right)
+            return *_closed(left), signs[name], *last
     listed = [part for argument in arguments for part in (", ", argument)]
     return *_closed(head), "(", *listed[1:], ")"
 

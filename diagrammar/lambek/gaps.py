@@ -42,7 +42,7 @@ class Filler(NamedTuple):
 def fillers(
     lexicon: Lexicon, antecedent: Sequence[str | Type], goal: Type, calculus: Calculus
 ) -> list[Filler]:
-    """Every product-free type of the least size that fits, and every type in the lexicon that does."""
+    """The smallest product-free types that fit, and every type in the lexicon that does."""
     gap = _Gap(lexicon, antecedent, goal, calculus)
     words: dict[Type, list[str]] = defaultdict(list)
     fitted = cache(gap.fitted)
@@ -91,7 +91,7 @@ class _Gap:
             return None
         self.budget.spend(2_000)
         reading = Analysis(self._lattice(type_), self.calculus, self.budget).witness
-        return reading and reading.types[reading.words.index(GAP)]
+        return reading.types[reading.words.index(GAP)] if reading else None
 
     def candidates(self, size: int) -> Iterator[Type]:
         """The types with this many atoms that balance the sentence."""

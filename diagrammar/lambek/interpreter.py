@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -29,7 +29,7 @@ from diagrammar.lambek.terms import (
 from diagrammar.lambek.types import Atom, sentence_order, uncurried
 from diagrammar.limits import Budget
 
-EVALUATION_STEPS = 1_000_000
+EVALUATION_STEPS = 300_000
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -78,7 +78,7 @@ def denotation(entry: Entry, meaning: Lambda) -> Lambda:
 class Interpreter(ABC):
     def __init__(self) -> None:
         self.budget = Budget(EVALUATION_STEPS, "evaluating the meaning")
-        self.words: list[object] = []
+        self.words: dict[int, object] = {}
 
     @abstractmethod
     def constant(self, name: Constant) -> object: ...
@@ -110,7 +110,7 @@ class Interpreter(ABC):
             case Abstraction():
                 return Closure(term, environment)
             case Word():
-                return self.words[term.index]
+                return self.words.get(term.index, _Stuck(term))
             case Pair():
                 left = yield self.evaluate(term.left, environment)
                 return Both(left, (yield self.evaluate(term.right, environment)))
@@ -125,14 +125,21 @@ class Interpreter(ABC):
 
 def formula(reading: Reading) -> Lambda:
     """The reading's term with the lexicon's meanings put in, β-normal."""
+    meanings = [
+        denotation(entry, entry.meaning or Constant(word.name))
+        if entry.words
+        else Constant(word.name)
+        for word, entry in zip(reading.constants, reading.entries, strict=True)
+    ]
+    return normalised(reading.term, meanings)
+
+
+def normalised(term: Lambda, meanings: Sequence[Lambda] = ()) -> Lambda:
+    """With no meanings, words stay open. An unknown pair is split by `first` and `second`."""
     normaliser = _Normaliser()
-    for word, entry in zip(reading.constants, reading.entries, strict=True):
-        value: object = _Stuck(word)
-        if entry.words:
-            meaning = entry.meaning or Constant(word.name)
-            value = unwind(normaliser.evaluate(denotation(entry, meaning), {}))
-        normaliser.words.append(value)
-    return unwind(normaliser.read_back(unwind(normaliser.evaluate(reading.term, {}))))
+    for index, meaning in enumerate(meanings):
+        normaliser.words[index] = unwind(normaliser.evaluate(meaning, {}))
+    return unwind(normaliser.read_back(unwind(normaliser.evaluate(term, {}))))
 
 
 class _Stuck(NamedTuple):

@@ -95,10 +95,10 @@ def wiring_of(reading: Reading, model: Model) -> Wiring:
     arguments = dict(zip(order, bundles[:leftward] + bundles[leftward + len(bare) :], strict=True))
     for word, entry in zip(reading.constants, reading.entries, strict=True):
         if word.index in given:
-            wirer.words.append(given[word.index])
+            wirer.words[word.index] = given[word.index]
             continue
         meaning = entry.meaning or _abstract_meaning(word.name, entry, model)
-        wirer.words.append(unwind(wirer.evaluate(denotation(entry, meaning), {})))
+        wirer.words[word.index] = unwind(wirer.evaluate(denotation(entry, meaning), {}))
     value = unwind(wirer.evaluate(reading.term, {}))
     for number in range(len(slashes)):
         value = unwind(wirer.apply(value, arguments[number]))
@@ -175,7 +175,7 @@ class _Wirer(Interpreter):
         source = function.source if isinstance(function, _Wires) else None
         message = f"{f'`{source.name}`' if source else 'a meaning'} is given too many arguments"
         raise InputError(
-            message, source and source.at, "compare the meanings with the words' types"
+            message, source.at if source else None, "compare the meanings with the words' types"
         )
 
     def split(self, pair: object, left: Variable) -> Both:
@@ -223,7 +223,9 @@ class _Wirer(Interpreter):
         place = value.name if isinstance(value, _Waiting) else place
         what = f"`{value.name.name}` without all its inputs" if isinstance(value, _Waiting) else ""
         message = f"{reader} needs a value, but is given {what or 'a function'}"
-        raise NoDiagram(message, place and place.at, "compare the meanings with the words' types")
+        raise NoDiagram(
+            message, place.at if place else None, "compare the meanings with the words' types"
+        )
 
 
 def _symbolic(name: Constant) -> NoDiagram:

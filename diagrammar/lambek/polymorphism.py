@@ -47,7 +47,7 @@ def instantiate(edges: Sequence[Edge], goal: Type) -> Iterator[Edge]:
 
 
 def parts_of(types: Iterable[Type]) -> list[Type]:
-    r"""Their subtypes without features, smallest first. `(A\B)/C` gives `B/C` too, and its mirror."""
+    r"""Their subtypes without features, smallest first. `(A\B)/C` gives `B/C` as well."""
     found: dict[Type, None] = {}
     for whole in types:
         for part in subtypes(skeleton(whole)):

@@ -26,7 +26,7 @@ class End(NamedTuple):
 
 
 Waits: TypeAlias = tuple[int, int, bool]
-"""How many binders of the left end, and of the right, something waits for; and if for the region."""
+"""For how many binders of the left end, and of the right, it waits; and if for the region."""
 
 
 class Profile(NamedTuple):

@@ -102,7 +102,9 @@ class States:
                 return FAIL
             ends = [Variable(0, name) for name in state.left]
             ends += [Variable(last_word, name) for name in state.right]
-            known = _renumbered(unifier.restricted(ends), lambda word: min(word, 1))
+            # A stretch that starts at a boundary may end in its first word, which is then word 1.
+            first = int(not state.left and not state.one_word)
+            known = _renumbered(unifier.restricted(ends), lambda word: 1 if word else first)
             state = state._replace(known=tuple(known))
         return self._number(state)
 

@@ -32,10 +32,11 @@ _made: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 
 
 class Type:
-    """`size` counts the subtypes, itself included."""
+    """`size` counts the subtypes, itself included, and `order` how deeply arguments nest."""
 
     size = 1
     depth = 0
+    order = 0
     has_features = False
     has_product = False
 
@@ -90,6 +91,7 @@ class Compound(Type):
                 raise LimitError(f"the type passes the limit of {limits.NESTING} nested operators")
             made = _made[cls, left, right] = super().__new__(cls)
             made.left, made.right, made.size, made.depth = left, right, size, depth
+            made.order = max(left.order + (cls is Under), right.order + (cls is Over))
             made.has_features = left.has_features or right.has_features
             made.has_product = cls.symbol == "*" or left.has_product or right.has_product
         return made
@@ -206,7 +208,7 @@ def _atom_latex(atom: Atom) -> str:
 
 
 def _written(whole: Type, atom_text: Callable[[Atom], str], symbols: dict[str, str]) -> str:
-    """With brackets round every compound part, so that no reader needs the rules for omitting them."""
+    """With brackets round every compound part, so that nobody needs the rules for omitting them."""
     pieces: list[str] = []
     pending: list[Type | str] = [whole]
     while pending:

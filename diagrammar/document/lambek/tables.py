@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -12,8 +13,10 @@ from diagrammar.errors import InputError, Source
 from diagrammar.files import read_source
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse_expression
-from diagrammar.spreadsheets import Row, read_table
+from diagrammar.spreadsheets import Row, column_name, read_table
 
+_TOP = 50
+_SEPARATOR = re.compile("[,;|\\t]")
 _HEADINGS = {
     "word": ("words", "form", "lemma", "token", "phrase"),
     "type": ("types", "category", "cat"),
@@ -23,7 +26,7 @@ _HEADINGS = {
 
 def import_table(ctx: Context, path: Path) -> None:
     aliases = {other: column for column, others in _HEADINGS.items() for other in others}
-    rows = read_table(read_source(path), ["word", "type"], aliases)
+    rows = read_table(_with_header(read_source(path), aliases), ["word", "type"], aliases)
     type_in = cache(lambda cell: type_of(ctx, _parsed(cell, row), in_entry=True))
     entries = []
     for row in rows:
@@ -37,6 +40,16 @@ def import_table(ctx: Context, path: Path) -> None:
         entries.append((word, whole, meaning, row.at))
     for entry in entries:
         add_entry(ctx, *entry)
+
+
+def _with_header(source: Source, aliases: dict[str, str]) -> Source:
+    """A table that has no headings has the three columns in order."""
+    top = [line for line in source.text.split("\n", _TOP)[:_TOP] if line[:1] not in "#"]
+    rows = [[aliases.get(n, n) for n in map(column_name, _SEPARATOR.split(line))] for line in top]
+    if not rows or {"word", "type"} & {*rows[0]} or any({"word", "type"} <= {*row} for row in rows):
+        return source
+    separator = found[0] if (found := _SEPARATOR.search(top[0])) else ","
+    return Source(source.name, f"{separator.join(_HEADINGS)}\n{source.text}", source.path, 0)
 
 
 def _parsed(cell: str, row: Row) -> syntax.Expr:

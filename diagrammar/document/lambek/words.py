@@ -77,7 +77,8 @@ def declare_word(ctx: Context, statement: syntax.Declaration) -> None:
     if statement.type is None or statement.dom:
         raise misshapen(statement)
     whole = type_of(ctx, statement.type, in_entry=True)
-    meaning = statement.body and meaning_of(ctx, statement.body, whole, statement.names[0].name)
+    body, first = statement.body, statement.names[0].name
+    meaning = meaning_of(ctx, body, whole, first) if body else None
     for name in statement.names:
         add_entry(ctx, name.name, whole, meaning, name)
 

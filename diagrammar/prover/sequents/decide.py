@@ -24,9 +24,8 @@ def decide_sequent(analysis: Analysis) -> Verdict:
 
         reasons = why_not(lattice, calculus)
         reason = f"there is no proof in {calculus}" + ": " * bool(reasons) + "; ".join(reasons)
-        steps = [Step(f"The search of every cut-free proof in {calculus} is exhausted.")]
-        steps += [Step(f"{clause[0].upper()}{clause[1:]}.") for clause in reasons]
-        return Verdict(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, lambda: steps)
+        searched = Step(f"No choice of entries and axiom links makes a proof in {calculus}.")
+        return Verdict(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, lambda: [searched])
     replay(reading.proof, lattice, calculus)
     reason = f"it is derivable in {calculus}"
     return Verdict(

@@ -1,6 +1,6 @@
 r"""Replays a proof in a Lambek calculus, rule by rule.
 
-For NL it also rebuilds the antecedent's bracketing, as a string with a dot for each type: `(.(..))`.
+For NL it also rebuilds the antecedent's bracketing, as text with a dot for each type: `(.(..))`.
 """
 
 from __future__ import annotations
