@@ -118,13 +118,12 @@ class _Claim:
     ) -> Verdict:
         given = [(formula, relation, ZERO) for formula, relation in where]
         verdict = compare(ours, "==", theirs, within=self.within, nonzero=self.nonzero, given=given)
+        if verdict.truth is Truth.UNKNOWN or (ours - theirs).free_symbols:
+            return replace(verdict, reason=f"{self.place}for {what}, {verdict.reason}")
+        point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
+        at = "".join(f"at {x.name} = {brief(value)}, " for x, value in point.items())
         sides = f"{brief(ours)} on the left and {brief(theirs)} on the right"
-        more = (
-            f": {verdict.reason}"
-            if (ours - theirs).free_symbols or verdict.truth is Truth.UNKNOWN
-            else ""
-        )
-        return replace(verdict, reason=f"{self.place}{what} is {sides}{more}")
+        return replace(verdict, reason=f"{self.place}{at}{what} is {sides}")
 
     def _gaussians(self, ours: Normal, theirs: Normal) -> Verdict:
         def moments(law: Normal) -> Iterator[tuple[str, Expr]]:

@@ -16,11 +16,26 @@ import sympy
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.semantics.continuous import closed_forms
-from diagrammar.semantics.continuous.pieces import Condition, Piece, inside, merged
+from diagrammar.semantics.continuous.pieces import (
+    Condition,
+    Piece,
+    inside,
+    merged,
+    narrowed,
+    substituted,
+)
 from diagrammar.semantics.continuous.points import sample_points
 from diagrammar.semantics.continuous.quadrature import keep
 from diagrammar.semantics.continuous.solving import Solved, Stuck, isolate, solve
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, nonnegative, oo
+from diagrammar.semantics.continuous.variables import (
+    ONE,
+    ZERO,
+    Expr,
+    Variable,
+    ends,
+    nonnegative,
+    oo,
+)
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.parameters import range_of
 
@@ -37,8 +52,7 @@ def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
     for rules in ([by_table], [by_table, _by_sympy, keep]):
         with suppress(Stuck):
             return _search(piece, symbols, rules, iter(range(DEAD_ENDS)), causes)
-    names = ", ".join(sorted(x.name for x in symbols))
-    fault = f"the integral over {names} has no closed form, and only one can be kept"
+    fault = f"an integral in {len(symbols)} variables has no closed form, and only one can be kept"
     raise causes[0] if causes else NoValue(fault)
 
 
@@ -82,8 +96,16 @@ def eliminate(piece: Piece, x: Expr, rule: Rule) -> list[Piece]:
             if x.is_integer and (high - low).is_Integer and high - low < LISTED_TERMS:
                 results += [p for k in range(high - low + 1) for p in part.at({x: low + k})]
             else:
-                results += Piece(ONE, part.conditions).times(rule(part.weight, x, low, high))
+                results += Piece(ONE, part.conditions).times(_applied(rule, part, x, low, high))
     return merged(results)
+
+
+def _applied(rule: Rule, piece: Piece, x: Expr, low: Expr, high: Expr) -> Expr:
+    """The rule sees symbols with the ranges that the conditions leave, since it needs signs."""
+    ranges = narrowed(piece.conditions)
+    inner = {y: Variable(y.name, within, bool(y.is_integer)) for y, within in ranges.items()}
+    weight, low, high = substituted((piece.weight, low, high), inner)
+    return rule(weight, x, low, high).xreplace({new: y for y, new in inner.items()})
 
 
 def membership(value: Expr, x: Expr) -> list[Condition]:

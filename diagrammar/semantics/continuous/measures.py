@@ -150,7 +150,7 @@ class _Run:
 
 
 def _reduced(branch: Branch) -> Iterator[Branch]:
-    """Integrates the latent symbols that are out of sight, where that is easy."""
+    """Integrates the latent symbols that are out of sight, where the result is elementary."""
     formulas = [x for x in branch.point if not isinstance(x, str)]
     seen = sympy.Tuple(*formulas, *(c.formula for c in branch.piece.conditions)).free_symbols
     for x in branch.latents:
@@ -158,6 +158,8 @@ def _reduced(branch: Branch) -> Iterator[Branch]:
             try:
                 pieces = eliminate(branch.piece, x, by_table)
             except Stuck:
+                continue
+            if any(piece.weight.has(sympy.erf, sympy.lowergamma) for piece in pieces):
                 continue
             rest = tuple(other for other in branch.latents if other != x)
             for weight, conditions in pieces:
@@ -203,7 +205,7 @@ def _pinned(
     formula = branch.point[place]
     if formula.has(sympy.floor):
         raise Stuck
-    slope = tidy(formula.diff(x))
+    slope = tidy(formula.diff(x).replace(sympy.tanh, lambda u: 1 - 2 / (sympy.exp(2 * u) + 1)))
     flat = Condition(slope.as_independent(*moving, as_Add=False)[0], "==")
     for piece in branch.piece.where(flat):
         (anywhere,) = sample_points([x], 1)

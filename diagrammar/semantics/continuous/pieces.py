@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from diagrammar.errors import NoValue
 from diagrammar.limits import Budget
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, signs
 from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.values import Undefined, source_text
+from diagrammar.semantics.scalars.positivity import possible_signs
+from diagrammar.semantics.scalars.values import Undefined, from_sympy, source_text
 
 CELL_STEPS = 20_000
 ELIMINATION_ROWS = 300
@@ -84,7 +86,7 @@ class Piece(NamedTuple):
             possible = signs(formula)
             if not possible & _ALLOWED[relation]:
                 return []
-            condition = Condition(_same_sign(formula), relation)
+            condition = Condition(_same_sign(formula, relation == ">"), relation)
             if not possible <= _ALLOWED[relation] and condition not in kept:
                 kept.append(condition)
         changed = len(kept) > len(self.conditions)
@@ -128,7 +130,7 @@ class Piece(NamedTuple):
         )
 
 
-def _same_sign(formula: Expr) -> Expr:
+def _same_sign(formula: Expr, strict: bool) -> Expr:
     """A simpler formula with the same sign wherever this one is defined."""
     factors = []
     for factor in sympy.Mul.make_args(formula):
@@ -136,7 +138,8 @@ def _same_sign(formula: Expr) -> Expr:
         if len(signs(factor)) == 1:
             factors.append(sympy.Integer(*signs(factor)))
         else:
-            factors.append(base if power.is_Rational and 0 < power < 1 else factor)
+            root = power.is_Rational and 0 < power < 1
+            factors.append(base if root or (strict and power == -1) else factor)
     return sympy.Mul(*factors).as_content_primitive(clear=True)[1]
 
 
@@ -191,6 +194,22 @@ def forced(conditions: Sequence[Condition]) -> Iterator[tuple[Expr, Expr]]:
             for x, slope in formula.as_coefficients_dict().items():
                 if x.is_Symbol and not (value := x - formula / slope).has(x):
                     yield x, value
+
+
+def narrowed(conditions: Iterable[Condition]) -> dict[Expr, Interval]:
+    """The ranges that are left by the conditions that compare one symbol with a rational."""
+    ranges: dict[Expr, Interval] = {}
+    for formula, relation in conditions:
+        offset, rest = formula.as_coeff_Add()
+        slope, x = rest.as_coeff_Mul()
+        if x.is_Symbol and relation != "==":
+            old, end = ranges.get(x, range_of(x)), -offset / slope
+            low, high = ends(old)
+            if slope > 0 and low <= end < high:
+                ranges[x] = replace(old, low=from_sympy(end), low_closed=relation == ">=")
+            elif slope < 0 and low < end <= high:
+                ranges[x] = replace(old, high=from_sympy(end), high_closed=relation == ">=")
+    return ranges
 
 
 def cells(
@@ -297,6 +316,10 @@ def ways(test: Expr, holds: bool = True) -> list[list[Condition]]:
 @lru_cache(maxsize=1 << 14)
 def _contradictory(conditions: tuple[Condition, ...]) -> bool:
     """Fourier-Motzkin elimination, with each term as an unknown of its own. True is sure."""
+    within = narrowed(conditions)
+    curved = (c for c in conditions if not c.formula.as_coeff_Add()[1].as_coeff_Mul()[1].is_Symbol)
+    if within and any(not possible_signs(f, within) & _ALLOWED[relation] for f, relation in curved):
+        return True
     symbols = {x for condition in conditions for x in condition.formula.free_symbols}
     ranges = [condition for x in symbols for condition in inside(x, range_of(x))]
     rows = {(formula, relation == ">") for formula, relation in (*conditions, *ranges)}
