@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from diagrammar.errors import InputError
 from diagrammar.render.options import CHOICES, Options
 
 
-def _choice(name: str, doc: str) -> Any:
+def _choice(name: str, doc: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     return click.option(f"--{name}", type=click.Choice(CHOICES[name]), help=doc)
 
 
@@ -94,8 +95,8 @@ def command(file: Path, name: str | None, output: str, format: str | None, **opt
             _make_folder(path)
         write_output(target, content, scope.files)
         click.echo(f"wrote {target}")
-    for error in errors:
-        print_error(error)
+    for fault in errors:
+        print_error(fault)
     sys.exit(BAD_INPUT if errors else 0)
 
 

@@ -94,9 +94,8 @@ def _scene(
     for first, second in links:
         style = Style(colours[every[first].name], None, 1.0 if options.colour else 0.7)
         if second in xs:
-            items.append(
-                _cup(*sorted((xs[first], xs[second])), depths[xs[first], xs[second]], style)
-            )
+            cup = xs[first], xs[second]
+            items.append(_cup(min(cup), max(cup), depths[cup], style))
         else:
             items.append(polyline([(xs[first], 0), (xs[first], bottom)], style, "wire"))
     return fitted(items)

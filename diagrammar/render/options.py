@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
+from numbers import Real
 from typing import Any
 
 from diagrammar.errors import InputError, did_you_mean
@@ -63,7 +64,7 @@ class Options:
         return views[0] if self.view == "auto" else self.view
 
 
-def _checked(key: str, value: Any) -> object:
+def _checked(key: str, value: Any) -> Any:
     names = [member.name for member in fields(Options)]
     if key not in names:
         hint = did_you_mean(key, names) or f"the options are {', '.join(names)}"
@@ -80,7 +81,7 @@ def _checked(key: str, value: Any) -> object:
     if key in RANGES:
         low, high = RANGES[key]
         whole = key in ("reading", "step")
-        number = hasattr(value, "__float__") and low <= value <= high
+        number = isinstance(value, Real) and abs(value) <= high and low <= float(value)
         if not number or (whole and value != int(value)):
             kind = "whole number" if whole else "number"
             raise InputError(f"`{key}` must be a {kind} from {low} to {high:,}")

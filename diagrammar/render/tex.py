@@ -87,7 +87,7 @@ def text_mode(text: str) -> str | None:
     """Any text for TeX's text mode in ASCII, or None if pdflatex lacks one of its characters."""
     words = []
     for character in text:
-        base, *marks = unicodedata.normalize("NFD", character)
+        base, *marks = list(unicodedata.normalize("NFD", character))
         if character in _LETTERS:
             words.append(_LETTERS[character])
         elif character in SYMBOLS:

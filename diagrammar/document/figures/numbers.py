@@ -114,7 +114,11 @@ def plot(ctx: Context, call: syntax.Call) -> Plot:
             symbol = _parameter(ctx, pair.key)
             fixed[symbol] = _allowed_value(ctx, symbol, pair.value, closure=False)
     axis = _parameter(ctx, ranges[0].key) if ranges else None
-    if axis is None and len(quantities) > 1 and getattr(ctx.scalar(quantities[-1]), "is_Symbol", 0):
+    if (
+        axis is None
+        and len(quantities) > 1
+        and getattr(ctx.scalar(quantities[-1]), "is_Symbol", False)
+    ):
         axis = _parameter(ctx, quantities.pop())
     curves = []
     for quantity in quantities:

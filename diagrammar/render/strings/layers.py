@@ -13,7 +13,7 @@ from enum import Enum, auto
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError
 
-STOPS = 400_000
+STOPS = 150_000
 _EFFORT = 30_000
 """Stops visited in the search for an order, beyond one pass each way."""
 

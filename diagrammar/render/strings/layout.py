@@ -97,7 +97,7 @@ def _label_wires(
                 pieces.append(labels.declared(strand.space.name, strand.space.label))
             elif name and (mode == "names" or (mode == "auto" and name != cell.name)):
                 pieces.append(labels.name(name))
-            if name in options.notes:
+            if name and name in options.notes:
                 pieces += [labels.text(": ")] * len(pieces) + [labels.as_label(options.notes[name])]
             if pieces:
                 strand.tag = labels.join(*pieces).scaled()

@@ -103,8 +103,7 @@ def _separations(
             if cell.routes and len(cell.outputs) == 2 * len(cell.inputs) == 2:
                 yield cell.outputs[0].rank, cell.outputs[1].rank, _BRANCHES
             elif cell.part is Part.BOX:
-                for first, second in pairwise(cell.inputs):
-                    yield first.rank, second.rank, PITCH
+                yield from ((a.rank, b.rank, PITCH) for a, b in pairwise(cell.inputs))
 
 
 def _update(present: list[int], leaving: list[int], entering: list[int]) -> None:
