@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Protocol, runtime_checkable
 
 _TEX_ESCAPES = str.maketrans(
@@ -47,3 +48,12 @@ class Display:
 @runtime_checkable
 class Displayable(Protocol):
     def display(self) -> Display: ...
+
+
+class Pictured:
+    """Shows itself in a notebook. Figures are made above this layer, so they are found by name."""
+
+    __slots__ = ()
+
+    def _repr_html_(self) -> str:
+        return str(import_module("diagrammar.document.figures.notebook").html_of(self))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from diagrammar.display import Display, Step, tex_text
+from diagrammar.display import Display, Pictured, Step, tex_text
 
 
 class Truth(StrEnum):
@@ -28,7 +28,7 @@ class Basis(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Verdict:
+class Verdict(Pictured):
     """`reason` is one sentence. `explain` gives the proof or counterexample, only when asked."""
 
     truth: Truth

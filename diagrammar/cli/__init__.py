@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -33,6 +34,8 @@ class _Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # Syntax and wirings are many small objects with no cycles, not worth scanning often.
+        gc.set_threshold(50_000, 20, 20)
         try:
             return super().invoke(ctx)
         except InputError as error:

@@ -67,6 +67,9 @@ def _mentions(node: syntax.Expr) -> Iterator[syntax.Name]:
                 pending.append(value)
             case syntax.Attribute():
                 pass
+            case syntax.Lambda(parameters=parameters, body=body):
+                bound = {parameter.name for parameter in parameters}
+                yield from (name for name in _mentions(body) if name.name not in bound)
             case other:
                 pending += reversed([*syntax.children(other)])
 

@@ -61,6 +61,8 @@ def _resolved(space: Space) -> Space:
 
 
 def _unify(these: Spaces, those: Spaces) -> bool:
+    if these is those:
+        return True
     if len(these) != len(those):
         return False
     for this, that in zip(these, those, strict=True):
