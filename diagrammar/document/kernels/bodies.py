@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
 
-from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Scalar, Spaces, product_text
-from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.document.context import Context
+from diagrammar.document.diagrams.terms import Sketch, parallel_arrows
+from diagrammar.document.expressions import evaluate
 from diagrammar.document.kernels import points
 from diagrammar.document.kernels.operations import kind_of
 from diagrammar.document.kernels.rows import check_rows
@@ -60,7 +62,10 @@ def _body(
             _check_height(node, len(node.items), dom)
             return [(row_of(ctx, item, cod), item) for item in node.items]
     elif not _is_row(ctx, node, cod):
-        value = points.with_values(ctx, node, cod).evaluate(node)
+        value = evaluate(points.with_values(ctx, node, cod), node)
+        if isinstance(value, Sketch):
+            declared = Generator(Box(name, dom, cod))
+            value = parallel_arrows([node, node], [value, declared], generalise=False)[0]
         if isinstance(value, Closure):
             return _formula(value, dom, cod)
         if isinstance(value, Term) and (value.dom or not dom):

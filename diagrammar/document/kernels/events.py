@@ -165,7 +165,7 @@ def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wir
                 message = f"`{names[0]}` and `{names[1]}` are one wire, so `do` would set both"
                 raise InputError(message, item, "pass one through a function: `fun x. x`")
             (space,) = finite([model.spaces[wire]])
-            sources[wire] = part and _source(ctx, part, space)
+            sources[wire] = None if part is None else _source(ctx, part, space)
     return intervene(model, sources)
 
 

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
 from diagrammar.diagrams.spaces import FiniteSpace, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.document.context import Context
+from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.document.values import Closure, display, is_scalar, sort_of
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
@@ -24,7 +26,7 @@ _TRUTHS = {
     True: ("true", "True", "TRUE", "yes", "1"),
     False: ("false", "False", "FALSE", "no", "0"),
 }
-_RELATIONS = {
+_RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq, "!=": operator.ne, "<": operator.lt,
     "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
@@ -36,9 +38,12 @@ def value_of(spelling: str) -> Value:
 
 @lru_cache(maxsize=64)
 def values_of(space: FiniteSpace) -> list[Value]:
-    """Numerals that spell one number twice, as `1.1` and `1.10` do, stay names."""
-    values = [value_of(spelling) for spelling in space.values]
-    return values if len(set(values)) == len(values) else list(space.values)
+    """A second spelling of one number, as `1.10` is after `1.1`, stays a name."""
+    values: dict[Value, None] = {}
+    for spelling in space.values:
+        value = value_of(spelling)
+        values[spelling if value in values else value] = None
+    return list(values)
 
 
 @lru_cache(maxsize=64)
@@ -95,7 +100,8 @@ def is_literal(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> bool:
 def is_unknown(ctx: Context, node: syntax.Expr) -> bool:
     if not isinstance(node, syntax.Name):
         return False
-    return node.name not in ctx.locals and ctx.scope.get(node.name) is None
+    known = ctx.locals, ctx.scope.definitions, ctx.scope.failed, STRUCTURAL
+    return not any(node.name in names for names in known)
 
 
 def written_position(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> int:
@@ -134,8 +140,14 @@ def with_values(ctx: Context, formula: syntax.Expr, spaces: Iterable[FiniteSpace
         return not (applies or is_scalar(declared) or name in ctx.locals)
 
     names = {part.name for part in syntax.walk(formula) if isinstance(part, syntax.Name)}
-    values = {name for space in set(spaces) for name in names if name in space.positions}
-    return ctx.bind({name: name for name in values if is_free(name)})
+    return ctx.bind(
+        {
+            name: values_of(space)[space.positions[name]]
+            for space in dict.fromkeys(spaces)
+            for name in names & space.positions.keys()
+            if is_free(name)
+        }
+    )
 
 
 def holds(ctx: Context, claim: syntax.Expr) -> bool | None:
@@ -148,9 +160,9 @@ def holds(ctx: Context, claim: syntax.Expr) -> bool | None:
 def related(ctx: Context, operands: Sequence[syntax.Expr], operators: Sequence[str]) -> bool | None:
     sides = [ctx.evaluate(operand) for operand in operands]
     if any(isinstance(side, str) for side in sides):
-        # Beside a value that is a name, a name is a value too, whatever else is called so.
+        # Beside a value that is a name, a name is a value too, even if a parameter has it.
         sides = [
-            node.name if isinstance(node, syntax.Name) and node.name not in ctx.locals else side
+            side if isinstance(side, Value) else syntax.value_spelling(node) or side
             for node, side in zip(operands, sides, strict=True)
         ]
     if not all(isinstance(part, Value) for side in sides for part in _flat(side)):

@@ -122,7 +122,7 @@ class _Sum:
             return []
         if any(values.get(wire, at) != at for wire, at in self.observed.values.items()):
             return []
-        tables, terms = [table_of(node.box) for node in self.nodes], []
+        tables, terms = [table_of(node.box) for node in self.nodes], list[Display]()
         for positions in product(*[range(len(space.values)) for space in spaces]):
             run = {
                 **self.observed.values,

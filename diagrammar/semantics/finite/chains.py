@@ -47,8 +47,8 @@ def _then(first: Table, second: Table) -> Table:
             f"the power's entries pass the limit of {limits.NUMBER_DIGITS:,} digits",
             hint="use a smaller power, a parameter as the power, or `stationary`",
         )
-    parts = ([x // common for x in part] for part in (table.numerators, table.denominators))
-    return Table(table.dom, table.cod, *parts)
+    tops, bottoms = ([x // common for x in xs] for xs in (table.numerators, table.denominators))
+    return Table(table.dom, table.cod, tops, bottoms)
 
 
 def stationary(table: Table) -> Table:
@@ -65,10 +65,10 @@ def stationary(table: Table) -> Table:
         equations[state][state] += bottom
     solution = _solve(equations) if table.ring is None else _minors(equations)
     weights = [y * bottom for y, bottom in zip(solution, table.denominators, strict=True)]
-    state = normalised(Table((), table.cod, weights, [1], table.divisors))
-    if state.arbitrary:
+    fixed = normalised(Table((), table.cod, weights, [1], table.divisors))
+    if fixed.arbitrary:
         raise InputError("the chain has more than one stationary distribution")
-    return state
+    return fixed
 
 
 def _require_one_closed_class(table: Table) -> None:

@@ -9,10 +9,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError
+from diagrammar.semantics.scalars.values import from_sympy
 
 Entry: TypeAlias = Any
 """An `int` or an `fmpq_mpoly`."""
@@ -138,11 +140,20 @@ def scalar(numerator: Entry, denominator: Entry = 1) -> Scalar:
     """The quotient in lowest terms, as a `Fraction` or a short, factored formula."""
     if isinstance(numerator, int) and isinstance(denominator, int):
         return Fraction(numerator, denominator)
-    from diagrammar.semantics.finite.formulas import short_formula
+    from diagrammar.semantics.scalars.polynomials import Quotient
 
     ring = (denominator if isinstance(numerator, int) else numerator).context()
     one = ring.constant(1)
-    return short_formula(one * numerator, one * denominator, tuple(variables(ring)))
+    top, bottom = one * numerator, one * denominator
+    common = top.gcd(bottom)
+    return from_sympy(_field(ring).short(Quotient(top / common, bottom / common)))
+
+
+@lru_cache(maxsize=32)
+def _field(ring: Any) -> Any:
+    from diagrammar.semantics.scalars.polynomials import Field
+
+    return Field(variables(ring))
 
 
 def vanishes(entry: Entry) -> bool:
