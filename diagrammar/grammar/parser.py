@@ -42,22 +42,7 @@ def _lark() -> tuple[Lark, dict[str, str]]:
         transformer=SyntaxBuilder(),
         cache=str(folder / f"parser-{sys.implementation.cache_tag}.pickle"),
     )
-    _key_by_identity(parser)
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
-
-
-def _key_by_identity(parser: Lark) -> None:
-    """Tables read from the cache have equal copies as keys, and comparing them is most of a parse."""
-    tables = parser.parse_interactive("").parser_state.parse_conf
-    for actions in tables.states.values():
-        plain = {sys.intern(str(symbol)): action for symbol, action in actions.items()}
-        actions.clear()
-        actions.update(plain)
-    rules = {id(to): to for row in tables.states.values() for _, to in row.values()}
-    for rule in rules.values():
-        if not isinstance(rule, int):
-            rule.origin.name = sys.intern(str(rule.origin.name))
-            tables.callbacks[rule] = tables.callbacks.pop(rule)
 
 
 def parse(source: Source) -> Iterator[syntax.Statement | InputError]:
