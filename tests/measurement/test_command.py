@@ -35,7 +35,9 @@ def test_every_way_of_saving_gives_the_same_figures(run):
     expected = pytest.approx(metrics())
     assert metrics(hidden=HIDDEN.swapaxes(0, 1), logits=HIDDEN[-1] @ HEAD.T) == expected
     assert metrics(layer10=HIDDEN[2], layer9=HIDDEN[1], head=HEAD) == expected
-    saved = "\ufeffStudy;\r\n" + TABLE.replace(",", ";").replace("4;a", "4;A").replace("\n", "\r\n")
+    saved = "\ufeffStudy;\r\n" + TABLE.replace(",", ";").replace("4;a", "4;Ａ.").replace(
+        "\n", "\r\n"
+    )
     assert metrics(table=saved.replace("context", "Context") + ";\r\n") == expected
 
 

@@ -118,7 +118,7 @@ def log_sum_exp(terms: Array) -> Array:
     return np.asarray(top + np.log(np.exp(terms - top[..., None]).sum(-1)))
 
 
-def _bits(nats: Array, infinite: Array) -> Array:
+def _bits(nats: Array, infinite: Array | np.bool) -> Array:
     """Rounding can leave a divergence just below 0."""
     return np.where(infinite, np.inf, np.maximum(nats, 0) / LN2)
 

@@ -55,7 +55,8 @@ class Probe:
         """The bounds, and the p-value of the permutation test of "the layer says nothing of S"."""
         ridge = Ridge(layer, self._folds)
         actual, *chance = ridge.agreement(self._labellings).reshape(SHUFFLES + 1, -1).sum(1)
-        p_value = (1 + np.count_nonzero(chance >= actual - 1e-9 * abs(actual))) / (SHUFFLES + 1)
+        rounding = 1e-9 * len(layer)
+        p_value = (1 + np.count_nonzero(np.array(chance) >= actual - rounding)) / (SHUFFLES + 1)
         fits = ridge.held_out(np.hstack([self._indicators, self._successors]))
         count = len(self._labels.values)
         found = list(self._property([fit.columns(slice(count)) for fit in fits], p_value))

@@ -31,8 +31,8 @@ def standardised(vectors: Array) -> Array:
     x /= np.maximum(np.abs(x).max(0), 1e-300)
     x -= x.mean(0)
     spread = x.std(0)
-    x /= np.where(spread > 0, spread, 1) * np.sqrt(max(1, np.count_nonzero(spread)))
-    return np.linalg.qr(x.T, mode="r").T if x.shape[1] > len(x) else x
+    x /= np.where(spread > 0, spread, 1) * max(1, int(np.count_nonzero(spread))) ** 0.5
+    return np.asarray(np.linalg.qr(x.T, mode="r")).T if x.shape[1] > len(x) else x
 
 
 def components(vectors: Array, count: int) -> Array:

@@ -185,7 +185,9 @@ class Transformer:
             yield
 
     def _token(self, token: int) -> str:
-        return str(self._tokenizer.decode([token])) or f"#{token}"
+        """Its text, or its number if it is only part of a character."""
+        text = str(self._tokenizer.decode([token]))
+        return text if text and "\ufffd" not in text else f"#{token}"
 
 
 def _array(tensor: Any) -> Array:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,9 +79,15 @@ def labels_of(entries: Sequence[Entry]) -> tuple[Labels, list[str]]:
     """The labels, and a note on each value that was taken for a respelling of another."""
     values = [entry.value for entry in entries]
     first: dict[str, str] = {}
-    merged = [first.setdefault(value.casefold(), value) for value in values]
-    if len(first) == 1:  # then the letter case is itself the property
+    merged = [first.setdefault(_folded(value), value) for value in values]
+    if len(first) == 1:  # then the spelling is itself the property
         merged = values
     changed = {old: new for old, new in zip(values, merged, strict=True) if old != new}
     notes = [f"The value “{old}” was read as “{new}”." for old, new in changed.items()]
-    return Labels.of(merged, (entry.group or entry.row for entry in entries)), notes
+    groups = (unicodedata.normalize("NFKC", entry.group) or entry.row for entry in entries)
+    return Labels.of(merged, groups), notes
+
+
+def _folded(value: str) -> str:
+    """Without letter case, full-width forms, or a full stop after a word."""
+    return re.sub(r"(?<=\w)\.$", "", unicodedata.normalize("NFKC", value).casefold())

@@ -47,7 +47,7 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff; m
 article { max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
 h2 { margin-top: 2.2rem; font-size: 1.2rem } h2::first-letter { text-transform: uppercase }
 .scroll, pre { overflow-x: auto } svg { max-width: 100%; height: auto }
-table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
+table { border-collapse: collapse; width: 100%; font-size: .875rem }
 th, td { text-align: left; padding: .25rem .6rem; border-bottom: 1px solid #ddd; white-space: pre }
 .figures { display: flex; flex-wrap: wrap; gap: 1rem 2rem; align-items: center }
 .figures ul { flex: 1 1 24rem; padding-left: 1rem } figure { margin: .5rem 0 }
