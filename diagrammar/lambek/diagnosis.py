@@ -46,8 +46,7 @@ def why_not(lattice: Lattice, calculus: Calculus) -> list[str]:
 
     if telling := ask(_disagreement) or ask(_backslashes):
         return telling
-    count = ask(_imbalance)
-    return ask(_phrases) + (count or ask(_other_calculus))
+    return ask(_phrases) + (ask(_imbalance) or ask(_other_calculus)) + ask(_default_range)
 
 
 def _budget(lattice: Lattice) -> Budget:
@@ -125,6 +124,16 @@ def _other_calculus(lattice: Lattice, calculus: Calculus) -> str | None:
         if _witness(lattice, other):
             verb = "parse" if lattice.is_sentence else "hold"
             return f"it would {verb} in {other}, which {_FREEDOMS[other]}"
+    return None
+
+
+def _default_range(lattice: Lattice, calculus: Calculus) -> str | None:
+    for scheme in filter(None, (edge.entry.scheme for edge in lattice.edges)):
+        for name, choices in scheme.variables:
+            if not choices:
+                return (
+                    f"`{name}` in `{scheme.text}` ranges only over parts of the other words' types"
+                )
     return None
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, ClassVar, Self
 from weakref import WeakValueDictionary
 
@@ -41,12 +42,16 @@ class Type:
     has_product = False
 
     def __str__(self) -> str:
-        return _written(self, str, {"/": "/", "\\": "\\", "*": " * "})
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
+        return _written(self, _atom_text, {"/": "/", "\\": "\\", "*": " * "})
 
     def __repr__(self) -> str:
         return f"<type {self}>"
 
-    @property
+    @cached_property
     def latex(self) -> str:
         return _written(self, _atom_latex, {"/": "/", "\\": r"\backslash ", "*": r"\otimes "})
 
@@ -67,10 +72,6 @@ class Atom(Type):
             atom = _made[cls, name, given] = super().__new__(cls)
             atom.name, atom.features, atom.has_features = name, given, bool(given)
         return atom
-
-    def __str__(self) -> str:
-        features = ", ".join(map(spell, self.features))
-        return f"{spell(self.name)}[{features}]" if features else spell(self.name)
 
 
 class Compound(Type):
@@ -199,6 +200,11 @@ def sequent_text(antecedent: Iterable[object], succedent: object) -> str:
 def sequent_latex(antecedent: Iterable[Type], succedent: Type) -> str:
     left = r",\; ".join(part.latex for part in antecedent)
     return rf"{left} \vdash {succedent.latex}".lstrip()
+
+
+def _atom_text(atom: Atom) -> str:
+    features = ", ".join(map(spell, atom.features))
+    return f"{spell(atom.name)}[{features}]" if features else spell(atom.name)
 
 
 def _atom_latex(atom: Atom) -> str:
