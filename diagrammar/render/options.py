@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
-from numbers import Real
+from fractions import Fraction
 from typing import Any
 
 from diagrammar.errors import InputError, did_you_mean
@@ -81,7 +81,9 @@ def _checked(key: str, value: Any) -> Any:
     if key in RANGES:
         low, high = RANGES[key]
         whole = key in ("reading", "step")
-        number = isinstance(value, Real) and abs(value) <= high and low <= float(value)
+        number = (
+            isinstance(value, int | float | Fraction) and abs(value) <= high and low <= float(value)
+        )
         if not number or (whole and value != int(value)):
             kind = "whole number" if whole else "number"
             raise InputError(f"`{key}` must be a {kind} from {low} to {high:,}")

@@ -214,8 +214,8 @@ def test_a_label_is_only_mathematics(latex):
         labels.latex(latex)
 
 
-def test_a_bad_label_is_reported_where_it_is_declared():
-    with pytest.raises(InputError, match=r":2:.*\\input"):
+def test_a_bad_label_is_an_error_before_anything_is_written():
+    with pytest.raises(InputError, match=r"cannot use `\\input`"):
         diagrammar.loads('space X\nkernel k : X label "\\input{a}"\ndraw k')
 
 

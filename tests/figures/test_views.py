@@ -13,7 +13,6 @@ import diagrammar
 from diagrammar import InputError
 from diagrammar.cli import main
 from diagrammar.document.figures.figure import figure_of_value
-from diagrammar.document.figures.notebook import html_of
 from diagrammar.render import labels
 from diagrammar.render.axes import scale
 from diagrammar.render.graphs import Edge, Vertex, node_link
@@ -205,7 +204,7 @@ def test_a_sentence_alone_is_drawn_as_an_s(document):
 
 
 def test_a_notebook_shows_a_verdict_with_its_figure_and_its_reasons(document):
-    proved, refuted = (html_of(document.prove(claim)) for claim in ("a |- a", "a |- b"))
+    proved, refuted = (document.prove(claim)._repr_html_() for claim in ("a |- a", "a |- b"))
     assert "<svg" in proved and "<details>" in proved
     assert "<b>false</b>" in refuted and "<svg" not in refuted
 

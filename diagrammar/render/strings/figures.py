@@ -6,8 +6,9 @@ from collections.abc import Collection, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
+from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Space, product_text
-from diagrammar.diagrams.terms import Named, Term, Wired
+from diagrammar.diagrams.terms import Generator, Named, Term, Wired
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.render import labels, models
 from diagrammar.render.figure import Figure
@@ -205,29 +206,42 @@ def _marks(layout: Layout) -> Marks:
 
 
 def _check(terms: Sequence[Term], options: Options) -> None:
+    """Find bad labels and options now, although the layout waits until it is needed."""
     if sum(term.size for term in terms) > FIGURE_SIZE:
         raise LimitError(f"the figure passes the limit of {FIGURE_SIZE:,} boxes and wires")
-    asked = [*options.highlight, *options.notes, *options.open, *options.closed]
-    if not asked:
-        return
-    parts, pending = set(terms), list(terms)
+    parts, pending = dict.fromkeys(terms), list(terms)
     while pending:
         term = pending.pop()
-        inner = {term.body} if isinstance(term, Named) else set(getattr(term, "parts", ()))
-        pending += inner - parts
-        parts |= inner
-    diagrams = {part.name for part in parts if isinstance(part, Named)}
-    wires = {name for part in parts if isinstance(part, Wired) for name in part.wiring.names}
-    boxes = {node.box.name for term in terms for node in term.wiring.nodes}
+        for part in (term.body,) if isinstance(term, Named) else getattr(term, "parts", ()):
+            if part not in parts:
+                parts[part] = None
+                pending.append(part)
+    diagrams = [part for part in parts if isinstance(part, Named)]
+    networks = [part.wiring for part in parts if isinstance(part, Wired)]
+    boxes = [part.box for part in parts if isinstance(part, Generator)]
+    boxes += [node.box for network in networks for node in network.nodes]
+    spaces = [*terms[0].dom, *(space for box in boxes for space in box.cod)]
+    things: list[Named | Box | Space] = [*diagrams, *boxes, *spaces]
+    for name, label in dict.fromkeys((thing.name, thing.label) for thing in things if thing.label):
+        try:
+            labels.declared(name, label)
+        except InputError as error:
+            raise InputError(
+                f"`{name}` cannot be drawn: {error.message}", hint=error.hint
+            ) from None
+    for note in options.notes.values():
+        labels.as_label(note)
+    wires = {name for network in networks for name in network.names}
+    named = {diagram.name for diagram in diagrams}
     for names, known, what in [
-        (options.highlight, wires | boxes | diagrams, "wire or box"),
+        (options.highlight, wires | named | {box.name for box in boxes}, "wire or box"),
         (options.notes, wires, "named wire"),
-        ([*options.open, *options.closed], diagrams | {"all"}, "named diagram"),
+        ([*options.open, *options.closed], named | {"all"}, "named diagram"),
     ]:
-        for name in names:
-            if isinstance(name, str) and name not in known:
-                hint = did_you_mean(name, sorted(known))
-                raise InputError(f"the figure has no {what} `{name}`", hint=hint)
+        for item in names:
+            if isinstance(item, str) and item not in known:
+                hint = did_you_mean(item, sorted(known))
+                raise InputError(f"the figure has no {what} `{item}`", hint=hint)
 
 
 def _described(term: Term) -> str:

@@ -58,11 +58,8 @@ class Layout:
             trail = max([size.trail for size in sizes])
             born = [self.metrics.extent(s.tag)[1] for cell in row for s in cell.outputs if s.tag]
             tags = max(born) + 7 if born else 0
-        return (
-            max(at, _BARE_WIRE)
-            if all(cell.part in (Part.START, Part.END) for cell in self.plan.cells)
-            else at
-        )
+        bare = all(cell.part in (Part.START, Part.END) for cell in self.plan.cells)
+        return max(at, _BARE_WIRE) if bare else at
 
 
 def _label_wires(
