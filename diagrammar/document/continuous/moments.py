@@ -31,7 +31,7 @@ def _law(ctx: Context, call: syntax.Call, most: int) -> Law:
         return law
 
     def formulas(at: Context) -> Vector:
-        found = []
+        found: list[Scalar] = []
         for node in subjects:
             value = at.evaluate(node)
             if len(size := shape(value, node)) > 1 or (size and len(subjects) > 1):

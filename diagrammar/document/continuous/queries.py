@@ -206,7 +206,7 @@ def as_states(ctx: Context, sides: Sequence[object]) -> list[Term]:
             Box("the distribution", (), cod, kind, functor.body(Kernel((), cod, (), (law,))))
         )
 
-    return [state(side) if isinstance(side, Distribution) else side for side in sides]
+    return [state(side) if isinstance(side, Distribution) else terms.pop(0) for side in sides]
 
 
 def compare_laws(ctx: Context, left: object, operator: str, right: object) -> Verdict:

@@ -137,7 +137,8 @@ class Setting:
     """What stands after the bar: the model once `do` has cut it, and what is known of it."""
 
     def __init__(self, ctx: Context, conditions: Sequence[syntax.Expr]) -> None:
-        model, known = ctx.model, []
+        model = ctx.model
+        known: list[syntax.Expr] = []
         sources: dict[int, Box | None] = {}
         for condition in conditions:
             assignment = _assignment(model, condition)

@@ -37,12 +37,12 @@ def shape_text(size: tuple[int, ...]) -> str:
     return ("a number", "a vector of {}", "a {} by {} matrix")[len(size)].format(*size)
 
 
-def chain(ctx: Context, node: syntax.Chain, operands: Sequence[object]) -> object:
+def chain(ctx: Context, node: syntax.Chain, operands: Sequence[Any]) -> object:
     if any(hasattr(operand, "probabilities") for operand in operands):
         from diagrammar.document.continuous.distributions import combined
 
         return combined(ctx, node, operands)
-    result: Any = operands[0]
+    result = operands[0]
     for operator, part, operand in zip(
         node.operators, node.operands[1:], operands[1:], strict=True
     ):

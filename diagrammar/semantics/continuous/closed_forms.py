@@ -6,7 +6,7 @@ A summand is opened into terms of the geometric, exponential and binomial series
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -118,7 +118,8 @@ def _shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
     if not (right.is_Integer and right >= 0):
         raise Stuck
     terms = enumerate(coefficients(shape.polynomial * (1 - x) ** right, x))
-    rule = (_power, _exponential, _gaussian)[len(rates)] if len(rates) <= 2 else None
+    rules: dict[int, Callable[..., Expr]] = {0: _power, 1: _exponential, 2: _gaussian}
+    rule = rules.get(len(rates))
     if rule is None or (
         not (left.is_Integer and left >= 0) and not (low != -oo and nonnegative(low))
     ):

@@ -22,6 +22,7 @@ from diagrammar.semantics.continuous.gaussian_divergences import (
     given_first,
     of_gaussians,
     order_of,
+    regular,
 )
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.kernel import Kernel
@@ -44,6 +45,7 @@ from diagrammar.semantics.continuous.variables import (
     Expr,
     ends,
     oo,
+    positive,
     signs,
     width,
 )
@@ -129,6 +131,14 @@ def of_laws(kind: Divergence, p: Law, q: Law, cod: Spaces, inputs: Vector = ()) 
         for key, where, a, b in aligned(these, those, symbols)
     ]
 
+    alpha = order_of(kind)
+    if kind.generator or (alpha is not None and not positive(alpha * (1 - alpha))):
+        for free, region, *weights in regions:
+            scales = (weight.as_independent(*free, as_Add=False)[0] for weight in weights)
+            regular(
+                *(scale for scale in scales if scale != 0 and region.where(Condition(scale, "==")))
+            )
+
     def integral(integrand: Callable[[Piece, Expr, Expr], list[Piece]]) -> Scalar:
         parts = (
             part
@@ -143,7 +153,7 @@ def of_laws(kind: Divergence, p: Law, q: Law, cod: Spaces, inputs: Vector = ()) 
     if (kind == TV or kind.generator) and any(a == 0 for _, _, a, _ in regions):
         only_q = 1 - integral(lambda region, a, b: region.times(b) if a != 0 else [])
     singular = [(only_p, Fraction(0)), (Fraction(0), only_q)]
-    if order_of(kind) is not None:
+    if alpha is not None:
         return _from_affinity(kind, shared, singular)
     return operations.add([shared, between(kind, singular)])
 

@@ -28,9 +28,9 @@ class Family(NamedTuple):
 
 def _between(low: Expr, high: Expr, integer: bool = False) -> tuple[Expr, tuple[Condition, ...]]:
     """Rational ends go into the symbol's range, where they settle signs."""
-    ends = [from_sympy(end) if end.is_Rational else None for end in (low, high)]
+    first, last = (from_sympy(end) if end.is_Rational else None for end in (low, high))
     x = Variable(
-        "k" if integer else "x", Interval(*ends, *(end is not None for end in ends)), integer
+        "k" if integer else "x", Interval(first, last, first is not None, last is not None), integer
     )
     return x, (Condition(x - low, ">="), Condition(high - x, ">="))
 

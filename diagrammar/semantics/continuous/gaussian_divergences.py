@@ -43,7 +43,7 @@ def given_first(covariance: Rows, count: int) -> Rows:
         return covariance
     whole = sympy.Matrix(covariance)
     inverse, _, determinant = inverse_of(tuple(row[:count] for row in covariance[:count]))
-    _regular(determinant)
+    regular(determinant)
     rest = (
         whole[count:, count:]
         - whole[count:, :count] * sympy.Matrix(inverse) * whole[:count, count:]
@@ -51,7 +51,8 @@ def given_first(covariance: Rows, count: int) -> Rows:
     return tuple(tuple(map(tidy, row)) for row in rest.tolist())
 
 
-def _regular(*determinants: Expr) -> None:
+def regular(*determinants: Expr) -> None:
+    """Raises if a parameter can change a support, since one formula would then not do."""
     for determinant in determinants:
         if 0 in signs(determinant):
             cause = f"the value jumps where {source_text(determinant)} is 0"
@@ -70,7 +71,7 @@ def of_gaussians(kind: Divergence, p: Normal, q: Normal, inputs: Vector) -> Scal
     if p.covariance == q.covariance and not any(x != 0 for x in gap):
         return Fraction(0)
     ours, theirs = inverse_of(p.covariance), inverse_of(q.covariance)
-    _regular(ours.determinant, theirs.determinant)
+    regular(ours.determinant, theirs.determinant)
     block = theirs.block
     if min(len(ours.block), len(block)) < p.size:
         spread = [
@@ -80,7 +81,7 @@ def of_gaussians(kind: Divergence, p: Normal, q: Normal, inputs: Vector) -> Scal
         both = inverse_of(tuple(map(tuple, spread)))
         if len(both.block) > min(len(ours.block), len(block)):
             if len(ours.block) == len(block) and not both.determinant.free_symbols <= set(inputs):
-                _regular(both.determinant)
+                regular(both.determinant)
             return between(kind, APART)
 
     def form(inverse: Rows) -> Expr:

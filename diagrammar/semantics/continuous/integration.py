@@ -19,6 +19,7 @@ from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.pieces import (
     Condition,
     Piece,
+    forced,
     inside,
     merged,
     narrowed,
@@ -104,7 +105,8 @@ def _applied(rule: Rule, piece: Piece, x: Expr, low: Expr, high: Expr) -> Expr:
     """The rule sees symbols with the ranges that the conditions leave, since it needs signs."""
     ranges = narrowed(piece.conditions)
     inner = {y: Variable(y.name, within, bool(y.is_integer)) for y, within in ranges.items()}
-    weight, low, high = substituted((piece.weight, low, high), inner)
+    fixed = {y: value for y, value in forced(piece.conditions) if value.is_number}
+    weight, low, high = substituted((piece.weight, low, high), inner | fixed)
     return rule(weight, x, low, high).xreplace({new: y for y, new in inner.items()})
 
 

@@ -297,7 +297,7 @@ class Weighted(Law):
     size: int = 1
 
     def branches(self) -> list[Branch]:
-        found = []
+        found: list[Branch] = []
         for branch in self.parts:
             new = {x: Variable(x.name, x.range, bool(x.is_integer)) for x in branch.latents}
             found += Branch(()).then(branch._replace(latents=tuple(new.values())), new)

@@ -16,7 +16,7 @@ from diagrammar.diagrams.wiring import Node
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget
 from diagrammar.semantics.continuous.gaussian import Impossible, Posterior
-from diagrammar.semantics.continuous.integration import bounds_at, by_table, eliminate
+from diagrammar.semantics.continuous.integration import bounds_at, by_table, eliminate, membership
 from diagrammar.semantics.continuous.kernel import Kernel, finite_among
 from diagrammar.semantics.continuous.laws import ARBITRARY, Branch, Law, Vector, Weighted, total
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, substituted
@@ -174,6 +174,11 @@ def observe(branch: Branch, place: int, value: Expr | str) -> Iterator[Branch]:
     """The branches on which a coordinate has this value."""
     if isinstance(value, str):
         yield from [branch] if branch.point[place] == value else []
+        return
+    if (k := branch.point[place]) in branch.latents and k.is_integer:
+        rest = branch._replace(latents=tuple(x for x in branch.latents if x != k))
+        for piece in Piece().where(*membership(value, k)):
+            yield from Branch((), piece).then(rest, {k: value})
         return
     for part, dense in pin(branch, place, value):
         if dense:

@@ -57,9 +57,11 @@ def comparison(left: Expr, operator: str, right: Expr) -> list[Condition]:
 def inside(value: Expr, interval: Interval) -> list[Condition]:
     """Conditions that all hold when the value is in the interval."""
     low, high = ends(interval)
-    sides = (low, value - low, interval.low_closed), (high, high - value, interval.high_closed)
+    sides = (low, 1, interval.low_closed), (high, -1, interval.high_closed)
     return [
-        Condition(gap, ">=" if closed else ">") for end, gap, closed in sides if not end.is_infinite
+        Condition(sign * (value - end), ">=" if closed else ">")
+        for end, sign, closed in sides
+        if not end.is_infinite
     ]
 
 
@@ -114,7 +116,7 @@ class Piece(NamedTuple):
         """The product with another piece, in which symbols are first given these values."""
         parts = [self]
         for formula, relation in other.conditions:
-            condition = Condition(*substituted([formula], values), relation)
+            condition = Condition(substituted([formula], values)[0], relation)
             if not (parts := [inner for part in parts for inner in part.where(condition)]):
                 return []
         (weight,) = substituted([other.weight], values)
@@ -145,10 +147,12 @@ def _same_sign(formula: Expr, strict: bool) -> Expr:
 
 def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> tuple[Expr, ...]:
     """Values of finite spaces are left as they are."""
-    found = tuple([f if isinstance(f, str) else f.xreplace(values) for f in formulas])
+    found: tuple[Expr, ...] = tuple(
+        [f if isinstance(f, str) else f.xreplace(values) for f in formulas]
+    )
     if any(value.is_number for value in values.values()):
         for old, new in zip(formulas, found, strict=True):
-            if not isinstance(new, str) and new.has(sympy.nan, sympy.zoo):
+            if not isinstance(old, str) and new.has(sympy.nan, sympy.zoo):
                 at = ", ".join(f"{x} = {values[x]}" for x in values if old.has(x))
                 raise Undefined(f"the formula {source_text(old)} has no value at {at}")
     return found

@@ -6,6 +6,7 @@ integrand is singular is first sent to infinity, by `x = a + exp(-u)`.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
@@ -17,12 +18,13 @@ from flint import acb, arb, ctx
 
 from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous.tails import Tail
-from diagrammar.semantics.continuous.variables import ONE, Expr, oo
+from diagrammar.semantics.continuous.variables import Expr, oo
 from diagrammar.semantics.scalars.enclosures import Enclosed
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.values import source_text
 
 BITS = 96
+GUARD_BITS = 40
 EVALUATIONS = 40_000
 SERIES_TERMS = 1 << 15
 
@@ -57,8 +59,9 @@ class Kept(sympy.Expr):  # type: ignore[misc]
 
     def enclosure(self, bits: int) -> Any:
         body, x, low, high = self.args
-        with ctx.workprec(bits + 40):
-            return (_sum if x.is_integer else _integral)(body, x, low, high, bits)
+        with ctx.workprec(bits + GUARD_BITS):
+            goal = _height(body, x, low, high) * arb(2) ** -bits
+            return (_sum if x.is_integer else _integral)(body, x, low, high, goal)
 
     def _sympystr(self, printer: object) -> str:
         body, x, low, high = map(source_text, self.args)
@@ -81,55 +84,72 @@ def keep(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     return constant * Kept(body.xreplace({x: bound}), bound, low, high)
 
 
-def _integral(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
+def _height(body: Expr, x: Expr, low: Expr, high: Expr) -> Any:
+    """A guess at the body's size, at most 1. It sets the goal for the error, and nothing else."""
+    first, last = (
+        math.atan(float(enclose(end).low))
+        if not end.is_infinite
+        else math.copysign(math.pi / 2, end)
+        for end in (low, high)
+    )
+    places = [math.tan(first + (last - first) * k / 64) for k in range(1, 64)]
+    function = _compiled(body, x)
+    values = (abs(function(acb(math.ceil(z) if x.is_integer else z), False)) for z in places)
+    return min(
+        arb(1),
+        max((value.mid() for value in values if value > 0 and value.is_finite()), default=arb(1)),
+    )
+
+
+def _integral(body: Expr, x: Expr, low: Expr, high: Expr, goal: Any) -> Any:
     if low == -oo or high == oo:
         middle = 0 if low == -high else high - 1 if low == -oo else low + 1
     else:
         middle = (low + high) / 2
     return sum(
-        _half(body, x, middle + sympy.S.Zero, end, side, bits)
+        _half(body, x, middle + sympy.S.Zero, end, side, goal)
         for end, side in ((low, -1), (high, 1))
     )
 
 
-def _half(body: Expr, x: Expr, middle: Expr, end: Expr, side: int, bits: int) -> Any:
+def _half(body: Expr, x: Expr, middle: Expr, end: Expr, side: int, goal: Any) -> Any:
     """The integral between the middle and an end, which lies on this side of it."""
     u = sympy.Dummy(positive=True)
     if end.is_infinite:
-        return _to_infinity(body.xreplace({x: middle + side * u}), u, bits)
+        return _to_infinity(body.xreplace({x: middle + side * u}), u, goal)
     function = _compiled(body, x)
-    if function(acb(_ball(end) + arb(0, 2.0**-bits)), False).is_finite():
-        return side * _finite(function, _ball(middle), _ball(end), bits)
+    if function(acb(_ball(end) + arb(0, 2.0**-30)), False).is_finite():
+        return side * _finite(function, _ball(middle), _ball(end), goal)
     step = (middle - end) * sympy.exp(-u)
-    return _to_infinity(-side * step * body.xreplace({x: end + step}), u, bits)
+    return _to_infinity(-side * step * body.xreplace({x: end + step}), u, goal)
 
 
-def _to_infinity(body: Expr, x: Expr, bits: int) -> Any:
-    cuts, tail = _cuts(body, x, bits, 200)
+def _to_infinity(body: Expr, x: Expr, goal: Any) -> Any:
+    cuts, tail = _cuts(body, x, goal, 200)
     function = _compiled(body, x)
-    return sum((_finite(function, arb(a), arb(b), bits) for a, b in pairwise(cuts)), tail)
+    return sum((_finite(function, arb(a), arb(b), goal) for a, b in pairwise(cuts)), tail)
 
 
-def _cuts(body: Expr, x: Expr, bits: int, doublings: int) -> tuple[list[int], Any]:
+def _cuts(body: Expr, x: Expr, goal: Any, doublings: int) -> tuple[list[int], Any]:
     """0, 1, 2, 4, … until the tail is small, and a ball that holds the tail."""
     for power in (*range(min(doublings, 10)), *range(10, doublings, 1 + doublings // 8)):
         bound = Tail(x, 1 << power).bound(body)
-        if bound < 2.0**-bits:
+        if bound < goal:
             break
     cuts = [0, *(1 << k for k in range(power + 1))]
     return (cuts, arb(0, bound)) if bound.is_finite() else ([], arb.nan())
 
 
-def _finite(function: Function, a: Any, b: Any, bits: int) -> Any:
-    goal = arb(2) ** -bits
-    return acb.integral(function, a, b, rel_tol=goal, abs_tol=goal, eval_limit=EVALUATIONS).real
+def _finite(function: Function, a: Any, b: Any, goal: Any) -> Any:
+    share = arb(2) ** (GUARD_BITS - ctx.prec)
+    return acb.integral(function, a, b, rel_tol=share, abs_tol=goal, eval_limit=EVALUATIONS).real
 
 
-def _sum(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
+def _sum(body: Expr, x: Expr, low: Expr, high: Expr, goal: Any) -> Any:
     if not low.is_Integer or high != oo:
         return arb.nan()
     body = body.xreplace({x: x + low})
-    cuts, tail = _cuts(body, x, bits, SERIES_TERMS.bit_length())
+    cuts, tail = _cuts(body, x, goal, SERIES_TERMS.bit_length())
     function = _compiled(body, x)
     return sum((function(acb(k), False).real for k in range(max(cuts, default=0))), tail)
 
@@ -198,7 +218,7 @@ def _by_cases(formula: Expr, x: Expr) -> Function:
     if getattr(test, "rel_op", "==") in ("==", "!="):
         raise NoValue(f"the condition {test} cannot be integrated with an error bound")
     gap, then = _compiled(test.gts - test.lts, x), _compiled(value, x)
-    otherwise = _compiled(sympy.Piecewise(*rest) * ONE, x)
+    otherwise = _compiled(sympy.Piecewise(*rest), x)
 
     def function(z: Any, analytic: bool) -> Any:
         side = gap(z, analytic).real

@@ -46,7 +46,7 @@ _FUNCTIONS = {
     sympy.Lt: np.less, sympy.Le: np.less_equal, sympy.Gt: np.greater, sympy.Ge: np.greater_equal,
     sympy.Eq: np.equal, sympy.Ne: np.not_equal,
 }  # fmt: skip
-_UNARY = {
+_UNARY: dict[Any, Any] = {
     sympy.exp: np.exp, sympy.log: np.log, sympy.Abs: np.abs, sympy.sign: np.sign,
     sympy.floor: np.floor, sympy.ceiling: np.ceil, sympy.sin: np.sin, sympy.cos: np.cos,
     sympy.tan: np.tan, sympy.asin: np.arcsin, sympy.acos: np.arccos, sympy.atan: np.arctan,
@@ -96,14 +96,14 @@ def _run(plan: Plan, runs: int, rng: Any) -> Array:
     alive = np.ones(runs, bool)
     for box, inputs, outputs in plan.nodes:
         drawn, passed = _apply(
-            plan.bodies[box], np.hstack([nothing, *map(columns.get, inputs)]), rng
+            plan.bodies[box], np.hstack([nothing, *(columns[w] for w in inputs)]), rng
         )
         alive &= passed
         cuts = np.cumsum([width(space) for space in box.cod])
         columns.update(zip(outputs, np.hsplit(drawn, cuts), strict=False))
     for wire, point in plan.observed:
         alive &= (columns[wire] == _point(point or (), (spaces[wire],), {}, 1)).all(axis=1)
-    return np.hstack([nothing, *map(columns.get, plan.outputs)])[alive]
+    return np.hstack([nothing, *(columns[w] for w in plan.outputs)])[alive]
 
 
 def _apply(kernel: Kernel, inputs: Array, rng: Any) -> tuple[Array, Array]:
