@@ -81,9 +81,8 @@ def _checked(key: str, value: Any) -> Any:
     if key in RANGES:
         low, high = RANGES[key]
         whole = key in ("reading", "step")
-        number = (
-            isinstance(value, int | float | Fraction) and abs(value) <= high and low <= float(value)
-        )
+        numeric = isinstance(value, int | float | Fraction)
+        number = numeric and 0 < value <= high and low <= float(value)
         if not number or (whole and value != int(value)):
             kind = "whole number" if whole else "number"
             raise InputError(f"`{key}` must be a {kind} from {low} to {high:,}")
