@@ -77,3 +77,9 @@ def test_bad_input_names_its_cause(run, monkeypatch, given, message):
     monkeypatch.setitem(sys.modules, "torch", None)
     result = run(**given)
     assert result.exit_code == 2 and message in result.output
+
+
+def test_the_table_may_be_an_array():
+    rows = [("", row % 2, row // 2) for row in range(20)]
+    from_array = diagrammar.measure(HIDDEN, np.array(rows))
+    assert from_array.metrics == diagrammar.measure(HIDDEN, rows).metrics

@@ -38,7 +38,11 @@ def read_entries(table: str | os.PathLike[str] | Iterable[Any], needs_text: bool
             for row in read_table(read_source(Path(table)), required)
         ]
     else:
-        entries = [_entry(item, row) for row, item in enumerate(table, 1)]
+        # A data frame iterates over its column names, and an array over arrays.
+        items: Any = table
+        items = items.to_dict("records") if hasattr(items, "columns") else items
+        items = items.tolist() if hasattr(items, "tolist") else items
+        entries = [_entry(item, row) for row, item in enumerate(items, 1)]
     grouped = any(entry.group for entry in entries)
     for entry in entries:
         for column, cell in zip(_COLUMNS, (entry.context, entry.value, entry.group), strict=True):
