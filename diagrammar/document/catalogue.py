@@ -80,3 +80,9 @@ def keyword(name: str) -> Keyword | None:
 
 def importer(suffix: str) -> Importer | None:
     return next((entry for t in topics() for entry in t.importers if entry.suffix == suffix), None)
+
+
+def lazy(module: str, name: str) -> Callable[..., Any]:
+    """A function of a module under `document`, which is imported when it is first called."""
+    load = cache(lambda: getattr(import_module(f"diagrammar.document.{module}"), name))
+    return lambda *arguments: load()(*arguments)
