@@ -26,7 +26,8 @@ Query = tuple[str, dict[str, int]]
 
 def rows() -> Iterator[Row]:
     yield from _networks()
-    yield from _channels(14)
+    yield from _channels(14, against_sympy=True)
+    yield from _channels(200, against_sympy=False)
     yield from _hidden_markov()
 
 
@@ -130,7 +131,7 @@ def _networks() -> Iterator[Row]:
         yield Row(f"{job}, geometric mean of {len(found)} networks", ours, "pyAgrum", theirs, 1)
 
 
-def _channels(count: int) -> Iterator[Row]:
+def _channels(count: int, against_sympy: bool) -> Iterator[Row]:
     names = [f"a{index}" for index in range(count)]
     bias = " * ".join(f"(1 - 2*{a})" for a in names)
     lines = [
@@ -155,7 +156,10 @@ def _channels(count: int) -> Iterator[Row]:
         assert (chain - sympy.Matrix([[same, 1 - same], [1 - same, same]])).expand().is_zero_matrix
 
     job = f"{count} symbolic channels against their closed form"
-    yield Row(job, seconds(ours), "sympy expand", seconds(theirs, cap=30, runs=1), 100)
+    if against_sympy:
+        yield Row(job, seconds(ours), "sympy expand", seconds(theirs, cap=30, runs=1), 100)
+    else:
+        yield Row(job, seconds(ours))
 
 
 def hidden_markov_text(steps: int) -> str:

@@ -10,6 +10,7 @@ import sympy
 import diagrammar
 from diagrammar.document.results import Status
 from diagrammar.errors import InputError, LimitError
+from diagrammar.semantics.finite import coordinates
 
 GARDEN = Path(__file__).resolve().parents[2] / "examples" / "garden.bif"
 PRELUDE = f"""
@@ -282,9 +283,34 @@ def test_tables_are_labelled_and_escaped():
     assert r"x\_\%" in table.display().latex
 
 
-def test_a_chain_of_channels_has_a_short_formula(document):
+def test_a_power_of_a_channel_has_a_short_formula(document):
     a = document["a"]
     assert document.evaluate("noise^100").kernel()[0, 1] == (1 - (1 - 2 * a) ** 100) / 2
+
+
+def test_a_long_chain_of_channels_has_its_closed_form():
+    names = [f"e{index}" for index in range(40)]
+    lines = [f"param {', '.join(names)} in [0, 1]"]
+    lines += [f"kernel k{e} : Bit -> Bit = [[1 - {e}, {e}], [{e}, 1 - {e}]]" for e in names]
+    lines += [
+        f"let same = (1 + {' * '.join(f'(1 - 2*{e})' for e in names)}) / 2",
+        "kernel closed : Bit -> Bit = [[same, 1 - same], [1 - same, same]]",
+        f"check {' ; '.join(f'k{e}' for e in names)} == closed",
+        f"refute {' ; '.join(f'k{e}' for e in names[1:])} == closed",
+    ]
+    assert run("\n".join(lines)).ok
+
+
+def test_a_change_of_coordinates_changes_no_value(monkeypatch):
+    text = """
+        kernel odd : Bit -> Bit = [[exp(-a), 1 - exp(-a)], [b/(1 + a), 1 - b/(1 + a)]]
+        diagram all = invert(two, zero ; noise) ; odd ; subs(noise, a = b)
+    """
+    plain = run(text)["all"].kernel().matrix()
+    monkeypatch.setattr(coordinates, "_PLAIN_PARAMETERS", 0)
+    document = run(text)
+    assert document.scope.state(coordinates.Coordinates).forms
+    assert (document["all"].kernel().matrix() - plain).applyfunc(sympy.cancel).is_zero_matrix
 
 
 def test_the_working_is_chapman_kolmogorov():

@@ -18,6 +18,7 @@ from diagrammar.document.kernels.rows import check_rows
 from diagrammar.document.values import Closure, is_scalar, wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.semantics.finite.coordinates import Coordinates
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import (
@@ -46,7 +47,8 @@ def elaborate_body(
         if kind_of(body) not in (kind, Kind.FUNCTION) and kind.total:
             check_rows(table, name, kind, lambda _: ({}, node), ctx.nonzero)
     else:
-        table = Table.from_entries(inputs, outputs, [row for row, _ in body])
+        rows = [row for row, _ in body]
+        table = Table.from_entries(inputs, outputs, rows, ctx.scope.state(Coordinates).admit(rows))
         check_rows(table, name, kind, body.__getitem__, ctx.nonzero)
     return table
 

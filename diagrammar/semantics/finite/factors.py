@@ -23,7 +23,8 @@ MACHINE_LIMIT = 2**63
 TABLE_BYTES = 400_000_000
 PRODUCTS = 2_000_000_000
 _MEMO_BYTES = 100_000_000
-_SMALL = 200
+_SMALL = 600
+_OPERANDS = 12
 _FLINT_SIDE = 12
 
 
@@ -78,15 +79,26 @@ def restrict(factor: Factor, evidence: Mapping[int, int]) -> Factor:
 
 def eliminate(factors: Sequence[Factor], kept: Collection[int], sizes: Mapping[int, int]) -> Factor:
     """The product of the factors, summed over every wire that is not kept."""
+    wires = {wire for factor in factors for wire in factor.wires}
+    if len(factors) <= _OPERANDS and _is_small(factors, math.prod([sizes[w] for w in wires])):
+        return _contract(factors, tuple(sorted(wires.intersection(kept))), sizes)
     pool: list[Any] = list(factors)
-    for positions, wires in plan([factor.wires for factor in factors], kept, sizes):
+    for positions, left in plan([factor.wires for factor in factors], kept, sizes):
         bucket = [pool[position] for position in positions]
         for position in positions:
             pool[position] = None
-        key = *bucket, wires
-        pool.append(_memo.get(key) or _memo.keep(key, _contract(bucket, wires, sizes)))
+        key = *bucket, left
+        pool.append(_memo.get(key) or _memo.keep(key, _contract(bucket, left, sizes)))
     result: Factor = pool[-1]
     return result
+
+
+def _is_small(factors: Sequence[Factor], entries: int) -> bool:
+    """Whether to run through all the entries of the product at once, which needs no order."""
+    if entries > 10 * _SMALL or any(factor.symbolic for factor in factors):
+        return False
+    machine = math.prod([factor.denominator for factor in factors]) < MACHINE_LIMIT
+    return entries * len(factors) <= (10 * _SMALL if machine else _SMALL)
 
 
 def plan(
@@ -101,36 +113,35 @@ def plan(
             else:
                 holders[wire] = {position}
     steps, left = [], set(range(len(scopes)))
-    if len(holders) > 6 or math.prod([sizes[wire] for wire in holders]) > _SMALL // 4:
-        products = 0
-        for summed in elimination_order(scopes, sizes, kept):
-            bucket = holders[summed].copy()
-            if not bucket:
-                continue
-            wires, entries, work = [], 1, 1
-            for wire in sorted({wire for position in bucket for wire in scopes[position]}):
-                others = holders[wire]
-                others -= bucket
-                work *= sizes[wire]
-                if others or wire in kept:
-                    others.add(len(scopes))
-                    wires.append(wire)
-                    entries *= sizes[wire]
-            check_entries(entries, "in the best order found, a table of the elimination")
-            products += work
-            left -= bucket
-            left.add(len(scopes))
-            scopes.append(tuple(wires))
-            steps.append((sorted(bucket), scopes[-1]))
-        if products > PRODUCTS:
-            raise OutOfWork(f"the elimination would pass its limit of {PRODUCTS:,} products")
-        if len(left) == 1 and steps:
-            return steps
+    products = 0
+    for summed in elimination_order(scopes, sizes, kept):
+        bucket = holders[summed].copy()
+        if not bucket:
+            continue
+        wires, entries, work = [], 1, 1
+        for wire in sorted({wire for position in bucket for wire in scopes[position]}):
+            others = holders[wire]
+            others -= bucket
+            work *= sizes[wire]
+            if others or wire in kept:
+                others.add(len(scopes))
+                wires.append(wire)
+                entries *= sizes[wire]
+        check_entries(entries, "in the best order found, a table of the elimination")
+        products += work
+        left -= bucket
+        left.add(len(scopes))
+        scopes.append(tuple(wires))
+        steps.append((sorted(bucket), scopes[-1]))
+    if products > PRODUCTS:
+        raise OutOfWork(f"the elimination would pass its limit of {PRODUCTS:,} products")
+    if len(left) == 1 and steps:
+        return steps
     return [*steps, (sorted(left), tuple(sorted(wire for wire in kept if wire in holders)))]
 
 
-def _contract(bucket: list[Factor], wires: tuple[int, ...], sizes: Mapping[int, int]) -> Factor:
-    if len(bucket) > 8:
+def _contract(bucket: Sequence[Factor], wires: tuple[int, ...], sizes: Mapping[int, int]) -> Factor:
+    if len(bucket) > _OPERANDS:
         # By halves, so that long numbers meet only at the end.
         halves = bucket[: len(bucket) // 2], bucket[len(bucket) // 2 :]
         scopes = [{wire for factor in half for wire in factor.wires} for half in halves]
@@ -147,10 +158,8 @@ def _contract(bucket: list[Factor], wires: tuple[int, ...], sizes: Mapping[int, 
         symbolic |= factor.symbolic
     if not bucket:
         return Factor((), np.ones((), np.int64), 1, False)
-    machine = not symbolic and denominator < MACHINE_LIMIT
-    work = math.prod([sizes[wire] for wire in labels])
-    if not symbolic and work <= (_SMALL * 5 if machine else _SMALL // len(bucket)):
-        dtype = np.int64 if machine else object
+    if _is_small(bucket, math.prod([sizes[wire] for wire in labels])):
+        dtype = np.int64 if denominator < MACHINE_LIMIT else object
         array = np.einsum(*operands, [labels[wire] for wire in wires], dtype=dtype)
         return Factor(wires, np.asarray(array, dtype), denominator, False)
     first, *rest = sorted(bucket, key=lambda factor: factor.array.size)

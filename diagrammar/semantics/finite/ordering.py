@@ -12,8 +12,8 @@ Graph = dict[int, set[int]]
 
 _ATTEMPTS = 24
 _HOPELESS = 10**12
-_ENTRIES_PER_STEP = 150
-"""About how many entries can be computed in the time that a search takes to place one wire."""
+_ENTRIES_PER_STEP = 1500
+"""The entries for each wire that an order must cost for one more search to be worth its time."""
 
 
 class Order(NamedTuple):
@@ -36,7 +36,7 @@ def elimination_order(
         neighbours.remove(wire)
     best = _least_size(graph, sizes, kept)
     for attempt in range(min(_ATTEMPTS, 1 + 20_000 // (len(graph) + 1))):
-        if best.cost <= _ENTRIES_PER_STEP * len(graph) * 3 * (attempt + 1):
+        if best.cost <= _ENTRIES_PER_STEP * len(graph) * (attempt + 1):
             break
         best = min(best, _least_fill(graph, sizes, kept, attempt, best))
         if best.cost > _HOPELESS:

@@ -1,13 +1,13 @@
 """The entries of tables: integers, or flint polynomials with rational coefficients.
 
-A variable of a polynomial is a parameter, or any other part of a formula that is not arithmetic,
-such as `exp(a)`. Equal polynomials are therefore equal numbers, but not always the reverse.
+A variable is a parameter, a linear form in parameters, or a part of a formula that is not
+arithmetic, such as `exp(a)`. So equal polynomials are equal numbers, but not always the reverse.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -21,6 +21,8 @@ Entry: TypeAlias = Any
 
 TERMS = 5_000_000
 """The most terms that the polynomials of one table may have together."""
+
+_MULTIPLIED_OUT = 64
 
 # A variable has one flint name for the life of the process, so rings can be joined by name.
 _names: dict[Scalar, str] = {}
@@ -110,23 +112,37 @@ def total(entries: Sequence[Entry]) -> Entry:
     return total(entries[:middle]) + total(entries[middle:])
 
 
-def quotients(scalars: Sequence[Scalar]) -> list[tuple[Entry, Entry]]:
-    """Each scalar as a numerator and a denominator, all in one ring."""
+def quotients(
+    scalars: Sequence[Scalar], forms: Mapping[Any, Scalar] | None = None
+) -> list[tuple[Entry, Entry]]:
+    """Each scalar as a numerator and a denominator, in one ring, with `forms` as coordinates."""
     formulas = dict.fromkeys(x for x in scalars if not isinstance(x, Fraction | int))
-    known = _formula_quotients(formulas) if formulas else {}
+    known = _formula_quotients(formulas, forms or {}) if formulas else {}
     return [x.as_integer_ratio() if isinstance(x, Fraction | int) else known[x] for x in scalars]
 
 
-def _formula_quotients(formulas: Iterable[Scalar]) -> dict[Scalar, tuple[Entry, Entry]]:
-    from diagrammar.semantics.scalars.polynomials import Field
+def _formula_quotients(
+    formulas: Collection[Scalar], forms: Mapping[Any, Scalar]
+) -> dict[Scalar, tuple[Entry, Entry]]:
+    import sympy
 
-    field = Field.of(formulas)
-    names = [_names.setdefault(x, f"v{len(_names):07}") for x in field.generators]
-    _variables.update(zip(names, field.generators, strict=True))
+    from diagrammar.semantics.scalars.polynomials import Field, indeterminates
+
+    # A part that maps to itself is not entered, so `exp(a)` stays as it is.
+    change, meanings = {part: part for part in indeterminates(formulas)}, {}
+    for parameter in change.keys() & forms.keys():
+        form, coordinate = forms[parameter], sympy.Dummy()
+        change[parameter] = parameter + (coordinate - form) / form.coeff(parameter)
+        meanings[coordinate] = form
+    changed = {formula: formula.xreplace(change) if meanings else formula for formula in formulas}
+    field = Field.of(changed.values())
+    parts = [meanings.get(generator, generator) for generator in field.generators]
+    names = [_names.setdefault(part, f"v{len(_names):07}") for part in parts]
+    _variables.update(zip(names, parts, strict=True))
     ring, renaming = _ring(names), dict(enumerate(names))
     known = {}
     for formula in formulas:
-        top, bottom = field.quotient(formula)
+        top, bottom = field.quotient(changed[formula])
         if top.is_constant() and bottom.is_one():
             constant = sum(top.coeffs())
             known[formula] = int(constant.numerator), int(constant.denominator)
@@ -146,7 +162,12 @@ def scalar(numerator: Entry, denominator: Entry = 1) -> Scalar:
     one = ring.constant(1)
     top, bottom = one * numerator, one * denominator
     common = top.gcd(bottom)
-    return from_sympy(_field(ring).short(Quotient(top / common, bottom / common)))
+    formula = from_sympy(_field(ring).short(Quotient(top / common, bottom / common)))
+    pairs = zip(variables(ring), top.degrees(), bottom.degrees(), strict=True)
+    powers = [(len(x.args) - 1, int(max(m, n))) for x, m, n in pairs if x.is_Add]
+    growth = math.prod(math.comb(others + degree, degree) for others, degree in powers)
+    # Linear forms are multiplied out where that is cheap, so that all common factors cancel.
+    return scalar(*quotients([formula])[0]) if 1 < growth <= _MULTIPLIED_OUT else formula
 
 
 @lru_cache(maxsize=32)

@@ -98,11 +98,17 @@ class Table:
 
     @classmethod
     def from_entries(
-        cls, dom: FiniteSpaces, cod: FiniteSpaces, rows: Sequence[Mapping[int, Scalar]]
+        cls,
+        dom: FiniteSpaces,
+        cod: FiniteSpaces,
+        rows: Sequence[Mapping[int, Scalar]],
+        forms: Mapping[Any, Scalar] | None = None,
     ) -> Table:
         """Each row maps columns to entries, and the columns that it lacks are 0."""
         width = size(cod)
-        pairs = iter(polynomials.quotients([entry for row in rows for entry in row.values()]))
+        pairs = iter(
+            polynomials.quotients([entry for row in rows for entry in row.values()], forms)
+        )
         numerators: list[Entry] = [0] * (len(rows) * width)
         denominators, divisors = [], []
         for index, row in enumerate(rows):
