@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from diagrammar.lambek.proofs import Proof, Rule, axiom, exchange_blocks, infer
+from diagrammar.lambek.proofs import Proof, Rule, axiom, exchange, exchange_blocks, infer
 from diagrammar.lambek.types import Slash
 
 _LEFT_RULES = (Rule.OVER_LEFT, Rule.UNDER_LEFT, Rule.PRODUCT_LEFT)
@@ -82,7 +82,7 @@ def _above_first(left: Proof, right: Proof, at: int) -> Proof:
         return infer(left.rule, *minor, inner, position=at + left.position)
     order = list(range(len(inner.antecedent)))
     order[at : at + len(left.order)] = [at + index for index in left.order]
-    return exchange_blocks(inner, order, [1] * len(order))
+    return exchange(inner, order)
 
 
 def _above_second(left: Proof, right: Proof, at: int) -> Proof:

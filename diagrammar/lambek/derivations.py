@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from diagrammar.display import Display, Step, tex_text
+from diagrammar.display import Display, Pictured, Step, tex_text
 from diagrammar.grammar.spelling import spell
 from diagrammar.lambek.proofs import Proof, Rule
 from diagrammar.lambek.types import Calculus, Type, sequent_latex, sequent_text
@@ -45,7 +45,7 @@ def steps_of(proof: Proof) -> Iterator[Step]:
 
 
 @dataclass(frozen=True, eq=False)
-class Derivation:
+class Derivation(Pictured):
     """Its `str` is a `derivation` block that checks."""
 
     proof: Proof

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from diagrammar.errors import InputError
 from diagrammar.lambek.analysis import SEARCH_STEPS, Analysis
 from diagrammar.lambek.balance import Balances
-from diagrammar.lambek.lattice import Edge, Entry, Lattice
+from diagrammar.lambek.lattice import Edge, Entry, Lattice, Variables
 from diagrammar.lambek.lexicon import GAP, Lexicon
 from diagrammar.lambek.polymorphism import instantiate
 from diagrammar.lambek.types import (
@@ -47,7 +47,7 @@ def fillers(
     words: dict[Type, list[str]] = defaultdict(list)
     fitted = cache(gap.fitted)
     for entry in lexicon:
-        if not entry.variables and (found := fitted(entry.type)):
+        if found := fitted(entry.type, entry.variables):
             words[found].append(entry.text)
     simplest: list[Type] = []
     for size in range(1, GAP_ATOMS + 1):
@@ -70,27 +70,27 @@ class _Gap:
         self.at, self.goal, self.calculus = self.words.index(GAP), goal, calculus
         self.budget = Budget(SEARCH_STEPS, "the search for the gap's type")
         self.balance = Balances()
-        # What the words may add up to. A coordinator's share is not known until the gap's is.
+        # What the other words may add up to, at each boundary.
         self.totals: dict[int, set[int]] = defaultdict(set, {0: {0}})
         for start, end, entry in self._lattice(goal).word_edges:
             self.budget.spend(4 * len(self.totals[start]))
             share = 0 if start == self.at else self.balance(entry.type)
             self.totals[end].update(total + share for total in self.totals[start])
 
-    def _lattice(self, type_: Type) -> Lattice:
-        edges = [*self.edges, Edge(self.at, self.at + 1, Entry((GAP,), type_))]
+    def _lattice(self, type_: Type, variables: Variables = ()) -> Lattice:
+        edges = [*self.edges, Edge(self.at, self.at + 1, Entry((GAP,), type_, None, variables))]
         return Lattice(self.words, instantiate(edges, self.goal), self.goal)
 
     def _balances(self, share: int) -> bool:
         return self.balance(self.goal) - share in self.totals[len(self.words)]
 
-    def fitted(self, type_: Type) -> Type | None:
+    def fitted(self, type_: Type, variables: Variables = ()) -> Type | None:
         """The type with the features that the sentence gives it, if the sentence then parses."""
         allowed = self.calculus is not Calculus.AB or not type_.has_product
-        if not allowed or not self._balances(self.balance(type_)):
+        if not allowed or not (variables or self._balances(self.balance(type_))):
             return None
         self.budget.spend(2_000)
-        reading = Analysis(self._lattice(type_), self.calculus, self.budget).witness
+        reading = Analysis(self._lattice(type_, variables), self.calculus, self.budget).witness
         return reading.types[reading.words.index(GAP)] if reading else None
 
     def candidates(self, size: int) -> Iterator[Type]:

@@ -24,6 +24,8 @@ ATOMS = 50_000
 Link: TypeAlias = tuple[int, int]
 """The addresses that an axiom joins, in either order."""
 
+Variables: TypeAlias = tuple[tuple[str, tuple[Type, ...]], ...]
+
 
 @dataclass(frozen=True, eq=False)
 class Entry:
@@ -36,7 +38,7 @@ class Entry:
     words: tuple[str, ...]
     type: Type
     meaning: Lambda | None = None
-    variables: tuple[tuple[str, tuple[Type, ...]], ...] = ()
+    variables: Variables = ()
     scheme: Entry | None = None
 
     @property

@@ -41,7 +41,7 @@ class Lexicon:
 
     def add(self, entry: Entry) -> None:
         """An entry that is there already is not a second reading."""
-        key = entry.words, entry.type, entry.variables, entry.meaning and str(entry.meaning)
+        key = entry.words, entry.type, entry.variables, entry.meaning and entry.meaning.key
         if key not in self._seen:
             self._seen.add(key)
             self._by_first_word[entry.words[0]].append(entry)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import accumulate
 
+from diagrammar.display import Pictured
 from diagrammar.lambek.types import Over, Product, Slash, Type, Under, sequent_latex, sequent_text
 
 
@@ -37,7 +38,7 @@ class Rule(StrEnum):
 
 
 @dataclass(frozen=True, eq=False, slots=True, repr=False)
-class Proof:
+class Proof(Pictured):
     """A sequent and the step that gave it. A tree may be thousands of steps deep.
 
     The left rules, `Cut` and `*E` rewrite the antecedent of their last premise at `position`.

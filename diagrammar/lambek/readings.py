@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from diagrammar.display import Display
+from diagrammar.display import Display, Pictured
 from diagrammar.lambek.features import Unifier, Variable, agreement, feature_value
 from diagrammar.lambek.frames import unfold
 from diagrammar.lambek.lattice import Entry, Lattice, Link, Occurrence
@@ -28,7 +28,7 @@ class PlacedAtom(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Reading:
+class Reading(Pictured):
     lattice: Lattice
     calculus: Calculus
     linking: tuple[Link, ...]

@@ -15,6 +15,11 @@ class Lambda:
 
     sort = "a lambda term"
 
+    @property
+    def key(self) -> tuple[object, ...]:
+        """The same for terms that are equal up to α and whose constants have the same values."""
+        return str(self), *(id(part.value) for part in subterms(self) if isinstance(part, Constant))
+
     def display(self) -> Display:
         from diagrammar.lambek.formulas import latex, text
 

@@ -190,6 +190,11 @@ def test_a_gap_gets_the_simplest_types(sentence, types):
     assert {str(filler.type) for filler in value(f'gap("{sentence}" |- s)').fillers} == types
 
 
+def test_a_gap_names_the_words_that_fit():
+    fillers = value('gap("John walks _ John walked" |- s)', AGREEING).fillers
+    assert (str(fillers[0].type), fillers[0].words) == (r"(s\s)/s", ("and",))
+
+
 @given(st.lists(st.sampled_from(["John", "walks", "loves", "the", "man"]), max_size=3), st.data())
 def test_every_suggested_type_fills_its_gap(words, data):
     words.insert(data.draw(st.integers(0, len(words))), "{}")

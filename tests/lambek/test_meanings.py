@@ -120,6 +120,11 @@ def test_values_tables_and_products_are_meanings():
     assert holds('meaning("twins split" |- s) == unlikely', more)
 
 
+def test_entries_are_one_only_if_their_meanings_are():
+    more = "word w : n = {john: 1}\nword w : n = {mary: 1}\nword John : n = the_man"
+    assert holds('count("w loves John" |- s) == 2', more)
+
+
 def test_words_without_meanings_are_abstract_boxes():
     document = diagrammar.loads("word John, Mary : np\nword loves : (np\\s)/np")
     first, second = 'meaning("John loves Mary" |- s)', 'meaning("Mary loves John" |- s)'

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from diagrammar.display import Display, tex_text
+from diagrammar.display import Display, Pictured, tex_text
 from diagrammar.lambek import generation
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.cuts import cut_elimination
@@ -55,7 +55,7 @@ def numbered(readings: Sequence[Reading]) -> list[Display]:
 
 
 @dataclass(frozen=True)
-class Readings:
+class Readings(Pictured):
     """Iterating gives every reading, lazily."""
 
     analysis: Analysis
@@ -119,7 +119,7 @@ class Suggestions:
 
 
 @dataclass(frozen=True)
-class CutElimination:
+class CutElimination(Pictured):
     """Each step in words, and the derivation after it."""
 
     start: Derivation
