@@ -9,17 +9,18 @@ correlation.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial
 from itertools import combinations
 from math import lcm
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpq_mat, fmpq_poly
+from flint import arb, arb_mat, ctx, fmpq
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.semantics.correlation import squared_correlation
 from diagrammar.semantics.divergences import (
     CHI2,
     HELLINGER,
@@ -49,24 +50,41 @@ from diagrammar.semantics.scalars.values import from_sympy, to_sympy
 Rows = Sequence[Sequence[Scalar]]
 
 COMPARED_ENTRIES = 20_000_000
-CORRELATED_VALUES = 120
+_TANGENTS = 8
 
 
 def contraction(kind: Divergence, rows: Rows) -> Scalar:
     if kind not in (TV, KL, CHI2, HELLINGER):
         raise InputError("`contraction` is known for tv, kl, chi2 and hellinger")
-    pairs = _by_distance(list(dict.fromkeys(map(tuple, rows))))
-    if kind == TV or not pairs:
-        return maximum([ZERO, *(distance for distance, _ in pairs)])
-    found: list[Scalar] = []
-    least = ZERO
-    for distance, masses in pairs:
-        # No divergence contracts less than total variation does.
-        if isinstance(distance, Fraction) and distance <= least:
+    rows = list(dict.fromkeys(map(tuple, rows)))
+    _allow(len(rows) * (len(rows) - 1) // 2 * len(rows[0]))
+    pairs = list(combinations(range(len(rows)), 2))
+
+    def masses(i: int, j: int) -> list[tuple[Scalar, Scalar]]:
+        return list(zip(rows[i], rows[j], strict=True))
+
+    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
+        measure = partial(between, TV) if kind == TV else _of_pair
+        return maximum([ZERO, *(measure(masses(i, j)) for i, j in pairs)])
+    if kind == TV:
+        return max(_distances(rows, pairs), default=ZERO)
+    # A pair's coefficient is at most its total variation, and at most 1 - (Σ √(PQ))².
+    balls = [[ball_of(entry) for entry in row] for row in rows]
+    roots = arb_mat([[entry.sqrt() for entry in row] for row in balls])
+    overlaps = roots * roots.transpose()
+    ceilings = (
+        (min(distance, exact((1 - overlaps[pair] * overlaps[pair]).upper())), pair)
+        for distance, pair in zip(_distances(rows, pairs), pairs, strict=True)
+    )
+    found, least = [ZERO], ZERO
+    for ceiling, pair in sorted(ceilings, reverse=True):
+        if ceiling <= least:
+            break
+        if _stays_below(list(zip(*(balls[i] for i in pair), strict=True)), ball_of(least)):
             continue
-        found.append(_of_pair(masses()))
-        least = max(least, exact(max(enclose(found[-1]).low, arb(0))))
-    return maximum([ZERO, *found])
+        found.append(_of_pair(masses(*pair)))
+        least = max(least, exact(enclose(found[-1]).low))
+    return maximum(found)
 
 
 def contraction_at(
@@ -82,7 +100,7 @@ def contraction_at(
         return maximum([between(TV, list(masses)) for masses in pairs])
     if kind not in (CHI2, KL):
         raise InputError("with a prior, `contraction` is known for tv, chi2 and kl")
-    low = _correlation(support, nonzero)
+    low = squared_correlation(support, nonzero)
     if kind == CHI2:
         return low
     high = contraction(KL, [row for _, row in support])
@@ -103,25 +121,14 @@ def _allow(entries: int) -> None:
         raise LimitError(f"comparing the rows passes the limit of {COMPARED_ENTRIES:,} entries")
 
 
-def _by_distance(rows: Rows) -> list[tuple[Scalar, Any]]:
-    """Each pair of rows' total variation, and a function for their masses. Far ones first."""
-    _allow(len(rows) * (len(rows) - 1) // 2 * len(rows[0]))
-
-    def masses(i: int, j: int) -> Any:
-        return lambda: list(zip(rows[i], rows[j], strict=True))
-
-    pairs = list(combinations(range(len(rows)), 2))
-    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
-        return [(between(TV, masses(i, j)()), masses(i, j)) for i, j in pairs]
+def _distances(rows: Rows, pairs: list[tuple[int, int]]) -> Iterator[Fraction]:
+    """Total variation between rational rows, in integer arithmetic."""
     scales = [lcm(*(entry.denominator for entry in row)) for row in rows]
     weights = [[int(x * scale) for x in row] for row, scale in zip(rows, scales, strict=True)]
-
-    def distance(i: int, j: int) -> Fraction:
+    for i, j in pairs:
         m, n = scales[i], scales[j]
         gaps = (abs(p * n - q * m) for p, q in zip(weights[i], weights[j], strict=True))
-        return Fraction(sum(gaps), 2 * m * n)
-
-    return sorted(((distance(i, j), masses(i, j)) for i, j in pairs), key=lambda pair: -pair[0])
+        yield Fraction(sum(gaps), 2 * m * n)
 
 
 def _of_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
@@ -149,20 +156,39 @@ def _of_symmetric_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
     return multiply([HALF, add(terms)])
 
 
-def _maximum_of_le_cam(masses: list[tuple[Fraction, Fraction]]) -> Scalar:
-    entries = [(fmpq(*p.as_integer_ratio()), fmpq(*q.as_integer_ratio())) for p, q in masses]
+def _le_cam(entries: Sequence[tuple[Any, Any]], beta: Any) -> tuple[Any, Any]:
+    """The concave function's value and slope, in rationals or on balls."""
+    value = slope = 0 * beta
+    rest = 1 - beta
+    for p, q in entries:
+        if p == 0 or q == 0:
+            value, slope = value + rest * p + beta * q, slope + q - p
+        else:
+            mixed = beta * p + rest * q
+            weight = (p - q) * (p - q) / mixed
+            value += beta * rest * weight
+            slope += weight * (q * rest * rest - p * beta * beta) / mixed
+    return value, slope
 
-    def curve(beta: Any) -> tuple[Any, Any]:
-        """The value and the slope, at a rational or on a ball."""
-        value = slope = 0 * beta
-        for p, q in entries:
-            if p == 0 or q == 0:
-                value, slope = value + (1 - beta) * p + beta * q, slope + q - p
-            else:
-                mixed, spread = beta * p + (1 - beta) * q, (p - q) ** 2
-                value += beta * (1 - beta) * spread / mixed
-                slope += spread * (q * (1 - beta) * (1 - beta) - p * beta * beta) / (mixed * mixed)
-        return value, slope
+
+def _stays_below(entries: Sequence[tuple[Any, Any]], level: Any) -> bool:
+    """Whether a few tangents show that a pair of rows cannot beat this level."""
+    beta = reach = arb(0.5)
+    for _ in range(_TANGENTS):
+        value, slope = _le_cam(entries, beta)
+        if value + abs(slope) * reach < level:
+            return True
+        if value > level or slope.contains(0):
+            return False
+        reach /= 2
+        beta += reach if slope > 0 else -reach
+    return False
+
+
+def _maximum_of_le_cam(masses: list[tuple[Fraction, Fraction]]) -> Scalar:
+    curve = partial(
+        _le_cam, [(fmpq(*p.as_integer_ratio()), fmpq(*q.as_integer_ratio())) for p, q in masses]
+    )
 
     def bracket(bits: int) -> tuple[Fraction, Fraction]:
         low, high = ZERO, ONE
@@ -191,47 +217,3 @@ def _maximum_of_le_cam(masses: list[tuple[Fraction, Fraction]]) -> Scalar:
             if slope == 0:
                 return from_sympy(rational(value))
     return Enclosed("contraction", r"\eta", refine, max_bits=1024, key=("contraction", *masses))
-
-
-def _correlation(support: list[tuple[Scalar, Sequence[Scalar]]], nonzero: Guards) -> Scalar:
-    """The second eigenvalue of the kernel followed by its Bayesian inverse."""
-    joint = [[multiply([mass, entry]) for entry in row] for mass, row in support]
-    columns = [column for column in zip(*joint, strict=True) if any(x != 0 for x in column)]
-    rows = list(zip(*columns, strict=True))
-    if len(rows) > len(columns):
-        rows, columns = columns, rows
-    if len(rows) > CORRELATED_VALUES:
-        raise LimitError(f"both spaces pass the limit of {CORRELATED_VALUES} values")
-    forth, back = (
-        [[divide(x, total, nonzero) for x in line] for line in lines for total in [add(line)]]
-        for lines in (rows, columns)
-    )
-    if len(rows) <= 2:
-        trace = add(
-            [multiply([x, back[j][i]]) for i, row in enumerate(forth) for j, x in enumerate(row)]
-        )
-        return from_sympy(simplified(to_sympy(add([trace, -ONE]))))
-    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
-        raise NoValue("this contraction has no closed form; give the parameters values")
-    there, home = (
-        fmpq_mat([[fmpq(*x.as_integer_ratio()) for x in row] for row in m]) for m in (forth, back)
-    )
-    polynomial = (there * home).charpoly() // fmpq_poly([-1, 1])
-    return maximum([_greatest_root(factor) for factor, _ in polynomial.factor()[1]])
-
-
-def _greatest_root(polynomial: Any) -> Scalar:
-    """Of an irreducible polynomial whose roots are all real."""
-    monic = [
-        from_sympy(rational(c / polynomial.leading_coefficient())) for c in polynomial.coeffs()
-    ]
-    if len(monic) == 2:
-        return -monic[0]
-    if len(monic) == 3:
-        return add([-monic[1] / 2, power(monic[1] ** 2 / 4 - monic[0], HALF)])
-
-    def refine(bits: int) -> Any:
-        with ctx.workprec(bits):
-            return reduce(arb.max, (root.real for root, _ in polynomial.complex_roots()))
-
-    return Enclosed("contraction", r"\eta", refine, max_bits=1024, key=("root", *monic))

@@ -6,7 +6,7 @@ Both are Perrone's: I(x; y | z) = D(p(x, y, z) || p(z) p(x|z) p(y|z)), and H(x |
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -20,8 +20,8 @@ from diagrammar.semantics.scalars.logarithms import LogSum
 from diagrammar.semantics.scalars.operations import add, divide, maximum, multiply
 from diagrammar.semantics.scalars.values import display, infinity
 
-Key = Callable[[int], Hashable]
-"""The value of some wires, as a function of a table's column."""
+Outputs = Sequence[int]
+"""Positions among a table's output wires."""
 
 
 def require_markov(table: Table) -> Table:
@@ -54,9 +54,10 @@ def divergence(kind: Divergence, first: Table, second: Table) -> Scalar:
     return maximum([of_row(row) for row in _distinct(first, second)])
 
 
-def information(kind: Divergence, table: Table, x: Key, y: Key | None, z: Key) -> Scalar:
-    """I(x; y | z), or H(x | z) if `y` is None."""
-    return maximum([_of_row(kind, table, row, x, y, z) for row in _distinct(table)])
+def information(kind: Divergence, table: Table, x: Outputs, y: Outputs, z: Outputs = ()) -> Scalar:
+    """I(x; y | z). The groups may overlap, and H(x | z) is I(x; x | z)."""
+    groups = {*x, *y, *z}, {*x, *z}, {*y, *z}, {*z}
+    return maximum([_of_row(kind, table, row, groups) for row in _distinct(table)])
 
 
 def _distinct(*tables: Table) -> Iterator[int]:
@@ -85,30 +86,31 @@ def _relative_entropy(ps: Any, qs: Any) -> Scalar:
     return LogSum(weights, whole).scalar()
 
 
-def _of_row(kind: Divergence, table: Table, row: int, x: Key, y: Key | None, z: Key) -> Scalar:
-    whole, other = table.denominators[row], y or x
-    cells = [
-        (x(column), other(column), z(column), weight)
-        for column, weight in enumerate(table.weights(row))
-        if weight != 0
-    ]
-    joint = _margin(((a, b, c), weight) for a, b, c, weight in cells)
-    left = _margin(((a, c), weight) for (a, _, c), weight in joint.items())
-    right = _margin(((b, c), weight) for (_, b, c), weight in joint.items())
-    given = _margin((c, weight) for (_, c), weight in left.items())
-    if kind == KL:
-        signed = ((1, joint), (1, given), (-1, left), (-1, right))
-        return _shannon([(sign, w) for sign, margin in signed for w in margin.values()], whole)
+def _of_row(kind: Divergence, table: Table, row: int, groups: Sequence[set[int]]) -> Scalar:
+    import numpy as np
 
-    def independent(a: Hashable, b: Hashable, c: Hashable) -> Scalar:
+    whole = table.denominators[row]
+    weights = np.empty(table.width, dtype=object)
+    weights[:] = table.weights(row)
+    # A wire with one value changes nothing, and numpy allows only so many axes.
+    wires = [at for at, space in enumerate(table.cod) if len(space.values) > 1]
+    law = weights.reshape([1, *(len(table.cod[at].values) for at in wires)])
+    margins = [
+        law.sum(tuple(axis for axis, at in enumerate(wires, 1) if at not in group), keepdims=True)
+        for group in groups
+    ]
+    if kind == KL:
+        signs = zip((1, -1, -1, 1), margins, strict=True)
+        return _shannon([(sign, margin.ravel().tolist()) for sign, margin in signs], whole)
+
+    def independent(left: Entry, right: Entry, given: Entry) -> Scalar:
         if table.ring is None:
-            return Fraction(left[a, c] * right[b, c], given[c] * whole)
-        first, second, base = (
-            polynomials.scalar(w, whole) for w in (left[a, c], right[b, c], given[c])
-        )
+            return Fraction(left * right, given * whole)
+        first, second, base = (polynomials.scalar(w, whole) for w in (left, right, given))
         return if_nonzero(base, lambda: divide(multiply([first, second]), base), ZERO)
 
-    masses = [(polynomials.scalar(w, whole), independent(*cell)) for cell, w in joint.items()]
+    cells = np.broadcast(*margins)
+    masses = [(polynomials.scalar(w, whole), independent(*rest)) for w, *rest in cells if w != 0]
     # The cells that the joint law misses, as one.
     missed = add([ONE, *(-q for _, q in masses)])
     if not isinstance(missed, Fraction):
@@ -119,16 +121,13 @@ def _of_row(kind: Divergence, table: Table, row: int, x: Key, y: Key | None, z: 
     return between(kind, [*masses, (ZERO, missed)], dominated=True)
 
 
-def _margin(weighted: Iterator[tuple[Any, Entry]]) -> dict[Any, Entry]:
-    totals: dict[Any, Entry] = defaultdict(int)
-    for key, weight in weighted:
-        totals[key] += weight
-    return totals
-
-
-def _shannon(signed: list[tuple[int, Entry]], whole: Entry) -> Scalar:
+def _shannon(margins: list[tuple[int, list[Entry]]], whole: Entry) -> Scalar:
     """Σ ± p log p over the masses p = weight / whole. The signed weights sum to 0."""
-    if all(isinstance(entry, int) for entry in (whole, *(weight for _, weight in signed))):
-        return LogSum(_margin((weight, sign * weight) for sign, weight in signed), whole).scalar()
-    counts = _margin((polynomials.scalar(weight, whole), sign) for sign, weight in signed)
-    return add([multiply([Fraction(n), plogp(p, p)]) for p, n in counts.items() if n])
+    counts: dict[Any, int] = defaultdict(int)
+    rational = all(type(w) is int for _, weights in margins for w in (whole, *weights))
+    for sign, weights in margins:
+        for weight in weights:
+            counts[weight if rational else polynomials.scalar(weight, whole)] += sign
+    if rational:
+        return LogSum({weight: n * weight for weight, n in counts.items()}, whole).scalar()
+    return add([multiply([Fraction(n), plogp(p, p)]) for p, n in counts.items() if n and p != 0])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import prod
 from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.boxes import Box
@@ -57,7 +56,8 @@ def entropy(ctx: Context, call: syntax.Call) -> Scalar:
         from diagrammar.document.continuous import queries
 
         return queries.divergence(ctx, kind, k >> Copy(k.cod), Copy(k.dom) >> (k @ k))
-    return measures.information(kind, _table(ctx, k, node), lambda x: x, None, lambda _: 0)
+    outputs = range(len(k.cod))
+    return measures.information(kind, _table(ctx, k, node), outputs, outputs)
 
 
 def information(ctx: Context, call: syntax.Call) -> Scalar:
@@ -73,8 +73,7 @@ def information(ctx: Context, call: syntax.Call) -> Scalar:
         from diagrammar.document.continuous import queries
 
         return queries.information(ctx, kind, k.wiring, k.wiring.outputs[:1], k.wiring.outputs[1:])
-    table = _table(ctx, k, node)
-    return measures.information(kind, table, *(_key(table, at) for at in ([0], [1], [])))
+    return measures.information(kind, _table(ctx, k, node), [0], [1])
 
 
 def contraction(ctx: Context, call: syntax.Call) -> Scalar:
@@ -138,8 +137,8 @@ def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
         from diagrammar.document.continuous import queries
 
         return queries.information(ctx, kind, model, sides[0], sides[-1], given)
-    x, *y, z = (_key(table, [wires.index(wire) for wire in group]) for group in (*sides, given))
-    return measures.information(kind, table, x, y[0] if y else None, z)
+    groups_at = ([wires.index(wire) for wire in group] for group in (sides[0], sides[-1], given))
+    return measures.information(kind, table, *groups_at)
 
 
 def _is_event(item: syntax.Expr) -> bool:
@@ -187,10 +186,3 @@ def _conditional(
         raise InputError("the evidence is impossible: it has probability 0", at)
     ctx.nonzero += table.nonzero
     return table
-
-
-def _key(table: Table, positions: Sequence[int]) -> measures.Key:
-    """Reads these outputs' values from the number of a column."""
-    sizes = [len(space.values) for space in table.cod]
-    places = [(prod(sizes[at + 1 :]), sizes[at]) for at in dict.fromkeys(positions)]
-    return lambda column: tuple([column // stride % size for stride, size in places])

@@ -72,7 +72,7 @@ def display_formula(formula: Any, decimals: bool) -> Display:
 
 def shortest(formula: Any) -> Any:
     """An equal formula with as few parts as factoring and expanding can find."""
-    if not formula.args or size(formula).nodes > 50 * SHOWN_NODES:
+    if not 3 < size(formula).nodes <= 50 * SHOWN_NODES:
         return formula
     if not is_arithmetic(formula):
         if formula.func in (sympy.log, sympy.exp, sympy.Abs, sympy.Max, sympy.Min, sympy.Pow):
@@ -82,11 +82,12 @@ def shortest(formula: Any) -> Any:
     with suppress(TooLarge):
         parts = indeterminates([formula])
         forms = [formula.xreplace({part: shortest(part) for part in parts})]
-        if len(parts) <= 60:
+        if len(parts) <= (60 if symbols_of(formula) else 8):
             forms = [*_rewritten(forms[0]), *forms]
             if not all(part.is_Symbol for part in parts):
                 forms += _rewritten(opened(formula))
-    return min(dict.fromkeys(forms), key=_length)
+    distinct = dict.fromkeys(forms)
+    return min(distinct, key=_length) if len(distinct) > 1 else forms[0]
 
 
 def _length(formula: Any) -> int:
@@ -94,7 +95,9 @@ def _length(formula: Any) -> int:
     nodes = size(formula).nodes
     if nodes > _MEASURED_NODES:
         return 3 * nodes
-    text = _Shown().doprint(_in_bits(formula)).replace(", 2)", ")").replace(" ", "")
+    text = (
+        _Shown({"order": "none"}).doprint(_in_bits(formula)).replace(", 2)", ")").replace(" ", "")
+    )
     return len(text) + 8 * text.count("log(2)") + 3 * formula.is_Add
 
 
@@ -200,7 +203,11 @@ def _base(node: Any) -> bool:
 
 
 class _PositivesFirst:
+    order: str | None
+
     def _as_ordered_terms(self, total: Any, order: str | None = None) -> list[Any]:
+        if self.order == "none":
+            return list(total.args)
         terms: list[Any] = total.as_ordered_terms()
         if terms[0].as_coeff_Mul()[0] < 0:
             terms.sort(key=lambda term: bool(term.as_coeff_Mul()[0] < 0))
