@@ -6,7 +6,7 @@ The grammar reads `x, u; y` as `x` and the chain `u ; y`, so the groups are put 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
@@ -60,19 +60,11 @@ def opened(items: Iterable[Expr]) -> Iterator[Expr]:
             yield item
 
 
-def is_about_wires(ctx: Context, call: Call, *old: Any) -> bool:
+def is_about_wires(ctx: Context, call: Call) -> bool:
     """Whether `I(…)` or `H(…)` speaks of wires, as in `I(x; y)`, or of a diagram, as in `H(p ; k)`.
 
     A wire hides a declared name. A name that is neither is taken for a misspelt wire.
     """
-    if old:  # TEMPORARY: the earlier signature, (call, wires, declared)
-        sides, conditions = regroup(ctx)
-        items = [value_spelling(item) for side in sides for item in side]
-        return (
-            bool(conditions)
-            or len(ctx.arguments) != 1
-            or any(x and (x in call or x not in old[0]) for x in items)
-        )
     sides, conditions = regroup(call)
     items = [item for side in sides for item in side]
     if conditions or len(call.arguments) != 1:

@@ -104,6 +104,7 @@ def bounds(ctx: Context, call: syntax.Call) -> Range:
     reader = Reader(ctx, [node])
     form = forms.form(reader, node)
     problem, notation = reader.finish(forms.premises(reader, ctx.given))
+    problem.check_restrictions()
     problem = tables.with_known_values(reader, problem)
     problem = tables.with_channels(reader, problem) or problem
     try:

@@ -26,7 +26,7 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     entropy,
 )
-from diagrammar.prover.trusted.information_order import InContext
+from diagrammar.prover.trusted.information_diagrams import InContext
 from diagrammar.prover.trusted.separation import Shape
 from diagrammar.semantics.capacity import capacity
 from diagrammar.semantics.contraction import contraction
@@ -83,11 +83,11 @@ def _rate(divergence: Divergence, rows: Rows) -> Fraction:
 def _channel(shape: Shape, larger: Measure, smaller: Measure) -> Wiring | None:
     if isinstance(larger, Distance):
         path = processing_path(shape, larger, smaller)
-        if not path or not isinstance(found := path[0], InContext) or found.hole.dom:
+        if not path or not isinstance(found := path[0], InContext) or larger.first.inputs:
             return None
-        (hole,) = (node for node in found.context.nodes if node.box is found.hole)
-        rest = [node for node in found.context.nodes if node is not hole]
         context = found.context
+        (hole,) = (node for node in context.nodes if node.box in found.holes)
+        rest = [node for node in context.nodes if node is not hole]
         return None if context.inputs else replace(context, nodes=rest, inputs=hole.outputs)
     if not (isinstance(larger, Information) and isinstance(smaller, Information) and shape.total):
         return None

@@ -30,6 +30,7 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
             return compare_values(ctx, node)
         except NoValue as lack:
             return unknown(f"{cause}, and there is no value to compute: {lack}")
+    problem.check_restrictions()
     concrete = tables.is_concrete(problem, reader.measures.values()) and "±" not in node.text
     refusal = None
     if concrete and tables.is_numeric(problem, reader.measures.values()):

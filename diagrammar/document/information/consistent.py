@@ -11,7 +11,8 @@ from diagrammar.document.information.reading import Reader
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.information.decide import PROOFS, QUICK, THOROUGH, Inconsistent, satisfy
-from diagrammar.verdict import Truth, Verdict, unknown
+from diagrammar.semantics.scalars.values import Undefined
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
@@ -26,12 +27,16 @@ def consistent(ctx: Context, call: syntax.Call) -> Verdict:
     problem, notation = reader.finish(premises)
     problem = tables.with_known_values(reader, problem)
     try:
+        problem.check_restrictions()
         witness = satisfy(problem, QUICK)
         if not witness and (richer := tables.with_channels(reader, problem)):
             satisfy(richer, PROOFS)
         witness = witness or satisfy(problem, THOROUGH)
     except Inconsistent as error:
         return verdicts.conflicting(reader, notation, error.conflict)
+    except Undefined:
+        reason = "no values of the parameters meet the claims that have no `I`, `H` or `D`"
+        return Verdict(Truth.FALSE, reason, Basis.COMPUTER_ALGEBRA)
     if witness is None:
         return unknown(what_was_tried(reader, problem))
     return verdicts.witnessed(reader, notation, witness, Truth.TRUE)

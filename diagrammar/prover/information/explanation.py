@@ -29,6 +29,7 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     is_shannon,
 )
+from diagrammar.prover.trusted.information_diagrams import InContext, Product, Triangle
 from diagrammar.prover.trusted.information_order import Fact
 from diagrammar.semantics.divergences import TV
 
@@ -40,7 +41,8 @@ _REASONS = {
     laws.AtMostOne: "this divergence is at most 1",
     laws.ChainRule: "chain rule, and information is never negative",
     laws.Twin: "the same kernels make both, in the same way",
-    laws.Triangle: "triangle inequality",
+    Triangle: "triangle inequality",
+    Product: "this divergence adds over independent parts",
     shannon.Size: "entropy is at most the logarithm of the number of values",
     shannon.CopyLaw: "copy lemma: the copy has the law of the original",
 }
@@ -124,8 +126,10 @@ class Explanation:
                 return self._independence(measure)
             case laws.Processing(larger, smaller):
                 return f"data processing: {self._processing(larger, smaller)}"
-            case laws.InContext(context=context, hole=hole):
-                names = [*dict.fromkeys(n.box.name for n in context.nodes if n.box is not hole)]
+            case InContext(context=context, holes=holes):
+                names = [*dict.fromkeys(n.box.name for n in context.nodes if n.box not in holes)]
+                if sum(node.box in holes for node in context.nodes) > 1:
+                    return "chain rule and data processing: the sides differ only in these parts"
                 listed = ", ".join(names[:5]) + ", …" * (len(names) > 5)
                 return f"data processing: both sides go through {listed or 'the same wiring'}"
             case laws.Weaker(measure):

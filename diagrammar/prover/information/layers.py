@@ -97,10 +97,14 @@ def mixtures(
         return
     summed = [*islice(summed_layers(model, Random(0)), most // 3)]
     yield from _mixed(model, shared + summed, conditions)
-    # On a small space, one layer may have to do all the work.
-    if any(isinstance(space, FiniteSpace) for space in model.spaces):
-        for layer in _distinct(shared + summed, conditions).values():
+    # Rounding the repeats up may miss an exact value, and a small space has room for one layer.
+    small = any(isinstance(space, FiniteSpace) for space in model.spaces)
+    few = [*_distinct(shared, conditions).values()]
+    for layer in islice(_distinct(shared + summed, conditions).values(), 100):
+        if small:
             yield from _mixed(model, [layer], conditions)
+        if len(few) <= 30 and any(condition.operator == "==" for condition in conditions):
+            yield from _mixed(model, [*few, layer], conditions)
 
 
 def _distinct(

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise, product
+from itertools import islice, product
 
-from diagrammar.prover.information.contexts import contexts
+from diagrammar.diagrams.spaces import Spaces
+from diagrammar.prover.information.contexts import Contexts
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, Translation, fact_rows, holds, row_of
 from diagrammar.prover.information.twins import Twins
-from diagrammar.prover.trusted.information import tame
+from diagrammar.prover.trusted.information import lone, tame
 from diagrammar.prover.trusted.information_claims import (
     Condition,
     Contrast,
@@ -23,14 +24,13 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     is_shannon,
 )
+from diagrammar.prover.trusted.information_diagrams import Product, Triangle
 from diagrammar.prover.trusted.information_order import (
     AtMostOne,
     ChainRule,
     Fact,
-    InContext,
     Nonnegative,
     Processing,
-    Triangle,
     Vanishes,
     Weaker,
     is_bounded,
@@ -38,29 +38,42 @@ from diagrammar.prover.trusted.information_order import (
 from diagrammar.prover.trusted.separation import Shape
 from diagrammar.semantics.divergences import TV
 
+MOST_HOLES = 12
+SEVERAL = 8
 PAIR_STEPS = 2_000_000
 """Pairs of measures times the size of the model."""
 
 
-def order_rows(problem: Problem, goal: Form, translate: Translation, entropic: bool) -> list[Row]:
-    """The laws that bear on the goal's opaque measures."""
+def _sides(problem: Problem, goal: Form) -> tuple[list[Measure], list[Measure]]:
+    """The measures that a proof needs to bound from below, and those from above."""
     signed = [*goal.terms]
     for premise in problem.premises:
         terms = premise.difference.terms
         signed += [(-coefficient, measure) for coefficient, measure in terms]
         signed += terms if premise.operator == "==" else ()
-    signed = [term for term in signed if not (entropic and is_shannon(term[1]))]
-    above = [*dict.fromkeys(measure for coefficient, measure in signed if coefficient > 0)]
-    below = [*dict.fromkeys(measure for coefficient, measure in signed if coefficient < 0)]
+    above = dict.fromkeys(measure for coefficient, measure in signed if coefficient > 0)
+    below = dict.fromkeys(measure for coefficient, measure in signed if coefficient < 0)
+    return [*above], [*below]
+
+
+def order_rows(problem: Problem, goal: Form, translate: Translation, entropic: bool) -> list[Row]:
+    """The laws that bear on the goal's opaque measures."""
+    above, below = (
+        [measure for measure in side if not (entropic and is_shannon(measure))]
+        for side in _sides(problem, goal)
+    )
     shape, twins = problem.shape, Twins(problem.shape)
     facts: list[Fact] = [*map(Nonnegative, above), *map(Vanishes, below)]
     facts += [AtMostOne(measure) for measure in below if is_bounded(measure.divergence)]
+    facts += _triangles(shape, above, below)
     rows = [*fact_rows(shape, facts, translate, entropic)]
     pairs = islice(product(above, below), PAIR_STEPS // (len(shape.form.nodes) + 200))
     for larger, smaller in pairs:
         if path := order_path(shape, larger, smaller, entropic, twins):
-            rows.append(row_of(Condition(Form.of(larger), ">=", Form.of(smaller)), path, translate))
-    return [*rows, *_triangles(shape, above, below, translate)]
+            rows.append(
+                row_of(shape, Condition(Form.of(larger), ">=", Form.of(smaller)), path, translate)
+            )
+    return rows
 
 
 def order_path(
@@ -98,8 +111,7 @@ def processing_path(shape: Shape, larger: Measure, smaller: Measure) -> Sequence
 
 def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence[Fact]]:
     if isinstance(larger, Distance) and isinstance(smaller, Distance):
-        if found := _in_context(shape, larger, smaller):
-            yield [found]
+        yield from ([fact] for fact in _in_contexts(shape, smaller, [larger], 1))
     elif isinstance(larger, Contrast) and isinstance(smaller, Contrast):
         yield [Processing(larger, smaller)]
     elif isinstance(larger, Information) and isinstance(smaller, Information):
@@ -130,34 +142,63 @@ def _side_by_side(larger: Information, smaller: Information) -> list[list[Fact]]
     return sorted(paths, key=len)
 
 
-def _in_context(shape: Shape, larger: Distance, smaller: Distance) -> InContext | None:
+def _in_contexts(
+    shape: Shape, whole: Distance, parts: Sequence[Distance], holes: int
+) -> list[Fact]:
+    """The first context with one hole, or a few with several."""
+    found: list[Fact] = []
     with budgeted():
-        for swapped in (False, True) if is_bounded(larger.divergence) else (False,):
-            for fact in contexts(larger, smaller, swapped):
-                if holds(shape, fact):
-                    return fact
-    return None
+        valid = (fact for fact in Contexts(whole, parts, holes) if holds(shape, fact))
+        for fact in islice(valid, 1 if holes == 1 else SEVERAL):
+            found.append(fact)
+    return found
 
 
-def _triangles(
-    shape: Shape, above: Iterable[Measure], below: Iterable[Measure], translate: Translation
-) -> Iterator[Row]:
-    """For two distances that meet at a diagram, the way round by it."""
-    legs = [m for m in above if isinstance(m, Distance) and m.divergence == TV]
-    ends = [m for m in below if isinstance(m, Distance) and m.divergence == TV]
-    for end in ends[:8]:
-        for leg in legs[:8]:
-            for middle in {leg.first, leg.second} - {end.first, end.second}:
-                if middle.spaces_of(middle.inputs + middle.outputs) != end.first.spaces_of(
-                    end.first.inputs + end.first.outputs
-                ) or len(middle.inputs) != len(end.first.inputs):
-                    continue
-                yield from fact_rows(
-                    shape, [Triangle(end.first, middle, end.second)], translate, False
-                )
-                for (one, other), larger in product(
-                    pairwise((end.first, middle, end.second)), legs
-                ):
-                    part = Distance(one, other, TV)
-                    if part != larger and (found := _in_context(shape, larger, part)):
-                        yield from fact_rows(shape, [found], translate, False)
+def lone_rows(problem: Problem, goal: Form, translate: Translation) -> Iterator[Row]:
+    """Facts that add infinite quantities, of which a proof may use only one."""
+    shape = problem.shape
+    for position, premise in enumerate(problem.premises):
+        form = premise.difference
+        if form.terms and premise.operator != "!=" and lone(form) and not tame(shape, form, False):
+            yield row_of(shape, premise, [position], translate)
+    above, below = ([m for m in side if isinstance(m, Distance)] for side in _sides(problem, goal))
+    for whole in below[:SEVERAL]:
+        parts = [m for m in above[:SEVERAL] if m.divergence == whole.divergence and m != whole]
+        for fact in _in_contexts(shape, whole, parts, MOST_HOLES) if parts else ():
+            yield row_of(shape, fact.condition(shape), [fact], translate)
+    for whole in above[:SEVERAL]:
+        for factors in islice(_factorings(whole, [m for m in below[:SEVERAL] if m != whole]), 50):
+            if condition := holds(shape, product_of := Product(whole, factors)):
+                yield row_of(shape, condition, [product_of], translate)
+
+
+def _factorings(whole: Distance, parts: Sequence[Distance]) -> Iterator[tuple[Distance, ...]]:
+    """Lists of parts whose outputs, side by side, are those of the whole."""
+    pending: list[tuple[tuple[Distance, ...], Spaces]] = [((), _outputs(whole))]
+    while pending:
+        chosen, rest = pending.pop()
+        if not rest:
+            yield chosen
+        for part in parts if rest and len(chosen) < MOST_HOLES else ():
+            if _outputs(part) and rest[: len(_outputs(part))] == _outputs(part):
+                pending.append(((*chosen, part), rest[len(_outputs(part)) :]))
+
+
+def _outputs(distance: Distance) -> Spaces:
+    return distance.first.spaces_of(distance.first.outputs)
+
+
+def _triangles(shape: Shape, above: Iterable[Measure], below: Iterable[Measure]) -> Iterator[Fact]:
+    """The way round by a diagram at which other distances meet, and how each leg is bounded."""
+    legs, ends = (
+        [m for m in side if isinstance(m, Distance) and m.divergence == TV][:SEVERAL]
+        for side in (above, below)
+    )
+    middles = dict.fromkeys(side for leg in legs for side in (leg.first, leg.second))
+    for end, middle in product(ends, middles if len(legs) > 1 else ()):
+        if middle not in (end.first, end.second) and holds(
+            shape, triangle := Triangle(end.first, middle, end.second)
+        ):
+            yield triangle
+            for part in (Distance(end.first, middle, TV), Distance(middle, end.second, TV)):
+                yield from () if part in legs else _in_contexts(shape, part, legs, 1)

@@ -47,6 +47,13 @@ class Problem:
     def assumptions(self) -> list[Condition]:
         return [premise for premise in self.premises if premise.figure != COMPUTED]
 
+    def check_restrictions(self) -> None:
+        """Raises `Undefined` if no values of the parameters meet them."""
+        if any(premise.figure >= 0 and not premise.difference.terms for premise in self.premises):
+            from diagrammar.prover.numbers.compare import compare
+
+            compare(Fraction(0), "==", Fraction(0), given=self.restrictions)
+
     @property
     def restrictions(self) -> list[tuple[Scalar, str, Scalar]]:
         return [

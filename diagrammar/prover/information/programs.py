@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from diagrammar.errors import CertificateError
 from diagrammar.prover.information.problems import Problem, approximate
 from diagrammar.prover.linear import Constraint, Linear, lower_bound
-from diagrammar.prover.trusted.information import Proof, tame
+from diagrammar.prover.trusted.information import Proof, tame, two_infinities
 from diagrammar.prover.trusted.information_claims import Condition, Form
 from diagrammar.prover.trusted.information_order import Fact, Nonnegative
 from diagrammar.prover.trusted.separation import Shape
@@ -22,12 +22,16 @@ _SLACK = "slack"
 
 
 class Row(NamedTuple):
-    """`coefficients + constant` compared with 0. Its steps are made only if it is used."""
+    """`coefficients + constant` compared with 0. Its steps are made only if it is used.
+
+    It `ties` if it compares quantities that may both be infinite.
+    """
 
     coefficients: Linear
     operator: str
     steps: Callable[[], Steps]
     constant: Fraction | int = 0
+    ties: bool = False
 
 
 def holds(shape: Shape, fact: Fact) -> Condition | None:
@@ -46,20 +50,23 @@ def fact_rows(
         if condition and (
             isinstance(fact, Nonnegative) or tame(shape, condition.difference, entropic)
         ):
-            yield row_of(condition, [fact], translate)
+            yield row_of(shape, condition, [fact], translate)
 
 
 def premise_rows(problem: Problem, translate: Translation, entropic: bool) -> Iterator[Row]:
     for position, premise in enumerate(problem.premises):
         form = premise.difference
         if form.terms and premise.operator != "!=" and tame(problem.shape, form, entropic):
-            yield row_of(premise, [position], translate)
+            yield row_of(problem.shape, premise, [position], translate)
 
 
-def row_of(condition: Condition, facts: Sequence[Fact | int], translate: Translation) -> Row:
+def row_of(
+    shape: Shape, condition: Condition, facts: Sequence[Fact | int], translate: Translation
+) -> Row:
     form = condition.difference
     steps = [(1, fact) for fact in facts]
-    return Row(translate(form), condition.operator, lambda: steps, approximate(form.constant))
+    constant, ties = approximate(form.constant), two_infinities(shape, form)
+    return Row(translate(form), condition.operator, lambda: steps, constant, ties)
 
 
 def solve(

@@ -12,7 +12,7 @@ from typing import Any
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.prover.information import shannon
-from diagrammar.prover.information.order import order_path, order_rows
+from diagrammar.prover.information.order import lone_rows, order_path, order_rows
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, premise_rows, solve
 from diagrammar.prover.information.variables import Variables
@@ -22,7 +22,6 @@ from diagrammar.prover.trusted.information import (
     converges,
     coordinates,
     replay,
-    two_infinities,
 )
 from diagrammar.prover.trusted.information_claims import (
     Condition,
@@ -67,9 +66,9 @@ class Proved:
 
 def prove(problem: Problem, goal: Form, strict: bool, effort: Effort) -> Proved | None:
     """A proof that `goal >= 0`, or that `goal > 0`."""
-    if strict and two_infinities(problem.shape, goal):
-        return None
     for found in lower_bounds(problem, goal, effort):
+        if strict and found.bound.may_tie:
+            return None
         if _is_positive(problem, found.bound.constant, strict and not found.bound.strict):
             return found
     return None
@@ -126,6 +125,8 @@ class _Search:
         def translate(form: Form) -> dict[Any, Fraction | int]:
             return {measure: a for measure, a in coordinates(form, False).items() if a}
 
+        if infinite_sign(self.goal.constant) > 0:
+            yield Proof((), False)
         match sorted(translate(self.goal).items(), key=lambda term: term[1]):
             case []:
                 yield Proof((), False)
@@ -134,7 +135,11 @@ class _Search:
                     yield Proof(tuple((Fraction(opposite), fact) for fact in path), False)
         laws = order_rows(self.problem, self.goal, translate, False)
         premises = [*premise_rows(self.problem, translate, False)]
-        yield solve(translate(self.goal) if self.goal.terms else None, laws, premises, False)
+        goal = translate(self.goal) if self.goal.terms else None
+        yield solve(goal, laws, premises, False)
+        for row in lone_rows(self.problem, self.goal, translate):
+            others = [[other for other in rows if not other.ties] for rows in (laws, premises)]
+            yield solve(goal, others[0], [row, *others[1]], False)
 
     def _solve(self, variables: Variables, laws: list[Row]) -> Proof | None:
         premises = [*premise_rows(self.problem, variables.translate, True)]

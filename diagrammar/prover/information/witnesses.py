@@ -42,6 +42,7 @@ from diagrammar.prover.trusted.information_witness import (
     inputs_of,
     scalar_at,
 )
+from diagrammar.semantics.scalars.operations import SIGNS
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant
 
 GLANCE = 60
@@ -182,7 +183,7 @@ class Search:
                 if batch[-1][0] == 0:
                     yield draft
             count, choices = count - len(batch), largest
-            # A gap next to 0 is most often that of a model in which nothing happens.
+            # A gap next to 0 is most often a tie that no small change will break.
             gap, best = min(batch, key=lambda pair: pair[0] if pair[0] > 1e-7 else inf)
             patience = 15 if climbing and best.odds else 0
             while patience and count > 0:
@@ -206,7 +207,7 @@ class Search:
         except (Undefined, CertificateError, ArithmeticError, IndexError, ValueError):
             pass
         self.budget.spend(allowance.steps - allowance.left + 20)
-        return inf if isnan(gap) else gap
+        return gap
 
     def _estimates(self, draft: Draft, budget: Budget) -> dict[Measure, float]:
         exact = Interpretation(draft.sizes, {}, draft.point)
@@ -237,23 +238,22 @@ class Search:
     def _shortfall(
         self, condition: Condition, values: Mapping[Measure, float], draft: Draft
     ) -> float:
-        def total(form: Form) -> float:
+        """As a share of the terms' size, or a search would be drawn to where all of them are 0."""
+
+        def parts(form: Form) -> list[float]:
             key = id(draft.point), form.constant
             if key not in self._constants:
                 self._constants[key] = near(scalar_at(form.constant, draft.point))
-            return sum((c * values[m] for c, m in form.terms), self._constants[key])
+            return [self._constants[key], *(c * values[m] for c, m in form.terms)]
 
-        left, right = total(condition.left), total(condition.right)
-        excess = 0.0 if left == right else left - right
-        tolerance = _TOLERANCE * (1 + min(abs(left), abs(right), 1e300) / 100)
-        match condition.operator:
-            case ">=":
-                return 0.0 if excess >= -tolerance else -excess
-            case ">":
-                return 0.0 if excess > tolerance else 2 * tolerance - excess
-            case "==":
-                return 0.0 if abs(excess) <= tolerance else abs(excess)
-        return 0.0 if abs(excess) > tolerance else tolerance
+        left, right = parts(condition.left), parts(condition.right)
+        excess = 0.0 if sum(left) == sum(right) else sum(left) - sum(right)
+        size = sum(map(abs, left + right))
+        tolerance = _TOLERANCE * (1 + (size / 100 if size < inf else 0))
+        sign = 0 if abs(excess) <= tolerance else 1 if excess > 0 else -1
+        if isnan(excess) or sign not in SIGNS[condition.operator]:
+            return _TOLERANCE + abs(excess) / size if tolerance < size < inf else 1.0
+        return 0.0
 
     def _simplified(self, draft: Draft) -> Draft:
         """Flatten whole tables and then single rows, for as long as the premises seem to hold."""

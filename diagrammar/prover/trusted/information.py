@@ -2,7 +2,8 @@
 
 An entropic proof reads each Shannon measure as a sum of joint entropies; otherwise measures are
 opaque. Infinite values are met as limits: real wires are rounded ever more finely, and an opaque
-measure is capped ever higher. `tame` says which facts survive that.
+measure is capped ever higher. `tame` says which facts survive that. One fact that is not tame
+survives too, if it is `lone` and no other ties caps together: the caps are then chosen to suit it.
 """
 
 from __future__ import annotations
@@ -37,19 +38,27 @@ class Proof:
 
 
 class Bound(NamedTuple):
-    """The goal is at least `constant`, and more than it if `strict`."""
+    """The goal is at least `constant`, and more than it if `strict`.
+
+    If it may be `∞ - ∞`, the claim's two sides may be equal even so.
+    """
 
     constant: Scalar
     strict: bool
+    may_tie: bool
 
 
 def replay(shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof) -> Bound:
     """The lower bound that the proof gives, or `CertificateError`."""
+    may_tie = two_infinities(shape, goal)
+    if infinite_sign(goal.constant) > 0:
+        return Bound(goal.constant, False, may_tie)
     if proof.entropic and not converges(shape, goal):
         raise CertificateError("the claim conditions an infinite quantity on a real wire")
     check_copies(shape, [fact for _, fact in proof.steps])
     rest = coordinates(goal, proof.entropic)
     constant, strict = goal.constant, False
+    forms: list[Form] = []
     for weight, fact in proof.steps:
         if isinstance(fact, int) and not 0 <= fact < len(premises):
             raise CertificateError("there is no such premise")
@@ -59,15 +68,18 @@ def replay(shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof
             raise CertificateError("a step is no inequality with an exact weight")
         if weight < 0 and operator != "==":
             raise CertificateError("an inequality has a negative weight")
-        if not isinstance(fact, Nonnegative) and not tame(shape, form, proof.entropic):
-            raise CertificateError("a step may subtract infinities")
+        forms += [] if isinstance(fact, Nonnegative) else [form]
         for coordinate, coefficient in coordinates(form, proof.entropic).items():
             rest[coordinate] -= weight * coefficient
         constant -= weight * form.constant
         strict |= operator == ">" and weight > 0
     if any(rest.values()):
         raise CertificateError("the steps do not add up to the claim")
-    return Bound(constant, strict)
+    ties = sum(two_infinities(shape, form) for form in forms)
+    for form in forms:
+        if not tame(shape, form, proof.entropic) and (proof.entropic or ties > 1 or not lone(form)):
+            raise CertificateError("a step may subtract infinities")
+    return Bound(constant, strict, may_tie)
 
 
 def coordinates(form: Form, entropic: bool) -> defaultdict[Hashable, Fraction | int]:
@@ -122,3 +134,9 @@ def tame(shape: Shape, form: Form, entropic: bool) -> bool:
     capped = not (entropic and any(is_shannon(measure) for _, measure in form.terms))
     pair = len(form.terms) == 2 and sum(coefficient for coefficient, _ in form.terms) == 0
     return capped and pair and form.constant == 0
+
+
+def lone(form: Form) -> bool:
+    """Whether the measures that it adds can be capped far above those that it takes away."""
+    added, taken = ({m for c, m in form.terms if (c > 0) == sign} for sign in (True, False))
+    return added.isdisjoint(taken) and not infinite_sign(form.constant)

@@ -9,10 +9,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Protocol
 
-from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.isomorphism import isomorphism
 from diagrammar.diagrams.normal_form import normal_form
-from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.prover.trusted.information_claims import (
     NONE,
@@ -141,42 +140,6 @@ class Twin:
 
 
 @dataclass(frozen=True)
-class InContext:
-    """Both of `smaller`'s diagrams are `larger`'s, in the one hole of the same total diagram."""
-
-    larger: Distance
-    smaller: Distance
-    context: Wiring
-    hole: Box
-    swapped: bool = False
-
-    def condition(self, shape: Shape) -> Condition:
-        old, new = self.larger, self.smaller
-        fillings = (old.second, old.first) if self.swapped else (old.first, old.second)
-        boxes = [node.box for node in self.context.nodes]
-        applies = (
-            old.divergence == new.divergence
-            and (is_bounded(old.divergence) or not self.swapped)
-            and boxes.count(self.hole) == 1
-            and all(box.kind.total for box in boxes)
-            and self.hole.dom == old.first.spaces_of(old.first.inputs)
-            and self.hole.cod == old.first.spaces_of(old.first.outputs)
-            and same_diagram(self._filled(fillings[0]), new.first)
-            and same_diagram(self._filled(fillings[1]), new.second)
-        )
-        return _stated(applies, old, ">=", new)
-
-    def _filled(self, filling: Wiring) -> Wiring:
-        builder = WiringBuilder(self.context.spaces_of(self.context.inputs))
-        here = dict(zip(self.context.inputs, builder.inputs, strict=True))
-        for box, read, written in self.context.nodes:
-            inputs = tuple([here[wire] for wire in read])
-            made = builder.splice(filling, inputs) if box is self.hole else builder.add(box, inputs)
-            here.update(zip(written, made, strict=True))
-        return builder.finish(here[wire] for wire in self.context.outputs)
-
-
-@dataclass(frozen=True)
 class Weaker:
     """Rényi's divergence grows with its order, KL's being 1, and Hellinger's is at most TV."""
 
@@ -190,19 +153,3 @@ class Weaker:
         applies = pair == (TV, HELLINGER) or (ordered and order(high, low) >= 0)
         weaker = replace(self.measure, divergence=self.divergence)
         return _stated(applies, self.measure, ">=", weaker)
-
-
-@dataclass(frozen=True)
-class Triangle:
-    """Total variation is a metric."""
-
-    first: Wiring
-    middle: Wiring
-    last: Wiring
-
-    def condition(self, shape: Shape) -> Condition:
-        def apart(one: Wiring, other: Wiring) -> Form:
-            return Form.of(Distance(one, other, TV))
-
-        round_about = apart(self.first, self.middle) + apart(self.middle, self.last)
-        return Condition(round_about, ">=", apart(self.first, self.last))

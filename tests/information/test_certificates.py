@@ -1,0 +1,152 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+import diagrammar
+from diagrammar.errors import CertificateError
+from diagrammar.limits import Budget
+from diagrammar.prover.trusted import information_order as laws
+from diagrammar.prover.trusted.information import Proof, replay
+from diagrammar.prover.trusted.information_claims import Form, Information, entropy
+from diagrammar.prover.trusted.information_diagrams import InContext, Product
+from diagrammar.prover.trusted.information_layers import Layer, layered_values
+from diagrammar.prover.trusted.information_witness import all_hold, exact_values
+from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.shannon import Copy, CopyIndependence, CopyLaw, Size
+from diagrammar.semantics.divergences import CHI2, KL, TV, renyi
+
+X, Y, Z = (frozenset([wire]) for wire in range(3))
+ONE = Fraction(1)
+
+
+def proof_of(models, claim):
+    return models.prove(claim).certificate.found[0]
+
+
+def shape_of(models, name):
+    return Shape(proof_of(models, f"H(x, y, z) >= 0 in {name}").problem.shape.model)
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "I[tv](x; z) <= H[tv](y) in chain",
+        "H(x | z) >= H(x | y) in chain",
+        "I(x; z) <= 0.3 given I(x; y) <= 0.3 in chain",
+        "I(x; z) <= 1 in neck",
+        "D(p ; k || q ; k2) <= D(p || q) + D(k || k2)",
+        "2*I(c; d) <= I(a; b) + I(a; c, d) + 3*I(c; d | a) + I(c; d | b)",
+    ],
+)
+def test_no_step_can_be_dropped_or_reweighted(models, claim):
+    found = proof_of(diagrammar if claim.startswith("2*") else models, claim)
+    shape, premises, steps = found.problem.shape, found.problem.premises, found.proof.steps
+    assert replay(shape, premises, found.goal, found.proof) == found.bound
+    for place, (weight, fact) in enumerate(steps):
+        for changed in ([], [(2 * weight, fact)], [(-weight, fact)], [(float(weight), fact)]):
+            corrupt = replace(found.proof, steps=(*steps[:place], *changed, *steps[place + 1 :]))
+            with pytest.raises(CertificateError):
+                replay(shape, premises, found.goal, corrupt)
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        laws.Vanishes(Information(X, Z)),
+        laws.Vanishes(entropy(Y, X)),
+        laws.Vanishes(Information(X, frozenset([99]))),
+        laws.Processing(Information(Z, X), Information(Y, X)),
+        laws.Processing(Information(Y, X), Information(Z, X, divergence=TV)),
+        laws.Processing(Information(X, Y, Z), Information(X, Y)),
+        laws.ChainRule(Information(X, Y), Information(X, Y, Z)),
+        laws.ChainRule(Information(X | Z, Y, divergence=TV), Information(X, Y, Z, TV)),
+        laws.AtMostOne(entropy(X)),
+        laws.Weaker(entropy(X), renyi(Fraction(2))),
+        laws.Weaker(entropy(X), TV),
+        laws.Twin(entropy(X), ((0, 1),)),
+        Size(X),
+        CopyLaw(Copy(X, Y, 10), X | Z),
+        CopyIndependence(Copy(X, Y, 10), frozenset([10])),
+    ],
+    ids=repr,
+)
+def test_a_law_that_does_not_apply_is_rejected(models, fact):
+    with pytest.raises(CertificateError):
+        fact.condition(shape_of(models, "chain"))
+
+
+def test_a_copy_must_be_on_fresh_wires(models):
+    shape = shape_of(models, "chain")
+    fact = CopyIndependence(Copy(X, frozenset(), 1), X)
+    goal = fact.condition(shape).difference * -1
+    with pytest.raises(CertificateError, match="fresh"):
+        replay(shape, [], goal, Proof(((-ONE, fact),), True))
+
+
+def test_the_chain_rule_is_for_kl_alone(models):
+    def total(divergence):
+        parts = Information(X, Y), Information(X, Z, Y), Information(X, Y | Z)
+        return Form(
+            tuple(zip((1, 1, -1), (replace(m, divergence=divergence) for m in parts), strict=True))
+        )
+
+    shape = shape_of(models, "chain")
+    assert replay(shape, [], total(KL), Proof((), True)).constant == 0
+    with pytest.raises(CertificateError):
+        replay(shape, [], total(TV), Proof((), True))
+
+
+def test_a_proof_for_finite_wires_is_rejected_on_real_ones(models):
+    found = proof_of(models, "H(y | x) <= 0 given H(x, y) == H(x) in chain")
+    with pytest.raises(CertificateError):
+        replay(shape_of(models, "reals"), found.problem.premises, found.goal, found.proof)
+
+
+def test_contexts_and_products_are_checked(models):
+    found = proof_of(models, "D(p * p || q * q) <= 2 * D(p || q)")
+    shape, ((_, fact),) = found.problem.shape, found.proof.steps
+    (part,) = {filling.distance for filling in fact.holes.values()}
+
+    def under(divergence, swapped=False):
+        filling = replace(part, divergence=divergence)
+        holes = {
+            box: old._replace(distance=filling, swapped=swapped) for box, old in fact.holes.items()
+        }
+        return InContext(replace(fact.whole, divergence=divergence), fact.context, holes)
+
+    assert under(TV).condition(shape).operator == ">="
+    assert Product(fact.whole, (part, part)).condition(shape).operator == "=="
+    wrong = [under(CHI2), under(KL, True), replace(fact, whole=part), Product(fact.whole, (part,))]
+    wrong.append(Product(under(TV).whole, (replace(part, divergence=TV),) * 2))
+    for corrupt in wrong:
+        with pytest.raises(CertificateError):
+            corrupt.condition(shape)
+
+
+def test_tables_are_checked_and_evaluated_again(models):
+    witness = models.prove("I(x; y) <= I(x; z) in chain").certificate.found
+    model, tables, measures = witness.problem.shape.model, witness.source, [*witness.values]
+
+    def meets(changed):
+        values = exact_values(model, measures, replace(tables, tables=changed), Budget(10**6, ""))
+        return all_hold(witness.problem.premises, values, {})
+
+    assert meets(tables.tables)
+    assert not meets({})
+    with pytest.raises(CertificateError):
+        meets({**tables.tables, model.nodes[0].box: {(): {(0,): Fraction(1, 2)}}})
+
+
+def test_layers_are_checked(models):
+    chain = shape_of(models, "chain").model
+    shared = Layer((0,), {0: 1, 1: 1}, 2, Fraction(3, 2))
+    measures = [Information(X, Y), Information(X, Z)]
+    assert [*layered_values(chain, measures, [shared]).values()] == [Fraction(3, 2), 0]
+    for corrupt in (shared._replace(masks={0: 1, 2: 1}), shared._replace(times=1)):
+        with pytest.raises(CertificateError):
+            layered_values(chain, measures, [corrupt])
+    neck = proof_of(models, "I(x; z) <= 1 in neck").problem.shape.model
+    for model in (neck, shape_of(models, "known").model):
+        with pytest.raises(CertificateError):
+            layered_values(model, measures, [shared])
