@@ -46,6 +46,11 @@ diagram boxes {
   x ~ flat
   y ~ blur(x)
 }
+function ratio : R * R -> R = fun x y. x / y
+diagram counting {
+  r : (0, oo) ~ gamma(s, rate = t)
+  n : N ~ poisson(r)
+}
 diagram seen {
   x ~ std
   observe sense(x) = 1
@@ -88,6 +93,8 @@ def document():
         "H(x) == oo in boxes",
         "H[tv](x) == 1 in boxes",
         "H(square) == 0",
+        "P(r | n = 3) == gamma(s + 3, rate = t + 1) in counting",
+        "wait * wait ; ratio == density(fun x. 1/(1 + x)^2, (0, oo))",
         "D(std || flat) == oo",
         "D(sense || negate ; sense) == oo",
         "variance(binomial(10, p)) == 10*p*(1 - p)",

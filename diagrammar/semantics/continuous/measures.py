@@ -8,8 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import sympy
+from flint import ctx
 
 from diagrammar.diagrams.spaces import FiniteSpace, Spaces
 from diagrammar.diagrams.wiring import Node
@@ -33,8 +35,11 @@ from diagrammar.semantics.continuous.variables import (
     width,
 )
 from diagrammar.semantics.finite.table import check_entries, points, size
+from diagrammar.semantics.scalars.enclosures import Enclosed
+from diagrammar.semantics.scalars.intervals import enclose
 
 BRANCH_STEPS = 100_000
+WRITTEN_TERMS = 24
 
 
 def kernel(plan: Plan) -> Kernel:
@@ -142,11 +147,31 @@ class _Run:
                 weight, conditions = branch.piece
                 groups.setdefault(branch._replace(piece=Piece(ONE, conditions)), []).append(weight)
         self.branches = [
-            key._replace(
-                piece=Piece(tidy(sympy.Add(*ws)) if len(ws) > 1 else ws[0], key.piece.conditions)
-            )
-            for key, ws in groups.items()
+            key._replace(piece=Piece(_summed(weights), key.piece.conditions))
+            for key, weights in groups.items()
         ]
+
+
+def _summed(weights: Sequence[Expr]) -> Expr:
+    """A long constant becomes one enclosed number, or a filter's would double with each step."""
+    if len(weights) == 1:
+        return weights[0]
+    whole = sympy.Add(*weights)
+    if whole.free_symbols or (
+        len(whole.atoms(sympy.exp)) <= WRITTEN_TERMS and not whole.has(_Paths)
+    ):
+        return tidy(whole)
+    name = "a sum over paths"
+    return _Paths(f"({name})", rf"\text{{{name}}}", lambda bits: _ball(whole, bits), max_bits=512)
+
+
+class _Paths(Enclosed):
+    """The weight of many runs that meet in one value."""
+
+
+def _ball(constant: Expr, bits: int) -> Any:
+    with ctx.workprec(bits):
+        return enclose(constant, bits).ball
 
 
 def _reduced(branch: Branch) -> Iterator[Branch]:
