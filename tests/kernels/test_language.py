@@ -114,6 +114,8 @@ def test_bodies(declaration, rows):
         ("kernel k : Bit -> Bit = {0: 1/2, 1: 1/2}", "entry with `->`"),
         ("kernel k : Bit -> Bit = [[1, 0]]", "1 rows"),
         ("kernel k : Bit -> Bit = [[1, 0], [1]]", "1 entries"),
+        ("kernel k : Bit -> Bit = [0, 1]", "is one row"),
+        ("kernel k : Bit = if(a < 1/2, 0, 1)", "condition on parameters"),
         ("kernel k : Bit -> Bit = fun x y. x", "2 arguments"),
         ("kernel k : Bit -> Bit = turn", "Sky -> Sky"),
         ("kernel k : Bit = fair ; copy ; id * filter", "sums to 3/8"),
@@ -156,6 +158,7 @@ def test_bad_input_is_named_and_located(statement, message):
     [
         "P(x + y = 7) == 1/6 in dice",
         "P(x = y) == 1/6 in dice",
+        "P(x < pi | do(y == 1)) == 1/2 in dice",
         "P(x != 1, y in {2, 3}) == 5/18 in dice",
         "P(2 < x <= 4 | x in 3..6) == 1/2 in dice",
         "P(x in [1, 3)) == 1/3 in dice",
@@ -306,11 +309,14 @@ def test_a_change_of_coordinates_changes_no_value(monkeypatch):
         kernel odd : Bit -> Bit = [[exp(-a), 1 - exp(-a)], [b/(1 + a), 1 - b/(1 + a)]]
         diagram all = invert(two, zero ; noise) ; odd ; subs(noise, a = b)
     """
-    plain = run(text)["all"].kernel().matrix()
+    at = "subs(all, a = 1/3, b = 1/5)"
+    plain = run(text).evaluate(at).kernel().matrix()
     monkeypatch.setattr(coordinates, "_PLAIN_PARAMETERS", 0)
     document = run(text)
+    point = {document["a"]: sympy.Rational(1, 3), document["b"]: sympy.Rational(1, 5)}
+    values = document["all"].kernel().matrix().xreplace(point)
     assert document.scope.state(coordinates.Coordinates).forms
-    assert (document["all"].kernel().matrix() - plain).applyfunc(sympy.cancel).is_zero_matrix
+    assert (values - plain).expand().is_zero_matrix
 
 
 def test_the_working_is_chapman_kolmogorov():

@@ -31,13 +31,13 @@ from diagrammar.semantics.scalars.values import decimal_text
 ROUNDING = 1000
 
 _QUOTED = r'"[^"\n]*+"'
-_COMMENT = re.compile(rf"{_QUOTED}|(?<![^\s;{{}}(),\"])//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+_COMMENT = re.compile(rf"{_QUOTED}|(?<![^\s\d;{{}}(),\"])//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _NAME = re.compile(r'"([^"\n]*)"|([^\s,|"]+)')
 _SPACE = re.compile(r"[\s;]*")
 _BLOCK = re.compile(rf'(network|variable|probability)\b((?:{_QUOTED}|[^{{}};"])*+)\{{', re.I)
-_PROPERTY = rf'property\b(?:{_QUOTED}|[^;}}"])*+'
+_PROPERTY = rf"property\b(?:{_QUOTED}|\{{[^{{}};]*+\}}|[^;}}])*+"
 _TYPE = rf'type\s+discrete\s*(?:\[\s*(\d{{1,9}})\s*\])?\s*\{{((?:{_QUOTED}|[^{{}}"])*+)\}}'
-_ROW = rf'(?:(table|default)\b|\(((?:{_QUOTED}|[^)"\n]++)*+)\))([^;(){{}}]*+)'
+_ROW = rf'(?:(table|default)\b|\(((?:{_QUOTED}|[^)";]++)*+)\))([^;(){{}}]*+)'
 _ENTRIES = {
     "network": (re.compile(_PROPERTY, re.I), "`property …;`"),
     "variable": (re.compile(f"{_TYPE}|{_PROPERTY}", re.I), "`type discrete [ 2 ] { yes, no };`"),
@@ -174,6 +174,9 @@ class _Reader:
     def _probability(self, header: re.Match[str], entries: list[re.Match[str]]) -> None:
         inside, at = header[2].strip(), self.at(header)
         names = _names(inside[1:-1])
+        if not self.spaces.keys() >= {*names}:
+            phrases = [" ".join(phrase.split()) for phrase in re.split("[|,]", inside[1:-1])]
+            names = phrases if self.spaces.keys() >= {*phrases} else names
         if inside[:1] + inside[-1:] != "()" or not names:
             raise InputError("expected `probability ( variable | parents )`", at)
         for name in names:
@@ -181,7 +184,7 @@ class _Reader:
                 hint = did_you_mean(name, self.spaces) or f"declare it: `variable {name} {{ … }}`"
                 raise InputError(f"unknown variable `{name}`", at, hint)
         name, *parents = names
-        if "|" in inside and '"' not in inside and len(_names(inside[1:].split("|")[0])) != 1:
+        if "|" in inside and '"' not in inside and inside[1:].split("|")[0].split() != name.split():
             raise InputError("one variable stands before the bar", at, "give each its own block")
         if len(set(parents)) < len(parents):
             raise InputError(f"`{name}` lists a parent twice", at, "remove one")

@@ -61,6 +61,12 @@ def _body(
         return _table(ctx, node, name, dom, cod, kind)
     if isinstance(node, syntax.Bracket) and node.brackets == "[]":
         if dom or any(isinstance(item, syntax.Bracket) for item in node.items):
+            numbers = (syntax.value_spelling(item) or "_" for item in node.items)
+            if kind is not Kind.FUNCTION and cod and all(text[0].isdigit() for text in numbers):
+                hint = "write a matrix `[[…], […]]`, or `{_ -> […]}` for one row throughout"
+                raise InputError(
+                    "a list of numbers is one row, but there are several inputs", node, hint
+                )
             _check_height(node, len(node.items), dom)
             return [(row_of(ctx, item, cod), item) for item in node.items]
     elif not _is_row(ctx, node, cod):
@@ -202,6 +208,11 @@ def row_of(ctx: Context, node: syntax.Expr, cod: FiniteSpaces) -> Row:
             truth = points.holds(ctx, condition)
             if truth is not None:
                 return row_of(ctx, then if truth else otherwise, cod)
+            if cod and isinstance(condition, syntax.Comparison):
+                hint = "put it inside the entries: `{0: if(a < 1/2, 1, 0), …}`"
+                raise InputError(
+                    "a row cannot be chosen by a condition on parameters", condition, hint
+                )
         case syntax.Comparison() if not cod:
             truth = points.holds(ctx, node)
             if truth is not None:

@@ -149,7 +149,10 @@ def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wir
     sources: dict[int, Box | None] = {}
     for item in items:
         match item:
-            case syntax.Pair(key=key, separator="=", value=value):
+            case (
+                syntax.Pair(key=key, separator="=", value=value)
+                | syntax.Comparison(operands=[key, value], operators=["=="])
+            ):
                 wires = wires_named(model, key)
                 parts: Sequence[syntax.Expr | None] = points.parts_of(value)
             case _:

@@ -17,6 +17,7 @@ from diagrammar.document.values import Closure, display, is_scalar, sort_of
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.semantics.finite.table import FiniteSpaces
+from diagrammar.semantics.scalars.values import is_constant
 from diagrammar.verdict import Truth, Verdict
 
 Value = Fraction | str
@@ -166,7 +167,12 @@ def related(ctx: Context, operands: Sequence[syntax.Expr], operators: Sequence[s
             for node, side in zip(operands, sides, strict=True)
         ]
     if not all(isinstance(part, Value) for side in sides for part in _flat(side)):
-        return None
+        if not all(is_scalar(side) and is_constant(side) for side in sides):
+            return None
+        from diagrammar.semantics.scalars.operations import order
+
+        pairs = zip(sides, operators, sides[1:], strict=False)
+        return all(_RELATIONS[sign](order(left, right), 0) for left, sign, right in pairs)
     for left, sign, right in zip(sides, operators, sides[1:], strict=False):
         if sign not in ("==", "!=") and {type(left), type(right)} != {Fraction}:
             odd = right if isinstance(left, Fraction) else left

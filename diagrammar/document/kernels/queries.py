@@ -47,7 +47,8 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
     for item in written:
         if isinstance(item, syntax.Call) and syntax.callee(item) == "do":
             actions += item.arguments
-            conditions += [part for part in item.arguments if not isinstance(part, syntax.Pair)]
+            valued = syntax.Pair | syntax.Comparison
+            conditions += [part for part in item.arguments if not isinstance(part, valued)]
         else:
             conditions.append(item)
     if actions:

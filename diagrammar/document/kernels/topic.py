@@ -2,19 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from functools import cache
-from importlib import import_module
-from typing import Any
-
-from diagrammar.document.catalogue import Builtin, Importer, Topic
-
-
-def _lazy(module: str, name: str) -> Callable[..., Any]:
-    """The function, imported when it is first called."""
-    load = cache(lambda: getattr(import_module(f"{__package__}.{module}"), name))
-    return lambda *arguments: load()(*arguments)
-
+from diagrammar.document.catalogue import Builtin, Importer, Topic, lazy
 
 _CONDITIONING = {
     "invert(k, prior)": "The Bayesian inverse. Its rows for impossible evidence are arbitrary.",
@@ -31,20 +19,22 @@ TOPIC = Topic(
             "P",
             "P(x = 1 | y = 0, do(z = 1)) in MODEL",
             "A probability in a model. With wires that have no value, their conditional table.",
-            _lazy("queries", "probability"),
+            lazy("kernels.queries", "probability"),
         ),
         *(
-            Builtin(name := signature.split("(")[0], signature, doc, _lazy("conditioning", name))
+            Builtin(
+                name := signature.split("(")[0], signature, doc, lazy("kernels.conditioning", name)
+            )
             for signature, doc in _CONDITIONING.items()
         ),
         Builtin(
             "replace",
             "replace(model, P(x = yes | y = no) = a)",
             "The model with a new entry in a table, or with `P(x | y = no) = {…}` a new row.",
-            _lazy("sensitivity", "replace"),
+            lazy("kernels.sensitivity", "replace"),
         ),
     ],
     importers=[
-        Importer(".bif", "A Bayesian network, as a model.", _lazy("networks", "import_bif")),
+        Importer(".bif", "A Bayesian network, as a model.", lazy("kernels.networks", "import_bif")),
     ],
 )
