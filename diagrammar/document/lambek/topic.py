@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from diagrammar.document.catalogue import Builtin, Importer, Keyword, Topic
+from diagrammar.document.catalogue import Builtin, Importer, Keyword, Topic, lazy
 from diagrammar.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,12 +13,8 @@ if TYPE_CHECKING:
     from diagrammar.grammar.syntax import Request
 
 
-def _lazy(module: str, name: str) -> Callable[[Context, Any], object]:
-    return lambda ctx, node: getattr(import_module(f"{__package__}.{module}"), name)(ctx, node)
-
-
 def _builtin(name: str, arguments: str, doc: str) -> Builtin:
-    return Builtin(name, f"{name}({arguments})", doc, _lazy("queries", name))
+    return Builtin(name, f"{name}({arguments})", doc, lazy("lambek.queries", name))
 
 
 def _importer(suffix: str, module: str, name: str, doc: str) -> Importer:
@@ -28,7 +22,7 @@ def _importer(suffix: str, module: str, name: str, doc: str) -> Importer:
         if statement.suffixes:
             word = next(iter(statement.suffixes))
             raise InputError(f"a lexicon takes no `{word}`", hint="its words join the file's own")
-        _lazy(module, name)(ctx, path)
+        lazy(f"lambek.{module}", name)(ctx, path)
 
     return Importer(suffix, doc, run)
 
@@ -54,25 +48,25 @@ TOPIC = Topic(
             "atom",
             "atom NAME = SPACE",
             "The space that gives an atomic type its meaning.",
-            _lazy("words", "declare_atom"),
+            lazy("lambek.words", "declare_atom"),
         ),
         Keyword(
             "type",
             "type NAME [= TYPE | = {TYPE, …}]",
             "An abbreviation, or a type variable with its range.",
-            _lazy("words", "declare_type"),
+            lazy("lambek.words", "declare_type"),
         ),
         Keyword(
             "word",
             "word NAME, … : TYPE [= MEANING]",
             "Lexicon entries. A meaning is a kernel or a lambda term.",
-            _lazy("words", "declare_word"),
+            lazy("lambek.words", "declare_word"),
         ),
         Keyword(
             "derivation",
             "derivation NAME [in CALCULUS] { 1: SEQUENT by RULE … }",
             "A written derivation, checked line by line.",
-            _lazy("claims", "declare_derivation"),
+            lazy("lambek.claims", "declare_derivation"),
             forms=("Derivation",),
             suffixes=("in",),
         ),
