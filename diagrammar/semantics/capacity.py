@@ -45,7 +45,7 @@ def capacity(rows: Rows) -> Scalar:
         for candidate in ([Fraction(1, len(rows))] * len(rows), guess):
             if sum(candidate) == 1 and (value := _if_optimal(rows, candidate)) is not None:
                 return value
-    key = "capacity", *sorted(rows)
+    key = "capacity", *sorted(map(tuple, rows))
     return Enclosed("capacity", "C", lambda _: _bounds(rows, law), max_bits=64, key=key)
 
 

@@ -72,7 +72,8 @@ def _enclosed_correlation(joint: Sequence[Sequence[Fraction]]) -> Any:
     with ctx.workprec(128):
         balls = [[ball_of(x) for x in row] for row in joint]
         left, right = (
-            [sum(line).sqrt() for line in lines] for lines in (balls, zip(*balls, strict=True))
+            [sum(line, arb(0)).sqrt() for line in lines]
+            for lines in (balls, zip(*balls, strict=True))
         )
         centred = arb_mat(
             [

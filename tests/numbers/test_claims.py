@@ -104,6 +104,7 @@ FALSE = [
     "a < b given a^2 <= b^2",
     "a == a + b/99 within 0.01",
     "sin(angle) > 0",
+    "sqrt(a*x) + x >= 0",
 ]
 
 

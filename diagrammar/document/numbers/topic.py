@@ -3,20 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from importlib import import_module
 from typing import Any
 
-from diagrammar.document.catalogue import Builtin, Keyword, Topic
+from diagrammar.document.catalogue import Builtin, Keyword, Topic, lazy
 from diagrammar.document.numbers import functions
 from diagrammar.document.numbers.functions import entrywise, extreme, named, over
 from diagrammar.semantics.scalars import operations
-
-
-def _later(module: str, name: str) -> Any:
-    """A function whose module is loaded on its first call."""
-    path = f"diagrammar.document.numbers.{module}"
-    return lambda ctx, node: getattr(import_module(path), name)(ctx, node)
-
 
 _NAMED = {
     "exp": "The exponential.",
@@ -53,31 +45,31 @@ TOPIC = Topic(
             "D[div](p || q)  or  D[div](y | x = 0 || y | x = 1) in MODEL",
             "A divergence: kl, tv, chi2, hellinger, renyi(α) or a declared one. "
             "Between kernels, that of the worst input.",
-            _later("measures", "divergence"),
+            lazy("numbers.measures", "divergence"),
         ),
         Builtin(
             "H",
             "H[div](k)  or  H[div](x, y | z) in MODEL",
             "Entropy, D(k ; copy || copy ; k * k). Under kl it is Shannon's, in bits.",
-            _later("measures", "entropy"),
+            lazy("numbers.measures", "entropy"),
         ),
         Builtin(
             "I",
             "I[div](p)  or  I[div](x; y | z) in MODEL",
             "Mutual information: the divergence of a joint law from the product of its marginals.",
-            _later("measures", "information"),
+            lazy("numbers.measures", "information"),
         ),
         Builtin(
             "contraction",
             "contraction[div](k)  or  contraction[div](k, prior)",
             "The greatest share of a divergence that survives the kernel.",
-            _later("measures", "contraction"),
+            lazy("numbers.measures", "contraction"),
         ),
         Builtin(
             "capacity",
             "capacity(k)",
             "A channel's capacity in bits, exactly or within certified bounds.",
-            _later("measures", "capacity"),
+            lazy("numbers.measures", "capacity"),
         ),
         Builtin(
             "log",
@@ -118,13 +110,13 @@ TOPIC = Topic(
             "subs",
             "subs(EXPR, a = 1/2, …)",
             "A number or a kernel, with values put for parameters.",
-            _later("parameters", "substitute"),
+            lazy("numbers.parameters", "substitute"),
         ),
         Builtin(
             "diff",
             "diff(EXPR, a, …)",
             "The derivative of a number or a kernel, by each parameter in turn.",
-            _later("parameters", "differentiate"),
+            lazy("numbers.parameters", "differentiate"),
         ),
     ],
     keywords=[
@@ -132,7 +124,7 @@ TOPIC = Topic(
             "divergence",
             "divergence NAME = fun t. EXPR",
             "The f-divergence Σ q f(p/q). The formula must be convex, and 0 at 1.",
-            _later("divergences", "declare"),
+            lazy("numbers.divergences", "declare"),
         )
     ],
 )

@@ -6,17 +6,16 @@ certificate, real algebra, interval branch and bound, and sympy's simplifier.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy
 
 from diagrammar.diagrams.spaces import Scalar
-from diagrammar.display import Step
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget, OutOfWork, time_limit
 from diagrammar.prover.numbers import cases, factoring
@@ -26,46 +25,39 @@ from diagrammar.prover.numbers.compare import (
     Comparison,
     basis_of,
     brief,
-    comparison_step,
-    sides_text,
 )
 from diagrammar.prover.numbers.points import refutes, samples
+from diagrammar.prover.numbers.reports import (
+    BY_FACTORS,
+    Proof,
+    counterexample,
+    factored_proof,
+    proved,
+)
 from diagrammar.semantics.scalars.constants import simplifies_to_zero
 from diagrammar.semantics.scalars.normal_form import is_zero, opened
 from diagrammar.semantics.scalars.operations import SIGNS, order
-from diagrammar.semantics.scalars.parameters import Point, range_of, ranges_of
+from diagrammar.semantics.scalars.parameters import Point, ranges_of
 from diagrammar.semantics.scalars.polynomials import TooLarge, collected
 from diagrammar.semantics.scalars.positivity import possible_signs, signs_between
 from diagrammar.semantics.scalars.sizes import size
-from diagrammar.semantics.scalars.substitution import substitute
 from diagrammar.semantics.scalars.values import (
     Undefined,
-    display,
     infinite_sign,
     is_constant,
-    source_text,
     symbols_of,
     to_sympy,
 )
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Basis, Verdict, unknown
 
 CASES = 3_000
 SECONDS = 20.0
 _FIRST_POINTS = 24
 _LATER_POINTS = 400
 _POINT_SECONDS = 4.0
-_EXPLAINED_CASES = 12
 _FEW_PARAMETERS = 6
 
-_BY_FACTORS = "each factor of the difference keeps its sign on the ranges"
 _NEVER: Comparison = (Fraction(0), "!=", Fraction(0))
-
-
-class Proof(NamedTuple):
-    basis: Basis
-    reason: str
-    steps: Callable[[], Iterable[Step]] = tuple
-    certificate: object = None
 
 
 class _Refuted(Exception):
@@ -80,7 +72,7 @@ def decide(claim: Comparison, conditions: Sequence[Comparison], sides: tuple[Any
     try:
         proofs = _Search(claim, conditions).run()
     except _Refuted as refuted:
-        return _counterexample(refuted.point, sides)
+        return counterexample(refuted.point, sides)
     with suppress(_Refuted, NoValue):
         if conditions and _Search(_NEVER, conditions).run() is not None:
             raise Undefined(
@@ -92,7 +84,7 @@ def decide(claim: Comparison, conditions: Sequence[Comparison], sides: tuple[Any
             "the claim held at every point tried, but neither algebra nor interval arithmetic "
             "proved it; narrower ranges, or `within`, may help"
         )
-    return _proved(proofs)
+    return proved(proofs)
 
 
 class _Search:
@@ -208,9 +200,9 @@ class _Search:
                 return Proof(Basis.EXACT_ARITHMETIC, "the sides have the same normal form")
             for formula in (difference, -difference)[: len(wanted - {0})]:
                 if certificate := factoring.prove_positive(formula, 0 not in wanted):
-                    return _factored_proof(formula, 0 not in wanted, certificate)
+                    return factored_proof(formula, 0 not in wanted, certificate)
         if possible_signs(difference) <= wanted:
-            return Proof(Basis.INTERVAL_ARITHMETIC, _BY_FACTORS)
+            return Proof(Basis.INTERVAL_ARITHMETIC, BY_FACTORS)
         return None
 
     def _by_continuity(self, case: Case) -> Proof | None:
@@ -230,7 +222,7 @@ class _Search:
         with suppress(TooLarge):
             difference = opened(difference) if difference.free_symbols else difference
             if possible_signs(difference) <= wanted:
-                return Proof(Basis.INTERVAL_ARITHMETIC, _BY_FACTORS)
+                return Proof(Basis.INTERVAL_ARITHMETIC, BY_FACTORS)
         operator = next(name for name, signs in SIGNS.items() if signs == {-1, 0, 1} - wanted)
         if not is_constant(difference):
             conditions.append(relation(difference, operator, 0))
@@ -293,58 +285,3 @@ def _oriented(case: Case) -> tuple[Any, frozenset[int]]:
     if case.operator in ("<", "<="):
         return right - left, SIGNS[case.operator.replace("<", ">")]
     return left - right, SIGNS[case.operator]
-
-
-def _factored_proof(formula: Any, strict: bool, certificate: Any) -> Proof:
-    def steps() -> Iterator[Step]:
-        shown = display(formula)
-        yield Step(f"the sides differ by {shown.text}", shown.latex, "factoring")
-        yield from factoring.explain(certificate, strict)
-
-    return Proof(Basis.CERTIFICATE, _BY_FACTORS, steps, certificate)
-
-
-def _proved(proofs: list[tuple[Case, Proof]]) -> Verdict:
-    def steps() -> Iterator[Step]:
-        for case, proof in proofs[:_EXPLAINED_CASES]:
-            if len(proofs) > 1:
-                yield Step(f"case {_describe(case)}:")
-            yield from proof.steps()
-            yield comparison_step(case.left, case.operator, case.right, proof.reason)
-        if len(proofs) > _EXPLAINED_CASES:
-            yield Step(f"and {len(proofs) - _EXPLAINED_CASES:,} more cases")
-
-    if not proofs:
-        return Verdict(Truth.TRUE, "no point breaks it", Basis.COMPUTER_ALGEBRA)
-    weakest = max((proof for _, proof in proofs), key=lambda proof: list(Basis).index(proof.basis))
-    if len(proofs) == 1:
-        return Verdict(Truth.TRUE, weakest.reason, weakest.basis, steps, weakest.certificate)
-    reason = f"it holds in each of {len(proofs):,} cases; in the hardest, {weakest.reason}"
-    return Verdict(Truth.TRUE, reason, weakest.basis, steps)
-
-
-def _describe(case: Case) -> str:
-    words = [
-        f"{x.name} in {range_of(value)}"
-        if value.is_Symbol and value.name == x.name
-        else f"{x.name} = {display(value).text}"
-        for x, value in case.origin
-        if value != x
-    ]
-    words += [source_text(test) for test in case.conditions if not cases.is_guard(test)]
-    return ", ".join(words)
-
-
-def _counterexample(point: Point, sides: tuple[Any, Any]) -> Verdict:
-    left, right = (substitute(side, point) for side in sides)
-    where = ", ".join(f"{x.name} = {brief(value, decimals=False)}" for x, value in point.items())
-    reason = f"at {where}, {sides_text(left, right)}" if point else sides_text(left, right)
-
-    def steps() -> Iterator[Step]:
-        for x, value in point.items():
-            yield comparison_step(x, "==", value, "the counterexample")
-        for side, value in zip(sides, (left, right), strict=True):
-            if not is_constant(side):
-                yield comparison_step(side, "==", value, "at this point")
-
-    return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, steps, dict(point))

@@ -62,14 +62,16 @@ def inside(side: Interval, share: Fraction) -> Fraction:
     low, high = side.low, side.high
     if low is not None and high is not None:
         return Fraction(low + (high - low) * share)
-    if low is None and high is None:
-        return (2 * share - 1) / (2 * share * (1 - share)) * Fraction(4, 3)
-    return Fraction(low + share / (1 - share) if high is None else high - (1 - share) / share)
+    if low is not None:
+        return Fraction(low + share / (1 - share))
+    if high is not None:
+        return Fraction(high - (1 - share) / share)
+    return (2 * share - 1) / (share * (1 - share))
 
 
 def central(side: Interval) -> Fraction:
     """A simple fraction near the middle of a side with rational ends."""
-    return simplest_between(inside(side, Fraction(1, 4)), inside(side, Fraction(3, 4)))
+    return _near(side, Fraction(1, 2), Fraction(1, 4))
 
 
 def samples(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
@@ -92,19 +94,14 @@ def samples(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
 
 def _landmarks(hull: Interval, side: Interval) -> list[Scalar]:
     ends = [side.low] * side.low_closed + [side.high] * side.high_closed
-    quarters = [inside(hull, Fraction(1, 4)), inside(hull, Fraction(3, 4))]
-    near = [
-        simplest_between(x - margin, x + margin) for x in quarters for margin in [_margin(hull)]
-    ]
-    return list(dict.fromkeys([central(hull), *ends, *near]))
-
-
-def _margin(side: Interval) -> Fraction:
-    bounded = side.low is not None and side.high is not None
-    return Fraction(side.high - side.low) / 20 if bounded else Fraction(1, 4)  # type: ignore[operator]
+    quarters = [_near(hull, Fraction(n, 4), Fraction(1, 20)) for n in (1, 3)]
+    return list(dict.fromkeys([central(hull), *ends, *quarters]))
 
 
 def _random(side: Interval, choose: random.Random, scale: int) -> Fraction:
     share = Fraction(choose.choice((1, scale - 1, *choose.sample(range(1, scale), 4))), scale)
-    step = Fraction(1, 4 * scale)
-    return simplest_between(inside(side, share - step), inside(side, share + step))
+    return _near(side, share, Fraction(1, 4 * scale))
+
+
+def _near(side: Interval, share: Fraction, margin: Fraction) -> Fraction:
+    return simplest_between(inside(side, share - margin), inside(side, share + margin))

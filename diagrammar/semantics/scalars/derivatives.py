@@ -21,7 +21,8 @@ def derivative(scalar: Scalar, x: Any, nonzero: Guards = None) -> Scalar:
     formula = to_sympy(scalar)
     if infinite_sign(formula):
         raise Undefined("an infinite value has no derivative")
-    names, walk = {}, sympy.preorder_traversal(formula)
+    names: dict[Any, Any] = {}
+    walk = sympy.preorder_traversal(formula)
     for node in walk:
         if isinstance(node, KINKS):
             walk.skip()

@@ -76,6 +76,10 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
     if not isinstance(base, Fraction):
         if exponent.denominator > 1 and is_constant(base) and sign(base) == 0:
             return Fraction(0)
+        if exponent.denominator > 1 and base.is_Mul and condition(base, ">=", 0) is not True:
+            # sympy would make √(ab) into √a √b, which has no value at a = 0 > b.
+            splits = any(factor.is_nonnegative and not factor.is_positive for factor in base.args)
+            base = sympy.Abs(base, evaluate=False) if splits else base
         plain = exponent.denominator == 1 or exponent.denominator * size(base).bits <= RADICAL_BITS
         return allowed(sympy.Pow(base, to_sympy(exponent), evaluate=plain))
     index, bits = exponent.denominator, size(to_sympy(base)).bits

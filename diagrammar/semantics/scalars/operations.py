@@ -215,4 +215,5 @@ def allowed(scalar: Any) -> Scalar:
 
 def allow_bits(bits: Fraction | int) -> None:
     if bits > NUMBER_BITS:
-        raise LimitError(f"the number passes the limit of {limits.NUMBER_DIGITS:,} digits")
+        message = f"the number passes the limit of {limits.NUMBER_DIGITS:,} digits"
+        raise LimitError(message, hint="work with its logarithm")

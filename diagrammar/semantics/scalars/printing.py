@@ -98,7 +98,7 @@ def _length(formula: Any) -> int:
     text = (
         _Shown({"order": "none"}).doprint(_in_bits(formula)).replace(", 2)", ")").replace(" ", "")
     )
-    return len(text) + 8 * text.count("log(2)") + 3 * formula.is_Add
+    return len(text) + 8 * text.count("log(2)") + 3 * bool(formula.is_Add)
 
 
 def _rewritten(formula: Any) -> list[Any]:

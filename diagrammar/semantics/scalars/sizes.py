@@ -16,6 +16,8 @@ FORMULA_DEPTH = 1_200
 # To simplify an n-th root, sympy factors numbers with n times the radicand's bits.
 RADICAL_BITS = 800
 
+_HINT = "give some of its parameters values"
+
 
 class Size(NamedTuple):
     """`bits` is the length of the longest number. `unbounded` says that it may be infinite."""
@@ -32,8 +34,7 @@ def size(node: Any) -> Size:
     if node.is_Rational:
         return Size(1, 1, max(node.p.bit_length(), node.q.bit_length()), True, False)
     if not node.args:
-        real = node not in (sympy.I, sympy.nan, sympy.zoo)
-        return Size(1, 1, 1, real, bool(node.is_Number))
+        return Size(1, 1, 1, node not in (sympy.I, sympy.nan, sympy.zoo), bool(node.is_Number))
     nodes, depths, bits, real, unbounded = zip(*map(size, node.args), strict=True)
     return Size(
         1 + sum(nodes),
@@ -50,6 +51,6 @@ def allow_formula(formula: Any) -> None:
         raise Undefined("the formula has no real value")
     allow_bits(found.bits)
     if found.nodes > FORMULA_NODES:
-        raise LimitError(f"the formula passes the limit of {FORMULA_NODES:,} parts")
+        raise LimitError(f"the formula passes the limit of {FORMULA_NODES:,} parts", hint=_HINT)
     if found.depth > FORMULA_DEPTH:
-        raise LimitError(f"the formula passes the limit of {FORMULA_DEPTH:,} levels")
+        raise LimitError(f"the formula passes the limit of {FORMULA_DEPTH:,} levels", hint=_HINT)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import sympy
@@ -119,7 +120,7 @@ class Substitution:
         # A branch's own conditions hold only where it is taken.
         nonzero, self._nonzero = self._nonzero, None
         values = []
-        for branch in (lambda: self.value(formula), lambda: self._cases(rest)):
+        for branch in (partial(self.value, formula), partial(self._cases, rest)):
             try:
                 values.append(branch())
             except Undefined:

@@ -20,6 +20,9 @@ DECIMAL_PLACES = 6
 class Undefined(InputError):
     """The formula has no value, as `1/0` and `oo - oo` have none."""
 
+    def __init__(self, message: str, hint: str = "treat that case apart, with `if`") -> None:
+        super().__init__(message, hint=hint)
+
 
 def is_scalar(value: object) -> bool:
     if isinstance(value, Fraction):
