@@ -8,13 +8,14 @@ import sympy
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import RealSpace, Scalar, Spaces, product_text
-from diagrammar.diagrams.terms import Copy, Generator, Identity, Mismatch, Term
+from diagrammar.diagrams.terms import Copy, Generator, Identity, Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.context import Context
 from diagrammar.document.continuous import checks
 from diagrammar.document.continuous.distributions import Distribution
 from diagrammar.document.continuous.points import coordinates_in, values_at
 from diagrammar.document.continuous.questions import Setting, event, law_given, together
+from diagrammar.document.expressions import settled
 from diagrammar.document.kernels.events import wires_named
 from diagrammar.document.kernels.queries import sides_of
 from diagrammar.document.values import sort_of
@@ -50,7 +51,7 @@ def probability(ctx: Context, call: syntax.Call) -> object:
     subjects, conditions = sides_of(call)
     if all(isinstance(subject, syntax.Name) for subject in subjects):
         return conditional(ctx, subjects, conditions)
-    test = together([event(ctx, subject) for subject in subjects])
+    test = together([event(ctx, ctx.model, subject) for subject in subjects])
     law = law_given(ctx, subjects, test.formulas, Setting(ctx, conditions))
     return functor.determined(images.chance(law, test.operators))
 
@@ -75,19 +76,19 @@ def conditional(
 
 
 def invert(ctx: Context, kernel: Term, prior: Term) -> Term:
-    if prior.dom:
-        raise InputError(f"a prior is a state, but `{prior}` takes {product_text(prior.dom)}")
-    if prior.cod != kernel.dom:
-        raise Mismatch(prior, kernel)
-    joint = (prior >> Copy(prior.cod) >> Identity(prior.cod) @ kernel).wiring
-    causes, effects = joint.outputs[: len(prior.cod)], joint.outputs[len(prior.cod) :]
-    posterior = functor.posterior(functor.plan_of(joint, causes, given=effects))
-    return _boxed(ctx, f"invert({kernel}, {prior})", posterior.kernel)
+    joint = prior >> Copy(prior.cod) >> kernel @ Identity(prior.cod)
+    return disintegrate(ctx, f"invert({kernel}, {prior})", joint, len(kernel.cod))
+
+
+def disintegrate(ctx: Context, name: str, joint: Term, count: int) -> Term:
+    """From the inputs and the first `count` outputs, to the other outputs."""
+    outputs = joint.wiring.outputs
+    plan = functor.plan_of(joint.wiring, outputs[count:], given=outputs[:count])
+    return _boxed(ctx, name, functor.posterior(plan).kernel)
 
 
 def normalise(ctx: Context, term: Term) -> Term:
-    plan = functor.plan_of(term.wiring, term.wiring.outputs)
-    return _boxed(ctx, f"normalise({term})", functor.posterior(plan).kernel)
+    return disintegrate(ctx, f"normalise({term})", term, 0)
 
 
 def power(ctx: Context, term: Term, exponent: Scalar) -> Term:
@@ -179,6 +180,7 @@ def entropy(
 
 def as_states(ctx: Context, sides: Sequence[object]) -> list[Term]:
     """Each distribution as a state, on the spaces of a diagram beside it if there is one."""
+    sides = [settled(side) for side in sides]
     terms = [side for side in sides if isinstance(side, Term)]
     laws = [side.law for side in sides if isinstance(side, Distribution)]
     if len(terms) + len(laws) != len(sides):

@@ -46,7 +46,7 @@ def together(tests: Sequence[Test]) -> Test:
     return Test(lambda ctx: tuple(x for test in tests for x in test.formulas(ctx)), operators)
 
 
-def _assignment(model: Wiring, node: syntax.Expr) -> tuple[syntax.Name, syntax.Expr] | None:
+def assignment_of(model: Wiring, node: syntax.Expr) -> tuple[syntax.Name, syntax.Expr] | None:
     """The parts of `wire = value`, where the value mentions no wire."""
     match node:
         case syntax.Pair(key=syntax.Name() as wire, separator="=", value=value):
@@ -61,17 +61,17 @@ def _assignment(model: Wiring, node: syntax.Expr) -> tuple[syntax.Name, syntax.E
     spelt = (
         isinstance(spaces[0], FiniteSpace) and syntax.value_spelling(value) in spaces[0].positions
     )
-    return (wire, value) if spelt or not _wires_in(model, [value]) else None
+    return (wire, value) if spelt or not wires_in(model, [value]) else None
 
 
-def _wires_in(model: Wiring, nodes: Sequence[syntax.Expr]) -> list[str]:
+def wires_in(model: Wiring, nodes: Sequence[syntax.Expr]) -> list[str]:
     names = (
         part.name for node in nodes for part in syntax.walk(node) if isinstance(part, syntax.Name)
     )
     return [name for name in dict.fromkeys(names) if name in model.names]
 
 
-def _assigned(
+def assigned(
     ctx: Context, model: Wiring, wire: syntax.Name, value: syntax.Expr
 ) -> Iterator[tuple[int, Vector]]:
     wires = model.named(wire.name)
@@ -79,11 +79,10 @@ def _assigned(
         yield each, point_in(ctx, part, model.spaces[each])
 
 
-def event(ctx: Context, node: syntax.Expr) -> Test:
-    model = ctx.model
-    if assignment := _assignment(model, node):
+def event(ctx: Context, model: Wiring, node: syntax.Expr) -> Test:
+    if assignment := assignment_of(model, node):
         wire, value = assignment
-        points = _assigned(ctx, model, wire, value)
+        points = assigned(ctx, model, wire, value)
         values = _flat([bound(point, model.spaces[each]) for each, point in points])
         return Test(
             lambda at: tuple(map(_gap, _flat(at.locals[wire.name]), values)), ["=="] * len(values)
@@ -141,7 +140,7 @@ class Setting:
         known: list[syntax.Expr] = []
         sources: dict[int, Box | None] = {}
         for condition in conditions:
-            assignment = _assignment(model, condition)
+            assignment = assignment_of(model, condition)
             if isinstance(condition, syntax.Call) and syntax.callee(condition) == "do":
                 actions = condition.arguments
                 known += [action for action in actions if isinstance(action, syntax.Name)]
@@ -151,7 +150,7 @@ class Setting:
                 actions = []
                 known.append(condition)
             for action in actions:
-                for wire, source in _sources(ctx, model, action):
+                for wire, source in sources_of(ctx, model, action):
                     if sources.setdefault(wire, source) is not source:
                         raise InputError("this wire is set twice", action, "keep one")
         self.model = model = intervene(model, sources) if sources else model
@@ -159,8 +158,8 @@ class Setting:
         self.events: list[syntax.Expr] = []
         self.bare: list[int] = []
         for condition in known:
-            if assignment := _assignment(model, condition):
-                self.evidence += _assigned(ctx, model, *assignment)
+            if assignment := assignment_of(model, condition):
+                self.evidence += assigned(ctx, model, *assignment)
             elif isinstance(condition, syntax.Name):
                 self.bare += wires_named(model, condition)
             else:
@@ -182,14 +181,16 @@ class Setting:
         return kernel
 
 
-def _sources(ctx: Context, model: Wiring, action: syntax.Expr) -> Iterator[tuple[int, Box | None]]:
+def sources_of(
+    ctx: Context, model: Wiring, action: syntax.Expr
+) -> Iterator[tuple[int, Box | None]]:
     """The state that each wire is fed from, or None to make it an input."""
     from diagrammar.document.continuous.queries import kernel_of
 
     if isinstance(action, syntax.Name):
         yield from ((wire, None) for wire in wires_named(model, action))
         return
-    if (assignment := _assignment(model, action)) is None:
+    if (assignment := assignment_of(model, action)) is None:
         raise InputError("expected `wire = value`", action, "such as `do(x = 1)`")
     name, node = assignment
     wires = model.named(name.name)
@@ -207,6 +208,26 @@ def _sources(ctx: Context, model: Wiring, action: syntax.Expr) -> Iterator[tuple
         yield wire, Box(part.text, (), (space,), body=Kernel((), (space,), (), (law,)))
 
 
+def reader(
+    ctx: Context, model: Wiring, nodes: Sequence[syntax.Expr], formulas: Formulas
+) -> Callable[[Vector], Vector]:
+    """The formulas, as a function of the coordinates of the wires that the nodes mention."""
+    names = wires_in(model, nodes)
+    spaces = model.spaces_of(wire for name in names for wire in model.names[name])
+    for node in nodes:
+        ctx = with_values(ctx, node, finite_among(spaces))
+
+    def function(point: Vector) -> Vector:
+        values = iter(values_at(point, spaces))
+        groups = {name: tuple(next(values) for _ in model.names[name]) for name in names}
+        local = {name: group if len(group) > 1 else group[0] for name, group in groups.items()}
+        symbols = sympy.Tuple(*(x for x in point if not isinstance(x, str))).atoms(Variable)
+        with defined(ctx.bind(local), tuple(symbols)) as inner:
+            return formulas(inner)
+
+    return function
+
+
 def law_given(
     ctx: Context, subjects: Sequence[syntax.Expr], formulas: Formulas, setting: Setting
 ) -> Law:
@@ -214,25 +235,16 @@ def law_given(
     if setting.bare:
         raise InputError("each wire after the bar needs a value here", hint="write `… | y = 1`")
     model, events = setting.model, setting.events
-    test = together([event(ctx, node) for node in events])
-    names = _wires_in(model, [*subjects, *events])
+    test = together([event(ctx, model, node) for node in events])
+    names = wires_in(model, [*subjects, *events])
     wires = [wire for name in names for wire in model.names[name]]
     spaces = model.spaces_of(wires)
     kernel = setting.posterior(ctx, wires)
-    for node in (*subjects, *events):
-        ctx = with_values(ctx, node, finite_among(spaces))
 
-    def function(point: Vector) -> Vector:
-        values = iter(values_at(point, spaces))
-        groups = ([next(values) for _ in model.names[name]] for name in names)
-        local = {
-            name: tuple(group) if len(group) > 1 else group[0]
-            for name, group in zip(names, groups, strict=True)
-        }
-        symbols = sympy.Tuple(*(x for x in point if not isinstance(x, str))).atoms(Variable)
-        with defined(ctx.bind(local), tuple(symbols)) as inner:
-            return formulas(inner) + test.formulas(inner)
+    def both(at: Context) -> Vector:
+        return formulas(at) + test.formulas(at)
 
+    function = reader(ctx, model, [*subjects, *events], both)
     law = image(kernel.cases[0], outcome(spaces, "x"), function)
     if events:
         kept = restricted(law, test.operators, observed=True)

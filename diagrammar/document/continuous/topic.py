@@ -2,24 +2,12 @@
 
 from __future__ import annotations
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from diagrammar.document.catalogue import Builtin, Topic
-
-if TYPE_CHECKING:
-    from diagrammar.document.context import Context
-    from diagrammar.grammar.syntax import Call
+from diagrammar.document.catalogue import Builtin, Topic, lazy
 
 
 def _builtin(module: str, signature: str, doc: str) -> Builtin:
-    """The function of the same name in this module, which is loaded on the first call."""
     name = signature.partition("(")[0]
-
-    def function(ctx: Context, call: Call) -> object:
-        return getattr(import_module(f"diagrammar.document.continuous.{module}"), name)(ctx, call)
-
-    return Builtin(name, signature, doc, function)
+    return Builtin(name, signature, doc, lazy(f"continuous.{module}", name))
 
 
 _DISTRIBUTIONS = {

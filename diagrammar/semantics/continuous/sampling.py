@@ -73,16 +73,16 @@ def sample(wiring: Wiring, wires: Sequence[int], count: int, seed: int) -> list[
             if posterior is None:
                 drawn = _run(plan, runs, rng)
             else:
-                drawn = _apply(posterior, np.empty((runs, 0)), rng)[0]
+                drawn = draw_outputs(posterior, np.empty((runs, 0)), rng)[0]
             kept = np.vstack([kept, drawn])
     if len(kept) < count:
         raise LimitError(f"fewer than 1 run in {ROUNDS} meets the model's observations")
     if not np.isfinite(kept).all():
         raise InputError("a draw is undefined, or too large for floating point")
-    return [_cells(column, space) for column, space in zip(kept[:count].T, spaces, strict=True)]
+    return [cells_of(column, space) for column, space in zip(kept[:count].T, spaces, strict=True)]
 
 
-def _cells(column: Array, space: object) -> list[str]:
+def cells_of(column: Array, space: object) -> list[str]:
     if isinstance(space, FiniteSpace):
         return [space.values[int(x)] for x in column]
     whole = isinstance(space, RealSpace) and space.integer
@@ -95,7 +95,7 @@ def _run(plan: Plan, runs: int, rng: Any) -> Array:
     columns: dict[int, Array] = {}
     alive = np.ones(runs, bool)
     for box, inputs, outputs in plan.nodes:
-        drawn, passed = _apply(
+        drawn, passed = draw_outputs(
             plan.bodies[box], np.hstack([nothing, *(columns[w] for w in inputs)]), rng
         )
         alive &= passed
@@ -106,7 +106,7 @@ def _run(plan: Plan, runs: int, rng: Any) -> Array:
     return np.hstack([nothing, *(columns[w] for w in plan.outputs)])[alive]
 
 
-def _apply(kernel: Kernel, inputs: Array, rng: Any) -> tuple[Array, Array]:
+def draw_outputs(kernel: Kernel, inputs: Array, rng: Any) -> tuple[Array, Array]:
     """The outputs, and which runs were not refused."""
     runs, case, reals = len(inputs), np.zeros(len(inputs), int), []
     for column, space in zip(inputs.T, _each(kernel.dom), strict=True):
