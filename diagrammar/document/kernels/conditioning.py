@@ -49,6 +49,10 @@ def disintegrate(ctx: Context, call: syntax.Call) -> Term:
     if given >= len(joint.cod):
         message = f"`{subject.text}` gives {product_text(joint.cod)}, so no wire would be left"
         raise InputError(message, subject, "disintegrate a joint state, on `X * Y`")
+    if has_reals(joint):
+        from diagrammar.document.continuous import queries
+
+        return queries.disintegrate(ctx, call.text, joint, given)
     return _conditional(ctx, call, joint.wiring, given)
 
 
@@ -88,11 +92,20 @@ def model_and_items(ctx: Context, call: syntax.Call) -> tuple[Wiring, list[synta
 
 
 def do(ctx: Context, call: syntax.Call) -> Term:
-    return Wired(events.intervened(ctx, *model_and_items(ctx, call)))
+    model, items = model_and_items(ctx, call)
+    if has_reals(Wired(model)):
+        from diagrammar.document.continuous import surgery
+
+        return Wired(surgery.intervened(ctx, model, items))
+    return Wired(events.intervened(ctx, model, items))
 
 
 def condition(ctx: Context, call: syntax.Call) -> Term:
     model, items = model_and_items(ctx, call)
+    if has_reals(Wired(model)):
+        from diagrammar.document.continuous import surgery
+
+        return Wired(surgery.conditioned(ctx, model, items))
     bare, event = events.event_of(ctx, model, items)
     if bare:
         raise InputError("each wire needs a value", call, usage(call))
