@@ -133,7 +133,8 @@ def _search(
     import highspy
 
     program, infinity = highspy.HighsLp(), highspy.kHighsInf
-    starts, rows, entries, targets = [0], [], [], [0.0] * len(variables)
+    starts, rows, targets = [0], [], [0.0] * len(variables)
+    entries: list[float] = []
     try:
         for constraint in constraints:
             rows += [variables[variable] for variable in constraint.coefficients]

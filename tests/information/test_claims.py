@@ -236,7 +236,7 @@ def test_steps_are_named_and_mark_their_wires(models):
         ("H(x; y) >= 0 in chain", "one list of wires"),
         ("I(x; y) >= 0", "needs a model"),
         ("I[renyi(-1)](x; z) <= I[renyi(-1)](x; y) in chain", "cannot be negative"),
-        ("H(y | x = 0) >= 0 in chain", "not a finite space"),
+        ("H(y | x = 2) >= 0 in mixed", "not a value"),
         ("H(x) >= 1 given I(x; y) <= 0.1, I(x; z) >= 0.2 in chain", "nothing meets"),
         ("H(x) >= 0 given H(m) > 1 in neck", "nothing meets"),
         ("H(x) >= 0 given a > 2 in chain", "given"),

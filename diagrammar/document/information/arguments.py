@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.errors import InputError
@@ -19,7 +18,6 @@ from diagrammar.grammar.syntax import (
     Conditional,
     Expr,
     Name,
-    Pair,
     callee,
     value_spelling,
 )
@@ -118,23 +116,3 @@ def wires_of(model: Wiring, items: Iterable[Expr]) -> tuple[int, ...]:
             error.at = item
             raise
     return tuple(wires)
-
-
-def event_of(model: Wiring, items: Iterable[Expr]) -> dict[int, int]:
-    """The position of each wire's value, from conditions such as `s = 1`."""
-    values: dict[int, int] = {}
-    for item in items:
-        if not isinstance(item, Pair) or item.separator != "=":
-            raise InputError("expected a condition with a value", item, "write it as `s = 1`")
-        wires, spellings = wires_of(model, opened([item.key])), [*opened([item.value])]
-        if len(wires) != len(spellings):
-            raise InputError(f"this needs {len(wires)} values, not {len(spellings)}", item.value)
-        for wire, spelling in zip(wires, spellings, strict=True):
-            space = model.spaces[wire]
-            if not isinstance(space, FiniteSpace):
-                hint = "declare its values, or condition on the whole wire"
-                raise InputError(f"`{space.name}` is not a finite space", item, hint)
-            position = space.position(value_spelling(spelling) or spelling.text)
-            if values.setdefault(wire, position) != position:
-                raise InputError("the evidence is impossible: a wire is given two values", item)
-    return values

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.spaces import Scalar, Space
@@ -136,7 +137,7 @@ def _least(problem: Problem, form: Form, possible: bool) -> End:
     return End(Reach.EXCLUDED if strict else Reach.UNKNOWN, best)
 
 
-def _height(proof: Proved) -> object:
+def _height(proof: Proved) -> tuple[Fraction, bool]:
     return approximate(proof.bound.constant), proof.bound.strict
 
 

@@ -113,7 +113,7 @@ def _cases(reader: Reader, node: syntax.Expr) -> Cases:
             terms = tuple(term for part in plain for term in part.terms)
             total = Form(terms, add([part.constant for part in plain], guards))
             _allow(prod(map(_count, parts)))
-            return reduce(_sum, (part for part in parts if isinstance(part, Extreme)), total)
+            return reduce(_sum, [total, *(part for part in parts if isinstance(part, Extreme))])
         case syntax.Chain(operands=operands, operators=signs) if set(signs) <= {"*", "/"}:
             factor, varying = Fraction(1), []
             for sign, operand in zip(["*", *signs], operands, strict=True):

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import RealSpace, Space
+from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.document.information import arguments
@@ -26,6 +26,7 @@ from diagrammar.prover.trusted.information_claims import (
     Condition,
     Contrast,
     Distance,
+    Event,
     Form,
     Information,
     Measure,
@@ -192,19 +193,20 @@ class Reader:
                 self.spaces.append(Space(f"Space_{name}"))
         return frozenset(self.names[name][0] for name in names)
 
-    def _event(self, items: Sequence[syntax.Expr]) -> frozenset[tuple[int, int]]:
-        if any(not isinstance(item, syntax.Pair) for item in items):
-            raise Unreadable("a condition is neither a wire nor a wire's value")
-        if items and any(
-            isinstance(part, syntax.Pair) and self._is_real(part.key) for part in items
-        ):
-            raise Unreadable("a condition gives the value of a real wire")
-        return frozenset(arguments.event_of(self.ctx.model, items).items() if items else ())
+    def _event(self, items: Sequence[syntax.Expr]) -> Event:
+        if not items:
+            return frozenset()
+        from diagrammar.document.kernels.events import event_of
 
-    def _is_real(self, item: syntax.Expr) -> bool:
-        model = self.ctx.model
-        wires = arguments.wires_of(model, arguments.opened([item]))
-        return any(isinstance(space, RealSpace) for space in model.spaces_of(wires))
+        if not all(isinstance(item, syntax.Pair | syntax.Comparison) for item in items):
+            raise Unreadable("a condition is neither a wire nor a wire's value")
+        try:
+            _, event = event_of(self.ctx, self.ctx.model, items)
+        except NoValue as cause:
+            raise Unreadable("a condition needs the values of its wire") from cause
+        if event.tests or event.contradictory:
+            raise Unreadable("a condition does not give each wire one value")
+        return frozenset(event.values.items())
 
     def _information(self, call: syntax.Call, divergence: Divergence) -> Information:
         sides, conditions = arguments.wire_groups(call)

@@ -98,7 +98,8 @@ def with_channels(reader: Reader, problem: Problem) -> Problem | None:
         return None
     from diagrammar.document.information import channels
 
-    shape, facts = problem.shape, []
+    shape = problem.shape
+    facts: list[Condition] = []
     positions = [at for at, node in enumerate(shape.model.nodes) if node.box in tables]
     with suppress(NoValue, LimitError):
         facts += channels.contractions(shape, measures, tables)

@@ -47,13 +47,20 @@ class Draft:
     def size(self, space: Space) -> int:
         return self.sizes.get(space, 1)
 
+    def written(self, space: Space) -> set[int]:
+        """The values of this space that the rows give."""
+        return {value for owner, value in self._outputs() if owner is space}
+
+    def _outputs(self) -> Iterator[tuple[Space, int]]:
+        for (box, _), odds in self.odds.items():
+            for outcome in (out for out, weight in odds.items() if weight and out is not None):
+                yield from zip(box.cod, outcome, strict=True)
+
     def interpretation(self, inputs: Sequence[Space]) -> Interpretation:
         """Exact tables. An abstract space keeps only the values in use, renumbered from 0."""
         used: dict[Space, set[int]] = {space: set(range(self.size(space))) for space in inputs}
-        for (box, _), odds in self.odds.items():
-            for outcome in (out for out, weight in odds.items() if weight and out is not None):
-                for space, value in zip(box.cod, outcome, strict=True):
-                    used.setdefault(space, set()).add(value)
+        for space, value in self._outputs():
+            used.setdefault(space, set()).add(value)
         places = {
             space: {value: place for place, value in enumerate(sorted(values))}
             for space, values in used.items()
@@ -89,18 +96,11 @@ def random_sizes(spaces: Sequence[Space], random: Random, most: int) -> dict[Spa
 
 def random_rule(sizes: Mapping[Space, int], random: Random) -> Rule:
     """Each box gets a style. Often all get one, so that a long chain can pass a value on."""
-    styles = [
-        _summing,
-        _summing,
-        _summing,
-        _noisy,
-        _noisy,
-        _extreme,
-        _scattered,
-        _uniform,
-        _pairing,
-    ]
+    styles = [_summing] * 3 + [_noisy, _skewed] * 2 + [_extreme, _scattered, _uniform, _pairing]
     usual, conformity = random.choice(styles), random.choice((0, 0.7, 1))
+    # Divergences are finite, and so worth comparing, between kernels that are nearly the same.
+    likeness = random.choice((0, 0, 0.5, 0.8))
+    earlier: dict[object, Odds] = {}
     plain = random.random() < 0.25
     rules: dict[Box, Callable[[Values], Odds]] = {}
 
@@ -113,6 +113,8 @@ def random_rule(sizes: Mapping[Space, int], random: Random) -> Rule:
             ]
             rules[box] = style([sizes[space] for space in box.cod], reads, random)
         odds = rules[box](inputs)
+        model = earlier.setdefault((box.dom, box.cod, inputs), odds)
+        odds = model if random.random() < likeness else odds
         if box.kind is Kind.FUNCTION:
             return {max(odds, key=lambda out: (odds[out], random.random())): 1}
         if box.kind is Kind.PARTIAL and random.random() < 0.4:
@@ -185,6 +187,15 @@ def _uniform(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
     for size in sizes:
         outcomes = [(*outcome, value) for outcome in outcomes for value in range(size)]
     return lambda inputs: dict.fromkeys(outcomes, 1)
+
+
+def _skewed(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
+    """Most outcomes are possible, with very different chances."""
+    some = _uniform(sizes, reads, random) if prod(sizes) <= 16 else _scattered(sizes, reads, random)
+    weights = (0, 1, 1, 1, 2, 3, 9, 30, 99)
+    return lambda inputs: (
+        {out: n for out in some(inputs) if (n := random.choice(weights))} or some(inputs)
+    )
 
 
 def _scattered(sizes: Sequence[int], reads: Reads, random: Random) -> Style:

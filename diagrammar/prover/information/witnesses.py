@@ -261,7 +261,9 @@ class Search:
         spent, self.budget = self.budget, Budget(GLANCE * 10 * STEPS_EACH, "simplifying")
         with budgeted():
             for space in self.inputs:
-                for size in range(1, min(draft.size(space), 4)):
+                for size in range(
+                    max(draft.written(space), default=0) + 1, min(draft.size(space), 4)
+                ):
                     smaller = Draft({**draft.sizes, space: size}, draft.point, odds=draft.odds)
                     if self._gap(smaller) == 0:
                         draft = smaller
