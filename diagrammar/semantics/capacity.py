@@ -7,6 +7,7 @@ good p, and interval arithmetic evaluates both bounds. Where they meet, the capa
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -18,11 +19,12 @@ from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.divergences import KL, between
 from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
+from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.logarithms import LogSum
 from diagrammar.semantics.scalars.normal_form import is_zero
 from diagrammar.semantics.scalars.operations import add, multiply
 from diagrammar.semantics.scalars.polynomials import factored
-from diagrammar.semantics.scalars.values import from_sympy, to_sympy
+from diagrammar.semantics.scalars.values import from_sympy, is_constant, to_sympy
 
 Rows = Sequence[Sequence[Scalar]]
 
@@ -37,16 +39,22 @@ def capacity(rows: Rows) -> Scalar:
         raise LimitError(f"the channel passes the limit of {ENTRIES:,} entries for `capacity`")
     columns = zip(*dict.fromkeys(map(tuple, rows)), strict=True)
     rows = list(zip(*(column for column in columns if any(x != 0 for x in column)), strict=True))
-    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
+    if not all(is_constant(entry) for row in rows for entry in row):
         return _of_symmetric(rows)
-    law = _best_input(np.array(rows, dtype=float))
-    if len(rows) * len(rows[0]) <= _EXACT_ENTRIES:
+    rational = all(isinstance(entry, Fraction) for row in rows for entry in row)
+    if not rational:
+        with suppress(NoValue):
+            return _of_symmetric(rows)
+    with ctx.workprec(128):
+        entries = [[ball_of(x) if rational else enclose(x, 128).ball for x in row] for row in rows]
+    law = _best_input(np.array(entries, dtype=float))
+    if rational and len(rows) * len(rows[0]) <= _EXACT_ENTRIES:
         guess = [Fraction(p).limit_denominator(_GUESSED_DENOMINATOR) for p in law]
         for candidate in ([Fraction(1, len(rows))] * len(rows), guess):
             if sum(candidate) == 1 and (value := _if_optimal(rows, candidate)) is not None:
                 return value
-    key = "capacity", *sorted(map(tuple, rows))
-    return Enclosed("capacity", "C", lambda _: _bounds(rows, law), max_bits=64, key=key)
+    key = "capacity", frozenset(rows)
+    return Enclosed("capacity", "C", lambda _: _bounds(entries, law), max_bits=64, key=key)
 
 
 def _of_symmetric(rows: Rows) -> Scalar:
@@ -56,7 +64,7 @@ def _of_symmetric(rows: Rows) -> Scalar:
     output = [from_sympy(factored(to_sympy(mean))) for mean in means]
     first, *others = (between(KL, list(zip(row, output, strict=True))) for row in rows)
     if not all(is_zero(to_sympy(first) - to_sympy(other)) for other in others):
-        raise NoValue("this capacity has no closed form; give the channel rational entries")
+        raise NoValue("this capacity has no closed form; give its parameters values")
     return first
 
 
@@ -79,9 +87,8 @@ def _if_optimal(rows: Rows, law: list[Fraction]) -> Scalar | None:
     return value.scalar()
 
 
-def _bounds(rows: Rows, law: Any) -> Any:
+def _bounds(entries: list[list[Any]], law: Any) -> Any:
     with ctx.workprec(128):
-        entries = [[ball_of(x) for x in row] for row in rows]
         weights = [arb(float(p)) + 1e-30 for p in law]
         inputs = arb_mat([weights]) / sum(weights, arb(0))
         channel = arb_mat(entries)

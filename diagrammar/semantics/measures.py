@@ -87,9 +87,12 @@ def _relative_entropy(ps: Any, qs: Any) -> Scalar:
 
 
 def _of_row(kind: Divergence, table: Table, row: int, groups: Sequence[set[int]]) -> Scalar:
+    whole = table.denominators[row]
+    if kind == KL and not groups[3] and len(groups[1]) == len(groups[2]) == len(table.cod):
+        # A plain entropy has no margin to take, and numpy is slow to load.
+        return _shannon([(-1, list(table.weights(row))), (1, [whole])], whole)
     import numpy as np
 
-    whole = table.denominators[row]
     weights = np.empty(table.width, dtype=object)
     weights[:] = table.weights(row)
     # A wire with one value changes nothing, and numpy allows only so many axes.

@@ -86,6 +86,7 @@ def test_values(source, text):
         ("max(k, k in 1..0)", "empty"),
         ("sum(k, k in 1..a)", "whole numbers"),
         ("exp(1, 2)", "too many"),
+        ("log[2](8)", "square brackets"),
     ],
 )
 def test_what_has_no_value_is_an_error(source, words):

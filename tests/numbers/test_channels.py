@@ -22,6 +22,7 @@ kernel fair : Bit = {0: 1/2, 1: 1/2}
 kernel flip : Bit -> Bit = [[1 - a, a], [a, 1 - a]]
 kernel erase : Bit -> T = [[1 - a, 0, a], [0, 1 - a, a]]
 kernel leaky : Bit -> Bit = [[1, 0], [1/2, 1/2]]
+kernel root : Bit -> Bit = [[1, 0], [1 - sqrt(1/2), sqrt(1/2)]]
 kernel odd : T -> T = [[1/2, 1/3, 1/6], [1/7, 2/7, 4/7], [1/5, 3/5, 1/5]]
 """)
 
@@ -39,6 +40,7 @@ kernel odd : T -> T = [[1/2, 1/3, 1/6], [1/7, 2/7, 4/7], [1/5, 3/5, 1/5]]
         "capacity(flip) == 1 + a*log(a, 2) + (1 - a)*log(1 - a, 2)",
         "capacity(erase) == 1 - a",
         "capacity(leaky) == log(5/4, 2)",
+        "capacity(root) == log(1 + sqrt(1/2) * (1 - sqrt(1/2))^(sqrt(2) - 1), 2) within 1e-10",
         "capacity(id[T]) == log(3, 2)",
         "capacity(odd * leaky) == capacity(odd) + capacity(leaky) within 1e-10",
     ],

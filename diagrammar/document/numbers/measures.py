@@ -92,8 +92,6 @@ def contraction(ctx: Context, call: syntax.Call) -> Scalar:
 def capacity(ctx: Context, call: syntax.Call) -> Scalar:
     from diagrammar.semantics.capacity import capacity
 
-    if isinstance(call.function, syntax.Index):
-        raise InputError("`capacity` takes no divergence", call.function, usage(call))
     (node,) = positional(call, 1)
     return capacity(_table(ctx, ctx.diagram(node), node).rows)
 
