@@ -98,6 +98,13 @@ def test_counts(k, operator, finite):
     assert found == pytest.approx(expected[operator], abs=1e-9)
 
 
+def test_an_event_that_couples_two_counts():
+    law, other = stats.binom(3, 1 / 3), stats.poisson(1)
+    expected = sum(law.pmf(y) * other.sf(2 * y - 1) for y in range(4))
+    found = number(chain("poisson(1)", "binomial(3, 1/3)"), "P(x - 2*y >= 0) in m")
+    assert found == pytest.approx(expected)
+
+
 GENERATORS = {
     "kl": lambda t: t * math.log2(t) if t else 0,
     "tv": lambda t: abs(t - 1) / 2,

@@ -41,6 +41,7 @@ from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.parameters import range_of
 
 SYMPY_SECONDS = 1.0
+COUPLED_TERMS = 200
 DEAD_ENDS = 12
 LISTED_TERMS = 20_000
 
@@ -88,6 +89,13 @@ def _search(
 
 def eliminate(piece: Piece, x: Expr, rule: Rule) -> list[Piece]:
     """Integrate or sum over one symbol. Raises `Stuck` if the rule cannot."""
+    first, last = ends(range_of(x))
+    coupled = any(f.has(x) and len(f.free_symbols) > 1 and r != "==" for f, r in piece.conditions)
+    if x.is_integer and coupled and (last - first).is_Integer and last - first < COUPLED_TERMS:
+        # Its bounds would be floors of other symbols, which no rule can sum over.
+        values = (first + k for k in range(last - first + 1))
+        inner = [value for value in values if Piece().where(*membership(value, x))]
+        return merged(part for value in inner for part in piece.at({x: value}))
     results: list[Piece] = []
     for solved in solve(piece, x):
         if solved.roots:
