@@ -37,6 +37,8 @@ class Verdict(Pictured):
     explain: Callable[[], Iterable[Step]] = field(default=tuple, repr=False)
     certificate: object = field(default=None, repr=False)
     axioms: tuple[str, ...] = ()
+    flawed: bool = False
+    """Of an unknown verdict: a written proof of the claim has a wrong step."""
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:

@@ -121,6 +121,9 @@ def _call(ctx: Context, node: syntax.Call) -> object:
         )
         hidden = name not in _ALWAYS_BUILT_IN and (takes_arguments or name in ctx.scope.failed)
         if not hidden and (entry := catalogue.builtin(name)):
+            if isinstance(node.function, syntax.Index) and f"{name}[" not in entry.signature:
+                hint = f"write {entry.signature}"
+                raise InputError(f"`{name}` takes nothing in square brackets", node.function, hint)
             return entry.function(ctx, node)
         if declared is None and isinstance(node.function, syntax.Name):
             raise undeclared(ctx, node.function, "function")

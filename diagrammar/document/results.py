@@ -35,8 +35,9 @@ class Result:
     @classmethod
     def of_verdict(cls, statement: Span, verdict: Verdict, wanted: Truth = Truth.TRUE) -> Result:
         if verdict.truth is Truth.UNKNOWN:
-            return cls(statement, Status.UNKNOWN, verdict.reason, verdict)
-        status = Status.HOLDS if verdict.truth is wanted else Status.FAILS
+            status = Status.FAILS if verdict.flawed and wanted is Truth.TRUE else Status.UNKNOWN
+        else:
+            status = Status.HOLDS if verdict.truth is wanted else Status.FAILS
         return cls(statement, status, verdict.reason, verdict)
 
     @property

@@ -82,11 +82,11 @@ def sort_of(value: object) -> str:
     """What to call a value in a message. A topic's own value may have a `sort` attribute."""
     if is_scalar(value):
         return "a number"
+    if isinstance(own := getattr(value, "sort", None), str):
+        return own
     sorts = {Term: "a diagram", Verdict: "a claim", Closure: "a formula", str: "a value"}
-    for kind, words in (sorts | {tuple: "a tuple", list: "a list"}).items():
-        if isinstance(value, kind):
-            return str(getattr(value, "sort", words))
-    return str(getattr(value, "sort", "something else"))
+    sorts |= {tuple: "a tuple", list: "a list"}
+    return next((words for kind, words in sorts.items() if isinstance(value, kind)), "not one")
 
 
 def wrong_sort(at: Span, value: object, wanted: str, hint: str = "") -> InputError:
