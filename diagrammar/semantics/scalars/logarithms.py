@@ -44,10 +44,6 @@ class LogSum:
         return LogSum(weights, denominator)
 
     @staticmethod
-    def constant(bits: Fraction | int) -> LogSum:
-        return LogSum({2: bits.numerator}, bits.denominator)
-
-    @staticmethod
     def entropy(masses: Iterable[Fraction | int]) -> LogSum:
         """Shannon's entropy of the distribution that is proportional to these masses."""
         listed = [mass for mass in masses if mass]
