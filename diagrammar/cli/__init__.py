@@ -13,8 +13,8 @@ import click
 from diagrammar.errors import InputError
 
 COMMANDS = (
-    "check", "prove", "render", "build", "watch", "exercises", "mark", "sample", "simulate", "export",
-    "measure", "fmt", "lsp", "reference",
+    "check", "prove", "render", "build", "watch", "exercises", "mark", "sample", "simulate",
+    "export", "measure", "fmt", "lsp", "reference",
 )  # fmt: skip
 BAD_INPUT = 2
 
