@@ -95,7 +95,7 @@ def _length(formula: Any) -> int:
     nodes = size(formula).nodes
     if nodes > _MEASURED_NODES:
         return 3 * nodes
-    text = (
+    text: str = (
         _Shown({"order": "none"}).doprint(_in_bits(formula)).replace(", 2)", ")").replace(" ", "")
     )
     return len(text) + 8 * text.count("log(2)") + 3 * bool(formula.is_Add)
