@@ -1,0 +1,1 @@
+"""Conceptual spaces and narratives in the language."""

@@ -1,0 +1,75 @@
+"""The built-ins on regions."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from diagrammar.document.arguments import positional, split_arguments
+from diagrammar.document.concepts.values import (
+    Concept,
+    Corners,
+    as_point,
+    as_region,
+    boundary_of,
+    point_in,
+    title,
+)
+from diagrammar.document.context import Context
+from diagrammar.document.values import Product, wrong_sort
+from diagrammar.grammar import syntax
+from diagrammar.prover.convex import decide, shapes
+from diagrammar.semantics.convex import regions
+from diagrammar.semantics.convex.domains import Domains, width
+from diagrammar.verdict import Verdict
+
+
+def _operands(ctx: Context, call: syntax.Call) -> list[object]:
+    return [ctx.evaluate(argument) for argument in split_arguments(call, 1, None)[0]]
+
+
+def concept_of(ctx: Context, node: syntax.Expr) -> Concept:
+    """A space of domains stands for all of its points."""
+    value = ctx.evaluate(node)
+    if not isinstance(value, Concept | Product):
+        raise wrong_sort(node, value, "a concept or a relation")
+    return Concept(as_region(value, *boundary_of([value])), node.text)
+
+
+def hull(ctx: Context, call: syntax.Call) -> Concept | Corners:
+    values = [
+        x for v in _operands(ctx, call) for x in (v.points if isinstance(v, Corners) else [v])
+    ]
+    if not any(isinstance(value, Concept | Product) for value in values):
+        return Corners(values)
+    dom, cod = boundary_of(values)
+    points = [point_in(value, dom + cod) for value in values if isinstance(value, tuple | Fraction)]
+    parts = [_inside(v, dom, cod) for v in values if not isinstance(v, tuple | Fraction)]
+    return Concept(regions.hull(dom, cod, [*dict.fromkeys(parts)], points), call.text)
+
+
+def _inside(value: object, dom: Domains, cod: Domains) -> regions.Region:
+    for end in value if isinstance(value, list) and width(dom + cod) == 1 else ():
+        point_in(end, dom + cod)
+    return as_region(value, dom, cod)
+
+
+def meet(ctx: Context, call: syntax.Call) -> Concept:
+    values = _operands(ctx, call)
+    dom, cod = boundary_of(values)
+    return Concept(regions.meet([as_region(value, dom, cod) for value in values]), call.text)
+
+
+def empty(ctx: Context, call: syntax.Call) -> Verdict:
+    concept = concept_of(ctx, positional(call, 1)[0])
+    return decide.is_empty(concept.region, title(concept, "the region"))
+
+
+def contains(ctx: Context, call: syntax.Call) -> Verdict:
+    outer, written = positional(call, 2)
+    concept = concept_of(ctx, outer)
+    point = as_point(ctx.evaluate(written), concept.region.domains)
+    return decide.contains(concept.region, point, title(concept, "the region"))
+
+
+def volume(ctx: Context, call: syntax.Call) -> Fraction:
+    return shapes.volume(concept_of(ctx, positional(call, 1)[0]).region)

@@ -1,0 +1,1 @@
+"""Exact answers about convex regions, by linear programming."""

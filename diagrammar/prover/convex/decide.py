@@ -1,0 +1,164 @@
+"""Emptiness, inclusion and equality of convex regions, with certificates that are replayed.
+
+A constraint on coordinates alone is implied, or broken at a point, by one linear program. Hidden
+variables of the outer region must be chosen, and by convexity it is enough to do so at vertices.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from diagrammar.display import Step
+from diagrammar.prover.convex.printing import Names
+from diagrammar.prover.convex.programs import Program, program_of, solve
+from diagrammar.prover.convex.shapes import shadow
+from diagrammar.prover.trusted import convex as trusted
+from diagrammar.prover.trusted.convex import Enclosed, Implied, Multipliers, Outside
+from diagrammar.prover.trusted.vertices import vertices
+from diagrammar.semantics.convex.regions import Region, singleton
+from diagrammar.semantics.convex.rows import Point, Row, variables_of
+from diagrammar.semantics.groups import connected
+from diagrammar.verdict import Basis, Truth, Verdict, all_of
+
+_SMALL_SHADOW = 4
+
+
+def is_empty(region: Region, name: str = "the region") -> Verdict:
+    names, (point, multipliers, _) = Names(region), program_of(region).sample
+    if point is not None:
+        trusted.check_point(region.rows, point)
+        reason = f"{name} has the point {names.point(point)}"
+        reason = reason if region.width else "the constraints can all be met"
+        return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, certificate=point)
+    trusted.check_empty(region, multipliers)
+    return Verdict(
+        Truth.TRUE,
+        f"{name} is empty: its constraints add up to a contradiction",
+        Basis.CERTIFICATE,
+        lambda: names.addition(multipliers),
+        multipliers,
+    )
+
+
+def contains(region: Region, point: Point, name: str = "the region") -> Verdict:
+    names, place = Names(region), dict(enumerate(point))
+    witness, multipliers, _ = solve(region.rows, {}, place)
+    if witness is None:
+        alone = singleton(region.dom, region.cod, point)
+        return _counterexample(alone, region, Outside(place, multipliers), ("", name))
+    whole = {**witness, **place}
+    trusted.check_point(region.rows, whole)
+    reason = f"the point {names.point(place)} meets every constraint of {name}"
+    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, certificate=whole)
+
+
+def compare(left: Region, operator: str, right: Region, titles: tuple[str, str]) -> Verdict:
+    """The regions have the same coordinates. `<=` is inclusion, and `titles` names the sides."""
+    if operator in (">=", ">"):
+        return compare(right, operator.replace(">", "<"), left, titles[::-1])
+    if operator == "!=":
+        return _negated(compare(left, "==", right, titles))
+    forward = includes(left, right, titles)
+    if operator == "<=" or not forward:
+        return forward
+    backward = includes(right, left, titles[::-1])
+    return all_of([forward, backward if operator == "==" else _negated(backward)])
+
+
+def _negated(verdict: Verdict) -> Verdict:
+    return replace(verdict, truth=Truth.FALSE if verdict else Truth.TRUE)
+
+
+def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
+    program, names = program_of(inner), Names(outer)
+    if program.empty:
+        return is_empty(inner, titles[0])
+    parts: list[Implied | Enclosed] = []
+    for rows in _parts(outer):
+        found = _settle(program, inner, rows)
+        if isinstance(found, Outside):
+            return _counterexample(inner, outer, found, titles)
+        parts.append(found)
+    trusted.check_inclusion(inner, outer, parts)
+
+    def steps() -> Iterator[Step]:
+        own = Names(inner)
+        for part in parts:
+            if isinstance(part, Enclosed):
+                where = ", ".join(names[v] for v in variables_of(part.rows) if v < outer.width)
+                count = len(part.witnesses)
+                text = f"on {where}, all {count:,} vertices of {titles[0]} lie in {titles[1]}"
+                yield Step(text, reason="convexity") if where else Step("the rest can be met")
+            elif not part.sums:
+                yield from (Step(names.row(row), reason="in both") for row in part.rows)
+            else:
+                yield from (Step(names.row(r), reason=own.sum(y)) for r, y in part.sums.items())
+
+    reason = f"every point of {titles[0]} is in {titles[1]}"
+    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, steps, parts)
+
+
+def _parts(outer: Region) -> list[list[Row]]:
+    """Groups of rows that share no hidden variable, the quickest first."""
+    visible = outer.width
+    return sorted(
+        connected(outer.rows, lambda r: [v for v in r.variables if v >= visible]), key=len
+    )
+
+
+def _settle(program: Program, inner: Region, rows: Sequence[Row]) -> Implied | Enclosed | Outside:
+    if set(rows).issubset(inner.rows):
+        return Implied(rows, {})
+    variables = variables_of(rows)
+    visible = [variable for variable in variables if variable < inner.width]
+    if visible != variables:
+        return _at_vertices(program, rows, visible)
+    [row] = rows
+    sums: dict[Row, Multipliers] = {}
+    for half, sign in zip(row.halves, (1, -1), strict=False):
+        point, sums[half], value = program.lowest(half.terms)
+        if value < half.bound:
+            return Outside(point, {row: Fraction(sign)})
+    return Implied(rows, sums)
+
+
+def _at_vertices(program: Program, rows: Sequence[Row], visible: list[int]) -> Enclosed | Outside:
+    # An extreme point often refutes the claim, at far less cost than listing them all.
+    for terms in ([(variable, sign)] for variable in visible for sign in (1, -1)):
+        point = program.lowest(terms)[0]
+        witness, multipliers, _ = solve(rows, {}, {v: point[v] for v in visible})
+        if witness is None:
+            return Outside(point, multipliers)
+    polytope, sums = program.around(visible), dict[Row, Multipliers]()
+    if 0 < len(visible) <= _SMALL_SHADOW:
+        corners, _, polytope, sums = shadow(program, visible)
+    else:
+        corners = [*{tuple(vertex[v] for v in visible): None for vertex in vertices(polytope)}]
+    witnesses = {}
+    for corner in corners:
+        place = dict(zip(visible, corner, strict=True))
+        witness, multipliers, _ = solve(rows, {}, place)
+        if witness is None:
+            above = solve(program.around(visible), {}, place).point or {}
+            return Outside({**program.lowest([])[0], **above, **place}, multipliers)
+        witnesses[corner] = witness
+    return Enclosed(rows, polytope, sums, witnesses)
+
+
+def _counterexample(
+    inner: Region, outer: Region, found: Outside, titles: tuple[str, str]
+) -> Verdict:
+    trusted.check_outside(inner, outer, found)
+    names = Names(outer)
+    broken = names.total(found.multipliers)
+    point = f"the point {names.point(found.point)}" if outer.width else "a solution"
+    point += f" of {titles[0]}" if titles[0] else ""
+    always = trusted.consequence(found.multipliers, found.multipliers)[0]
+    reason = f"{point} is not in {titles[1]}, " + (
+        f"where {broken}" if always else "which is empty"
+    )
+    return Verdict(
+        Truth.FALSE, reason, Basis.COUNTEREXAMPLE, lambda: names.addition(found.multipliers), found
+    )

@@ -1,0 +1,1 @@
+"""Conceptual spaces: convex regions of products of domains, and relations between them."""

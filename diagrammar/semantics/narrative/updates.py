@@ -1,0 +1,233 @@
+"""The update that a reading makes to its nouns.
+
+A kernel applied to nouns replaces their states. `observe(a, b)` keeps the runs in which two values
+agree, `set(x, a)` gives a noun a value, and `and(p, q)` does one thing and then another.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from diagrammar.diagrams import boxes
+from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
+from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.wiring import WiringBuilder
+from diagrammar.errors import InputError, did_you_mean
+from diagrammar.lambek.interpreter import Both, Closure, Interpreter, denotation
+from diagrammar.lambek.readings import Reading
+from diagrammar.lambek.search import unwind
+from diagrammar.lambek.terms import Constant, Variable
+from diagrammar.lambek.types import Atom
+from diagrammar.semantics.finite.table import Table, check_entries
+from diagrammar.semantics.narrative.circuits import Noun, Update
+
+PRONOUN = "pronoun"
+
+Wires = tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Mention:
+    """A noun, or with none a pronoun, as word number `position` of its sentence."""
+
+    noun: Noun | None
+    word: str
+    position: int = -1
+    features: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class _Use:
+    """A name and its arguments. One object is one draw, however often a meaning uses it."""
+
+    name: str
+    value: object
+    arguments: tuple[object, ...] = ()
+
+
+class Clause(Interpreter):
+    """What a reading says, before its pronouns are resolved. `declared` looks a name up."""
+
+    def __init__(
+        self, reading: Reading, nouns: Mapping[str, Noun], declared: Callable[[str], object]
+    ) -> None:
+        super().__init__()
+        self._nouns, self._declared = nouns, declared
+        for index, entry in enumerate(reading.entries):
+            meaning = entry.meaning or Constant(entry.text)
+            name = meaning.name if isinstance(meaning, Constant) else ""
+            if isinstance(entry.type, Atom) and (name == PRONOUN or name in nouns):
+                features = tuple(entry.type.features)
+                self.words[index] = Mention(nouns.get(name), entry.text, index, features)
+            else:
+                self.words[index] = unwind(self.evaluate(denotation(entry, meaning), {}))
+        self.action = unwind(self.evaluate(reading.term, {}))
+        self.mentions = sorted(_mentions(self.action), key=lambda mention: mention.position)
+
+    def constant(self, name: Constant) -> object:
+        if name.name in self._nouns and not (isinstance(name.value, Term) and name.value.dom):
+            return Mention(self._nouns[name.name], name.name)
+        return _Use(name.name, self._declared(name.name) if name.value is None else name.value)
+
+    def call(self, function: object, argument: object) -> object:
+        if not isinstance(function, _Use):
+            what = f"the noun `{function.word}`" if isinstance(function, Mention) else "a pair"
+            raise InputError(f"a meaning applies {what} as if it were a function")
+        return _Use(function.name, function.value, (*function.arguments, argument))
+
+    def split(self, pair: object, left: Variable) -> Both:
+        raise InputError("a word of a product type needs a pair as its meaning")
+
+
+def _mentions(action: object) -> Iterator[Mention]:
+    seen, pending = set(), [action]
+    while pending:
+        value = pending.pop()
+        if id(value) not in seen:
+            seen.add(id(value))
+            if isinstance(value, Mention):
+                yield value
+            elif isinstance(value, _Use | Both):
+                pending += value if isinstance(value, Both) else value.arguments
+
+
+def update_of(clause: Clause, referents: Mapping[Mention, Noun], known: Collection[Noun]) -> Update:
+    """`known` are the nouns of earlier sentences. Raises `InputError` if the nouns do not fit."""
+    nouns = {mention: mention.noun or referents[mention] for mention in clause.mentions}
+    writes = tuple(dict.fromkeys(nouns.values()))
+    if not writes:
+        raise InputError("it mentions no noun", hint="declare one, as in `noun banana : Ripeness`")
+    reads = tuple(noun for noun in writes if noun in known or noun.prior)
+    writer = _Writer(nouns, reads)
+    writer.act(clause.action)
+    return Update(reads, writes, writer.builder.finish(w for n in writes for w in writer.state(n)))
+
+
+class _Writer:
+    def __init__(self, nouns: Mapping[Mention, Noun], reads: Sequence[Noun]) -> None:
+        self.nouns = nouns
+        self.builder = WiringBuilder(tuple(space for noun in reads for space in noun.spaces))
+        wires = iter(self.builder.inputs)
+        self.now = {noun: tuple(next(wires) for _ in noun.spaces) for noun in reads}
+        self._drawn: dict[_Use, Wires] = {}
+
+    def state(self, noun: Noun) -> Wires:
+        if noun not in self.now:
+            hint = f"say what it is first, or give it a prior: `noun {noun.name} : … = STATE`"
+            raise InputError(f"`{noun.name}` has no state yet", hint=hint)
+        return self.now[noun]
+
+    def act(self, action: object) -> None:
+        match action:
+            case _Use(value=Term() as kernel):
+                self._update(action, kernel)
+            case _Use(name="and", arguments=[first, second]):
+                self.act(first)
+                self.act(second)
+            case _Use(name="set", arguments=[Mention() as subject, value]):
+                noun = self.nouns[subject]
+                self.now[noun] = self._fitted(value, noun.spaces, f"`{noun.name}`")
+            case _Use(name="observe", arguments=[subject, value]):
+                self._observe(subject, value)
+            case _Use(name="and" | "set" | "observe" as name):
+                raise InputError(
+                    f"`{name}` takes two arguments" + ", a noun first" * (name == "set")
+                )
+            case _Use(name=name):
+                raise _no_kernel(name)
+            case _:
+                hint = "a sentence means a kernel on nouns, `observe(…)`, `set(…)` or `and(…)`"
+                raise InputError("its meaning is not something that happens", hint=hint)
+
+    def _update(self, use: _Use, kernel: Term) -> None:
+        wires = iter(self._applied(use, kernel))
+        nouns = [self.nouns[item] for item in use.arguments if isinstance(item, Mention)]
+        spaces = tuple(space for noun in nouns for space in noun.spaces)
+        if kernel.cod and (kernel.cod != spaces or len({*nouns}) < len(nouns)):
+            names = ", ".join(f"`{noun.name}`" for noun in nouns) or "no noun"
+            hint = "to change one noun, write `set(x, k(…))`; to see a value, `observe(k(…), v)`"
+            message = f"`{use.name}` gives {product_text(kernel.cod)}, which cannot replace {names}"
+            raise InputError(message, hint=hint)
+        for noun in nouns if kernel.cod else ():
+            self.now[noun] = tuple(next(wires) for _ in noun.spaces)
+
+    def _observe(self, subject: object, value: object) -> None:
+        if isinstance(subject, Mention) and (noun := self.nouns[subject]) not in self.now:
+            self.now[noun] = self._fitted(value, noun.spaces, f"`{noun.name}`")
+            return
+        wires = self._wires(subject, ())
+        spaces = self._spaces(wires)
+        if len(wires) == 1 and (literal := _literal(value, spaces[0])) is not None:
+            self.builder.add(boxes.observation(spaces[0], literal), wires)
+            return
+        others = self._fitted(value, spaces, "what is observed")
+        for space, *pair in zip(spaces, wires, others, strict=True):
+            self.builder.add(_agreement(space), (pair[0], pair[1]))
+
+    def _applied(self, use: _Use, kernel: Term) -> Wires:
+        mentions = [item for item in use.arguments if isinstance(item, Mention)]
+        for mention in mentions:
+            noun = self.nouns[mention]
+            if not mention.noun and any(self.nouns[m] is noun for m in {*mentions} - {mention}):
+                raise InputError(f"`{use.name}` would take `{noun.name}` twice")
+        inputs = self._fitted(use.arguments, kernel.dom, f"`{use.name}`")
+        return self.builder.splice(kernel.wiring, inputs)
+
+    def _fitted(self, value: object, wanted: Spaces, reader: str) -> Wires:
+        wires = self._wires(value, wanted)
+        if (given := self._spaces(wires)) != wanted:
+            message = f"{reader} needs {product_text(wanted)}, but is given {product_text(given)}"
+            raise InputError(message)
+        return wires
+
+    def _spaces(self, wires: Wires) -> Spaces:
+        return tuple(self.builder.spaces[wire] for wire in wires)
+
+    def _wires(self, value: object, wanted: Spaces) -> Wires:
+        if wanted and (literal := _literal(value, wanted[0])) is not None:
+            return self.builder.add(boxes.constant(wanted[0], literal), ())
+        match value:
+            case Mention():
+                return self.state(self.nouns[value])
+            case _Use(value=Term() as kernel):
+                if value not in self._drawn:
+                    self._drawn[value] = self._applied(value, kernel)
+                return self._drawn[value]
+            case _Use(name=name, arguments=[]):
+                if not wanted:
+                    hint = f"declare it: `noun {name} : SPACE`"
+                    raise InputError(f"`{name}` is not a noun", hint=hint)
+                hint = did_you_mean(name, getattr(wanted[0], "values", ())[:1000])
+                raise InputError(f"`{name}` is not a noun or a value of `{wanted[0]}`", hint=hint)
+            case _Use(name=name):
+                raise _no_kernel(name)
+            case tuple() if not isinstance(value, Closure):
+                wires: Wires = ()
+                for item in value:
+                    wires += self._wires(item, wanted[len(wires) :])
+                return wires
+        raise InputError("a kernel is given a function", hint="compare the meanings with the types")
+
+
+def _no_kernel(name: str) -> InputError:
+    return InputError(f"`{name}` is not a kernel", hint="declare one, or give the word a meaning")
+
+
+def _literal(value: object, space: Space) -> str | None:
+    """The value of the space that a name spells, if there is one."""
+    if not isinstance(value, _Use) or value.arguments or not isinstance(space, FiniteSpace):
+        return None
+    return value.name if value.name in space.positions else None
+
+
+@lru_cache(maxsize=256)
+def _agreement(space: Space) -> boxes.Box:
+    if not isinstance(space, FiniteSpace):
+        raise InputError(f"only values of a finite space can be observed, and `{space}` is not one")
+    count = len(space.values)
+    check_entries(count * count)
+    same = [int(one == other) for one in range(count) for other in range(count)]
+    table = Table((space, space), (), same, [1] * len(same))
+    return boxes.Box("=", table.dom, (), boxes.Kind.PARTIAL, table)
