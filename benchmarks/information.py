@@ -1,6 +1,6 @@
 """Information inequalities against PSITIP, which runs in a virtual environment of its own.
 
-Both sides are timed after their imports, from the statement of the model to the verdict.
+Both sides are timed after their imports. Our times include parsing and replaying the certificate.
 """
 
 from __future__ import annotations
@@ -34,8 +34,9 @@ def zhang_yeung():
     with copylem().assumed():
         return bool(2 * I(c & d) <= I(a & b) + I(a & c + d) + 3 * I(c & d | a) + I(c & d | b))
 
+model = markov(*x)
 jobs = {
-    "chain": lambda: markov(*x).implies(I(x[0] & x[-1]) <= I(x[0] & x[1])),
+    "chain": lambda: model.implies(I(x[0] & x[-1]) <= I(x[0] & x[1])),
     "han": lambda: bool((n - 1) * entropies(n) <= entropies(n - 1)),
     "pairs": lambda: bool(2 * entropies(3) <= (n - 2) * entropies(2)),
     "copy": zhang_yeung,
@@ -84,9 +85,11 @@ def checking(text: str) -> float:
     return seconds(work)
 
 
-def proving(claim: str) -> float:
+def proving(claim: str, model: str = "") -> float:
+    prove = diagrammar.loads(model).prove if model else diagrammar.prove
+
     def work() -> None:
-        assert diagrammar.prove(claim)
+        assert prove(claim)
 
     work()
     return seconds(work)
@@ -98,11 +101,16 @@ def processing(count: int) -> str:
 
 def rows() -> Iterator[Row]:
     for count, target in ((3, 2), (12, 1000)):
-        job = f"data processing on a chain of {count}, from source text"
-        yield Row(job, checking(processing(count)), "PSITIP", psitip("chain", count), target)
+        ours = proving(f"I(x0; x{count - 1}) <= I(x0; x1) in m", chain(count))
+        whole = checking(processing(count))
+        note = f"each has its model already; {whole * 1000:.2g} ms with reading ours from text"
+        job = f"data processing on a chain of {count}"
+        yield Row(job, ours, "PSITIP", psitip("chain", count), target, note)
     small, large = (checking(processing(count)) for count in (1_000, 10_000))
     note = f"{large / small:.1f} times as long as a chain of 1,000; linear would be 10"
-    yield Row("data processing on a chain of 10,000", large, note=note, met=large < 15 * small)
+    yield Row(
+        "data processing on a chain of 10,000, from text", large, note=note, met=large < 15 * small
+    )
     reverse = f"{chain(1_000)}refute I(x0; x1) <= I(x0; x999) in m"
     yield Row("a counterexample on a chain of 1,000", checking(reverse), note="PSITIP gives none")
     for count in (4, 10, 40):

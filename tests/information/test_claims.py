@@ -65,6 +65,7 @@ D(p || p) == 0
 D(p || q) <= oo
 D(p ; k || q ; k) <= 0.3 given D(p || q) <= 0.3
 H(f) == 0
+H(p ; discard) == 0
 H[tv](p ; f) <= H[tv](p)
 H(p * q) == H(p) + H(q)
 H(k ; copy) == H(k)
@@ -113,6 +114,10 @@ D(p || q) < oo
 D(p || q) + 1 > D(p || q)
 H(p ; k) <= H(p)
 H(s ; k) <= H(k)
+I(x; y)^2 <= H(x) in chain
+I(x; z) <= a * I(x; y) in chain
+log(2) * D(p || q) <= 2 * D[tv](p || q)^2
+I(x; y) <= 0.4 given I(x; z) / I(x; y) == 1 in chain
 """
 
 # Each would follow by cancelling an entropy that is infinite on a wire with a density.

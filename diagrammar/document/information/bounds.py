@@ -105,6 +105,8 @@ def bounds(ctx: Context, call: syntax.Call) -> Range:
     reader = Reader(ctx, [node])
     form = forms.form(reader, node)
     problem, notation = reader.finish(forms.premises(reader, ctx.given))
+    if problem.stand_ins:
+        raise InputError("`bounds` needs sums of `I`, `H` and `D` with rational weights", node)
     problem.check_restrictions()
     problem = tables.with_known_values(reader, problem)
     problem = tables.with_channels(reader, problem) or problem

@@ -12,7 +12,7 @@ from diagrammar.errors import LimitError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, Inquiry
 from diagrammar.prover.information.problems import Problem
-from diagrammar.prover.information.proofs import MOST_VARIABLES
+from diagrammar.prover.information.proofs import MOST_VARIABLES, Effort
 from diagrammar.prover.trusted.information_claims import is_shannon
 from diagrammar.verdict import Truth, Verdict, unknown
 
@@ -31,26 +31,10 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
         except NoValue as lack:
             return unknown(f"{cause}, and there is no value to compute: {lack}")
     problem.check_restrictions()
-    concrete = tables.is_concrete(problem, reader.measures.values()) and "±" not in node.text
-    refusal = None
-    if concrete and tables.is_numeric(problem, reader.measures.values()):
-        concrete = False
-        try:
-            if verdict := _by_values(ctx, node):
-                return verdict[0]
-        except LimitError as error:
-            refusal = error
+    inquiry = Inquiry(problem, claim)
     try:
-        inquiry = Inquiry(tables.with_known_values(reader, problem), claim)
-        if not inquiry.advance(QUICK):
-            if refusal:
-                raise refusal
-            with suppress(LimitError):
-                if concrete and (verdict := _by_values(ctx, node)):
-                    return verdict[0]
-            if richer := tables.with_channels(reader, inquiry.problem):
-                inquiry.attempt(richer)
-            inquiry.advance(THOROUGH)
+        if by_values := _pursue(inquiry, reader, node):
+            return by_values[0]
     except Inconsistent as error:
         raise verdicts.impossible(reader, notation, error.conflict) from None
     if inquiry.counterexample:
@@ -60,8 +44,37 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
     return unknown(what_was_tried(reader, problem))
 
 
+def _pursue(inquiry: Inquiry, reader: Reader, node: syntax.Comparison) -> list[Verdict]:
+    """Settles the inquiry if it can, or else gives the verdict from the two sides' values."""
+    problem, measures = inquiry.problem, reader.measures.values()
+    concrete = tables.is_concrete(problem, measures) and "±" not in node.text
+    # A proof cannot tell that a concrete claim is defined nowhere, which is an error.
+    defined = problem.shape.total and all(map(is_shannon, measures)) and not problem.shape.real
+    if (defined or not concrete) and not problem.premises and inquiry.advance([Effort.ORDER]):
+        return []
+    refusal = None
+    if concrete and (tables.is_numeric(problem, measures) or problem.stand_ins):
+        concrete = False
+        try:
+            if verdict := _by_values(reader.ctx, node):
+                return verdict
+        except LimitError as error:
+            refusal = error
+    inquiry.problem = problem if refusal else tables.with_known_values(reader, problem)
+    if inquiry.advance(QUICK):
+        return []
+    if refusal:
+        raise refusal
+    with suppress(LimitError):
+        if concrete and (verdict := _by_values(reader.ctx, node)):
+            return verdict
+    if richer := tables.with_channels(reader, inquiry.problem):
+        inquiry.attempt(richer)
+    inquiry.advance(THOROUGH)
+    return []
+
+
 def _by_values(ctx: Context, node: syntax.Comparison) -> list[Verdict]:
-    """The verdict from the values of the two sides, if that gives one."""
     with suppress(NoValue):
         verdict = compare_values(ctx, node)
         if verdict.truth is not Truth.UNKNOWN:
@@ -72,15 +85,13 @@ def _by_values(ctx: Context, node: syntax.Comparison) -> list[Verdict]:
 def what_was_tried(reader: Reader, problem: Problem) -> str:
     measures = reader.measures.values()
     wires = {wire for measure in measures for wire in measure.wires}
-    laws, advice = (
-        "Shannon's inequalities and the copy lemma",
-        "a `given` claim or a table may settle it",
-    )
-    if not all(map(is_shannon, measures)):
-        laws = "data processing"
-    elif len(wires) > MOST_VARIABLES:
-        laws = "the chain rule and data processing"
-        advice = f"the full search needs at most {MOST_VARIABLES} variables"
-    if wires & problem.shape.real:
+    advice = "a `given` claim or a table may settle it"
+    if problem.stand_ins:
+        advice = "a proof needs sums of `I`, `H` and `D` with rational weights"
+    elif wires & problem.shape.real:
         advice = "a real wire may have infinite entropy, which no step may subtract"
-    return f"no proof was found from {laws}, and no distribution among small tables; {advice}"
+    elif not all(map(is_shannon, measures)):
+        advice = "only data processing and its kin apply to these measures"
+    elif len(wires) > MOST_VARIABLES:
+        advice = f"all of Shannon's inequalities are tried on at most {MOST_VARIABLES} variables"
+    return f"no proof was found, and no distribution among small tables; {advice}"

@@ -7,19 +7,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import fields, replace
 from fractions import Fraction
 from functools import reduce
 from itertools import product
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.document.context import Context
 from diagrammar.document.information.reading import Reader, Unreadable, measure_calls
 from diagrammar.document.values import is_scalar
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.prover.trusted.information_claims import Condition, Form
+from diagrammar.prover.trusted.information_claims import Condition, Form, Measure
 from diagrammar.semantics.scalars.operations import add, divide, multiply
 from diagrammar.semantics.scalars.values import infinite_sign
 
@@ -38,7 +39,7 @@ Clauses: TypeAlias = list[list[Condition]]
 def form(reader: Reader, node: syntax.Expr) -> Form:
     found = _cases(reader, node)
     if not isinstance(found, Form):
-        raise _not_linear(node)
+        raise Unreadable(f"`{node.text[:80]}` has several cases")
     return found
 
 
@@ -88,10 +89,6 @@ def premises(
     return conditions
 
 
-def _not_linear(node: syntax.Expr) -> Unreadable:
-    return Unreadable(f"`{node.text[:80]}` is not a sum of `I`, `H` and `D` with rational weights")
-
-
 def _cases(reader: Reader, node: syntax.Expr) -> Cases:
     if isinstance(node, syntax.Call) and node in reader.measures:
         return Form.of(reader.measures[node])
@@ -132,7 +129,40 @@ def _cases(reader: Reader, node: syntax.Expr) -> Cases:
             if name == "abs" and len(items) == 1:
                 inside = _cases(reader, items[0])
                 return _allowed(Extreme(True, [inside, _scaled(inside, -1)]))
-    raise _not_linear(node)
+    return _formula(reader, node)
+
+
+def _formula(reader: Reader, node: syntax.Expr) -> Form:
+    """What is not linear becomes a formula, in which a symbol stands in for each measure."""
+    bound: dict[str, object] = {}
+
+    def rewritten(part: Any) -> Any:
+        if isinstance(part, list):
+            return [rewritten(item) for item in part]
+        if not isinstance(part, syntax.Expr):
+            return part
+        if not isinstance(part, syntax.Call) or part not in reader.measures:
+            return replace(part, **{f.name: rewritten(getattr(part, f.name)) for f in fields(part)})
+        symbol = _stand_in(reader, reader.measures[part])
+        bound[symbol.name] = symbol
+        return syntax.Name(part.source, part.start, part.end, symbol.name)
+
+    plain = rewritten(node)
+    value = reader.ctx.bind(bound).evaluate(plain)
+    if not is_scalar(value):
+        raise Unreadable(f"`{node.text[:80]}` is not a number")
+    return Form(constant=value)
+
+
+def _stand_in(reader: Reader, measure: Measure) -> Any:
+    from diagrammar.semantics.scalars.parameters import parameter
+
+    if measure not in reader.stand_ins.values():
+        name = f"measure_{len(reader.stand_ins) + 1}"
+        while name in reader.ctx.scope.definitions:
+            name += "'"
+        reader.stand_ins[parameter(name, Interval(Fraction(0), None, True))] = measure
+    return next(symbol for symbol, other in reader.stand_ins.items() if other == measure)
 
 
 def _count(cases: Cases) -> int:

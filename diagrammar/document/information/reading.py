@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Space
@@ -66,6 +66,7 @@ class Reader:
         self.open: list[int] = []
         self.labels: dict[Measure, Written] = {}
         self.sources: dict[Wiring, str] = {}
+        self.stand_ins: dict[Any, Measure] = {}
         self.figures: list[syntax.Expr] = []
         calls = [call for node in (*nodes, *ctx.given) for call in measure_calls(node)]
         self._terms = {call: self._diagrams(call) for call in calls}
@@ -96,7 +97,7 @@ class Reader:
             Condition(Form(constant=scalar), "!=", Form(), DEFINED)
             for scalar in dict.fromkeys(self.ctx.nonzero)
         ]
-        problem = Problem(Shape(model), (*premises, *guards))
+        problem = Problem(Shape(model), (*premises, *guards), self.stand_ins)
         usual = {measure: measure for measure in reversed(self.measures.values())}
         return problem, Notation(model, usual, self.labels, self.sources)
 

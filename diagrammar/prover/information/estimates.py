@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
-from math import inf, log2, sqrt
+from math import inf, log2, nan, sqrt
+from typing import Any
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.prover.information.problems import approximate
@@ -44,11 +46,14 @@ def estimate(divergence: Divergence, masses: Masses) -> float:
     return peak + log2(rest) / (alpha - 1)
 
 
-@lru_cache(maxsize=4096)
-def _generated(f: Generator, ratio: float) -> float:
+def formula_near(formula: Scalar, point: Mapping[Any, Scalar | float]) -> float:
     from diagrammar.semantics.scalars.intervals import enclose
 
-    if not ratio:
-        return near(f.at_zero)
-    at = Fraction(ratio)
-    return float(enclose(f.formula, 53, {f.variable: Interval(at, at, True, True)}).low)
+    ends = {s: Fraction(value) if isinstance(value, float) else value for s, value in point.items()}
+    bounds = enclose(formula, 53, {s: Interval(x, x, True, True) for s, x in ends.items()})
+    return float(bounds.low) if bounds.finite else nan
+
+
+@lru_cache(maxsize=4096)
+def _generated(f: Generator, ratio: float) -> float:
+    return formula_near(f.formula, {f.variable: ratio}) if ratio else near(f.at_zero)

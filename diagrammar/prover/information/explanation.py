@@ -160,8 +160,10 @@ class Explanation:
             return "the two diagrams are equal"
         if isinstance(measure, Contrast):
             measure = Information(measure.subject, measure.known)
-        early, late = sorted((measure.left, measure.right), key=max)
+        early, late = sorted((measure.left, measure.right), key=lambda side: max(side, default=0))
         first, last, known = (self.notation.wires(w).text for w in (early, late, measure.known))
+        if not (early and late):
+            return "there is nothing to measure"
         determined = self.shape.determined(measure.known)
         for side, text in ((late, last), (early, first)):
             if self.shape.canonical(side) <= determined:

@@ -27,6 +27,8 @@ from diagrammar.prover.trusted.information_claims import (
 from diagrammar.semantics.divergences import KL, Divergence
 from diagrammar.semantics.scalars.values import decimal_text, display, source_text
 
+LONG_NUMBER = 40
+
 _OPERATORS = {"==": "=", "!=": r"\ne", ">": ">", ">=": r"\ge", "<": "<", "<=": r"\le"}
 
 
@@ -52,7 +54,7 @@ def joined(parts: Iterable[Written | str], between: Written | str = "") -> Writt
     return Written(gap.text.join(p.text for p in items), gap.latex.join(p.latex for p in items))
 
 
-def number(scalar: Scalar) -> Written:
+def number(scalar: Scalar, exactly: bool = False) -> Written:
     """A fraction is written with a point if that is exact, as figures usually are."""
     if (
         isinstance(scalar, Fraction)
@@ -62,7 +64,11 @@ def number(scalar: Scalar) -> Written:
         decimals = decimal_text(scalar, 15)
         if Fraction(decimals) == scalar:
             return Written(decimals, decimals)
-    return Written(source_text(scalar), display(scalar).latex.partition(r" \approx ")[0])
+    text, shown = source_text(scalar), display(scalar)
+    if len(text) > LONG_NUMBER and not exactly and " ≈ " in shown.text:
+        tail = shown.latex.rpartition(r" \approx ")[2]
+        return Written(shown.text.rpartition(" ≈ ")[2] + "…", tail + r"\ldots")
+    return Written(text, shown.latex.partition(r" \approx ")[0])
 
 
 def operator(sign: str) -> Written:
@@ -84,6 +90,7 @@ class Notation:
     labels: Mapping[Measure, Written] = field(default_factory=dict)
     diagrams: Mapping[Wiring, str] = field(default_factory=dict)
     copies: Mapping[int, int] = field(default_factory=dict)
+    exactly: bool = False
 
     @cached_property
     def owners(self) -> dict[int, str]:
@@ -150,11 +157,11 @@ class Notation:
         pieces: list[tuple[bool, Written]] = []
         for coefficient, measure in sorted(form.terms, key=lambda term: term[0] < 0):
             size = abs(Fraction(coefficient))
-            factor = [number(size), Written("*", r"\,")] if size != 1 else []
+            factor = [number(size, self.exactly), Written("*", r"\,")] if size != 1 else []
             pieces.append((coefficient < 0, joined([*factor, self.measure(measure)])))
         if form.constant != 0 or not pieces:
             negative = isinstance(form.constant, Fraction) and form.constant < 0
-            pieces.append((negative, number(-form.constant if negative else form.constant)))
+            pieces.append((negative, number(form.constant * (-1 if negative else 1), self.exactly)))
         parts: list[Written | str] = ["-" * pieces[0][0], pieces[0][1]]
         for negative, piece in pieces[1:]:
             parts += [" - " if negative else " + ", piece]

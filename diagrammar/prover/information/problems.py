@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from typing import Any
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.limits import OutOfWork
-from diagrammar.prover.trusted.information_claims import Condition
+from diagrammar.prover.trusted.information_claims import Condition, Measure, measures_of
 from diagrammar.prover.trusted.separation import Shape
 
 COMPUTED = -1
@@ -24,10 +25,23 @@ _BITS = 256
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A premise that has no measure in it restricts the parameters."""
+    """A premise that has no measure in it restricts the parameters.
+
+    A formula that is not linear is a constant, in which symbols stand in for finite measures. Such
+    a problem can only be searched.
+    """
 
     shape: Shape
     premises: tuple[Condition, ...] = ()
+    stand_ins: Mapping[Any, Measure] = field(default_factory=dict)
+
+    @property
+    def measures(self) -> list[Measure]:
+        return [*dict.fromkeys([*measures_of(self.premises), *self.stand_ins.values()])]
+
+    def is_restriction(self, premise: Condition) -> bool:
+        symbols = getattr(premise.difference.constant, "free_symbols", ())
+        return not premise.difference.terms and self.stand_ins.keys().isdisjoint(symbols)
 
     def assuming(self, premises: Iterable[Condition]) -> Problem:
         return replace(self, premises=tuple(premises))
@@ -49,18 +63,15 @@ class Problem:
 
     def check_restrictions(self) -> None:
         """Raises `Undefined` if no values of the parameters meet them."""
-        if any(premise.figure >= 0 and not premise.difference.terms for premise in self.premises):
+        if any(premise.figure >= 0 and self.is_restriction(premise) for premise in self.premises):
             from diagrammar.prover.numbers.compare import compare
 
             compare(Fraction(0), "==", Fraction(0), given=self.restrictions)
 
     @property
     def restrictions(self) -> list[tuple[Scalar, str, Scalar]]:
-        return [
-            (left.constant, operator, right.constant)
-            for left, operator, right, _ in self.premises
-            if not left.terms and not right.terms
-        ]
+        kept = filter(self.is_restriction, self.premises)
+        return [(left.constant, operator, right.constant) for left, operator, right, _ in kept]
 
 
 def approximate(scalar: Scalar) -> Fraction:

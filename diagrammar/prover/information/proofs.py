@@ -80,7 +80,7 @@ def contradiction(problem: Problem, effort: Effort) -> Proved | None:
 
 
 def lower_bounds(problem: Problem, goal: Form, effort: Effort) -> Iterator[Proved]:
-    for proof in _Search(problem, goal).proofs(effort):
+    for proof in () if problem.stand_ins else _Search(problem, goal).proofs(effort):
         if proof is not None:
             yield Proved(problem, goal, proof, replay(problem.shape, problem.premises, goal, proof))
 
@@ -170,7 +170,7 @@ class _Search:
             yield solve(*program, [], True)
 
     def _wide(self) -> Iterator[Proof | None]:
-        if len(self.variables) == 7:
+        if 7 <= len(self.variables) <= 9:
             yield self._complete(self.variables)
         yield from map(self._complete, self._widened(range(2, 8)))
         if 4 <= len(self.variables) <= MOST_TO_COPY:
@@ -179,7 +179,7 @@ class _Search:
                 yield self._solve(wider, base + rows + shannon.elemental_rows(wider))
 
     def _utmost(self) -> Iterator[Proof | None]:
-        if 7 < len(self.variables) <= MOST_VARIABLES:
+        if 9 < len(self.variables) <= MOST_VARIABLES:
             yield self._complete(self.variables)
         yield from map(self._complete, self._widened(range(8, MOST_WITH_HIDDEN + 1)))
         if len(self.variables) == 4:

@@ -14,6 +14,7 @@ from diagrammar.grammar.spelling import spell
 from diagrammar.prover.equations.source import declarations
 from diagrammar.prover.information.layers import bias
 from diagrammar.prover.information.notation import Notation, Written, joined, number, operator
+from diagrammar.prover.information.problems import DEFINED
 from diagrammar.prover.information.witnesses import Witness, wirings_of
 from diagrammar.prover.trusted.evaluation import Interpretation
 from diagrammar.prover.trusted.information_claims import Condition, Form, Measure
@@ -64,14 +65,17 @@ def source_lines(witness: Witness, tables: Interpretation) -> Iterator[str]:
         yield from (line for line in lines if line.strip() != "return")
     for side, name in diagrams.items():
         yield from f"diagram {name} {block_text(side)}".splitlines()
-    notation = Notation(model, {measure: measure for measure in witness.values}, diagrams=diagrams)
+    notation = Notation(model, {m: m for m in witness.values}, diagrams=diagrams, exactly=True)
+    for symbol, measure in witness.problem.stand_ins.items():
+        yield f"let {symbol.name} = {notation.measure(_at(measure, tables)).text}{suffix}"
 
     def at_point(form: Form) -> Form:
         terms = tuple((c, _at(measure, tables)) for c, measure in form.terms)
         return Form(terms, scalar_at(form.constant, tables.point))
 
-    for left, sign, right, _ in witness.problem.premises:
-        if left.terms or right.terms:
+    for premise in witness.problem.premises:
+        left, sign, right, figure = premise
+        if figure != DEFINED and not witness.problem.is_restriction(premise):
             shown = notation.condition(Condition(at_point(left), sign, at_point(right)))
             yield f"check {shown.text}{suffix}"
 

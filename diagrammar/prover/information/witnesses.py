@@ -21,7 +21,7 @@ from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.prover.information import drafts, layers
 from diagrammar.prover.information.drafts import Draft
-from diagrammar.prover.information.estimates import estimate, near
+from diagrammar.prover.information.estimates import estimate, formula_near, near
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, capacity
 from diagrammar.prover.trusted.information_claims import (
@@ -31,7 +31,6 @@ from diagrammar.prover.trusted.information_claims import (
     Form,
     Measure,
     is_shannon,
-    measures_of,
 )
 from diagrammar.prover.trusted.information_layers import Layer, is_free, layered_values
 from diagrammar.prover.trusted.information_witness import (
@@ -68,7 +67,7 @@ class Witness:
 
 
 def wirings_of(problem: Problem) -> list[Wiring]:
-    distances = [m for m in measures_of(problem.premises) if isinstance(m, Distance)]
+    distances = [m for m in problem.measures if isinstance(m, Distance)]
     return [problem.shape.model, *(side for m in distances for side in (m.first, m.second))]
 
 
@@ -77,7 +76,7 @@ class Search:
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.model = problem, problem.shape.model
-        self.measures = [*measures_of(problem.premises)]
+        self.measures = problem.measures
         self.wires = NONE.union(*(measure.wires for measure in self.measures))
         self.wirings = wirings_of(problem)
         self.boxes = [*dict.fromkeys(n.box for wiring in self.wirings for n in wiring.nodes)]
@@ -108,14 +107,16 @@ class Search:
             body: Any = box.body
             if not isinstance(body, Constant | Observation | None) and body.ring is not None:
                 scalars += [entry for row in body.rows for entry in row]
-        if all(map(is_constant, scalars)):
+        symbols = {s for scalar in scalars for s in getattr(scalar, "free_symbols", ())}
+        symbols -= self.problem.stand_ins.keys()
+        if not symbols:
             return [{}]
         from diagrammar.prover.numbers.points import samples
         from diagrammar.semantics.scalars.parameters import ranges_of
 
-        restrictions = [c for c in self.problem.premises if not c.difference.terms]
+        restrictions = [*filter(self.problem.is_restriction, self.problem.premises)]
         allowed = (
-            p for p in islice(samples(ranges_of(scalars)), 400) if _hold(restrictions, {}, p)
+            p for p in islice(samples(ranges_of(symbols)), 400) if _hold(restrictions, {}, p)
         )
         return [*islice(allowed, POINTS)]
 
@@ -204,7 +205,7 @@ class Search:
             with budgeted():
                 values = self._estimates(draft, allowance)
                 gap = sum(self._shortfall(c, values, draft) for c in self.problem.premises)
-        except (Undefined, CertificateError, ArithmeticError, IndexError, ValueError):
+        except (Undefined, CertificateError, NoValue, ArithmeticError, IndexError, ValueError):
             pass
         self.budget.spend(allowance.steps - allowance.left + 20)
         return gap
@@ -242,7 +243,9 @@ class Search:
 
         def parts(form: Form) -> list[float]:
             key = id(draft.point), form.constant
-            if key not in self._constants:
+            if self.problem.stand_ins:
+                self._constants[key] = formula_near(form.constant, self._point(draft.point, values))
+            elif key not in self._constants:
                 self._constants[key] = near(scalar_at(form.constant, draft.point))
             return [self._constants[key], *(c * values[m] for c, m in form.terms)]
 
@@ -294,8 +297,14 @@ class Search:
             values = exact_values(self.model, self.measures, tables, budget)
         except (Undefined, CertificateError, NoValue):
             return None
-        meets = _hold(self.problem.premises, values, tables.point)
+        point = self._point(tables.point, values)
+        meets = not any(map(infinite_sign, point.values())) and _hold(
+            self.problem.premises, values, point
+        )
         return Witness(self.problem, tables, values) if meets else None
+
+    def _point(self, point: Mapping[Any, Any], values: Mapping[Measure, Any]) -> dict[Any, Any]:
+        return {**point, **{s: values[measure] for s, measure in self.problem.stand_ins.items()}}
 
 
 def _hold(

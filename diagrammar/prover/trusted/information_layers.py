@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from math import log2
+from math import inf
 from typing import Any, NamedTuple
 
 from diagrammar.diagrams.boxes import Kind
@@ -73,8 +73,10 @@ def layered_values(
         for measure in measures:
             repeated, by_coin = rates(layer, coordinates(Form.of(measure), True))
             values[measure] += layer.times * repeated + layer.coins * by_coin
-    if any(count > log2(capacity(model.spaces[wire])) for wire, count in bits.items()):
-        raise CertificateError("a space is too small for its layers")
+    for wire, count in bits.items():
+        room = capacity(model.spaces[wire])
+        if room != inf and count >= int(room).bit_length():
+            raise CertificateError("a space is too small for its layers")
     return values
 
 
