@@ -118,14 +118,36 @@ def test_steps_that_hold(document, claim):
         ("k ; h == l ; l by same", "`l ; h`"),
         ("k ; k == l ; l by same", "`l ; k` or `k ; l`"),
         ("k == l by -same", "no convex match"),
+        ("flip == id by same", "Its sides differ"),
         ("k ; h == l ; h by same == l by twice", "step 2"),
     ],
 )
 def test_steps_that_fail(document, claim, words):
     verdict = document.prove(claim)
-    assert verdict.truth == "false"
+    assert verdict.truth == "false" or verdict.flawed
     assert words in verdict.reason
-    assert not verdict.certificate.links[-1].holds
+    assert statuses(f"check {claim}") == ["fails"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "k ; k == l ; l by same",
+        "k == l by -same",
+        "k == l by twice",
+        "k ; k == l ; k by same == l ; l",
+        "k ; k == l ; k by same == l ; l using twice",
+    ],
+)
+def test_a_wrong_step_between_equal_sides_is_not_false(document, claim):
+    assert document.prove(claim).truth == "unknown"
+    assert statuses(f"check {claim}\nrefute {claim}") == ["fails", "unknown"]
+
+
+@pytest.mark.parametrize("claim", ["k == h by same", "k == l by same == h"])
+def test_a_wrong_step_is_false_in_a_model_of_every_axiom(document, claim):
+    assert {"same", "twice", "cancel"} <= set(document.prove(claim).axioms)
+    assert statuses(f"check {claim}\nrefute {claim}") == ["fails", "holds"]
 
 
 def test_a_chain_marks_what_each_step_rewrote(document):
@@ -155,7 +177,7 @@ def test_false_needs_a_model_of_the_axioms(document):
 def test_a_failed_search_is_unknown(document, monkeypatch):
     """Finite matrices with a one-sided inverse are invertible, but no rewriting shows it."""
     monkeypatch.setattr(proofs, "SEARCH_STEPS", 5_000)
-    monkeypatch.setattr("diagrammar.prover.equations.models.STEPS", 5_000)
+    monkeypatch.setattr(proofs, "MODEL_STEPS", 5_000)
     assert document.prove("b ; a == id using cancel").truth == "unknown"
 
 

@@ -14,9 +14,9 @@ from diagrammar.errors import CertificateError, InputError, Span
 from diagrammar.limits import OutOfWork
 from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.rewriting.matches import Host
-from diagrammar.prover.rewriting.proofs import Derived
+from diagrammar.prover.rewriting.proofs import Derived, flawed
 from diagrammar.prover.rewriting.rules import Rule
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unknown
 
 
 class Proof:
@@ -101,7 +101,7 @@ class Proof:
             return closing
         ours, theirs = tactics.reductions(self.view, left, right, tactic, self.two_way)
         if not ours and not theirs:
-            return Derived(Verdict(Truth.FALSE, "this changes nothing", Basis.EXHAUSTED_SEARCH))
+            return Derived(flawed("this changes nothing"))
         self.sides = [ours[-1].result if ours else left, theirs[-1].result if theirs else right]
         verdict, premises = tactics.as_chain(left, ours, right, theirs)
         reason = f"this rewrites the goal {len(ours) + len(theirs)} times"

@@ -12,11 +12,18 @@ from diagrammar.document.chyp.terms import arrow_text, boundary, chyp_text
 from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.rewriting.chains import Link
 from diagrammar.prover.rewriting.matches import Host
-from diagrammar.prover.rewriting.proofs import NODES_PRINTED, Derived, failed, proved, wrong_step
+from diagrammar.prover.rewriting.proofs import (
+    NODES_PRINTED,
+    Derived,
+    failed,
+    flawed,
+    proved,
+    wrong_step,
+)
 from diagrammar.prover.rewriting.rules import Rule, axioms_of
 from diagrammar.prover.rewriting.simplification import Directed, Reduction, rewrite_once, simplify
 from diagrammar.prover.rewriting.steps import find_move
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import unknown
 
 
 class Unusable(Exception):
@@ -112,7 +119,7 @@ def cited(view: View, mention: syntax.Mention, two_way: bool) -> Directed:
     converse = view.converse(fact)
     if converse is None:
         reason = f"`{fact.name}` is one-way: use it forwards after `<=`, or prove its converse"
-        raise Unusable(Verdict(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH))
+        raise Unusable(flawed(reason))
     both = axioms_of([_proved(fact), _proved(converse)])
     return Rule(fact.name, fact.left, fact.right, False, both), mention.forwards
 

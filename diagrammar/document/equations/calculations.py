@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -11,18 +12,31 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.document.arguments import misshapen
 from diagrammar.document.equations.claims import conditions_of
 from diagrammar.document.equations.laws import Law
+from diagrammar.document.scope import Scope
 from diagrammar.document.values import wrong_sort
-from diagrammar.errors import CertificateError, InputError, NoValue
+from diagrammar.errors import CertificateError, InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
-from diagrammar.limits import OutOfWork
+from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.prover.equations.decide import decide_equal
+from diagrammar.prover.equations.problems import Problem
 from diagrammar.prover.rewriting.chains import Calculation, Link
-from diagrammar.prover.rewriting.proofs import Derived, by_rule, proved, using_rules
+from diagrammar.prover.rewriting.proofs import (
+    Derived,
+    by_models,
+    by_rule,
+    flawed,
+    proved,
+    using_rules,
+)
 from diagrammar.prover.rewriting.rules import Rule, axioms_of, is_factual
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
+
+# What is spent on refuting a step that is already known to be wrong.
+MODEL_STEPS = 50_000
+SECONDS = 5
 
 
 def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None:
@@ -89,14 +103,17 @@ def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Deri
     links: list[Link] = []
     steps: list[Derived] = []
     for (before, after), reason in zip(pairwise(terms), node.reasons, strict=True):
-        steps.append(step := derive_step(ctx, before, after, reason))
+        step = derive_step(ctx, before, after, reason)
+        if step.verdict.flawed or (step.verdict.truth is Truth.FALSE and any(node.reasons)):
+            step = Derived(_wrong_step(ctx, before, after, step.verdict))
+        steps.append(step)
         verdict, holds = step.verdict, step.verdict.truth is Truth.TRUE
         if len(terms) == 2:
             return step
         if isinstance(verdict.certificate, Calculation):
             links += verdict.certificate.links
         else:
-            links.append(Link(before, after, holds=holds))
+            links.append(Link(before, after, reason.text if reason else "", holds=holds))
         if not holds:
             place = f"step {len(steps)}"
             if node.operands[len(steps)].line != node.line:
@@ -125,6 +142,29 @@ def derive_step(ctx: Context, before: Term, after: Term, reason: syntax.Expr | N
         directions = (False,) if isinstance(reason, syntax.Negation) else (True, False)
         derived = by_rule(before, after, rules[0], directions)
     return _unless_tables_differ(before, after, derived)
+
+
+def _wrong_step(ctx: Context, before: Term, after: Term, finding: Verdict) -> Verdict:
+    """False only if no declared axiom could mend the step: the author may have meant another."""
+    reason = finding.reason
+    if not finding.flawed:
+        reason = f"this step needs a rule after `by`: without one, {reason}"
+    with suppress(NoValue, LimitError, CertificateError, OutOfWork), time_limit(SECONDS):
+        concrete = Problem(before.wiring, after.wiring).is_concrete
+        axioms = () if concrete else axioms_of(_rules_in(ctx.scope))
+        verdict = by_models(before, after, axioms, conditions_of(ctx), MODEL_STEPS)
+        if verdict is not None and verdict.truth is Truth.FALSE:
+            lead = f"{finding.reason}. Its sides differ: " if finding.flawed else ""
+            return replace(verdict, reason=lead + verdict.reason)
+    return finding if finding.flawed else flawed(reason)
+
+
+def _rules_in(scope: Scope) -> Iterator[Rule]:
+    for value, _, _ in scope.definitions.values():
+        if isinstance(value, Scope):
+            yield from _rules_in(value)
+        elif isinstance(value, Law) and value.rule:
+            yield value.rule
 
 
 def _unless_tables_differ(before: Term, after: Term, derived: Derived) -> Derived:

@@ -33,9 +33,9 @@ class _Unchosen(Exception):
     """An evaluation needs the row at `args[0]`."""
 
 
-def countermodel(problem: Problem) -> Counterexample | None:
+def countermodel(problem: Problem, steps: int = STEPS) -> Counterexample | None:
     """Tables that satisfy the axioms and break the equation. The result is not yet checked."""
-    for search in _searches(problem):
+    for search in _searches(problem, steps):
         with search:
             left = problem.left
             for inputs in search.model.values(left.spaces_of(left.inputs)):
@@ -50,7 +50,7 @@ def countermodel(problem: Problem) -> Counterexample | None:
 
 def model(problem: Problem) -> Interpretation | None:
     """Tables that satisfy the axioms. The result is not yet checked."""
-    for search in _searches(problem):
+    for search in _searches(problem, STEPS):
         with search:
             if search.solve(None):
                 return search.model
@@ -63,12 +63,11 @@ def is_checkable(problem: Problem, candidate: Interpretation) -> bool:
     return sum(prod(map(candidate.size, dom)) for dom in domains) <= CONSTRAINTS
 
 
-def _searches(problem: Problem) -> Iterator[_Search]:
+def _searches(problem: Problem, left: int) -> Iterator[_Search]:
     count = len(problem.open_spaces)
     shapes = [tuple(repeat(size, count)) for size in range(1, LARGEST + 1)]
     if count <= 4:
         shapes = sorted({*shapes, *product((1, 2, 3), repeat=count)}, key=lambda s: (sum(s), s))
-    left = STEPS
     for shape, point, chancy in product(shapes, problem.points, (False, True)):
         if left < 0:
             return

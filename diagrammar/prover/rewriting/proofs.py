@@ -28,6 +28,7 @@ from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 QUICK_STEPS = 30_000
 SEARCH_STEPS = 1_500_000
+MODEL_STEPS = 600_000
 STEPS_A_NODE = 100
 
 _SUGGESTIONS = 3
@@ -43,7 +44,7 @@ class Derived(NamedTuple):
 
 
 def by_rule(before: Term, after: Term, rule: Rule, directions: Sequence[bool]) -> Derived:
-    """Whether one use of the rule is the step. False does not say that the sides are unequal."""
+    """True if one use of the rule is the step. Otherwise flawed, since the sides may be equal."""
     host = Host(before.wiring)
     move = find_move(host, Host(after.wiring), rule, directions)
     if move is not None:
@@ -75,7 +76,12 @@ def wrong_step(
 
 
 def failed(link: Link, reason: str) -> Verdict:
-    return Verdict(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, certificate=Calculation((link,)))
+    return replace(flawed(reason), certificate=Calculation((link,)))
+
+
+def flawed(reason: str) -> Verdict:
+    """A wrong step: it fails a `check`, and settles nothing about its equation."""
+    return replace(unknown(reason), flawed=True)
 
 
 def proved(links: Sequence[Link], premises: tuple[Rule, ...], how: str = "") -> Derived:
@@ -105,18 +111,12 @@ def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Cond
         return Derived(decide_equal(left, right, conditions))
     if (free := free_verdict(left.wiring, right.wiring)) is not None:
         return Derived(free)
-    axioms = axioms_of(rules)
-    sides = [(axiom.left, axiom.right) for axiom in axioms]
-    problem = Problem(left.wiring, right.wiring, conditions, sides)
     size = STEPS_A_NODE * (len(left.wiring.nodes) + len(right.wiring.nodes))
     chain, _ = _search(left, right, rules, QUICK_STEPS + size)
     if chain is not None:
         return chain
-    plain = decide_equal(left, right, conditions)
-    if plain.truth is Truth.TRUE or (plain.truth is Truth.FALSE and not axioms):
-        return Derived(plain)
-    if (verdict := _countermodel(problem, plain.certificate)) is not None:
-        return Derived(replace(verdict, axioms=tuple(axiom.name for axiom in axioms)))
+    if (verdict := by_models(left, right, axioms_of(rules), conditions, MODEL_STEPS)) is not None:
+        return Derived(verdict)
     chain, outcome = _search(left, right, rules, SEARCH_STEPS + size)
     return chain or Derived(
         unknown(
@@ -126,7 +126,21 @@ def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Cond
     )
 
 
-def _countermodel(problem: Problem, candidate: object) -> Verdict | None:
+def by_models(
+    left: Term, right: Term, axioms: Sequence[Rule], conditions: Conditions, steps: int
+) -> Verdict | None:
+    """True in every interpretation, or false in one that satisfies the axioms, or else None."""
+    plain = decide_equal(left, right, conditions)
+    if plain.truth is Truth.TRUE or (plain.truth is Truth.FALSE and not axioms):
+        return plain
+    sides = [(axiom.left, axiom.right) for axiom in axioms]
+    problem = Problem(left.wiring, right.wiring, conditions, sides)
+    verdict = _countermodel(problem, plain.certificate, steps)
+    names = tuple(axiom.name for axiom in axioms)
+    return None if verdict is None else replace(verdict, axioms=names)
+
+
+def _countermodel(problem: Problem, candidate: object, steps: int) -> Verdict | None:
     """The `candidate` refutes the bare equation, and may happen to satisfy the axioms too."""
     from diagrammar.prover.equations.models import countermodel, is_checkable
     from diagrammar.prover.equations.semantic import refutation
@@ -137,7 +151,7 @@ def _countermodel(problem: Problem, candidate: object) -> Verdict | None:
         ):
             with suppress(CertificateError):
                 return refutation(problem, candidate)
-        if example := countermodel(problem):
+        if example := countermodel(problem, steps):
             return refutation(problem, example)
     return None
 
