@@ -191,6 +191,23 @@ def test_a_lemma_is_a_rule_that_carries_its_axioms():
     assert verdict and set(verdict.axioms) == {"same", "twice"}
 
 
+def test_a_property_is_an_axiom_or_a_lemma():
+    text = """
+    axiom close : almost_equal(k, h, p)
+    axiom fixed : deterministic(k)
+    lemma later : almost_equal(k ; f, h ; f, p) using close
+    lemma both : deterministic(k ; k) using fixed
+    check p ; k ; f == p ; h ; f by later
+    refute k == h using close
+    lemma no : deterministic(l)
+    """
+    assert statuses(text) == ["holds"] * 4 + ["fails"]
+
+
+def test_a_rule_draws_itself_in_a_notebook(document):
+    assert "<svg" in document.evaluate("same")._repr_html_()
+
+
 def test_a_lemma_that_fails_is_no_rule():
     assert statuses("lemma bad : k == h by same\ncheck k == h by bad") == ["fails", "unknown"]
     assert statuses("lemma bad : k == h\ncheck k == h using bad") == ["fails", "unknown"]
@@ -219,6 +236,7 @@ def test_axioms_cannot_overrule_bodies():
         ("check k != l using same", "only `==`"),
         ("axiom x : k", "how `axiom` is written"),
         ("axiom x : k == l == h", "one equation"),
+        ("axiom x : k * id == l * id", "nothing fixes the space"),
         ("axiom x : k == p", "do not match"),
         ("axiom same : k == h", "already declared"),
     ],

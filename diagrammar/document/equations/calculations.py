@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.document.arguments import misshapen
 from diagrammar.document.equations.claims import conditions_of
 from diagrammar.document.equations.laws import Law
+from diagrammar.document.equations.properties import sides_of
 from diagrammar.document.scope import Scope
 from diagrammar.document.values import wrong_sort
 from diagrammar.errors import CertificateError, InputError, LimitError, NoValue
@@ -42,9 +44,10 @@ SECONDS = 5
 def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None:
     """An equation with nothing abstract in it is a matter of fact, so it is checked."""
     name, node = _statement(statement)
-    if len(node.operands) != 2 or any(node.reasons):
+    if isinstance(node, syntax.Comparison) and (len(node.operands) != 2 or any(node.reasons)):
         raise InputError("an axiom is one equation", node, "a chain belongs in a `lemma`")
-    left, right = ctx.diagrams(*node.operands)
+    # A rule has no variables, so one about a space that nothing names could never be used.
+    left, right = _terms(ctx, statement, node, generalise=False)
     if not is_factual(left.wiring, right.wiring):
         rule = Rule(name.name, left.wiring, right.wiring)
         ctx.scope.define(name, Law(name.name, left, right, lambda: rule), ctx.nonzero)
@@ -58,18 +61,29 @@ def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None
 
 def declare_lemma(ctx: Context, statement: syntax.Declaration) -> Verdict:
     name, node = _statement(statement)
-    terms = ctx.diagrams(*node.operands)
-    return _define(ctx, name, terms[0], terms[-1], lambda: derive(ctx, node, terms))
+    terms = _terms(ctx, statement, node, generalise=True)
+    left, right = terms[0], terms[-1]
+    if isinstance(node, syntax.Comparison):
+        return _define(ctx, name, left, right, partial(derive, ctx, node, terms))
+    return _define(ctx, name, left, right, partial(derive_step, ctx, left, right, None))
 
 
-def _statement(statement: syntax.Declaration) -> tuple[syntax.Name, syntax.Comparison]:
+def _statement(statement: syntax.Declaration) -> tuple[syntax.Name, syntax.Expr]:
     node = statement.type
     if len(statement.names) != 1 or statement.dom or statement.body or node is None:
         raise misshapen(statement)
-    if not isinstance(node, syntax.Comparison):
-        raise misshapen(statement)
-    _require_equations(node)
     return statement.names[0], node
+
+
+def _terms(
+    ctx: Context, statement: syntax.Declaration, node: syntax.Expr, generalise: bool
+) -> Sequence[Term]:
+    if isinstance(node, syntax.Comparison):
+        _require_equations(node)
+        return ctx.diagrams(*node.operands, generalise=generalise)
+    if (sides := sides_of(ctx, node)) is None:
+        raise misshapen(statement)
+    return sides
 
 
 def _require_equations(node: syntax.Comparison) -> None:

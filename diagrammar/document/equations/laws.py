@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from diagrammar.diagrams.terms import Term
-from diagrammar.display import Display, tex_text
+from diagrammar.display import Display, Pictured, tex_text
 from diagrammar.prover.rewriting.chains import Calculation, Link
 from diagrammar.prover.rewriting.rules import Rule
 
 
 @dataclass(frozen=True, eq=False)
-class Law:
+class Law(Pictured):
     """`establish` gives the rule, or None if its proof fails. An imported proof waits for a use."""
 
     name: str

@@ -35,6 +35,20 @@ def _made_of_functions(term: Term) -> bool:
 
 
 def almost_equal(ctx: Context, call: syntax.Call) -> Verdict:
+    return _unfolded(ctx, *_almost_equality(ctx, call))
+
+
+def sides_of(ctx: Context, node: syntax.Expr) -> tuple[Term, Term] | None:
+    """The equation that a claim stands for, if it is one of these."""
+    match node:
+        case syntax.Call(function=syntax.Name(name="deterministic")):
+            return determinism(ctx.diagram(*positional(node, 1)))
+        case syntax.Call(function=syntax.Name(name="almost_equal")):
+            return _almost_equality(ctx, node)
+    return None
+
+
+def _almost_equality(ctx: Context, call: syntax.Call) -> tuple[Term, Term]:
     *sides, written = positional(call, 3)
     prior = ctx.diagram(written)
     if prior.dom:
@@ -47,7 +61,7 @@ def almost_equal(ctx: Context, call: syntax.Call) -> Verdict:
             f"but the diagrams take {product_text(left.dom)}"
         )
         raise InputError(message, written, "give a state on their inputs")
-    return _unfolded(ctx, *almost_equality(left, right, prior))
+    return almost_equality(left, right, prior)
 
 
 def _unfolded(ctx: Context, left: Term, right: Term) -> Verdict:
