@@ -5,18 +5,19 @@ Every proof in AB is one in NL, every one in NL is one in L, and every one in L 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, LimitError
 from diagrammar.lambek.chart import Chart
-from diagrammar.lambek.lattice import Lattice
+from diagrammar.lambek.lattice import Edge, Lattice
+from diagrammar.lambek.polymorphism import instantiate, is_open
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import Forest
-from diagrammar.lambek.types import Calculus, Product, Slash, subtypes
-from diagrammar.limits import Budget
+from diagrammar.lambek.types import Calculus, Product, Slash, Type, subtypes
+from diagrammar.limits import Budget, OutOfWork
 
 if TYPE_CHECKING:
     from diagrammar.lambek.focused import OrderedForest
@@ -119,6 +120,29 @@ class Analysis:
             return True
         repeats = self.calculus is Calculus.LP and _returns_product(self.lattice)
         return not repeats and not self.lattice.has_features
+
+
+def analysis_of(
+    words: Sequence[str],
+    edges: Sequence[Edge],
+    goal: Type,
+    calculus: Calculus,
+    budget: Budget | None = None,
+) -> Analysis:
+    """With polymorphic entries instantiated. Wider instances would repeat every plain reading with
+    its phrases lifted, so they are used only when there is no other. AB can derive none of them."""
+
+    def analysis(widely: bool) -> Analysis:
+        return Analysis(Lattice(words, instantiate(edges, goal, widely), goal), calculus, budget)
+
+    plain = analysis(widely=False)
+    if calculus is Calculus.AB or not any(is_open(edge.entry) for edge in edges) or plain.witness:
+        return plain
+    try:
+        wide = analysis(widely=True)
+    except LimitError as error:
+        raise OutOfWork(error.full_message) from None
+    return wide if wide.witness else plain
 
 
 def _has_high_order(lattice: Lattice) -> bool:

@@ -131,9 +131,7 @@ def _default_range(lattice: Lattice, calculus: Calculus) -> str | None:
     for scheme in filter(None, (edge.entry.scheme for edge in lattice.edges)):
         for name, choices in scheme.variables:
             if not choices:
-                return (
-                    f"`{name}` in `{scheme.text}` ranges only over parts of the other words' types"
-                )
+                return f"`{name}` in `{scheme.text}` ranges only over types made from the others"
     return None
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import product
 
 from diagrammar.errors import LimitError
-from diagrammar.lambek.analysis import SEARCH_STEPS, Analysis
+from diagrammar.lambek.analysis import SEARCH_STEPS, Analysis, analysis_of
 from diagrammar.lambek.lattice import Edge, Entry, Lattice
 from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.polymorphism import instantiate
@@ -89,6 +89,7 @@ class _Generator:
         """A type variable ranges over fewer types in one sentence than in the whole lexicon."""
         key = tuple(self.kinds[word] for word in words)
         if key not in self.accepted:
-            lattice = self.lexicon.lattice([" ".join(words)], self.goal)
-            self.accepted[key] = bool(Analysis(lattice, self.calculus, self.budget).witness)
+            tokens, edges = self.lexicon.edges([" ".join(words)])
+            analysis = analysis_of(tokens, edges, self.goal, self.calculus, self.budget)
+            self.accepted[key] = bool(analysis.witness)
         return self.accepted[key]

@@ -1,12 +1,12 @@
 r"""Polymorphic entries, such as `and : (X\X)/X`, stand for finitely many ordinary ones.
 
-A variable with no range of its own ranges over the parts of the sentence's other types. All its
-occurrences agree in every feature.
+A variable with no range of its own ranges over the parts of the sentence's other types or, more
+widely, over the types of fragments too. All its occurrences agree in every feature.
 """
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import count, product
@@ -18,21 +18,28 @@ from diagrammar.lambek.types import (
     ANY,
     Atom,
     Over,
+    Slash,
     Type,
     Under,
     atoms,
     replace_atoms,
     skeleton,
     subtypes,
+    uncurried,
 )
 
 
-def instantiate(edges: Sequence[Edge], goal: Type) -> Iterator[Edge]:
+def is_open(entry: Entry) -> bool:
+    """Whether it has a variable with no range of its own."""
+    return any(not choices for _, choices in entry.variables)
+
+
+def instantiate(edges: Sequence[Edge], goal: Type, widely: bool = False) -> Iterator[Edge]:
     if not any(edge.entry.variables for edge in edges):
         yield from edges
         return
     types = dict.fromkeys([*(e.entry.type for e in edges if not e.entry.variables), goal])
-    offered = parts_of(types)
+    offered = fragments_of(types) if widely else parts_of(types)
     arities: Counter[str] = Counter()
     for whole in types:
         for atom in atoms(whole):
@@ -58,6 +65,48 @@ def parts_of(types: Iterable[Type]) -> list[Type]:
                 case Under(argument, Over(result, _)):
                     found[Under(argument, result)] = None
     return sorted(found, key=lambda part: part.size)
+
+
+def fragments_of(types: Iterable[Type]) -> list[Type]:
+    """Their parts, and the types of what is no constituent, after Steedman and Dowty: functions
+    that are composed, and arguments that wait for their function. Smallest first."""
+    parts = parts_of(types)
+    found = dict.fromkeys(parts)
+    for function in parts:
+        slashes, result = uncurried(function)
+        for side in Over, Under:
+            # The function when it has all its arguments on the other side.
+            rest = result
+            for slash in reversed(slashes):
+                if isinstance(slash, side):
+                    rest = _function(side, rest, slash.argument)
+                    found[rest] = None
+    functions = [part for part in found if isinstance(part, Slash)]
+    clusters = []
+    for function in functions:
+        other, rest = Under if isinstance(function, Over) else Over, function
+        while isinstance(rest, type(function)) and isinstance(rest, Slash):
+            rest = rest.result
+            clusters.append(_function(other, rest, function))
+    # What may be missing at the edge of a phrase of each type, on each side.
+    missing: dict[tuple[type[Slash], Type], list[Type]] = defaultdict(list)
+    for function in functions:
+        missing[type(function), function.result].append(function.argument)
+        missing[Under if isinstance(function, Over) else Over, function.result].append(function)
+    pending = functions[:]
+    while pending:
+        function = pending.pop()
+        for argument in missing[type(function), function.argument]:
+            composed = _function(type(function), function.result, argument)
+            if composed not in found:
+                found[composed] = None
+                pending.append(composed)
+        _refuse_past_limit(len(found))
+    return sorted(found | dict.fromkeys(clusters), key=lambda part: part.size)
+
+
+def _function(side: type[Slash], result: Type, argument: Type) -> Slash:
+    return Over(result, argument) if side is Over else Under(argument, result)
 
 
 def _instances(scheme: Entry, offered: Sequence[Type], arities: Counter[str]) -> Iterator[Entry]:

@@ -8,7 +8,7 @@ from diagrammar.document.context import Context
 from diagrammar.document.lambek.grammar import calculus_of, grammar_of, type_of
 from diagrammar.errors import InputError, Span, did_you_mean
 from diagrammar.grammar import syntax
-from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.analysis import Analysis, analysis_of
 from diagrammar.lambek.derivations import Derivation, Line
 from diagrammar.lambek.lexicon import UnknownWord
 from diagrammar.lambek.proofs import Rule
@@ -24,13 +24,14 @@ def decide(ctx: Context, node: syntax.Sequent) -> Verdict:
 
 
 def analyse(ctx: Context, node: syntax.Sequent) -> Analysis:
-    """Nothing is searched until the analysis is asked a question."""
+    """Only a polymorphic entry is searched for before the analysis is asked a question."""
     antecedent, goal = sides(ctx, node)
     try:
-        return Analysis(grammar_of(ctx).lexicon.lattice(antecedent, goal), calculus_of(ctx))
+        words, edges = grammar_of(ctx).lexicon.edges(antecedent)
     except UnknownWord as error:
         error.at = _place_of(error.word, node)
         raise
+    return analysis_of(words, edges, goal, calculus_of(ctx))
 
 
 def sides(ctx: Context, node: syntax.Sequent) -> tuple[list[str | Type], Type]:
@@ -50,7 +51,6 @@ def _words(node: syntax.Expr) -> str:
 
 
 def _place_of(word: str, node: syntax.Sequent) -> Span:
-
     for part in filter(_is_quoted, node.antecedent):
         if found := re.search(rf"(?<!\w){re.escape(word)}(?!\w)", part.text):
             return Span(part.source, part.start + found.start(), part.start + found.end())
