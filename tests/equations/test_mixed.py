@@ -133,3 +133,48 @@ def test_a_counterexample_keeps_bodies_sizes_kinds_and_conditions(document):
 def test_bad_input(document, claim, words):
     with pytest.raises(InputError, match=words):
         document.prove(claim)
+
+
+REALS = """
+space X, Y
+space Bit = {0, 1}
+space R = real
+space U = [0, 1]
+param s in (0, oo)
+kernel one : R -> R = fun x. normal(x, var = 1)
+kernel two : R -> R = fun x. normal(x, var = 2)
+kernel some : R -> R = fun x. normal(x, var = s)
+kernel coin : U -> Bit = fun q. bernoulli(q)
+kernel square : U -> Bit = fun q. bernoulli(q^2)
+kernel into : X -> R
+kernel out : R -> Y
+kernel test : R -> Bit
+kernel bias : U
+partial kernel t : R -> R
+"""
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ("into ; one ; one ; out == into ; two ; out", "true"),
+        ("into ; one ; out == into ; some ; out", "false"),
+        ("into ; one == into ; some given s == 1", "unknown"),
+        ("one ; test == two ; test", "false"),
+        ("bias ; coin == bias ; square", "false"),
+        ("one ; t ; discard == discard", "false"),
+        ("deterministic(into ; one)", "false"),
+        ("one != two", "true"),
+        ("one != some", "unknown"),
+    ],
+)
+def test_abstract_boxes_beside_real_bodies(claim, truth):
+    assert diagrammar.loads(REALS).prove(claim).truth == truth
+
+
+def test_a_real_counterexample_is_source_that_refutes_the_equation():
+    claim = "into ; one ; out == into ; two ; out"
+    choice = [step.text for step in diagrammar.loads(REALS).prove(claim).steps[:4]]
+    kept = [line for line in REALS.splitlines() if line.startswith(("kernel one", "kernel two"))]
+    document = diagrammar.loads("\n".join(["space R = real", *kept, *choice]))
+    assert document.prove(claim).truth == "false"

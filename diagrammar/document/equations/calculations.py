@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.terms import Term
 from diagrammar.document.arguments import misshapen
-from diagrammar.document.equations.claims import conditions_of
+from diagrammar.document.equations.claims import conditions_of, equal_verdict
 from diagrammar.document.equations.laws import Law
 from diagrammar.document.equations.properties import sides_of
 from diagrammar.document.scope import Scope
@@ -150,6 +150,8 @@ def derive_step(ctx: Context, before: Term, after: Term, reason: syntax.Expr | N
             return Derived(unknown(f"`{law.name}` has not been proved; correct it first"))
         rules.append(law.rule)
     conditions = conditions_of(ctx)
+    if not rules:
+        return Derived(equal_verdict(before, after, conditions))
     if reason is None:
         derived = using_rules(before, after, rules, conditions)
     else:

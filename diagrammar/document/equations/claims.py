@@ -12,7 +12,7 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions, Problem
-from diagrammar.verdict import Verdict, all_of
+from diagrammar.verdict import Truth, Verdict, all_of
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
@@ -29,7 +29,7 @@ def decide(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Verd
         return derive(ctx, node, terms).verdict
     conditions = conditions_of(ctx)
     return all_of(
-        (decide_equal if operator == "==" else _decide_unequal)(left, right, conditions)
+        (equal_verdict if operator == "==" else _decide_unequal)(left, right, conditions)
         for (left, right), operator in zip(pairwise(terms), node.operators, strict=True)
     )
 
@@ -37,7 +37,7 @@ def decide(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Verd
 def equation(ctx: Context, left: Term, right: Term) -> Verdict:
     """`left == right` under the statement's suffixes."""
     if "using" not in ctx.suffixes:
-        return decide_equal(left, right, conditions_of(ctx))
+        return equal_verdict(left, right, conditions_of(ctx))
     from diagrammar.document.equations.calculations import derive_step
 
     return derive_step(ctx, left, right, None).verdict
@@ -46,6 +46,17 @@ def equation(ctx: Context, left: Term, right: Term) -> Verdict:
 def conditions_of(ctx: Context) -> Conditions:
     given = tuple(constraints(ctx))
     return Conditions(ctx.within, tuple(ctx.nonzero), given)
+
+
+def equal_verdict(left: Term, right: Term, conditions: Conditions) -> Verdict:
+    """`left == right` without axioms."""
+    verdict = decide_equal(left, right, conditions)
+    if verdict.truth is not Truth.UNKNOWN:
+        return verdict
+    from diagrammar.document.equations.instances import real_counterexample
+
+    refuted = real_counterexample(Problem(left.wiring, right.wiring, conditions))
+    return verdict if refuted is None else refuted
 
 
 def _decide_unequal(left: Term, right: Term, conditions: Conditions) -> Verdict:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.boxes import Kind, Observation
 from diagrammar.diagrams.normal_form import trimmed
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.display import Step
@@ -76,16 +76,30 @@ def unequal_verdict(problem: Problem) -> Verdict:
     if equal.truth is Truth.TRUE:
         return replace(equal, truth=Truth.FALSE)
     finite = all(map(is_finite, problem.boxes))
-    if equal.truth is Truth.FALSE and problem.is_concrete and finite and not problem.open_spaces:
-        verdict = equal if problem.points == [{}] else differ_everywhere(problem)
-        if verdict is not None:
-            return replace(verdict, truth=Truth.TRUE)
+    if equal.truth is Truth.FALSE and problem.is_concrete:
+        tables = finite and not problem.open_spaces
+        if problem.points == [{}] if tables else not _may_have_parameters(problem):
+            return replace(equal, truth=Truth.TRUE)
+        if tables and (verdict := differ_everywhere(problem)) is not None:
+            return verdict
     agreeing = replace(problem, axioms=[(left, right)])
     model = models.model(agreeing) if finite or not problem.is_concrete else None
     if model is None:
         return unknown("no choice was found that makes the sides equal; try `refute` with `==`")
     check_model(model, agreeing.axioms)
     return _with_tables(problem, model, "the sides are equal", model)
+
+
+def _may_have_parameters(problem: Problem) -> bool:
+    from diagrammar.semantics.continuous.kernel import body_of
+
+    for box in problem.boxes:
+        if isinstance(box.body, Observation):
+            return True
+        body = body_of(box)
+        if any(law.symbols.difference(body.inputs) for law in body.cases):
+            return True
+    return False
 
 
 def refutation(problem: Problem, example: Counterexample) -> Verdict:

@@ -58,10 +58,18 @@ def weights_text(
     return text
 
 
-def _declaration(model: Interpretation, box: Box) -> str:
+def heading(box: Box) -> str:
+    """A declaration up to its body. A partial kernel is one meaning that a plain box can have."""
+
     def product(spaces: Spaces) -> str:
         return " * ".join(spell(space.name) for space in spaces) or "1"
 
+    kind = Kind.PARTIAL if box.kind is Kind.BOX else box.kind
+    arrow = f"{product(box.dom)} -> " if box.dom else ""
+    return f"{kind} {spell(box.name)} : {arrow}{product(box.cod)}"
+
+
+def _declaration(model: Interpretation, box: Box) -> str:
     def row_text(row: Row) -> str:
         if box.kind is Kind.FUNCTION:
             return values_text(box.cod, next(iter(row)))
@@ -69,13 +77,10 @@ def _declaration(model: Interpretation, box: Box) -> str:
         entries = [f"{values_text(box.cod, out)}: {source_text(w)}" for out, w in weights]
         return "{" + ", ".join(entries) + "}"
 
-    # A table of weights is a partial kernel, which is one meaning that a plain box can have.
-    kind = Kind.PARTIAL if box.kind is Kind.BOX else box.kind
-    head = f"{kind} {spell(box.name)} : "
     if not box.dom:
-        return f"{head}{product(box.cod)} = {row_text(model.row(box, ()))}"
+        return f"{heading(box)} = {row_text(model.row(box, ()))}"
     table = model.tables.get(box, {})
     rows = [f"{values_text(box.dom, key)} -> {row_text(table[key])}" for key in sorted(table)]
     if any(inputs not in table for inputs in model.values(box.dom)):
         rows.append(f"_ -> {row_text({(0,) * len(box.cod): 1})}")
-    return f"{head}{product(box.dom)} -> {product(box.cod)} = {{{', '.join(rows)}}}"
+    return f"{heading(box)} = {{{', '.join(rows)}}}"

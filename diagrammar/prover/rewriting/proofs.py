@@ -107,8 +107,6 @@ def _source(links: Sequence[Link]) -> list[str]:
 
 def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions) -> Derived:
     """True by a chain of the rules, or false in a finite model of the axioms beneath them."""
-    if not rules:
-        return Derived(decide_equal(left, right, conditions))
     if (free := free_verdict(left.wiring, right.wiring)) is not None:
         return Derived(free)
     size = STEPS_A_NODE * (len(left.wiring.nodes) + len(right.wiring.nodes))
