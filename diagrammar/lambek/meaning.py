@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from diagrammar.diagrams import boxes
-from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
-from diagrammar.diagrams.terms import Generator, Term
+from diagrammar.diagrams.spaces import FiniteSpace, Spaces, product_text
+from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import InputError
 from diagrammar.lambek.interpreter import Both, Environment, Interpreter, denotation
-from diagrammar.lambek.lattice import Entry
+from diagrammar.lambek.model import Model, NoDiagram, abstract_meaning, is_function
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import Deep, unwind
 from diagrammar.lambek.terms import (
@@ -30,50 +30,11 @@ from diagrammar.lambek.terms import (
 )
 from diagrammar.lambek.types import (
     Over,
-    Slash,
     Type,
     atoms,
     sentence_order,
-    subtypes,
     uncurried,
 )
-
-
-class NoDiagram(InputError):
-    """The meaning is a formula, but no diagram. `symbol` is the constant to blame, if one is."""
-
-    symbol: Constant | None = None
-
-
-class Model:
-    """The atoms' spaces. An atom or a word that was given no meaning gets an abstract one."""
-
-    def __init__(self) -> None:
-        self.declared: dict[str, Spaces] = {}
-        self._abstract: dict[str, Spaces] = {}
-        self._generators: dict[object, Term] = {}
-
-    def spaces(self, whole: Type) -> Spaces:
-        """Of an atom or a product of atoms."""
-        if is_function(whole):
-            raise NoDiagram(f"no wire can carry a function, such as `{whole}`")
-        names = [atom.name for atom in atoms(whole)]
-        self._abstract.update({n: (Space(n),) for n in names if n not in self._abstract})
-        return tuple(space for n in names for space in self.declared.get(n, self._abstract[n]))
-
-    def boundary(self, whole: Type) -> tuple[Spaces, Spaces]:
-        """The inputs, in sentence order, and the outputs of a kernel of this type."""
-        slashes, result = uncurried(whole)
-        inputs = [self.spaces(slashes[number].argument) for number in sentence_order(slashes)]
-        return tuple(space for spaces in inputs for space in spaces), self.spaces(result)
-
-    def generator(self, key: object, box: boxes.Box) -> Term:
-        """The same box whenever the key and the boundary are the same."""
-        return self._generators.setdefault((key, box.dom, box.cod), Generator(box))
-
-
-def is_function(whole: Type) -> bool:
-    return any(isinstance(part, Slash) for part in subtypes(whole))
 
 
 def wiring_of(reading: Reading, model: Model) -> Wiring:
@@ -97,31 +58,12 @@ def wiring_of(reading: Reading, model: Model) -> Wiring:
         if word.index in given:
             wirer.words[word.index] = given[word.index]
             continue
-        meaning = entry.meaning or _abstract_meaning(word.name, entry, model)
+        meaning = entry.meaning or abstract_meaning(word.name, entry, model)
         wirer.words[word.index] = unwind(wirer.evaluate(denotation(entry, meaning), {}))
     value = unwind(wirer.evaluate(reading.term, {}))
     for number in range(len(slashes)):
         value = unwind(wirer.apply(value, arguments[number]))
     return wirer.finish(value, result)
-
-
-def _abstract_meaning(name: str, entry: Entry, model: Model) -> Constant:
-    whole = entry.type
-    if entry.scheme:
-        # It is lifted pointwise, so the box has the final result in place of the variable.
-        slashes, result = uncurried(entry.scheme.type)
-        final = uncurried(whole)[1]
-        if all(slash.argument is result for slash in slashes):
-            whole = final
-            for _ in slashes:
-                whole = Over(whole, final)
-    try:
-        box = boxes.Box(name, *model.boundary(whole))
-    except NoDiagram:
-        message = f"`{name}` takes a function, so no single box can be its meaning"
-        raise NoDiagram(message, hint=f"give it a term: `word {name} : {whole} = fun …`") from None
-    key = (entry.scheme or entry) if entry.words else (name, whole)
-    return Constant(name, model.generator(key, box))
 
 
 class _Wires(NamedTuple):

@@ -1,12 +1,20 @@
 """From readings to formulas and diagrams."""
 
+from itertools import islice
 from pathlib import Path
 
 import pytest
+from hypothesis import given
 
 import diagrammar
 from diagrammar.errors import InputError
+from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.lattice import Edge, Entry, Lattice
+from diagrammar.lambek.meaning import wiring_of
+from diagrammar.lambek.model import Model
+from diagrammar.lambek.types import Atom, Over
 from diagrammar.verdict import Truth
+from tests.lambek import oracle
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 PEOPLE = "".join(
@@ -162,3 +170,36 @@ def test_a_meaning_that_never_ends_is_unknown(monkeypatch):
     monkeypatch.setattr("diagrammar.lambek.interpreter.EVALUATION_STEPS", 5_000)
     source = 'word w : s = (fun x. x(x))(fun x. x(x))\nshow meaning("w" |- s)'
     assert diagrammar.loads(source).results[0].status == "unknown"
+
+
+def test_a_word_that_takes_a_function_and_has_no_meaning_is_a_comb():
+    document = diagrammar.loads(PEOPLE + "word everyone : s/(n\\s)")
+    wiring = document.evaluate('meaning("everyone walks" |- s)').wiring
+    subject, verb, quantifier = wiring.nodes
+    assert [node.box.name for node in wiring.nodes] == ["everyone_1", "walking", "everyone"]
+    assert verb.inputs == subject.outputs
+    assert quantifier.inputs == subject.outputs + verb.outputs
+    assert wiring.outputs == quantifier.outputs
+
+
+@given(oracle.sequents())
+def test_every_reading_has_a_diagram_that_uses_every_word(sequent):
+    antecedent, goal = sequent
+    # No wire carries a function, so the goal is handed to a word that makes an atom of it.
+    types = [Over(Atom("s"), goal), *antecedent]
+    edges = [Edge(at, at + 1, Entry((f"w{at}",), type_)) for at, type_ in enumerate(types)]
+    analysis = Analysis(Lattice(["w"] * len(types), edges, Atom("s")))
+    for reading in islice(analysis.readings(), 3):
+        wiring = wiring_of(reading, Model())
+        assert {node.box.name for node in wiring.nodes} >= set(reading.words)
+        assert len(wiring.outputs) == 1
+
+
+def test_a_polymorphic_word_with_no_meaning_is_one_box_at_every_type():
+    document = diagrammar.loads("word John : np\nword walks : np\\s\nword by : (X\\X)/np")
+    wiring = document.evaluate('meaning("walks by John" |- np\\s)').wiring
+    assert sorted((node.box.name, len(node.inputs)) for node in wiring.nodes) == [
+        ("John", 0),
+        ("by", 2),
+        ("walks", 1),
+    ]

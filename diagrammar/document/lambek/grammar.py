@@ -23,7 +23,7 @@ from diagrammar.lambek.types import (
 )
 
 if TYPE_CHECKING:
-    from diagrammar.lambek.meaning import Model
+    from diagrammar.lambek.model import Model
     from diagrammar.lambek.terms import Lambda
 
 
@@ -42,7 +42,7 @@ class Grammar:
 
     @cached_property
     def model(self) -> Model:
-        from diagrammar.lambek.meaning import Model
+        from diagrammar.lambek.model import Model
 
         return Model()
 

@@ -20,7 +20,8 @@ from diagrammar.lambek.deduction import natural_deduction
 from diagrammar.lambek.derivations import Derivation
 from diagrammar.lambek.interpreter import formula
 from diagrammar.lambek.lexicon import Lexicon
-from diagrammar.lambek.meaning import NoDiagram, wiring_of
+from diagrammar.lambek.meaning import wiring_of
+from diagrammar.lambek.model import NoDiagram
 from diagrammar.lambek.readings import Reading
 from diagrammar.limits import Budget
 from diagrammar.verdict import Truth

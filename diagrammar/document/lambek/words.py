@@ -127,7 +127,7 @@ def _table(ctx: Context, node: syntax.Expr, whole: Type, word: str) -> Term:
 
 
 def _check_boundary(grammar: Grammar, name: terms.Constant, diagram: Term, whole: Type) -> None:
-    from diagrammar.lambek.meaning import NoDiagram
+    from diagrammar.lambek.model import NoDiagram
 
     try:
         dom, cod = grammar.model.boundary(whole)

@@ -1,0 +1,152 @@
+"""The spaces of a grammar's atoms, and the abstract meanings of words that were given none.
+
+No wire carries a function, so a word that takes one is a comb: a box makes each input of the
+function, and the word's own box reads those inputs and the function's output.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+from itertools import count
+
+from diagrammar.diagrams import boxes
+from diagrammar.diagrams.spaces import Space, Spaces
+from diagrammar.diagrams.terms import Generator, Term
+from diagrammar.errors import InputError
+from diagrammar.lambek.lattice import Entry
+from diagrammar.lambek.terms import (
+    Abstraction,
+    Constant,
+    Lambda,
+    Pair,
+    Unpair,
+    Variable,
+    abstract,
+    apply,
+)
+from diagrammar.lambek.types import (
+    Atom,
+    Over,
+    Product,
+    Slash,
+    Type,
+    Under,
+    atoms,
+    sentence_order,
+    subtypes,
+    uncurried,
+)
+
+
+class NoDiagram(InputError):
+    """The meaning is a formula, but no diagram. `symbol` is the constant to blame, if one is."""
+
+    symbol: Constant | None = None
+
+
+class Model:
+    """The atoms' spaces. An atom or a word that was given no meaning gets an abstract one."""
+
+    def __init__(self) -> None:
+        self.declared: dict[str, Spaces] = {}
+        self._abstract: dict[str, Spaces] = {}
+        self._generators: dict[object, Term] = {}
+
+    def spaces(self, whole: Type) -> Spaces:
+        """Of an atom or a product of atoms."""
+        if is_function(whole):
+            raise NoDiagram(f"no wire can carry a function, such as `{whole}`")
+        names = [atom.name for atom in atoms(whole)]
+        self._abstract.update({n: (Space(n),) for n in names if n not in self._abstract})
+        return tuple(space for n in names for space in self.declared.get(n, self._abstract[n]))
+
+    def boundary(self, whole: Type) -> tuple[Spaces, Spaces]:
+        """The inputs, in sentence order, and the outputs of a kernel of this type."""
+        slashes, result = uncurried(whole)
+        inputs = [self.spaces(slashes[number].argument) for number in sentence_order(slashes)]
+        return tuple(space for spaces in inputs for space in spaces), self.spaces(result)
+
+    def generator(self, key: object, box: boxes.Box) -> Term:
+        """The same box whenever the key and the boundary are the same."""
+        return self._generators.setdefault((key, box.dom, box.cod), Generator(box))
+
+
+def is_function(whole: Type) -> bool:
+    return any(isinstance(part, Slash) for part in subtypes(whole))
+
+
+def abstract_meaning(name: str, entry: Entry, model: Model) -> Lambda:
+    """A term that takes its arguments in the order of application."""
+    key = (entry.scheme or entry) if entry.words else (name, entry.type)
+    return _Comb(name, key, model).of(_at_a_point(entry), [], name)
+
+
+def _at_a_point(entry: Entry) -> Type:
+    """A polymorphic meaning is lifted pointwise, so it has the final result for its variable."""
+    scheme = entry.scheme or entry
+    general, result = uncurried(scheme.type)
+    if not isinstance(result, Atom) or result.name not in dict(scheme.variables):
+        return entry.type
+    slashes, final = uncurried(entry.type)
+    whole = final
+    for pattern, slash in reversed(list(zip(general, slashes, strict=False))):
+        argument = final if pattern.argument is result else slash.argument
+        whole = Over(whole, argument) if isinstance(slash, Over) else Under(argument, whole)
+    return whole
+
+
+class _Comb:
+    """Each box reads all the values that are known by then. Functions are called once each."""
+
+    def __init__(self, name: str, key: object, model: Model) -> None:
+        self._key, self._model = key, model
+        self._teeth = (f"{name}_{number}" for number in count(1))
+        self._numbers = count()
+
+    def of(self, whole: Type, known: list[Variable], label: str) -> Lambda:
+        slashes, result = uncurried(whole)
+        arguments = [Variable(slash.argument) for slash in slashes]
+        pending = [arguments[number] for number in sentence_order(slashes)]
+        known, bindings = known[:], list[tuple[tuple[Variable, ...], Lambda]]()
+
+        def bound(type_: Type, value: Lambda) -> Variable:
+            bindings.append(((Variable(type_),), value))
+            return bindings[-1][0][0]
+
+        while pending:
+            known += [variable for variable in pending if not is_function(_type(variable))]
+            pending = [variable for variable in pending if is_function(_type(variable))]
+            if not pending:
+                break
+            taken = pending.pop(0)
+            type_ = _type(taken)
+            if isinstance(type_, Product):
+                pending[:0] = Variable(type_.left), Variable(type_.right)
+                bindings.append((tuple(pending[:2]), taken))
+            else:
+                assert isinstance(type_, Slash)
+                made = bound(type_.argument, self.of(type_.argument, known, next(self._teeth)))
+                known += [] if is_function(type_.argument) else [made]
+                pending.insert(0, bound(type_.result, apply(taken, made)))
+        return abstract(arguments, reduce(_let, bindings[::-1], self._result(result, known, label)))
+
+    def _result(self, result: Type, known: list[Variable], label: str) -> Lambda:
+        if isinstance(result, Product) and is_function(result):
+            left = self.of(result.left, known, next(self._teeth))
+            return Pair(left, self.of(result.right, known, label))
+        dom = tuple(space for variable in known for space in self._model.spaces(_type(variable)))
+        box = boxes.Box(label, dom, self._model.spaces(result))
+        diagram = self._model.generator((self._key, next(self._numbers)), box)
+        return apply(Constant(label, diagram), *known)
+
+
+def _type(variable: Variable) -> Type:
+    assert variable.type is not None
+    return variable.type
+
+
+def _let(body: Lambda, binding: tuple[tuple[Variable, ...], Lambda]) -> Lambda:
+    (first, *second), value = binding
+    return (
+        Unpair(first, second[0], value, body) if second else apply(Abstraction(first, body), value)
+    )
