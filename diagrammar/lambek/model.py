@@ -147,6 +147,6 @@ def _type(variable: Variable) -> Type:
 
 def _let(body: Lambda, binding: tuple[tuple[Variable, ...], Lambda]) -> Lambda:
     (first, *second), value = binding
-    return (
-        Unpair(first, second[0], value, body) if second else apply(Abstraction(first, body), value)
-    )
+    if second:
+        return Unpair(first, second[0], value, body)
+    return apply(Abstraction(first, body), value)

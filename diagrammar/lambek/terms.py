@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from diagrammar.display import Display
 from diagrammar.errors import Span
 from diagrammar.lambek.types import Type
+from diagrammar.verdict import Verdict
 
 
 class Lambda:
@@ -24,6 +25,11 @@ class Lambda:
         from diagrammar.lambek.formulas import latex, text
 
         return Display(text(self), latex(self))
+
+    def compare(self, ctx: object, left: object, operator: str, right: object) -> Verdict:
+        from diagrammar.lambek.conversion import compare
+
+        return compare(left, operator, right)
 
     def __str__(self) -> str:
         from diagrammar.lambek.formulas import text

@@ -174,7 +174,7 @@ def test_a_meaning_that_never_ends_is_unknown(monkeypatch):
 
 def test_a_word_that_takes_a_function_and_has_no_meaning_is_a_comb():
     document = diagrammar.loads(PEOPLE + "word everyone : s/(n\\s)")
-    wiring = document.evaluate('meaning("everyone walks" |- s)').wiring
+    wiring = document.evaluate('meaning("everyone walks" |- s)').term.wiring
     subject, verb, quantifier = wiring.nodes
     assert [node.box.name for node in wiring.nodes] == ["everyone_1", "walking", "everyone"]
     assert verb.inputs == subject.outputs
@@ -197,9 +197,42 @@ def test_every_reading_has_a_diagram_that_uses_every_word(sequent):
 
 def test_a_polymorphic_word_with_no_meaning_is_one_box_at_every_type():
     document = diagrammar.loads("word John : np\nword walks : np\\s\nword by : (X\\X)/np")
-    wiring = document.evaluate('meaning("walks by John" |- np\\s)').wiring
+    wiring = document.evaluate('meaning("walks by John" |- np\\s)').term.wiring
     assert sorted((node.box.name, len(node.inputs)) for node in wiring.nodes) == [
         ("John", 0),
         ("by", 2),
         ("walks", 1),
     ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ('meaning("every man walks" |- s) == formula(forall(fun z. implies(man(z), walks(z))))', 1),
+        ('meaning("every man walks" |- s) == formula(exists(fun z. implies(man(z), walks(z))))', 0),
+        (
+            'meaning("every man walks" |- s) != meaning("John walks" |- s)',
+            1,
+        ),
+        ('formula("John reads" |- s/np) == formula(read(john))', 1),
+        ('formula("walks" |- np\\s) == formula(walks)', 1),
+        ('formula(reading("John walks" |- s)) == formula(walks(john))', 1),
+        ('formula(not(formula("John walks" |- s))) == formula(not(walks(john)))', 1),
+        ("formula(fun x y. f(x, y)) == formula(f)", 1),
+        ("formula(fun x y. f(y, x)) == formula(f)", 0),
+        ("formula(fun x. f(x, x)) == formula(fun y. f(y, y))", 1),
+        ("formula(fun x. f(x, x)) == formula(f(x))", 0),
+        ("formula(fun x y. x) == formula(fun x y. y)", 0),
+        ("formula((fun x y. x)(y)) == formula(fun y. y)", 0),
+        ("formula(f(g, x)) == formula(f(g(x)))", 0),
+        ("formula(and(p, q)) == formula(and(q, p))", 0),
+    ],
+)
+def test_formulas_are_compared_up_to_beta_eta(claim, truth):
+    assert diagrammar.loads(MONTAGUE).prove(claim).truth is (Truth.TRUE if truth else Truth.FALSE)
+
+
+@pytest.mark.parametrize("claim", ["formula(p) == 1", "formula(p) <= formula(p)"])
+def test_a_formula_is_only_equal_or_not_to_a_formula(claim):
+    with pytest.raises(InputError, match="formula"):
+        diagrammar.prove(claim)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
 from itertools import islice
+from typing import TypeAlias
 
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.document.arguments import positional, split_arguments, usage
@@ -14,11 +16,10 @@ from diagrammar.document.lambek.grammar import calculus_of, grammar_of, type_of
 from diagrammar.document.values import wrong_sort
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
-from diagrammar.lambek import terms
+from diagrammar.lambek import conversion, interpreter, terms
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.deduction import natural_deduction
 from diagrammar.lambek.derivations import Derivation
-from diagrammar.lambek.interpreter import formula
 from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.meaning import wiring_of
 from diagrammar.lambek.model import NoDiagram
@@ -28,6 +29,8 @@ from diagrammar.verdict import Truth
 
 MEANINGS_COMPARED = 1_000
 _MEANINGS_LISTED = 10
+
+Meaning: TypeAlias = Term | terms.Lambda
 
 
 def count(ctx: Context, call: syntax.Call) -> Fraction:
@@ -90,22 +93,40 @@ def generate(ctx: Context, call: syntax.Call) -> values.Sentences:
     return values.Sentences(lexicon, type_of(ctx, goal), words, calculus_of(ctx))
 
 
-def meaning(ctx: Context, call: syntax.Call) -> Term | terms.Lambda:
+def meaning(ctx: Context, call: syntax.Call) -> Meaning:
+    return _of_every_reading(ctx, call, lambda found: _meaning(ctx, found))
+
+
+def formula(ctx: Context, call: syntax.Call) -> Meaning:
+    from diagrammar.document.lambek.words import term_of
+
+    subject, *number = split_arguments(call, 1, 2)[0]
+    if number or isinstance(subject, syntax.Sequent):
+        return _of_every_reading(ctx, call, interpreter.formula)
+    term = term_of(ctx, subject, {})
+    if isinstance(term, terms.Constant) and isinstance(term.value, Reading):
+        return interpreter.formula(term.value)
+    return interpreter.normalised(term)
+
+
+def _of_every_reading(ctx: Context, call: syntax.Call, of: Callable[[Reading], Meaning]) -> Meaning:
+    """What the reading that the call chooses has, or else what they all have."""
     subject, *number = split_arguments(call, 1, 2)[0]
     if number or not isinstance(subject, syntax.Sequent):
-        return _meaning(ctx, reading(ctx, call))
+        return of(reading(ctx, call))
     analysis = _derivable(ctx, subject)
     others = analysis.readings()
-    first = _meaning(ctx, next(others))
+    first = of(next(others))
     budget = Budget(MEANINGS_COMPARED, "comparing the meanings of the readings")
     for other in others:
         budget.spend()
-        if not _same(first, _meaning(ctx, other)):
+        if (same := _same(first, of(other))) is not Truth.TRUE:
             listed = list(islice(analysis.readings(), _MEANINGS_LISTED + 1))
             rows = [row.text[:200] for row in values.numbered(listed[:_MEANINGS_LISTED])]
-            more = "; …" if listed[_MEANINGS_LISTED:] else ""
-            hint = f"choose one by its number: `meaning({subject.text[:100]}, 1)`"
-            raise InputError(f"the readings differ in meaning: {'; '.join(rows)}{more}", call, hint)
+            rows += ["…"] * len(listed[_MEANINGS_LISTED:])
+            differ = "differ" if same is Truth.FALSE else "may differ"
+            hint = f"choose one by its number: `{syntax.callee(call)}({subject.text[:100]}, 1)`"
+            raise InputError(f"the readings {differ} in meaning: {'; '.join(rows)}", call, hint)
     return first
 
 
@@ -125,7 +146,7 @@ def _derivable(ctx: Context, node: syntax.Sequent) -> Analysis:
     return analysis
 
 
-def _meaning(ctx: Context, found: Reading) -> Term | terms.Lambda:
+def _meaning(ctx: Context, found: Reading) -> Meaning:
     """Its diagram or, if it has none and its words mention no kernel, its formula."""
     grammar = grammar_of(ctx)
     meanings = [entry.meaning for entry in found.entries if entry.meaning]
@@ -139,17 +160,19 @@ def _meaning(ctx: Context, found: Reading) -> Term | terms.Lambda:
         return Wired(wiring_of(found, grammar.model))
     except InputError as error:
         if not has_kernel:
-            return formula(found)
+            return interpreter.formula(found)
         if isinstance(error, NoDiagram) and error.symbol:
             hint = "declare it before the word that uses it"
             error.hint = did_you_mean(error.symbol.name, ctx.scope.definitions) or hint
         raise
 
 
-def _same(first: Term | terms.Lambda, second: Term | terms.Lambda) -> bool:
+def _same(first: Meaning, second: Meaning) -> Truth:
+    if isinstance(first, terms.Lambda) and isinstance(second, terms.Lambda):
+        return conversion.compare(first, "==", second).truth
     if not isinstance(first, Term) or not isinstance(second, Term):
-        return type(first) is type(second) and str(first) == str(second)
+        return Truth.FALSE
     from diagrammar.prover.equations.decide import decide_equal
 
     parallel = (first.dom, first.cod) == (second.dom, second.cod)
-    return parallel and decide_equal(first, second).truth is Truth.TRUE
+    return decide_equal(first, second).truth if parallel else Truth.FALSE

@@ -37,6 +37,7 @@ TOPIC = Topic(
         _builtin("readings", '"SENTENCE" |- TYPE [, HOW MANY]', "The readings, as lambda terms."),
         _builtin("reading", _CHOSEN, "One reading, to show or draw."),
         _builtin("meaning", _CHOSEN, "The diagram of a sentence, or its formula."),
+        _builtin("formula", f"{_CHOSEN} or TERM", "A formula, in normal form, to show or compare."),
         _builtin("proof", _CHOSEN, "A reading's sequent proof, as a derivation."),
         _builtin("deduction", _CHOSEN, "A reading or a derivation, in natural deduction."),
         _builtin("eliminate_cuts", "DERIVATION", "Cut elimination, step by step."),

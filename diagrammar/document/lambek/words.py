@@ -106,7 +106,7 @@ def meaning_of(ctx: Context, node: syntax.Expr, whole: Type, word: str) -> Lambd
     elif callee and ctx.scope.get(callee) is None and catalogue.builtin(callee):
         meaning = _value(ctx, node)
     else:
-        meaning = _term(ctx, node, {})
+        meaning = term_of(ctx, node, {})
     if isinstance(meaning, terms.Constant) and isinstance(meaning.value, Term):
         _check_boundary(grammar_of(ctx), meaning, meaning.value, whole)
     grammar_of(ctx).nonzero[meaning] = ctx.nonzero[known:]
@@ -146,18 +146,20 @@ def _check_boundary(grammar: Grammar, name: terms.Constant, diagram: Term, whole
         raise InputError(message, name.at, "a kernel takes its inputs in sentence order")
 
 
-def _term(ctx: Context, node: syntax.Expr, bound: Mapping[str, terms.Variable]) -> Lambda:
+def term_of(ctx: Context, node: syntax.Expr, bound: Mapping[str, terms.Variable]) -> Lambda:
     match node:
         case syntax.Lambda():
             variables = [terms.Variable() for _ in node.parameters]
             names = (parameter.name for parameter in node.parameters)
             inner = {**bound, **dict(zip(names, variables, strict=True))}
-            return terms.abstract(variables, _term(ctx, node.body, inner))
+            return terms.abstract(variables, term_of(ctx, node.body, inner))
+        case syntax.Call(arguments=[syntax.Sequent(), *_]):
+            return _value(ctx, node)
         case syntax.Call():
-            parts = [_term(ctx, part, bound) for part in (node.function, *node.arguments)]
+            parts = [term_of(ctx, part, bound) for part in (node.function, *node.arguments)]
             return terms.apply(*parts)
         case syntax.Bracket(brackets="()", items=[_, _, *_]):
-            return reduce(terms.Pair, [_term(ctx, item, bound) for item in node.items])
+            return reduce(terms.Pair, [term_of(ctx, item, bound) for item in node.items])
         case syntax.Name(name=name) if name in bound:
             return bound[name]
         case syntax.Name(name="id"):
@@ -166,7 +168,7 @@ def _term(ctx: Context, node: syntax.Expr, bound: Mapping[str, terms.Variable]) 
         case syntax.Name(name=name) if name not in STRUCTURAL and name not in ctx.scope.failed:
             declared = ctx.scope.get(name)
             if isinstance(declared, values.Closure):
-                return _term(declared.context, declared.definition, {})
+                return term_of(declared.context, declared.definition, {})
             if declared is None or isinstance(declared, values.Product):
                 return terms.Constant(name, None, node)
         case syntax.Number():
