@@ -1,0 +1,1 @@
+"""Systems and circuits in the language."""

@@ -1,0 +1,172 @@
+"""Two systems are equal when some pairing of their states makes their steps the same kernel.
+
+The start is no part of it. Pairings are tried by name first, and each is decided exactly.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from math import ceil
+from typing import Any
+
+from diagrammar.diagrams.spaces import Interval, RealSpace, product_text
+from diagrammar.diagrams.terms import Wired
+from diagrammar.errors import InputError, NoValue
+from diagrammar.limits import Budget
+from diagrammar.prover.equations.decide import decide_equal
+from diagrammar.prover.equations.problems import Conditions
+from diagrammar.semantics.continuous.simplifying import surely_equal
+from diagrammar.semantics.continuous.variables import Expr, ends
+from diagrammar.semantics.dynamics.algebras import Balls
+from diagrammar.semantics.dynamics.equations import symbols_for
+from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.systems import (
+    Program,
+    System,
+    by_port,
+    coordinate_names,
+    spaces_of,
+)
+from diagrammar.semantics.scalars.parameters import range_of
+from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+PAIRINGS = 120
+
+
+def equal(left: System, right: System, conditions: Conditions) -> Verdict:
+    types = [(spaces_of(side.inputs), spaces_of(side.outputs)) for side in (left, right)]
+    if types[0] != types[1]:
+        one, other = (" -> ".join(map(product_text, pair)) for pair in types)
+        message = f"the sides do not match: `{left.name}` is {one}, but `{right.name}` is {other}"
+        raise InputError(message, hint="both need the same inputs and outputs")
+    if sorted(map(id, spaces_of(left.states))) != sorted(map(id, spaces_of(right.states))):
+        one, other = (product_text(spaces_of(side.states)) for side in (left, right))
+        return Verdict(
+            Truth.FALSE, f"the states are in {one} and in {other}", Basis.EXHAUSTED_SEARCH
+        )
+    verdicts = []
+    for pairing in islice(_pairings(_partners(left, right, conditions)), PAIRINGS + 1):
+        verdicts.append(_paired(left, right, pairing, conditions))
+        if verdicts[-1].truth is Truth.TRUE:
+            return verdicts[-1]
+    if not verdicts:
+        reason = "when all states have one value, the two sides move them to different values"
+        return Verdict(Truth.FALSE, reason, Basis.INTERVAL_ARITHMETIC)
+    if len(verdicts) > PAIRINGS:
+        return unknown(f"{PAIRINGS} pairings of the states were tried; give partners the same name")
+    first = next((x for x in verdicts if x.truth is Truth.UNKNOWN), verdicts[0])
+    others = "; no other pairing of the states does better" * (len(verdicts) > 1)
+    return replace(first, reason=first.reason + others)
+
+
+def _partners(left: System, right: System, conditions: Conditions) -> list[list[int]]:
+    """For each state on the left, those on the right that it may be."""
+    plain = conditions.within is None and not conditions.given and not conditions.nonzero
+    ours, theirs = (_moves(side) if plain else None for side in (left, right))
+
+    def fits(one: int, other: int) -> bool:
+        if left.states[one].space is not right.states[other].space:
+            return False
+        return not (ours and theirs) or not any(map(lambda a, b: a != b, ours[one], theirs[other]))
+
+    places = range(len(left.states))
+    return [
+        sorted(
+            (other for other in places if fits(one, other)),
+            key=lambda other: (right.states[other].name != left.states[one].name, other != one),
+        )
+        for one in places
+    ]
+
+
+class _Sampled(Balls):
+    """Each parameter has one value in its range."""
+
+    def number(self, constant: Expr) -> Any:
+        point = {x: _inside(range_of(x), bool(x.is_integer), 0) for x in constant.free_symbols}
+        return super().number(constant.xreplace(point))
+
+
+def _inside(interval: Interval, integer: bool, place: int) -> Expr:
+    low, high = ends(interval)
+    share = to_sympy(Fraction(3 + place, 7 + 2 * place))
+    if integer:
+        whole = ceil(low) if low.is_finite else min(high // 1 - 1, 1) if high.is_finite else 1
+        return to_sympy(int(whole) + int(whole == low and not interval.low_closed))
+    if low.is_finite and high.is_finite:
+        return low + share * (high - low)
+    return low + share if low.is_finite else high - share if high.is_finite else share
+
+
+def _moves(system: System) -> list[Sequence[Any]] | None:
+    """Each state's next value at a point that no renaming of the states changes."""
+    if system.program is None:
+        return None
+    algebra, sides = _Sampled(), [*enumerate(system.inputs, 1), *((0, x) for x in system.states)]
+    point = [
+        algebra.number(_inside(space.range, space.integer, 3 * shift + place))
+        for shift, (_, space) in sides
+        if isinstance(space, RealSpace)
+        for place in range(space.dimension)
+    ]
+    try:
+        return [*by_port(system.states, _step(system.program).values(point, algebra)).values()]
+    except NoValue:
+        return None
+
+
+def _step(program: Program) -> Map:
+    return Map(program.tape, {}, program.inputs + program.states, program.nexts + program.outputs)
+
+
+def _pairings(partners: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    budget = Budget(1_000_000, "the search for a pairing of states")
+    if not all(partners):
+        return
+    chosen: dict[int, None] = {}
+    options: list[Iterator[int]] = []
+    while True:
+        if len(chosen) == len(partners):
+            yield list(chosen)
+        else:
+            options.append(iter(partners[len(chosen)]))
+        while options:
+            budget.spend()
+            if len(chosen) == len(options):
+                chosen.popitem()
+            if (other := next((x for x in options[-1] if x not in chosen), None)) is not None:
+                chosen[other] = None
+                break
+            options.pop()
+        if not options:
+            return
+
+
+def _paired(left: System, right: System, pairing: Sequence[int], conditions: Conditions) -> Verdict:
+    given = right.step.inputs[: len(right.inputs)]
+    step = replace(
+        right.step,
+        inputs=(*given, *(right.now[other] for other in pairing)),
+        outputs=(*(right.nexts[other] for other in pairing), *right.results),
+    )
+    other = replace(right, states=left.states, step=step)
+    if left.program is None or other.program is None:
+        return decide_equal(Wired(left.step), Wired(step), conditions)
+    symbols = [x for port in left.inputs + left.states for x in symbols_for(port)]
+    ours, theirs = (_step(program).values(symbols) for program in (left.program, other.program))
+    names = [f"the next {name}" for name in coordinate_names(left.states)]
+    names += [f"the output {name}" for name in coordinate_names(left.outputs)]
+    doubt = None
+    for name, one, two in zip(names, ours, theirs, strict=True):
+        if not surely_equal(one, two):
+            verdict = conditions.compare(one, "==", two)
+            if verdict.truth is Truth.FALSE:
+                return replace(verdict, reason=f"{name} differs: {verdict.reason}")
+            if verdict.truth is Truth.UNKNOWN:
+                doubt = unknown(f"{name} could not be compared: {verdict.reason}")
+    same = Verdict(Truth.TRUE, "the update equations and outputs agree", Basis.COMPUTER_ALGEBRA)
+    return same if doubt is None else doubt

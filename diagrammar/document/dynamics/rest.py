@@ -1,0 +1,216 @@
+"""`settle` and `stable`: where a system comes to rest, or why there is no one such place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import sympy
+
+from diagrammar.diagrams.spaces import RealSpace
+from diagrammar.display import Display, Pictured
+from diagrammar.document.context import Context
+from diagrammar.document.continuous.points import bound
+from diagrammar.document.dynamics.printing import brief_value, tabulated
+from diagrammar.document.dynamics.settings import Settings, missing
+from diagrammar.errors import InputError, NoValue
+from diagrammar.grammar import syntax
+from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.continuous.variables import Expr
+from diagrammar.semantics.dynamics import inference, settling, steady
+from diagrammar.semantics.dynamics.circuits import RATE
+from diagrammar.semantics.dynamics.clamped import Clamped
+from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
+from diagrammar.semantics.dynamics.systems import Ports, by_port, coordinate_names, stateless
+from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.scalars.values import from_sympy
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+_LISTED = 4
+_SHOWN = 8
+_KINDS = {True: "stable", False: "not stable", None: "stability not decided"}
+
+
+class Place(NamedTuple):
+    point: Vector
+    kind: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Settled(Pictured):
+    """All the fixed points that were found. `chosen` is the answer, or `fault` says why none is."""
+
+    ports: Ports
+    places: Sequence[Place]
+    chosen: Vector | None
+    fault: str
+    found: FixedPoint | None = None
+    rate: Callable[[], Expr] | None = None
+    complete: bool = True
+
+    @property
+    def point(self) -> FixedPoint:
+        if self.found is None:
+            raise NoValue(self.fault)
+        return self.found
+
+    def attribute(self, name: str) -> object:
+        spaces = dict(self.ports)
+        if name not in spaces and not (name == "rate" and self.rate):
+            raise missing(name, [*spaces], "state")
+        if self.chosen is None:
+            raise NoValue(self.fault)
+        if name not in spaces and self.rate:
+            return from_sympy(self.rate())
+        return bound(by_port(self.ports, self.chosen)[name], spaces[name])
+
+    def display(self) -> Display:
+        notes = [self.fault] if self.fault else []
+        places, names = self.places[:_SHOWN], coordinate_names(self.ports)
+        if len(self.places) > _SHOWN:
+            notes.append(f"{len(self.places) - _SHOWN:,} more are not shown")
+        if self.rate and self.chosen and not any(x.free_symbols for x in self.chosen):
+            try:
+                notes.append(f"at the rate {brief_value(self.rate()).text}")
+            except NoValue:
+                notes.append("at any rate that is small enough")
+        if places and not self.complete:
+            notes.append("no other fixed point was found")
+        header = ["state", *(x.kind + ", reached" * (x.point is self.chosen) for x in places)]
+        rows = [
+            [name, *(brief_value(x.point[at]) for x in places)] for at, name in enumerate(names)
+        ]
+        return tabulated([header, *rows] if places else [], notes)
+
+    def __repr__(self) -> str:
+        return self.display().text
+
+
+def settle(ctx: Context, call: syntax.Call) -> Settled:
+    result = settled(Settings(ctx, call, "start", "rate"))
+    formulas = (x for x in result.chosen or () if not isinstance(x, str) and x.free_symbols)
+    ctx.nonzero += [bottom for x in formulas if (bottom := sympy.denom(x)).free_symbols]
+    return result
+
+
+def settled(settings: Settings) -> Settled:
+    own = settings.subject
+    if not isinstance(own, Clamped):
+        return _finite(settings) if own.finite else _answer(settings, _of_system(settings), True)
+    _check_free(own)
+    inputs, start = settings.flat_inputs, settings.start
+    rest, used = inference.settle(own, inputs, start, settings.rate)
+
+    def rate() -> Expr:
+        assert rest.reached
+        return inference.stable_rate(own, inputs, start, rest.reached) if used is RATE else used
+
+    return _answer(settings, rest, bool(start), rate)
+
+
+def minimum(settings: Settings) -> Settled:
+    """Where a circuit that descends its free energy settles, at a small rate."""
+    _check_free(settings.clamped)
+    rest = inference.minima(settings.clamped, settings.flat_inputs, settings.start)
+    return _answer(settings, rest, bool(settings.start))
+
+
+def _check_free(own: Clamped) -> None:
+    if not own.free:
+        raise InputError("every unit is clamped, so nothing is left to settle")
+
+
+def _of_system(settings: Settings) -> Rest:
+    system, program = settings.system, settings.program
+    if not system.states:
+        raise InputError(f"`{system.name}` has no state to settle", settings.node)
+    if any(isinstance(space, RealSpace) and space.integer for _, space in system.states):
+        raise NoValue("fixed points are found among real numbers, not whole ones")
+    update = program.update(settings.flat_inputs)
+    return settling.rest_of_update(
+        update, system.states, () if update.affine else start_of(settings)
+    )
+
+
+def start_of(settings: Settings) -> Vector:
+    """The one point at which a real, deterministic system starts."""
+    if isinstance(settings.subject, Clamped):
+        return settings.subject.start(settings.flat_inputs, settings.start)
+    program = stateless(settings.system.started(settings.start)).program
+    if program is None:
+        raise InputError("the start is random", hint="give one: `start = {x: 0}`")
+    return tuple(program._replace(nexts=program.outputs).update(()).exactly(()))
+
+
+def _answer(
+    settings: Settings, rest: Rest, started: bool, rate: Callable[[], Expr] | None = None
+) -> Settled:
+    """Without a start of the user's own, a rival fixed point leaves the answer open."""
+    own = settings.subject
+    ports = own.free if isinstance(own, Clamped) else own.states
+    found, fault = rest.reached, f"no fixed point is reached: {rest.fault}" * bool(rest.fault)
+    rivals = [point for point in rest.points if point.stable is not False]
+    if len(rivals) > 1 and not (started and found):
+        names = coordinate_names(ports)
+        values = ", ".join(brief_value(point.point[0]).text for point in rivals[:_LISTED])
+        found, fault = None, (
+            f"there are several stable fixed points, with {names[0]} at {values}"
+            f"{', …' * (len(rivals) > _LISTED)}; choose one with `start = {{{ports[0].name}: …}}`"
+        )  # fmt: skip
+    places = [Place(point.point, _KINDS[point.stable]) for point in rest.points]
+    return Settled(ports, places, found and found.point, fault, found, rate, rest.complete)
+
+
+def _finite(settings: Settings) -> Settled:
+    system = settings.system
+    following = steady.successors(system, settings.inputs)
+    fixed = {at: steady.state_at(system, at) for at, after in enumerate(following) if at == after}
+    places = [Place(point, "steady") for point in fixed.values()]
+    first = kernel_of(system.started(settings.start).wiring)
+    ends, periods, fate = set(), set(), dict[int, tuple[int, int]]()
+    for position in (at for at, weight in enumerate(first.weights(0)) if weight != 0):
+        path: dict[int, int] = {}
+        while position not in path and position not in fate:
+            path[position], position = len(path), following[position]
+        end = fate.get(position) or (position, len(path) - path[position])
+        fate.update(dict.fromkeys(path, end))
+        ends.add(end[0])
+        periods.add(end[1])
+    if periods != {1}:
+        fault = f"no fixed point is reached: the run goes round a cycle of {max(periods)} states"
+        return Settled(system.states, places, None, fault)
+    if len(ends) > 1:
+        return Settled(
+            system.states, places, None, "the random start leads to several fixed points"
+        )
+    return Settled(system.states, places, fixed[ends.pop()], "")
+
+
+def stable(ctx: Context, call: syntax.Call) -> Verdict:
+    settings = Settings(ctx, call, "start", "rate")
+    own = settings.subject
+    if not isinstance(own, Clamped):
+        verdict = _only(_of_system(settings)).stable
+    elif settings.rate is RATE:
+        raise InputError("a circuit's stability depends on its rate", hint="add `rate = …`")
+    elif own.circuit.descends:
+        point = minimum(settings).point
+        verdict = inference.stable_at(own, settings.flat_inputs, settings.rate, point)
+    else:
+        _check_free(own)
+        rest, _ = inference.settle(own, settings.flat_inputs, settings.start, settings.rate)
+        verdict = _only(rest).stable
+    if verdict is None:
+        return unknown("the Jacobian has a parameter, or an eigenvalue too near the unit circle")
+    reason = "every eigenvalue of the Jacobian at the fixed point is inside the unit circle"
+    denial = "an eigenvalue of the Jacobian at the fixed point is not inside the unit circle"
+    truth = Truth.TRUE if verdict else Truth.FALSE
+    return Verdict(truth, reason if verdict else denial, Basis.INTERVAL_ARITHMETIC)
+
+
+def _only(rest: Rest) -> FixedPoint:
+    """The fixed point that is reached, or else the only one."""
+    if rest.reached is None and len(rest.points) != 1:
+        raise NoValue(f"{len(rest.points)} fixed points were found, and {rest.fault}")
+    return rest.reached or rest.points[0]

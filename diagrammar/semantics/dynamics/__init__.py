@@ -1,0 +1,1 @@
+"""Discrete dynamical systems, and the predictive-coding functor into them."""

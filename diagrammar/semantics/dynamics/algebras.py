@@ -1,0 +1,123 @@
+"""What a tape's instructions mean on formulas, on fractions, and on certified balls."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq
+
+from diagrammar.errors import NoValue
+from diagrammar.semantics.continuous.variables import Expr
+from diagrammar.semantics.dynamics.tapes import SELECT, STEPS
+from diagrammar.semantics.scalars.intervals import enclose
+
+_LONG_SUM = 8
+_RELATIONS: dict[Any, tuple[Callable[[Any, Any], Any], Callable[[Any, Any], Any]]] = {
+    sympy.Lt: (operator.lt, operator.ge), sympy.Le: (operator.le, operator.gt),
+    sympy.Gt: (operator.gt, operator.le), sympy.Ge: (operator.ge, operator.lt),
+    sympy.Eq: (operator.eq, operator.ne), sympy.Ne: (operator.ne, operator.eq),
+}  # fmt: skip
+_ON_BALLS: dict[Any, Callable[..., Any]] = {
+    sympy.Mul: operator.mul, sympy.Pow: operator.pow, sympy.Max: arb.max, sympy.Min: arb.min,
+    sympy.And: arb.min, sympy.Or: arb.max, sympy.Abs: abs, sympy.ceiling: arb.ceil,
+    sympy.sign: arb.sgn,
+}  # fmt: skip
+
+
+class Irrational(Exception):
+    """A value need not be a fraction."""
+
+
+class Algebra:
+    """Formulas. Each other algebra has its own `number`, `total` and `apply`."""
+
+    def number(self, constant: Expr) -> Any:
+        return constant
+
+    def total(self, terms: Sequence[Any]) -> Any:
+        return sympy.Add(*terms)
+
+    def power(self, base: Any, exponent: int) -> Any:
+        return base**exponent
+
+    def apply(self, operation: Any, arguments: Sequence[Any]) -> Any:
+        if operation is SELECT:
+            test, then, otherwise = arguments
+            return sympy.Piecewise((then, test), (otherwise, True))
+        # sympy is slow to find that it cannot simplify a function of a long sum.
+        if len(arguments) == 1 and arguments[0].is_Add and len(arguments[0].args) > _LONG_SUM:
+            return operation(*arguments, evaluate=False)
+        return operation(*arguments)
+
+
+class _Fractions(Algebra):
+    def number(self, constant: Expr) -> Any:
+        if not constant.is_Rational:
+            raise Irrational
+        return fmpq(constant.p, constant.q)
+
+    def total(self, terms: Sequence[Any]) -> Any:
+        return sum(terms[1:], terms[0])
+
+    def power(self, base: Any, exponent: int) -> Any:
+        if exponent < 0 and not base:
+            raise Irrational
+        return base**exponent
+
+    def apply(self, operation: Any, arguments: Sequence[Any]) -> Any:
+        if operation is sympy.Mul:
+            return arguments[0] * arguments[1]
+        if operation is SELECT:
+            return arguments[1] if arguments[0] else arguments[2]
+        if operation in _RELATIONS:
+            return fmpq(int(_RELATIONS[operation][0](*arguments)))
+        function = {sympy.And: sympy.Min, sympy.Or: sympy.Max}.get(operation, operation)
+        return self.number(function(*map(rational, arguments)))
+
+
+class Balls(_Fractions):
+    """A test is 1, 0, or not a number where the ball leaves it open. So is a jump."""
+
+    def number(self, constant: Expr) -> Any:
+        if constant.is_Rational:
+            return arb(fmpq(constant.p, constant.q))
+        if constant.free_symbols:
+            raise NoValue(needs_value(constant))
+        return enclose(constant, ctx.prec).ball
+
+    def power(self, base: Any, exponent: int) -> Any:
+        # arb has no power of a ball that holds 0.
+        result, square, left = arb(1), base, abs(exponent)
+        while left:
+            result, square, left = (
+                result * square if left & 1 else result,
+                square * square,
+                left >> 1,
+            )
+        return result if exponent >= 0 else 1 / result
+
+    def apply(self, operation: Any, arguments: Sequence[Any]) -> Any:
+        if operation is SELECT:
+            test, then, otherwise = arguments
+            return then if test == 1 else otherwise if test == 0 else arb.nan()
+        if operation in _RELATIONS:
+            holds, fails = (relation(*arguments) for relation in _RELATIONS[operation])
+            return arb(int(holds)) if holds or fails else arb.nan()
+        value = (_ON_BALLS.get(operation) or getattr(arb, operation.__name__))(*arguments)
+        return arb.nan() if operation in STEPS and not value.is_exact() else value
+
+
+FORMULAS, FRACTIONS, BALLS = Algebra(), _Fractions(), Balls()
+
+
+def rational(fraction: Any) -> Expr:
+    return sympy.Rational.from_coprime_ints(int(fraction.p), int(fraction.q))
+
+
+def needs_value(formula: Expr) -> str:
+    name = min(symbol.name for symbol in formula.free_symbols)
+    advice = "give the circuit `rate = …`" if name == "κ" else f"use `subs(…, {name} = …)`"
+    return f"the parameter `{name}` needs a value here: {advice}"

@@ -1,0 +1,144 @@
+"""A system's exact behaviour: its distribution at each time, and all times as one model."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
+from typing import Any
+
+from flint import ctx
+
+from diagrammar import limits
+from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.spaces import RealSpace, Spaces
+from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.errors import LimitError, NoValue
+from diagrammar.semantics.continuous import functor as continuous
+from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.dynamics.algebras import BALLS
+from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.roots import enclosed
+from diagrammar.semantics.dynamics.systems import (
+    Port,
+    Program,
+    System,
+    fed,
+    point_box,
+    pruned,
+)
+from diagrammar.semantics.finite import functor as finite
+from diagrammar.semantics.scalars.sizes import allow_formula, size
+
+_EXACT_BITS = 3_000
+_EXACT_NODES = 60
+_MOST_BITS = 1 << 15
+
+
+def shown_outputs(system: System) -> dict[int, Port]:
+    """The outputs that are not states or inputs, by position."""
+    taken = {port.name for port in system.inputs + system.states}
+    seen = {*system.step.inputs}
+    return {
+        place: port._replace(name=port.name + "_out" * (port.name in taken))
+        for place, (port, wire) in enumerate(zip(system.outputs, system.results, strict=True))
+        if wire not in seen and not seen.add(wire)  # type: ignore[func-returns-value]
+    }
+
+
+def unrolled(
+    system: System, start: Wiring, inputs: Mapping[str, Sequence[Vector]], steps: int
+) -> Wiring:
+    """Wires `x_0`, `x_1`, … for each state and output. An input with no values has wires too."""
+    if (steps + 1) * len(system.step.spaces) > limits.DIAGRAM_SIZE:
+        raise LimitError(f"the model passes the limit of {limits.DIAGRAM_SIZE:,} wires")
+    free = [port for port in system.inputs if port.name not in inputs]
+    builder = WiringBuilder(tuple(port.space for _ in range(steps + 1) for port in free))
+    outside, shown, held = iter(builder.inputs), shown_outputs(system), len(system.states)
+    state, names, outputs = builder.splice(start, ()), {}, []
+    for time in range(steps + 1):
+        given = []
+        for name, space in system.inputs:
+            if name in inputs:
+                given += builder.add(point_box(space, inputs[name][time]), ())
+            else:
+                given.append(next(outside))
+                names[f"{name}_{time}"] = (given[-1],)
+        results = builder.splice(system.step, (*given, *state))
+        wires = [*zip(system.states, state, strict=True)]
+        wires += [(port, results[held + place]) for place, port in shown.items()]
+        names.update((f"{port.name}_{time}", (wire,)) for port, wire in wires)
+        outputs += [wire for _, wire in wires]
+        state = results[:held]
+    return pruned(builder.finish(outputs, names))
+
+
+def marginals(
+    system: System, start: Wiring, inputs: Sequence[Sequence[Vector]]
+) -> Iterator[list[Box]]:
+    """At each time, a state for each of the system's states and shown outputs."""
+    held, shown, state = len(system.states), shown_outputs(system), _boxed(start)
+    for time, given in enumerate(inputs, 1):
+        builder = WiringBuilder()
+        now = builder.add(state, ())
+        results = builder.splice(system.step, fed(system, builder, given) + now)
+        wires = [*now, *(results[held + place] for place in shown)]
+        yield [state if (w,) == now else _boxed(builder.finish([w])) for w in wires]
+        if time < len(inputs):
+            state = _boxed(builder.finish(results[:held]))
+
+
+def _boxed(wiring: Wiring) -> Box:
+    wiring = pruned(wiring)
+    cod: Spaces = wiring.spaces_of(wiring.outputs)
+    real = any(isinstance(space, RealSpace) for space in wiring.spaces)
+    return Box("a distribution", (), cod, body=(continuous if real else finite).kernel_of(wiring))
+
+
+def orbit(
+    program: Program, start: Vector, inputs: Sequence[Vector], names: Sequence[str]
+) -> list[Vector]:
+    """A real function's states and outputs: formulas while they are short, and then enclosures."""
+    step = Map(
+        program.tape,
+        program.given,
+        program.inputs + program.states,
+        program.nexts + program.outputs,
+    )
+    held, rows, state = len(start), list[Vector](), start
+    for given in inputs:
+        sizes = [size(x) for x in state if not x.free_symbols]
+        if any(own.bits > _EXACT_BITS or own.nodes > _EXACT_NODES for own in sizes):
+            break
+        results = tuple(step.exactly((*given, *state)))
+        for value in results:
+            allow_formula(value)
+        rows.append(state + results[held:])
+        state = results[:held]
+    later = inputs[len(rows) :]
+
+    @cache
+    def balls(precision: int) -> list[list[Any]]:
+        with ctx.workprec(precision):
+            found, now = [], [*map(BALLS.number, state)]
+            for given in later:
+                results = step.values([*map(BALLS.number, given), *now], BALLS)
+                found.append(now + results[held:])
+                now = results[:held]
+            return found
+
+    def refine(time: int, place: int, bits: int) -> Any:
+        # A chaotic orbit loses some bits at each step.
+        precision = 512
+        while not balls(precision)[time][place].rad() < 2.0**-bits and precision < _MOST_BITS:
+            precision *= 4
+        if not (ball := balls(precision)[time][place]).is_finite():
+            raise NoValue(f"{names[place]} cannot be bounded at step {len(rows) + time}")
+        return ball
+
+    return rows + [
+        tuple(
+            enclosed(f"{name}_{len(rows) + time}", partial(refine, time, place))
+            for place, name in enumerate(names)
+        )
+        for time in range(len(later))
+    ]

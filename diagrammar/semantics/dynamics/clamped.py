@@ -1,0 +1,206 @@
+"""A circuit at work: some units are clamped to its inputs, and nothing comes up from outside.
+
+All levels share one tape, on which the free energy `F = Σ εᵀ Σ⁻¹ ε + ln|Σ|` is differentiated.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+import sympy
+
+from diagrammar.diagrams.terms import Generator, Parallel, Term
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.errors import InputError, NoValue
+from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.continuous.variables import ZERO, Expr, width
+from diagrammar.semantics.dynamics.algebras import BALLS
+from diagrammar.semantics.dynamics.circuits import Circuit, error_name, errors_on, moved_on
+from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.systems import (
+    Port,
+    Ports,
+    Program,
+    System,
+    by_port,
+    flat,
+    point_box,
+    pruned,
+)
+from diagrammar.semantics.dynamics.tapes import Slots, Tape
+from diagrammar.semantics.scalars.enclosures import exact
+from diagrammar.semantics.scalars.values import to_sympy
+
+_START_DENOMINATOR = 10**6
+
+
+class _Layout(NamedTuple):
+    """`gradient` is half that of F, in the `free` units. `lagging` holds the errors as states."""
+
+    tape: Tape
+    rate: int
+    inputs: Slots
+    free: Slots
+    lagging: Slots
+    gaps: Slots
+    errors: Slots
+    gradient: Slots
+    nexts: Slots
+
+
+@dataclass(frozen=True, eq=False)
+class Clamped:
+    """Its states are the free units, and after them the error units if they lag."""
+
+    circuit: Circuit
+    sensed: tuple[str, ...]
+
+    @cached_property
+    def _wires(self) -> tuple[dict[str, int], dict[str, int]]:
+        circuit, wires = self.circuit, self.circuit.wires
+        inputs = dict(zip(circuit.causes, circuit.model.inputs, strict=True))
+        inputs |= {name: wires[name] for name in self.sensed}
+        return inputs, {name: wire for name, wire in wires.items() if name not in inputs}
+
+    def _ports(self, wires: Mapping[str, int]) -> Ports:
+        return tuple(Port(name, self.circuit.model.spaces[wire]) for name, wire in wires.items())
+
+    @property
+    def inputs(self) -> Ports:
+        return self._ports(self._wires[0])
+
+    @property
+    def free(self) -> Ports:
+        return self._ports(self._wires[1])
+
+    @property
+    def errors(self) -> Ports:
+        return self._ports({error_name(name): wire for name, wire in self.circuit.wires.items()})
+
+    @property
+    def states(self) -> Ports:
+        return self.free + self.errors * self.circuit.lag
+
+    @cached_property
+    def _layout(self) -> _Layout:
+        circuit, tape = self.circuit, Tape()
+        given, latent = (side.values() for side in self._wires)
+        slots = {w: tape.sources(width(circuit.model.spaces[w])) for w in (*given, *latent)}
+        gaps: list[int] = []
+        errors: list[int] = []
+        for node, level, units in circuit.levels:
+            parents = flat(slots, node.inputs)
+            if units:
+                gap, error = errors_on(tape, level, parents, flat(slots, node.outputs))
+                gaps += gap
+                errors += error
+            else:
+                _assign(slots, node, tape.add(level.mean, level.inputs, parents))
+        free, (rate,) = flat(slots, latent), tape.sources(1)
+        lagging = tape.sources(len(errors) * circuit.lag)
+        gradient = tape.pullback(tuple(gaps), tuple(errors), free)
+        used = by_port(
+            self.free, tape.pullback(tuple(gaps), lagging, free) if lagging else gradient
+        )
+        nexts = [
+            slot
+            for unit in (unit for units in circuit.units for unit in units if unit.name in used)
+            for slot in moved_on(tape, unit, slots[circuit.wires[unit.name]], rate, used[unit.name])
+        ]
+        nexts += errors * circuit.lag
+        parts = tuple(gaps), tuple(errors), gradient, tuple(nexts)
+        return _Layout(tape, rate, flat(slots, given), free, lagging, *parts)
+
+    def _map(self, inputs: Vector, results: Slots) -> Map:
+        layout = self._layout
+        return Map(layout.tape, dict(zip(layout.inputs, inputs, strict=True)), layout.free, results)
+
+    def gradient(self, inputs: Vector) -> Map:
+        return self._map(inputs, self._layout.gradient)
+
+    def lagging(self, inputs: Vector) -> Map:
+        """From the free units to all the states: errors that lag are at rest."""
+        layout = self._layout
+        return self._map(inputs, layout.free + layout.errors * self.circuit.lag)
+
+    def program(self, rate: Expr) -> Program:
+        tape, slot, inputs, free, lagging, *_, nexts = self._layout
+        return Program(tape, inputs, free + lagging, nexts, free, {slot: rate})
+
+    def update(self, inputs: Vector, rate: Expr) -> Map:
+        return self.program(rate).update(inputs)
+
+    def free_energy(self, inputs: Vector, point: Vector) -> Expr:
+        layout = self._layout
+        values = self._map(inputs, layout.gaps + layout.errors).values(point)
+        squares = map(sympy.Mul, values[: len(layout.gaps)], values[len(layout.gaps) :])
+        volumes = (level.determinant for _, level, units in self.circuit.levels if units)
+        return sympy.Add(*squares, *map(sympy.log, volumes))
+
+    def start(self, inputs: Vector, values: Mapping[str, Vector]) -> Vector:
+        """Each unit that has no value is at its prediction, rounded. Errors that lag are 0."""
+        circuit, tape, given = self.circuit, Tape(), by_port(self.inputs, inputs)
+        own = {name: given[name] for name in circuit.causes} | dict(values) | given
+        wires = self._wires[0] | self._wires[1]
+        slots = {wires[name]: tape.add(own[name], (), ()) for name in wires if name in own}
+        for node, level, _ in circuit.levels:
+            _assign(slots, node, tape.add(level.mean, level.inputs, flat(slots, node.inputs)))
+        sweep = Map(tape, {}, (), flat(slots, self._wires[1].values()))
+        try:
+            balls = sweep.values((), BALLS)
+        except NoValue:
+            point = sweep.values(())
+        else:
+            if not all(ball.is_finite() and abs(ball) < 1e300 for ball in balls):
+                raise InputError("a prediction has no value to start at", hint="give `start = {…}`")
+            point = [to_sympy(_rounded(exact(ball.mid()))) for ball in balls]
+        found = by_port(self.free, point) | dict(values)
+        return tuple(
+            x for name, space in self.states for x in found.get(name, [ZERO] * width(space))
+        )
+
+    @cached_property
+    def system(self) -> System:
+        """The functor's own system, with the same states. It starts as if its inputs were 0."""
+        image, causes = self.circuit.image, len(self.circuit.causes)
+        step, names = image.step, [port.name for port in image.states]
+        now, nexts = (dict(zip(names, side, strict=True)) for side in (image.now, image.nexts))
+        silence = [
+            Node(point_box(step.spaces[wire], (ZERO,) * width(step.spaces[wire])), (), (wire,))
+            for wire in step.inputs[causes : len(image.inputs)]
+        ]
+        held = [port.name for port in self.states]
+        inputs = (*step.inputs[:causes], *(now[name] for name in (*self.sensed, *held)))
+        outputs = (*(nexts[name] for name in held), *(now[port.name] for port in self.free))
+        wiring: Wiring = replace(
+            step, nodes=[*silence, *step.nodes], inputs=inputs, outputs=outputs
+        )
+        rest = self.start((ZERO,) * len(self._layout.inputs), {})
+        start = constants(self.states, rest)
+        return System(self.circuit.name, self.inputs, self.states, self.free, pruned(wiring), start)
+
+
+def clamp(circuit: Circuit, names: Collection[str]) -> Clamped:
+    """The names that are not the model's inputs are those of units."""
+    return Clamped(circuit, tuple(name for name in circuit.wires if name in names))
+
+
+def constants(ports: Ports, point: Vector) -> Term:
+    values = by_port(ports, point)
+    return Parallel([Generator(point_box(space, values[name])) for name, space in ports])
+
+
+def _assign(slots: dict[int, Slots], node: Node, values: Slots) -> None:
+    """Give these slots to the node's outputs, but for those that have some."""
+    rest = iter(values)
+    for wire, space in zip(node.outputs, node.box.cod, strict=True):
+        slots.setdefault(wire, tuple(islice(rest, width(space))))
+
+
+def _rounded(value: Fraction) -> Fraction:
+    return value.limit_denominator(_START_DENOMINATOR)

@@ -1,0 +1,136 @@
+"""What a clamped circuit settles on: a point, the largest stable rate, and a Gaussian.
+
+The recognition model is `N(μ*, H⁻¹)`, where H is the curvature of half the free energy at `μ*`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from flint import arb_mat, ctx
+
+from diagrammar.errors import InputError, NoValue
+from diagrammar.semantics.continuous.laws import Rows, Vector
+from diagrammar.semantics.continuous.matrices import Rationals, inverse_of
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
+from diagrammar.semantics.dynamics import settling, stability
+from diagrammar.semantics.dynamics.algebras import BALLS, rational
+from diagrammar.semantics.dynamics.arrays import as_float
+from diagrammar.semantics.dynamics.circuits import RATE
+from diagrammar.semantics.dynamics.clamped import Clamped
+from diagrammar.semantics.dynamics.roots import Root, enclosed
+from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
+
+_HALVINGS = 12
+
+
+def picked_rate(clamped: Clamped, inputs: Vector, start: Vector) -> Expr:
+    gradient = clamped.gradient(inputs)
+    return settling.safe_rate(gradient, start[: len(gradient.variables)], clamped.circuit.lag)
+
+
+def minima(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector]) -> Rest:
+    """Where the free energy is flat, and where a slow descent from the start ends."""
+    gradient = clamped.gradient(inputs)
+    start = () if gradient.affine else clamped.start(inputs, values)
+    return settling.rest_of_descent(gradient, clamped.free, start[: len(gradient.variables)])
+
+
+def stable_at(clamped: Clamped, inputs: Vector, rate: Expr, point: FixedPoint) -> bool | None:
+    return settling.attracts(clamped.update(inputs, rate), point.root, clamped.lagging(inputs))
+
+
+def stable_rate(
+    clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], point: FixedPoint
+) -> Expr:
+    """A rate for a descent that has come to this point."""
+    rate = picked_rate(clamped, inputs, clamped.start(inputs, values))
+    for _ in range(_HALVINGS):
+        if stable_at(clamped, inputs, rate, point) is not False:
+            return rate
+        rate /= 2
+    raise NoValue("no stable rate was found")
+
+
+def settle(
+    clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rate: Expr
+) -> tuple[Rest, Expr]:
+    """With the rate that was used, which stays `RATE` if any small one will do."""
+    if not clamped.circuit.descends:
+        start = clamped.start(inputs, values)
+        tried = picked_rate(clamped, inputs, start) if rate is RATE else rate
+        for attempt in range(4 if rate is RATE else 1):
+            used = tried / 2**attempt
+            rest = settling.rest_of_update(clamped.update(inputs, used), clamped.states, start)
+            if rest.reached:
+                break
+        return rest, used
+    rest = minima(clamped, inputs, values)
+    if rate is RATE:
+        return rest, rate
+    points = [replace(x, stable=stable_at(clamped, inputs, rate, x)) for x in rest.points]
+    attracting = [point for point in points if point.stable is not False]
+    fault = f"the rate {rate} is too large: leave it out, or see `critical_rate`"
+    if attracting and not rest.complete:
+        start = np.array([[as_float(x)] for x in clamped.start(inputs, values)])
+        with np.errstate(all="ignore"):
+            end = settling.iterate(clamped.update(inputs, rate), start)[:, 0]
+        size = len(attracting[0].root.found)
+        attracting = [point for point in attracting if settling.arrived(end[:size], point)]
+        fault = f"the run from the start does not arrive at the rate {rate}: leave the rate out"
+    reached = attracting[0] if attracting else None
+    return Rest(points, reached, "" if reached else rest.fault or fault, rest.complete), rate
+
+
+def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Expr:
+    """`2/λ` for the largest eigenvalue of H. With lag it is `1/λ`, if the circuit is linear."""
+    gradient, lag = clamped.gradient(inputs), clamped.circuit.lag
+    plain, top = not lag or clamped.update(inputs, ONE).affine, 1 if lag else 2
+    exact = settling.rational_jacobian(gradient, root.exact) if plain else None
+    if exact is not None and (largest := stability.rational_largest_eigenvalue(exact)):
+        return rational(top / largest)
+    with ctx.workprec(stability.BITS):
+        curvature = settling.ball_jacobian(gradient, root)
+
+    def at_rate(rate: Expr) -> Any:
+        return settling.ball_jacobian(clamped.update(inputs, rate), root, clamped.lagging(inputs))
+
+    def refine(bits: int) -> Any:
+        with ctx.workprec(stability.BITS):
+            if plain:
+                return top / stability.largest_eigenvalue(curvature, bits)
+            return stability.lagged_threshold(curvature, at_rate(ZERO), at_rate(ONE), bits)
+
+    return enclosed("κ*", refine)
+
+
+def recognition(clamped: Clamped, inputs: Vector, point: FixedPoint) -> tuple[Vector, Rows]:
+    gradient = clamped.gradient(inputs)
+    size = len(gradient.variables)
+    mean, root = point.point[:size], point.root
+    if gradient.affine:
+        exact = settling.rational_jacobian(gradient, None)
+        if exact is not None:
+            return mean, Rationals().rows(exact.inv())
+        return mean, inverse_of(tuple(map(tuple, gradient.jacobian([ZERO] * size)))).matrix
+    with ctx.workprec(stability.BITS):
+        curvature = arb_mat(gradient.jacobian(root.balls[:size], BALLS))
+        if not stability.positive_definite(curvature):
+            raise InputError("the free energy does not curve upwards where the circuit settles")
+        if (exact := settling.rational_jacobian(gradient, root.exact and mean)) is not None:
+            return mean, Rationals().rows(exact.inv())
+        inverse = curvature.inv()
+
+    def ball(row: int, column: int, bits: int) -> Any:
+        return inverse[row, column]
+
+    @cache
+    def entry(row: int, column: int) -> Expr:
+        name = "Σ*" + f"[{row + 1}, {column + 1}]" * (size > 1)
+        return enclosed(name, partial(ball, row, column))
+
+    return mean, tuple(tuple(entry(*sorted((i, j))) for j in range(size)) for i in range(size))

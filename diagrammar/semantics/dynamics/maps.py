@@ -1,0 +1,123 @@
+"""A map between real vectors, given by a tape: its values and its Jacobian, in any algebra."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import sympy
+
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
+from diagrammar.semantics.dynamics.algebras import (
+    FORMULAS,
+    FRACTIONS,
+    Algebra,
+    Irrational,
+    rational,
+)
+from diagrammar.semantics.dynamics.arrays import Array, Stage, as_float, compiled
+from diagrammar.semantics.dynamics.tapes import AFFINE, CONSTANT, POWER, SOURCE, Slots, Tape
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """From `variables` to `results`, while the tape's other sources have their `given` values."""
+
+    tape: Tape
+    given: Mapping[int, Expr]
+    variables: Slots
+    results: Slots
+
+    @cached_property
+    def affine(self) -> bool:
+        moved = {*self.variables, *(order := self.tape.varying(self.results, self.variables))}
+        return all(
+            operation is AFFINE or (operation is sympy.Mul and not moved.issuperset(arguments))
+            for operation, arguments, _ in map(self.tape.instructions.__getitem__, order)
+        )
+
+    def values(self, point: Sequence[Any], algebra: Algebra = FORMULAS) -> list[Any]:
+        known = self._run(self._order, point, algebra)
+        return [known[slot] for slot in self.results]
+
+    def jacobian(self, point: Sequence[Any], algebra: Algebra = FORMULAS) -> list[list[Any]]:
+        slopes, order = self._slopes
+        known, number, zero = self._run(order, point, algebra), algebra.number, algebra.number(ZERO)
+        gradients = {slot: {column: number(ONE)} for column, slot in enumerate(self.variables)}
+        for slot, places in slopes.items():
+            _, arguments, data = self.tape.instructions[slot]
+            terms = defaultdict(list)
+            for place, partial in places:
+                slope = number(data[place + 1]) if partial is None else known[partial]
+                # A branch that is not taken may have no derivative.
+                if slope == zero:
+                    continue
+                for column, entry in gradients[arguments[place]].items():
+                    terms[column].append(slope * entry)
+            gradients[slot] = {column: algebra.total(parts) for column, parts in terms.items()}
+        rows = (gradients.get(slot, {}) for slot in self.results)
+        return [[row.get(column, zero) for column in range(len(self.variables))] for row in rows]
+
+    def exactly(self, point: Sequence[Expr]) -> list[Expr]:
+        """`values`, through fractions where they will do."""
+        try:
+            return [*map(rational, self.values([*map(FRACTIONS.number, point)], FRACTIONS))]
+        except Irrational:
+            return self.values(point)
+
+    @cached_property
+    def floats(self) -> Stage:
+        """From columns of points to columns of results."""
+        run = compiled(self.tape, (*self.given, *self.variables), self.results)
+        given = np.array([as_float(value) for value in self.given.values()])[:, None]
+        return lambda points: run(np.vstack([given.repeat(points.shape[1], 1), points]))
+
+    def differences(self, point: Array) -> Array:
+        """The Jacobian in floating point, by central differences."""
+        steps = 1e-6 * (1 + abs(point))
+        ahead, behind = (self.floats(point[:, None] + sign * np.diag(steps)) for sign in (1, -1))
+        return (ahead - behind) / (2 * steps)
+
+    @cached_property
+    def _order(self) -> list[int]:
+        return self.tape.needed(self.results)
+
+    @cached_property
+    def _slopes(self) -> tuple[dict[int, list[tuple[int, int | None]]], list[int]]:
+        """Each varying slot's varying arguments with their partials, and all that those need."""
+        tape = self.tape
+        moved = {*self.variables, *(order := tape.varying(self.results, self.variables))}
+        slopes = {
+            slot: [
+                (place, None if operation is AFFINE else tape.partial(slot, place))
+                for place, argument in enumerate(arguments)
+                if argument in moved
+            ]
+            for slot in order
+            for operation, arguments, _ in [tape.instructions[slot]]
+        }
+        partials = (x for places in slopes.values() for _, x in places if x is not None)
+        return slopes, tape.needed(partials)
+
+    def _run(self, order: Sequence[int], point: Sequence[Any], algebra: Algebra) -> dict[int, Any]:
+        known, number = dict(zip(self.variables, point, strict=True)), algebra.number
+        for slot in order:
+            operation, arguments, data = self.tape.instructions[slot]
+            read = [known[argument] for argument in arguments]
+            if operation is AFFINE:
+                offset, *coefficients = map(number, data)
+                terms = (c * x for c, x in zip(coefficients, read, strict=True))
+                known[slot] = algebra.total([offset, *terms])
+            elif operation is CONSTANT:
+                known[slot] = number(data)
+            elif operation is POWER:
+                known[slot] = algebra.power(read[0], data)
+            elif operation is not SOURCE:
+                known[slot] = algebra.apply(operation, read)
+            elif slot not in known:
+                known[slot] = number(self.given[slot])
+        return known

@@ -1,0 +1,175 @@
+"""Real formulas as straight-line programs, and their derivatives by the chain rule.
+
+A slot holds one number. One tape is run on formulas, on fractions, on balls and on arrays.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import sympy
+
+from diagrammar.errors import NoValue
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
+
+Slots = tuple[int, ...]
+
+SOURCE, CONSTANT, AFFINE, POWER, SELECT = "source", "constant", "affine", "power", "select"
+
+_A, _B, _C, _Y = (sympy.Dummy(letter, real=True) for letter in "abcy")
+_ABOVE = sympy.Piecewise((1, sympy.Gt(_A, _B)), (0, True))
+
+# The partial derivatives of y = f(a, b). On a ball that holds a kink, a test has no value.
+_PARTIALS: dict[Any, tuple[Expr, ...]] = {
+    sympy.Mul: (_B, _A),
+    sympy.Pow: (_B * _A ** (_B - 1), _Y * sympy.log(_A)),
+    sympy.Max: (_ABOVE, 1 - _ABOVE),
+    sympy.Min: (1 - _ABOVE, _ABOVE),
+    sympy.Abs: (2 * _ABOVE.xreplace({_B: ZERO}) - 1,),
+    sympy.exp: (_Y,),
+    sympy.tan: (1 + _Y**2,),
+    sympy.tanh: (1 - _Y**2,),
+    **{
+        function: (function(_A).diff(_A),)
+        for function in (
+            sympy.log, sympy.sin, sympy.cos, sympy.asin, sympy.acos, sympy.atan,
+            sympy.sinh, sympy.cosh, sympy.erf,
+        )
+    },
+}  # fmt: skip
+STEPS = (sympy.floor, sympy.ceiling, sympy.sign)
+TESTS = (sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge, sympy.Eq, sympy.Ne, sympy.And, sympy.Or)
+
+
+class Instruction(NamedTuple):
+    """`operation` is a sympy function, or one of the words above.
+
+    `data` is a constant's formula, a whole power, or a rational offset followed by coefficients.
+    """
+
+    operation: Any
+    arguments: Slots = ()
+    data: Any = None
+
+
+class Tape:
+    """Slot `i` holds the value of instruction `i`. Instructions are added, and never changed."""
+
+    def __init__(self) -> None:
+        self.instructions: list[Instruction] = []
+        self._slots: dict[Instruction, int] = {}
+        self._partials: dict[tuple[int, int], int] = {}
+
+    def sources(self, count: int) -> Slots:
+        self.instructions += [Instruction(SOURCE)] * count
+        return tuple(range(len(self.instructions) - count, len(self.instructions)))
+
+    def emit(self, operation: Any, arguments: Slots = (), data: Any = None) -> int:
+        instruction = Instruction(operation, arguments, data)
+        if instruction not in self._slots:
+            self._slots[instruction] = len(self.instructions)
+            self.instructions.append(instruction)
+        return self._slots[instruction]
+
+    def affine(self, terms: Sequence[tuple[Expr, int]], offset: Expr = ZERO) -> int:
+        if not terms:
+            return self.emit(CONSTANT, (), offset)
+        if len(terms) == 1 and terms[0][0] is ONE and offset is ZERO:
+            return terms[0][1]
+        coefficients, arguments = zip(*terms, strict=True)
+        self.instructions.append(Instruction(AFFINE, arguments, (offset, *coefficients)))
+        return len(self.instructions) - 1
+
+    def difference(self, left: int, right: int) -> int:
+        return self.affine([(ONE, left), (-ONE, right)])
+
+    def add(self, formulas: Iterable[Expr], symbols: Sequence[Expr], slots: Slots) -> Slots:
+        """The slots of these formulas, whose symbols stand for the given slots."""
+        known = dict(zip(symbols, slots, strict=True))
+
+        def slot(node: Expr) -> int:
+            found = known.get(node)
+            if found is None:
+                found = known[node] = build(node)
+            return found
+
+        def build(node: Expr) -> int:
+            if node.is_Add or (node.is_Mul and node.args[0].is_Rational):
+                parts = [term.as_coeff_Mul() for term in sympy.Add.make_args(node)]
+                terms = [(scale, slot(rest)) for scale, rest in parts if rest is not ONE]
+                return self.affine(terms, sum((c for c, rest in parts if rest is ONE), ZERO))
+            if node.is_Pow and node.exp.is_Integer:
+                return self.emit(POWER, (slot(node.base),), int(node.exp))
+            if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
+                result = slot(node.args[-1].expr)
+                for value, test in reversed(node.args[:-1]):
+                    result = self.emit(SELECT, (slot(test), slot(value), result))
+                return result
+            if node.func in (sympy.ITE, sympy.Not):
+                return slot(node.to_nnf(simplify=False))
+            if node.func in _PARTIALS or node.func in STEPS or node.func in TESTS:
+                result, *others = map(slot, node.args)
+                for other in others:
+                    result = self.emit(node.func, (result, other))
+                return result if others else self.emit(node.func, (result,))
+            if not node.free_symbols.isdisjoint(symbols):
+                raise NoValue(f"a system's formulas cannot be run with `{node.func.__name__}`")
+            return self.emit(CONSTANT, (), node)
+
+        return tuple(map(slot, formulas))
+
+    def needed(self, results: Iterable[int]) -> list[int]:
+        """The slots that these are computed from, in order."""
+        wanted = set(results)
+        for slot in range(max(wanted, default=-1), -1, -1):
+            if slot in wanted:
+                wanted.update(self.instructions[slot].arguments)
+        return sorted(wanted)
+
+    def varying(self, results: Iterable[int], variables: Iterable[int]) -> list[int]:
+        """Those of the needed slots that are computed from the variables, in order."""
+        moved, found = set(variables), []
+        for slot in self.needed(results):
+            if not moved.isdisjoint(self.instructions[slot].arguments):
+                moved.add(slot)
+                found.append(slot)
+        return found
+
+    def partial(self, slot: int, place: int) -> int:
+        """The slot of the derivative of an instruction, not an affine one, in one argument."""
+        if (slot, place) not in self._partials:
+            operation, arguments, data = self.instructions[slot]
+            if operation is SELECT and place:
+                branches = (self.emit(CONSTANT, (), ONE * int(place == n)) for n in (1, 2))
+                found = self.emit(SELECT, (arguments[0], *branches))
+            else:
+                rules = (
+                    (data * _A ** (data - 1),) if operation is POWER else _PARTIALS.get(operation)
+                )
+                symbols = (_Y, _A, _B, _C)[: len(arguments) + 1]
+                (found,) = self.add([rules[place] if rules else ZERO], symbols, (slot, *arguments))
+            self._partials[slot, place] = found
+        return self._partials[slot, place]
+
+    def pullback(self, results: Slots, weights: Slots, variables: Slots) -> Slots:
+        """The transposed Jacobian of the results in the variables, times the weights."""
+        terms: Mapping[int, list[tuple[Expr, int]]] = defaultdict(list)
+        for result, weight in zip(results, weights, strict=True):
+            terms[result].append((ONE, weight))
+        order = self.varying(results, variables)
+        moved = {*order, *variables}
+        for slot in reversed(order):
+            if not terms[slot]:
+                continue
+            total = self.affine(terms[slot])
+            operation, arguments, data = self.instructions[slot]
+            for place, argument in enumerate(arguments):
+                if operation is AFFINE:
+                    terms[argument].append((data[place + 1], total))
+                elif argument in moved:
+                    slope = self.partial(slot, place)
+                    if self.instructions[slope] != (CONSTANT, (), ZERO):
+                        terms[argument].append((ONE, self.emit(sympy.Mul, (slope, total))))
+        return tuple(self.affine(terms[variable]) for variable in variables)
