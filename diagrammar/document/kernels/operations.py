@@ -40,9 +40,12 @@ def kind_of(term: Term) -> Kind:
 def boxed(ctx: Context, name: str, table: Table, kind: Kind) -> Generator:
     """A computed table as a diagram. The statement holds only where the table is defined."""
     ctx.nonzero += table.nonzero
-    name = " ".join(name.split())
-    name = name if len(name) <= _NAME_LENGTH else name[:_NAME_LENGTH] + "…"
-    return Generator(Box(name, table.dom, table.cod, kind, table))
+    return Generator(Box(short_name(name), table.dom, table.cod, kind, table))
+
+
+def short_name(text: str) -> str:
+    name = " ".join(text.split())
+    return name if len(name) <= _NAME_LENGTH else name[:_NAME_LENGTH] + "…"
 
 
 def power(ctx: Context, term: Term, exponent: Scalar) -> Term:

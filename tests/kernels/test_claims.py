@@ -1,0 +1,77 @@
+"""Claims about finite kernels: written sides, their working, and where they are made."""
+
+import pytest
+
+import diagrammar
+from diagrammar.errors import InputError
+
+PRELUDE = """
+space Bit = {0, 1}
+space Sky = {sun, rain, a}
+space Count = {none, 1}
+param a, b, p in [0, 1]
+param n in natural
+param t in [0, oo)
+function zero : Bit = 0
+function wet : Sky = rain
+kernel fair : Bit = [1/2, 1/2]
+kernel source : Bit = [1 - p, p]
+kernel noise : Bit -> Bit = [[1 - a, a], [a, 1 - a]]
+kernel two : Bit -> Bit = [[1 - a, a], [b, 1 - b]]
+function turn : Sky -> Sky = {sun -> rain, rain -> a, a -> sun}
+function tally : Bit -> Count = {0 -> none, 1 -> 1}
+partial kernel sieve : Bit -> 1 = {0 -> 1/2, 1 -> 1/4}
+let next = turn(sun)
+diagram line {
+  x ~ source
+  y ~ noise(x)
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def document():
+    return diagrammar.loads(PRELUDE)
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ("turn(sun) == rain", True),
+        ("sun == turn(sun)", False),
+        ("turn(rain) == a", True),
+        ('next != "sun"', True),
+        ("(turn(sun), tally(0)) == (rain, none)", True),
+        ("tally(1) == none", False),
+        ("tally(0) == 1", False),
+        ("wet ; turn ; turn == sun", True),
+        ("fair ; noise == {0: 1/2, 1: 1/2}", True),
+        ("[1 - a, a] == zero ; noise", True),
+        ("two == [[1 - a, a], [a, 1 - a]]", False),
+        ("fair ; copy ; id * sieve == [1/4, 1/8]", True),
+        ("fair ; sieve == 3/8", True),
+        ("source ; sieve < 1/2", False),
+    ],
+)
+def test_a_written_side_takes_its_spaces_from_the_other(document, claim, truth):
+    assert bool(document.prove(claim)) is truth
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ("turn(sun) != rian", "did you mean `rain`"),
+        ("next != none", "not a value of `Sky`"),
+        ("fair == fiar", "did you mean `fair`"),
+        ("fair == [1/2, 1/3]", "sums to 5/6"),
+    ],
+)
+def test_a_slip_in_a_written_side_is_an_error(document, claim, message):
+    with pytest.raises(InputError) as caught:
+        document.prove(claim)
+    assert message in caught.value.full_message
+
+
+def test_a_concrete_equation_shows_its_sums():
+    (result,) = diagrammar.loads(PRELUDE + "check fair ; noise == fair").results
+    assert "P(y = 0) = 1/2 · (1 - a) + 1/2 · a = 1/2" in [step.text for step in result.steps]
