@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 TOPICS = (
     "diagrams", "lambek", "numbers", "kernels", "information", "equations", "continuous",
-    "figures", "concepts", "dynamics",
+    "figures", "concepts", "dynamics", "exercises",
 )  # fmt: skip
 
 

@@ -1,0 +1,52 @@
+"""`diagrammar mark`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+@click.command("mark")
+@click.argument("solutions", type=_PATH)
+@click.argument("students", nargs=-1, required=True, type=_PATH)
+@click.option("--output", "-o", required=True, type=_PATH, help="The table of marks, as CSV.")
+@click.option("--feedback", type=_PATH, help="A folder for feedback.  [default: OUTPUT-feedback]")
+def command(
+    solutions: Path, students: tuple[Path, ...], output: Path, feedback: Path | None
+) -> None:
+    """Mark students' .diag files, or folders of them, against the questions in SOLUTIONS."""
+    from diagrammar.errors import InputError
+    from diagrammar.files import write_output
+    from diagrammar.teaching.exercises.folder import make_folder
+    from diagrammar.teaching.marking import report
+    from diagrammar.teaching.marking.marker import Marker, variants_of
+
+    if output.suffix.lower() == ".diag":
+        raise InputError(f"{output} would hold a table", hint="end its name in .csv")
+    found: dict[str, Path] = {}
+    for given in students:
+        if not os.path.lexists(given):
+            raise InputError(f"there is no file {given}")
+        for path in (given.is_dir() and sorted(given.rglob("*.diag"))) or [given]:
+            found.setdefault(os.path.abspath(path), path)
+    with closing(Marker()) as marker:
+        marking, hidden = marker.mark(solutions, [*found.values()]), not sys.stderr.isatty()
+        with click.progressbar(marking, len(found), hidden=hidden, file=sys.stderr) as progress:
+            class_ = list(progress)
+    if feedback is None and (output.is_file() or not output.exists()):
+        feedback = output.with_name(f"{output.stem}-feedback")
+    letters = report.feedback_files(class_, feedback) if feedback else {}
+    write_output(output, report.marks_table(class_), marker.inputs)
+    for path, text in letters.items():
+        make_folder(path.parent)
+        write_output(path, text)
+    for caution in report.cautions(class_, variants_of(solutions)):
+        click.echo(f"warning: {caution}", err=True)
+    files = "1 file" if len(class_) == 1 else f"{len(class_):,} files"
+    click.echo(f"marked {files}: wrote {output}" + (f" and {feedback}/" if feedback else ""))

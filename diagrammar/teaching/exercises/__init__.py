@@ -1,0 +1,1 @@
+"""Sheets of exercises, drawn at random, with worked solutions."""

@@ -1,0 +1,158 @@
+"""Draws a sheet of distinct problems, and writes it as `.diag` source and as Markdown."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from random import Random
+
+from diagrammar.display import Step
+from diagrammar.document import session
+from diagrammar.document.exercises.questions import BLANK
+from diagrammar.document.scope import Scope
+from diagrammar.errors import InputError
+from diagrammar.teaching.exercises.models import own_boxes
+from diagrammar.teaching.exercises.problems import (
+    Draw,
+    Kind,
+    Problem,
+    Reject,
+    block,
+    code,
+    scope_of,
+)
+
+TITLES = {
+    "lambek": "Lambek grammars",
+    "diagrams": "string diagrams",
+    "kernels": "Markov kernels",
+    "information": "information",
+    "dynamics": "Markov chains",
+}
+
+_NEEDS = {
+    "lambek": "words that make sentences of type `s` or `S`",
+    "diagrams": "kernels or functions with one output",
+    "kernels": "small tables that compose, or a model made of them",
+    "information": "a model with three named wires, or a state and a channel with small tables",
+    "dynamics": "a kernel `X -> X` with a small table",
+}
+_ATTEMPTS = 1500
+_REPEATS = 40
+_LONGEST_FORMULA = 75
+_INSTRUCTIONS = (
+    "Put each answer in place of its `_`, and write each derivation between its braces. "
+    "Write values out: an answer cannot name the question's kernels or call a solver. "
+    "Only `answer` and `derivation` statements are read."
+)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`origin` says how to draw it again, so it goes only into the solutions.
+
+    `primes` follow the numbers in its names, to tell them from the lecturer's own.
+    """
+
+    title: str
+    problems: Sequence[Problem]
+    origin: str
+    primes: str = ""
+
+    def source(self, with_solutions: bool) -> str:
+        opening = self.origin if with_solutions else _INSTRUCTIONS
+        parts = [f"# {self.title}\n#\n{_comment(opening)}"]
+        for number, problem, declarations in self._numbered():
+            lines = [_comment(f"{number}. {problem.title}"), *declarations]
+            lines.append(f"question q{number} : {problem.question}")
+            if with_solutions:
+                lines += [problem.preface, f"answer q{number} = {problem.answer}"]
+            else:
+                body = problem.answer if problem.blank_preface else BLANK
+                lines += [_comment(f"Write {problem.form}."), problem.blank_preface]
+                lines.append(f"answer q{number} = {body}")
+            parts.append("\n".join(filter(None, lines)))
+        return "\n\n".join(parts) + "\n"
+
+    def markdown(self, with_solutions: bool) -> str:
+        title = re.sub(r"([^\w\s])", lambda mark: "\\" * mark[1].isascii() + mark[1], self.title)
+        parts = [f"# {title}" + ": solutions" * with_solutions]
+        for number, problem, declarations in self._numbered():
+            parts += [f"## {number}. {problem.title}", block(*declarations, options="silent")]
+            parts.append(problem.prompt)
+            if with_solutions:
+                parts.append(f"::: solution\n{_solution(problem)}\n\n:::")
+        return "\n\n".join(parts) + "\n"
+
+    def _numbered(self) -> Iterator[tuple[int, Problem, list[str]]]:
+        """With the declarations that no earlier problem has made."""
+        made: set[str] = set()
+        for number, problem in enumerate(self.problems, 1):
+            numbered = problem.numbered(f"{number}{self.primes}")
+            yield number, numbered, [line for line in numbered.declarations if line not in made]
+            made.update(numbered.declarations)
+
+
+def _comment(text: str) -> str:
+    return textwrap.fill(text, 96, initial_indent="# ", subsequent_indent="# ")
+
+
+def _solution(problem: Problem) -> str:
+    if problem.preface:
+        return f"```text\n{problem.preface}\n```\n\n{problem.working}"
+    parts = [f"**Answer:** {code(problem.answer)}", problem.working]
+    scope = scope_of(problem.declarations)
+    for expression in problem.sums:
+        steps = session.ask(expression, scope, "show").steps
+        parts += [f"For {code(expression)}:", "\n".join(f"- {_step(step)}" for step in steps)]
+    return "\n\n".join(parts)
+
+
+def _step(step: Step) -> str:
+    return (
+        f"${step.latex}$" if step.latex and len(step.text) <= _LONGEST_FORMULA else code(step.text)
+    )
+
+
+def draw_sheet(
+    topic: str, count: int, seed: int, level: int, own: Scope | None = None, student: str = ""
+) -> Sheet:
+    """The same for the same arguments. Students of one seed get the same kinds in one order."""
+    kinds: list[Kind] = import_module(f"diagrammar.teaching.exercises.{topic}").kinds(level)
+    Random(f"{topic} {seed}").shuffle(kinds)
+    draw = Draw(Random(f"{topic} {level} {seed} {student}"), level, own)
+    problems: dict[object, Problem] = {}
+    while len(problems) < count and kinds:
+        kind = kinds.pop(0)
+        if _add_problem(problems, kind, draw):
+            kinds.append(kind)
+    if len(problems) < count:
+        message = f"only {len(problems)} distinct problems were found at level {level}"
+        needs = f", or declare more {_NEEDS[topic]}" if own else ""
+        raise InputError(message, hint=f"ask for fewer, try another `--level`{needs}")
+    title = f"Exercises on {TITLES[topic]}" + (student and f", for {student}")
+    origin = f"Solutions, at level {level} with seed {seed}."
+    return Sheet(title, [*problems.values()], origin, _primes(own) if own else "")
+
+
+def _primes(own: Scope) -> str:
+    names = [named.name for box in own_boxes(own) for named in (box, *box.dom, *box.cod)]
+    clashes = filter(None, (re.fullmatch(r"[mpq]\d+('*)", name) for name in names))
+    return max((clash[1] + "'" for clash in clashes), default="")
+
+
+def _add_problem(problems: dict[object, Problem], kind: Kind, draw: Draw) -> bool:
+    repeats = 0
+    for _ in range(_ATTEMPTS):
+        try:
+            problem = kind(draw)
+        except Reject:
+            continue
+        if problems.setdefault((problem.declarations, problem.question), problem) is problem:
+            return True
+        if (repeats := repeats + 1) == _REPEATS:
+            break
+    return False

@@ -1,0 +1,100 @@
+"""Holds the questions and judges answers to them. As a program, it serves a line of JSON at a time."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from diagrammar.document import session
+from diagrammar.document.arguments import definition
+from diagrammar.document.context import Context
+from diagrammar.document.exercises.questions import UNANSWERED
+from diagrammar.document.exercises.statements import Paper, require_passed
+from diagrammar.document.scope import Scope
+from diagrammar.errors import InputError, Source
+from diagrammar.grammar import syntax
+from diagrammar.grammar.parser import parse
+from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.verdict import Truth
+
+if TYPE_CHECKING:
+    from diagrammar.lambek.derivations import Line
+
+MEMORY_BYTES = 1_500_000_000
+
+
+@lru_cache(maxsize=1)
+def _solutions(path: str) -> Scope:
+    scope = Scope()
+    for outcome in session.run_file(Path(path), scope):
+        require_passed(outcome)
+    return scope
+
+
+def questions(path: str) -> dict[str, Any]:
+    try:
+        scope = _solutions(path)
+    except InputError as error:
+        return {"error": str(error)}
+    return {"questions": list(scope.state(Paper).questions), "files": [*map(str, scope.files)]}
+
+
+def judge(path: str, name: str, answer: str, derivation: str, seconds: float) -> dict[str, Any]:
+    """The outcome is `right`, `wrong`, `blank`, or `undecided` if a person should look."""
+    scope = _solutions(path)
+    try:
+        statement = _parsed(answer)
+        if not isinstance(statement, syntax.Declaration) or statement.suffixes:
+            raise InputError(f"write `answer {name} = …`, with nothing after the value")
+        body = definition(statement)[1]
+        with session.guarded(statement), time_limit(seconds):
+            question = scope.state(Paper).questions[name]
+            verdict = question.judge(body, partial(_lines, scope, derivation))
+    except InputError as error:
+        return {"outcome": "wrong", "comment": error.full_message}
+    except OutOfWork as stop:
+        return {"outcome": "undecided", "comment": str(stop)}
+    outcomes = {Truth.TRUE: "right", Truth.FALSE: "wrong", Truth.UNKNOWN: "undecided"}
+    outcome = "blank" if verdict is UNANSWERED else outcomes[verdict.truth]
+    return {"outcome": outcome, "comment": verdict.reason}
+
+
+def _parsed(text: str) -> syntax.Statement:
+    keyword, rest = text.split(maxsplit=1)
+    statement = next(parse(Source("<answer>", f"{keyword.lower()} {rest}")))
+    if isinstance(statement, InputError):
+        place = f"in `{statement.at.source_line.strip()[:80]}`: " if statement.at else ""
+        raise InputError(place + statement.message, hint=statement.hint)
+    return statement
+
+
+def _lines(scope: Scope, text: str, name: syntax.Name) -> Sequence[Line]:
+    """The calculus is the question's, so the derivation's own `in` is not read."""
+    from diagrammar.document.lambek.claims import lines_in
+
+    statement = _parsed(text) if text else None
+    if not isinstance(statement, syntax.Derivation):
+        hint = f"write `derivation {name.name} {{ … }}`"
+        raise InputError(f"there is no derivation `{name.name}`", hint=hint)
+    return lines_in(Context(scope), statement)
+
+
+def serve() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        if ceiling == resource.RLIM_INFINITY or ceiling > MEMORY_BYTES:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, ceiling))
+    for line in sys.stdin:
+        task, *arguments = json.loads(line)
+        reply = questions(*arguments) if task == "questions" else judge(*arguments)
+        print(json.dumps(reply), flush=True)
+
+
+if __name__ == "__main__":
+    serve()

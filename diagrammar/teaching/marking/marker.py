@@ -1,0 +1,170 @@
+"""Gives each file a mark for each question. An answer that was seen before is not judged again."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from diagrammar.document.exercises.statements import variant_of
+from diagrammar.errors import InputError, Source
+from diagrammar.files import read_source
+from diagrammar.grammar import syntax
+from diagrammar.grammar.parser import parse
+from diagrammar.grammar.tokens import tokens
+from diagrammar.teaching.marking.scripts import (
+    ANSWER_CHARACTERS,
+    Script,
+    Written,
+    folded,
+    read_script,
+)
+from diagrammar.teaching.marking.worker import Worker
+
+ANSWER_SECONDS = 5.0
+
+_PATIENCE = 4  # By the clock, for each second of processor time, before the judge is stopped.
+_LOADING_SECONDS = 600
+_COMMENT_CHARACTERS = 1000
+
+
+class Mark(NamedTuple):
+    """`outcome` is `right`, `wrong`, `blank` or `undecided`, and `line` is 0 if there is none."""
+
+    outcome: str
+    comment: str
+    line: int = 0
+
+    @property
+    def points(self) -> int:
+        return int(self.outcome == "right")
+
+
+@dataclass(frozen=True)
+class Marked:
+    """`variant` is the student's name in a class list. `fault` is about the file as a whole."""
+
+    student: str
+    marks: dict[str, Mark]
+    variant: str = ""
+    fault: str = ""
+
+    @property
+    def total(self) -> int:
+        return sum(mark.points for mark in self.marks.values())
+
+
+def student_key(name: str) -> str:
+    """`Ann Lee`, `ann_lee` and `ann-lee` are one student, and this is safe as a file's name."""
+    return re.sub(r"""[\x00-\x2f:-@\[-`{-\x7f\s]+""", "-", folded(name)).strip("-")
+
+
+def student_names(paths: Sequence[Path]) -> list[str]:
+    """Each file's stem, with as much of its path as tells it from the others."""
+    options = []
+    for path in paths:
+        folders = Path(os.path.abspath(path)).parts[1:-1]
+        stems = ["/".join((*folders[start:], path.stem)) for start in range(len(folders), -1, -1)]
+        options.append([*stems, "/".join((*folders, path.name))])
+    counts = Counter(name for names in options for name in set(names))
+    return [next((name for name in names if counts[name] == 1), names[-1]) for names in options]
+
+
+class Marker:
+    """Close it when done. `judged` counts the answers that went to the judge."""
+
+    def __init__(self, seconds: float = ANSWER_SECONDS) -> None:
+        self.seconds = seconds
+        self.inputs: set[Path] = set()
+        self.judged = 0
+        self._worker = Worker()
+        self._loaded: tuple[Path, list[str]] | None = None
+        self._seen: dict[tuple[Path, str, str, str], Mark] = {}
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def mark(self, solutions: Path, paths: Sequence[Path]) -> Iterator[Marked]:
+        """The variant comes from the file's folder or name, never from what the file says."""
+        self.inputs.update([solutions, *paths])
+        variants = variants_of(solutions)
+        for student, path in zip(student_names(paths), paths, strict=True):
+            folder = Path(os.path.abspath(path)).parent.name
+            keys = [key for key in map(student_key, (folder, path.stem)) if key in variants]
+            variant = keys[0] if keys else ""
+            paper = variants[variant] if keys else next(iter(variants.values()), solutions)
+            if variants and not keys:
+                script = Script(fault="neither its folder nor its name is in the class list")
+            elif path.is_symlink() and path.resolve() == paper.resolve():
+                script = Script(fault="it is a link to the solutions")
+            else:
+                script = read_script(path)
+            marks = {name: self._mark(paper, name, script) for name in self._questions(paper)}
+            fault = script.fault or ("" if script.answers else "it has no `answer` lines")
+            yield Marked(student, marks, variant, fault)
+
+    def _questions(self, paper: Path) -> list[str]:
+        if self._loaded is None or self._loaded[0] != paper:
+            reply = self._worker.ask(["questions", str(paper)], _LOADING_SECONDS)
+            if reply is None or "error" in reply:
+                raise InputError(reply["error"] if reply else f"{paper} could not be checked")
+            if not reply["questions"]:
+                raise InputError(f"{paper} has no `question`", hint="name solutions.diag first")
+            self.inputs.update(map(Path, reply["files"]))
+            self._loaded = paper, reply["questions"]
+        return self._loaded[1]
+
+    def _mark(self, paper: Path, name: str, script: Script) -> Mark:
+        written = script.answers.get(folded(name), ())
+        filled = [answer for answer in written if _body(answer) not in ([], ["_"], ["?"])]
+        if not filled:
+            return Mark("blank", "not answered", written[0].line if written else 0)
+        body = _body(filled[0])
+        cited = script.derivations.get(folded(body[0]), ()) if len(body) == 1 else ()
+        for versions in (filled, cited):
+            if len(versions) > 1:
+                comment = f"there is a different one at line {versions[1].line}: keep one"
+                return Mark("wrong", comment, versions[0].line)
+        line = (cited or filled)[0].line
+        answer, derivation = filled[0].text, cited[0].text if cited else ""
+        if answer is None or derivation is None:
+            return Mark("wrong", f"it passes the limit of {ANSWER_CHARACTERS:,} characters", line)
+        key = paper, name, answer, derivation
+        if key not in self._seen:
+            self._seen[key] = self._judge(*key)
+        return self._seen[key]._replace(line=line)
+
+    def _judge(self, paper: Path, name: str, answer: str, derivation: str) -> Mark:
+        self._questions(paper)  # A new worker's loading must not count against this answer.
+        self.judged += 1
+        request: list[object] = ["judge", str(paper), name, answer, derivation, self.seconds]
+        reply = self._worker.ask(request, _PATIENCE * self.seconds)
+        if reply is None:
+            self._loaded = None
+            return Mark("undecided", "it passed the limit of time or of memory")
+        return Mark(reply["outcome"], reply["comment"][:_COMMENT_CHARACTERS])
+
+
+def _body(answer: Written) -> list[str]:
+    """The words after `answer NAME =`. An answer that is too long counts as some."""
+    found = tokens(Source("<answer>", answer.text or "answer a = too long"))
+    words = [token.word for token in found[2:] if token.kind not in ("COMMENT", "NEWLINE")]
+    return words[1:] if words[:1] == ["="] else words
+
+
+def variants_of(solutions: Path) -> dict[str, Path]:
+    """By `student_key`. The variants themselves are not read until a student needs one."""
+    variants = {}
+    for statement in parse(read_source(solutions)):
+        if isinstance(statement, InputError):
+            raise statement
+        if isinstance(statement, syntax.Declaration) and statement.keyword.name == "variant":
+            student, path = variant_of(statement)
+            if student_key(student) in variants:
+                raise InputError(f"`{student}` already has a variant", statement, "keep one")
+            variants[student_key(student)] = path
+    return variants
