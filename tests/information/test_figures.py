@@ -16,6 +16,7 @@ consistent(I(x; y) == 0.30, I(x; z) == 0.31) within 0.005 in chain
 consistent(0.2 <= I[tv](x; y) <= 0.3, I[tv](x; z) == 0.1 ± 0.01) in chain
 consistent(I(x; y) == 0.8) given I(x; z) == 0.3 in chain
 consistent(I(x; y) in (0.4, 0.5)) in mixed
+consistent(H(w | y) == 0.6 ± 0.01) in mixed
 """
 LAYERED = """
 consistent(I(x; y) == 0.8, I(x; z) == 0.3, I(y; z) == 0.5, H(z) == 2.7) in chain

@@ -6,6 +6,7 @@ These order the pairs of a model's wires. Those that follow from the others are 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise, permutations
@@ -20,13 +21,13 @@ from diagrammar.document.information.reading import Reader
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.prover.information.explanation import Explanation
-from diagrammar.prover.information.notation import Notation
+from diagrammar.prover.information.notation import LONG_NUMBER, Notation
 from diagrammar.prover.information.problems import Problem
 from diagrammar.prover.information.proofs import Effort, prove
 from diagrammar.prover.trusted.information_claims import Condition, Form, Information, Measure
 from diagrammar.prover.trusted.separation import Shape
 from diagrammar.semantics.scalars.operations import add
-from diagrammar.semantics.scalars.values import Undefined, display
+from diagrammar.semantics.scalars.values import Undefined, display, is_constant
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -101,10 +102,10 @@ def dpi(ctx: Context, call: syntax.Call) -> Inequalities:
     values: dict[Measure, Scalar] = {}
     used = {measure for condition in conditions for _, measure in condition.difference.terms}
     for made, measure in reader.measures.items():
-        try:
-            values.update({measure: inner.scalar(made)} if measure in used else {})
-        except (NoValue, InputError):
-            continue
+        with suppress(NoValue, InputError):
+            value = inner.scalar(made) if measure in used else None
+            if value is not None and (is_constant(value) or len(str(value)) <= LONG_NUMBER):
+                values[measure] = value
     return Inequalities(problem, notation, conditions, values)
 
 

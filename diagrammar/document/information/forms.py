@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from fractions import Fraction
-from functools import reduce
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
@@ -108,9 +107,11 @@ def _cases(reader: Reader, node: syntax.Expr) -> Cases:
             ]
             plain = [part for part in parts if isinstance(part, Form)]
             terms = tuple(term for part in plain for term in part.terms)
-            total = Form(terms, add([part.constant for part in plain], guards))
+            total: Cases = Form(terms, add([part.constant for part in plain], guards))
             _allow(prod(map(_count, parts)))
-            return reduce(_sum, [total, *(part for part in parts if isinstance(part, Extreme))])
+            for part in parts:
+                total = _sum(total, part) if isinstance(part, Extreme) else total
+            return total
         case syntax.Chain(operands=operands, operators=signs) if set(signs) <= {"*", "/"}:
             factor, varying = Fraction(1), []
             for sign, operand in zip(["*", *signs], operands, strict=True):

@@ -66,7 +66,10 @@ class Contexts:
         self.parts = {box: [*map(normal_form, f.sides)] for box, f in self.fillings.items()}
         self.inputs: list[Pair] = [*zip(*(side.inputs for side in self.sides), strict=True)]
         self.outputs: list[Pair] = [*zip(*(side.outputs for side in self.sides), strict=True)]
-        wirings = [*self.sides, *(side for sides in self.parts.values() for side in sides)]
+        wirings: list[Wiring] = [
+            *self.sides,
+            *(side for sides in self.parts.values() for side in sides),
+        ]
         self.depths = {wiring: _depths(wiring) for wiring in wirings}
         self.budget = Budget(WALK_STEPS, "the search for a common context")
 

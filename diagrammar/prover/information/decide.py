@@ -47,6 +47,7 @@ class Inquiry:
         self.open = [clause for written in claim for clause in _inequalities(written)]
         self.proofs: list[tuple[Condition, Proved]] = []
         self.counterexample: Witness | None = None
+        self._tried: set[tuple[Problem, Effort]] = set()
         self._searches: dict[int, Search] = {}
 
     @property
@@ -71,6 +72,9 @@ class Inquiry:
             self._prove(richer, effort)
 
     def _prove(self, problem: Problem, effort: Effort) -> None:
+        if (problem, effort) in self._tried:
+            return
+        self._tried.add((problem, effort))
         if problem.has_figures and self.open:
             # Even an easy proof waits for this, since a vacuous truth helps nobody.
             efforts = {Effort.ORDER: (Effort.ORDER, Effort.SMALL), Effort.SMALL: ()}

@@ -118,7 +118,7 @@ def random_rule(sizes: Mapping[Space, int], random: Random) -> Rule:
         if box.kind is Kind.FUNCTION:
             return {max(odds, key=lambda out: (odds[out], random.random())): 1}
         if box.kind is Kind.PARTIAL and random.random() < 0.4:
-            return random.choice(({None: 1}, {**odds, None: sum(odds.values())}))
+            return {**odds, None: sum(odds.values())} if random.random() < 0.5 else {None: 1}
         return odds
 
     return rule
@@ -216,7 +216,7 @@ def scenarios(draft: Draft, wirings: Sequence[Wiring], concrete: Rows, random: R
             if box.body is not None:
                 outcome = random.choice([*concrete(box, inputs)] or [outcome])
             elif box.kind is Kind.FUNCTION and (box, inputs) in counts:
-                outcome = next(iter(counts[box, inputs])) or outcome
+                outcome = counts[box, inputs].most_common(1)[0][0] or outcome
             else:
                 counts.setdefault((box, inputs), Counter())[outcome] += 1
             run.update(zip(written, outcome, strict=True))

@@ -27,7 +27,7 @@ def near(scalar: Scalar) -> float:
 
 def estimate(divergence: Divergence, masses: Masses) -> float:
     if divergence is KL:
-        return sum(p * log2(p / q) if q else inf for p, q in masses if p)  # type: ignore[no-any-return]
+        return sum(p * log2(p / q) if q else inf for p, q in masses if p)
     masses = [(p, max(q, 0.0)) for p, q in masses if p or q > _DUST]
     if divergence == TV:
         return float(sum(abs(p - q) for p, q in masses) / 2)

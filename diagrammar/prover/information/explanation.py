@@ -152,7 +152,7 @@ class Explanation:
             part, whole = (self.notation.wires(wires).text for wires in (new.left, through))
             return f"{part} is part of {whole}"
         if old.right <= through:
-            return f"nothing says more about {self.notation.wires(old.right).text} than it does"
+            return f"information about {self.notation.wires(old.right).text} is at most its entropy"
         return self._independence(Information(new.left, old.right, through))
 
     def _independence(self, measure: Measure) -> str:

@@ -1,6 +1,6 @@
 """Builds a distribution with given entropies: a linear program mixes layers of shared bits.
 
-On a Markov chain this reaches every point that Shannon's inequalities allow (Kawabata and Yeung).
+On a Markov chain this reaches every point that Shannon's inequalities allow.
 A mixture is also a guide to exact tables, in which one value is passed on and sometimes erased.
 """
 
@@ -214,7 +214,7 @@ def rounded(model: Wiring, layers: Sequence[Layer], denominator: int) -> Draft |
     if sum(layer.times * len(layer.origins) for layer in layers) > TABLE_BITS:
         return None
     singles = [
-        (layer, Fraction(round(bias(min(max(layer.coins - n, 0), 1)) * denominator), denominator))
+        (layer, Fraction(round(bias(layer.coins - n) * denominator), denominator))
         for layer in layers
         for n in range(layer.times)
     ]
@@ -257,7 +257,7 @@ def rounded(model: Wiring, layers: Sequence[Layer], denominator: int) -> Draft |
 
 
 def bias(entropy: Fraction | int) -> float:
-    """Near the chance of heads, at most 1/2, for a coin with this entropy."""
+    """Near the chance of heads, at most 1/2, for a coin with this entropy, or the nearest."""
     low, high = 0.0, 0.5
     for _ in range(60):
         p = (low + high) / 2

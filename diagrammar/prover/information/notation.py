@@ -200,9 +200,7 @@ def collected(form: Form) -> Form:
 def balanced(form: Form, sign: str) -> Condition:
     """`form sign 0`, with each term on the side where it is positive."""
     terms = collected(form).terms
-    left, right = (
-        tuple((abs(c), m) for c, m in terms if (c > 0) == side) for side in (True, False)
-    )
+    left, right = tuple(t for t in terms if t[0] > 0), tuple((-c, m) for c, m in terms if c < 0)
     if not left or (right and isinstance(form.constant, Fraction) and form.constant > 0):
         return Condition(Form(left, form.constant), sign, Form(right))
     return Condition(Form(left), sign, Form(right, -form.constant))

@@ -82,7 +82,8 @@ def order_path(
     """Laws that add up to `larger >= smaller`."""
     if larger == smaller or not tame(shape, Form(((1, larger), (-1, smaller))), entropic):
         return None
-    return processing_path(shape, larger, smaller) or (twins and twins.path(larger, smaller))
+    path = processing_path(shape, larger, smaller)
+    return twins.path(larger, smaller) if twins and not path else path
 
 
 def processing_path(shape: Shape, larger: Measure, smaller: Measure) -> Sequence[Fact] | None:
@@ -122,7 +123,8 @@ def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence
             yield [*path, Processing(middle, smaller)]
         for path in _side_by_side(middle := replace(larger, given=smaller.given), smaller):
             yield [Processing(larger, middle), *path]
-        if is_shannon(smaller) and larger.given < smaller.given:
+        # On finite wires, Shannon's inequalities give a plainer proof of the same.
+        if shape.real and is_shannon(smaller) and larger.given < smaller.given:
             for end in (smaller, smaller.flipped()):
                 middle = replace(
                     end, left=end.left | (end.given - larger.given), given=larger.given

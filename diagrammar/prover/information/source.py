@@ -53,7 +53,7 @@ def source_lines(witness: Witness, tables: Interpretation) -> Iterator[str]:
         if f := divergence_at(divergence, tables.point).generator:
             formula = f"fun {f.variable.name}. {source_text(f.formula)}"
             yield f"divergence {spell(divergence.name)} = {formula}"
-    taken = {*(thing.name for thing in (*boxes, *spaces)), *map(str, tables.point)}
+    taken = {*(box.name for box in boxes), *map(str, (*spaces, *tables.point))}
     names = (name for n in range(len(taken) + len(sides) + 1) if (name := f"d{n + 1}") not in taken)
     diagrams = dict(zip(sides, names, strict=False))
     suffix = ""

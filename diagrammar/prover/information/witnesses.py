@@ -186,9 +186,10 @@ class Search:
             count, choices = count - len(batch), largest
             # A gap next to 0 is most often a tie that no small change will break.
             gap, best = min(batch, key=lambda pair: pair[0] if pair[0] > 1e-7 else inf)
-            patience = 15 if climbing and best.odds else 0
+            patience = 15 if climbing and (best.odds or best.point) else 0
             while patience and count > 0:
-                draft = drafts.mutated(best, random)
+                moving = best.point and (not best.odds or random.random() < 0.2)
+                draft = self._moved(best) if moving else drafts.mutated(best, random)
                 count, patience = count - 1, patience - 1
                 if (new := self._gap(draft)) == 0:
                     yield draft
@@ -196,6 +197,17 @@ class Search:
                 if new <= gap:
                     patience = 25 if new < 0.97 * gap else patience
                     gap, best = new, draft
+
+    def _moved(self, draft: Draft) -> Draft:
+        """The draft with one parameter moved some way towards its value at another point."""
+        self.budget.spend(STEPS_EACH * 5)
+        symbol = self.random.choice([*draft.point])
+        here, there = draft.point[symbol], self.random.choice(self.points)[symbol]
+        if isinstance(here, Fraction) and isinstance(there, Fraction) and not symbol.is_integer:
+            there = (here + (there - here) / 2 ** self.random.randrange(6)).limit_denominator(1000)
+        # Kept in the list, since the caches know a point by its identity.
+        self.points.append({**draft.point, symbol: there})
+        return Draft(draft.sizes, self.points[-1], draft.rule, dict(draft.odds))
 
     def _gap(self, draft: Draft) -> float:
         """How far the premises are from holding, in floating point."""

@@ -1,7 +1,7 @@
 """Laws of divergences between diagrams, each at its worst input.
 
 Data processing holds for all. KL, Rényi, total variation and Hellinger also add up over several
-holes, as Perrone's enrichment of a Markov category asks; χ² does not.
+holes, so that `D(p ; k || q ; l) <= D(p || q) + D(k || l)`; χ² does not.
 """
 
 from __future__ import annotations
