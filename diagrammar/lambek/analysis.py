@@ -16,7 +16,7 @@ from diagrammar.lambek.lattice import Edge, Lattice
 from diagrammar.lambek.polymorphism import instantiate, is_open
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import Forest
-from diagrammar.lambek.types import Calculus, Product, Slash, Type, subtypes
+from diagrammar.lambek.types import Calculus, Product, Slash, Type, skeleton, subtypes
 from diagrammar.limits import Budget, OutOfWork
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class Analysis:
     def count(self) -> int:
         if self._forest is self._focused and not self._focused.settles(self._focused.count):
             return Chart(self.lattice, self.calculus, self._budget).count()
-        if self._forest_is_exact:
+        if self._forest_is_exact or self._features_exclude_nothing():
             return self._forest.count()
         return sum(1 for _ in self._charged())
 
@@ -80,6 +80,20 @@ class Analysis:
             self._budget.spend(4 * len(reading.linking))
             yield reading
 
+    def _features_exclude_nothing(self) -> bool:
+        """In NL, whose proofs are among L's: whether all of those on the same entries agree."""
+        if self.calculus is not Calculus.NL or _has_high_order(self.lattice):
+            return False
+        lattice, chart = self.lattice, self._chart_in_l
+        used = chart.used_edges()
+        edges = [edge for index, edge in enumerate(lattice.word_edges) if index in used]
+        bare = Lattice(lattice.words, edges, lattice.goal).retyped(skeleton)
+        return Chart(bare, Calculus.L, self._budget).count() == chart.count()
+
+    @cached_property
+    def _chart_in_l(self) -> Chart:
+        return Chart(self.lattice, Calculus.L, self._budget)
+
     @cached_property
     def _forest(self) -> Forest:
         lattice, calculus, budget = self.lattice, self.calculus, self._budget
@@ -92,7 +106,7 @@ class Analysis:
             from diagrammar.lambek.nonassociative import NonassociativeForest
 
             if not _has_high_order(lattice):
-                chart = Chart(lattice, Calculus.L, budget)
+                chart = self._chart_in_l
                 if not chart.derives_from(0):
                     return chart
                 edges = chart.used_edges().intersection(edges)

@@ -159,3 +159,14 @@ def test_a_search_that_runs_out_of_work_is_unknown(monkeypatch):
 
 def test_the_reference_sequents(shared):
     assert diagrammar.load(shared / "cases" / "sequents.diag").ok
+
+
+def test_nl_counts_without_listing_when_features_rule_out_no_attachment():
+    grammar = r"""
+        word the : np[N]/n[N]
+        word man : n[sg]
+        word man : n[pl]
+        word in : (n[N]\n[N])/np
+        word walks : np[sg]\s"""
+    count = f'count("the man{" in the man" * 20} walks" |- s) in NL'
+    assert diagrammar.loads(grammar).evaluate(count) == comb(40, 20) // 21 * 2**20
