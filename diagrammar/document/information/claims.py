@@ -50,7 +50,15 @@ def _pursue(inquiry: Inquiry, reader: Reader, node: syntax.Comparison) -> list[V
     concrete = tables.is_concrete(problem, measures) and "±" not in node.text
     # A proof cannot tell that a concrete claim is defined nowhere, which is an error.
     defined = problem.shape.total and all(map(is_shannon, measures)) and not problem.shape.real
-    if (defined or not concrete) and not problem.premises and inquiry.advance([Effort.ORDER]):
+    # Nor is it of use against a figure, which only the value can match.
+    figures = any(
+        condition.difference.constant != 0 for clause in inquiry.open for condition in clause
+    )
+    if (
+        (not concrete or (defined and not figures))
+        and not problem.premises
+        and inquiry.advance([Effort.ORDER])
+    ):
         return []
     refusal = None
     if concrete and (tables.is_numeric(problem, measures) or problem.stand_ins):

@@ -5,18 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from diagrammar.errors import CertificateError
 from diagrammar.prover.information.problems import Problem, approximate
-from diagrammar.prover.linear import Constraint, Linear, lower_bound
 from diagrammar.prover.trusted.information import Proof, tame, two_infinities
 from diagrammar.prover.trusted.information_claims import Condition, Form
 from diagrammar.prover.trusted.information_order import Fact, Nonnegative
 from diagrammar.prover.trusted.separation import Shape
 
+if TYPE_CHECKING:
+    from diagrammar.prover.linear import Linear
+
 Steps: TypeAlias = Iterable[tuple[Fraction | int, Fact | int]]
-Translation: TypeAlias = Callable[[Form], Linear]
+Translation: TypeAlias = Callable[[Form], "Linear"]
 
 _SLACK = "slack"
 
@@ -73,6 +75,8 @@ def solve(
     goal: Linear | None, laws: Sequence[Row], premises: Sequence[Row], entropic: bool
 ) -> Proof | None:
     """The best lower bound on the goal, in few steps. With no goal, the premises' contradiction."""
+    from diagrammar.prover.linear import Constraint, lower_bound
+
     rows = [*laws, *premises]
     # Each step costs a little and a strict premise earns more, but never enough to change a bound.
     plain = not any(row.constant for row in rows)

@@ -12,14 +12,17 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations, product
 from math import prod
+from typing import TYPE_CHECKING
 
 from diagrammar.limits import Budget
 from diagrammar.prover.information.programs import Row, Steps, fact_rows
 from diagrammar.prover.information.twins import Twins
 from diagrammar.prover.information.variables import Variables, bits_of, expansion, subsets
-from diagrammar.prover.linear import Linear
 from diagrammar.prover.trusted.information_order import Fact, Nonnegative
 from diagrammar.prover.trusted.shannon import Copy, CopyIndependence, CopyLaw, Size
+
+if TYPE_CHECKING:
+    from diagrammar.prover.linear import Linear
 
 SEPARATION_STEPS = 400_000
 """Tests of independence times the size of the model, before only some are made."""
