@@ -75,3 +75,23 @@ def test_a_slip_in_a_written_side_is_an_error(document, claim, message):
 def test_a_concrete_equation_shows_its_sums():
     (result,) = diagrammar.loads(PRELUDE + "check fair ; noise == fair").results
     assert "P(y = 0) = 1/2 · (1 - a) + 1/2 · a = 1/2" in [step.text for step in result.steps]
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ("two^n == id given a == 0, b == 0", True),
+        ("subs(two^n, a = 0, b = 0) == id", True),
+        ("P(y = 1) + a + b > 0 in later", False),
+        ("P(y = 1) == a * (1 - (1 - a - b)^n) / (a + b) in later", True),
+        ("subs(stages^n, n = 4, a = 1/3, b = 1/3) == subs(stages^4, a = 1/3, b = 1/3)", True),
+        ("subs(stages^n, n = 1, a = 1, b = 1) == subs(stages, a = 1, b = 1)", True),
+        ("subs(stages^n, n = 3) == stages^3", True),
+    ],
+)
+def test_a_symbolic_power_is_right_where_eigenvalues_meet(claim, truth):
+    text = """
+    kernel stages : Sky -> Sky = [[1 - a, a, 0], [0, 1 - b, b], [0, 0, 1]]
+    diagram later { y ~ (zero ; two^n) }
+    """
+    assert bool(diagrammar.loads(PRELUDE + text).prove(claim)) is truth

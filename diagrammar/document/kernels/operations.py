@@ -64,6 +64,8 @@ def power(ctx: Context, term: Term, exponent: Scalar) -> Term:
         domains.require(exponent, ">=", fault, ctx.nonzero)
         if not exponent.is_integer:
             whole = domains.condition(operations.floor(exponent), "==", exponent)
+            if whole is False:
+                raise InputError(fault, hint="declare it as `param n in natural`")
             ctx.nonzero.append(domains.choose(whole, 1, 0))
         ctx.nonzero += table.nonzero
         result = closed_power(table, exponent)

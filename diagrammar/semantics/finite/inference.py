@@ -167,7 +167,10 @@ def conditional(
     wiring: Wiring, given: Sequence[int], subjects: Sequence[int], event: Event = CERTAIN
 ) -> Table:
     """P(subjects | given, event), in the runs that the model's partial kernels keep."""
-    return normalised(joint(wiring, given, subjects, event, proportional=True))
+    table = joint(wiring, given, subjects, event, proportional=True)
+    if event == CERTAIN and tuple(given) == wiring.inputs and network_of(wiring).total:
+        return table  # Its rows sum to 1, though entries such as `if(…)` may hide that.
+    return normalised(table)
 
 
 def probability(

@@ -98,6 +98,7 @@ class Network:
         self.nodes, self.spaces, self.producers = wiring.nodes, wiring.spaces, wiring.producers
         self.inputs, self.fill = wiring.inputs, fill
         self.observations, self.partial = observations(wiring)
+        self.total = not self.observations.values and not self.partial
         bodies = [node.box.body for node in self.nodes]
         self.ring = polynomials.joined(body.ring for body in bodies if isinstance(body, Table))
         self.pieces: dict[int, Piece] = {}

@@ -2,11 +2,13 @@
 
 Each factor has a projector E, a polynomial in M. For a root λ, MⁿE = Σⱼ C(n, j) λⁿ⁻ʲ (M - λ)ʲ E.
 For a pair of roots s ± d, MⁿE is a combination of E and (M - s) E.
+Where parameters make two roots meet, the projectors have poles, so that case is solved apart.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any
 
 import sympy
@@ -14,29 +16,96 @@ from sympy.polys.matrices import DomainMatrix
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.limits import Budget
 from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.polynomials import factored
-from diagrammar.semantics.scalars.values import from_sympy, to_sympy
+from diagrammar.semantics.scalars.parameters import Point, ranges_of
+from diagrammar.semantics.scalars.polynomials import Field, factored
+from diagrammar.semantics.scalars.positivity import possible_signs
+from diagrammar.semantics.scalars.substitution import substitute
+from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
 
 STATES = 64
+CASES = 200
 
 
 def closed_power(table: Table, n: Scalar) -> Table:
-    """Right for every whole n ≥ 0, where its denominators are not 0."""
+    """Right for every whole n ≥ 0, wherever the table is defined."""
     if table.width > STATES:
         raise LimitError(f"a symbolic power passes the limit of {STATES} states")
-    matrix = DomainMatrix.from_Matrix(table.matrix(), composite=True).to_field()
+    result = _by_cases(table.matrix(), n, Budget(CASES, "the split of the power into cases"))
+    rows = [[from_sympy(entry) for entry in row] for row in result.tolist()]
+    return Table.from_rows(table.dom, table.cod, rows)
+
+
+def _by_cases(matrix: Any, n: Scalar, budget: Budget) -> Any:
+    budget.spend()
+    generic, undefined = _generic(matrix, n), {pole for x in matrix for pole in _poles(x)}
+
+    @cache
+    def special(pole: Any) -> Any:
+        return _by_cases(matrix.applyfunc(partial(_at, _zeros(pole))), n, budget)
+
+    def entry(row: int, column: int) -> Any:
+        formula = generic[row, column]
+        for pole in sorted(_poles(formula) - undefined, key=sympy.default_sort_key):
+            test = condition(pole, "!=", 0)
+            if test is not True:
+                formula = choose(test, factored(formula), special(pole)[row, column])
+        return formula
+
+    return sympy.Matrix(*matrix.shape, entry)
+
+
+def _at(point: Point, formula: Any) -> Any:
+    return to_sympy(substitute(formula, point))
+
+
+def _poles(formula: Any) -> set[Any]:
+    """The irreducible factors of what a formula divides by."""
+    poles = set()
+    for power in formula.atoms(sympy.Pow):
+        if power.exp.is_negative and power.base.free_symbols:
+            field = Field.of([power.base])
+            poles |= {x for x, times in field.factors(field.quotient(power.base))[1] if times > 0}
+    return poles
+
+
+def _zeros(pole: Any) -> Point:
+    """Values for some parameters that give all the zeros of a formula within the ranges."""
+    ranges = ranges_of([pole])
+    slopes = {x: pole.diff(x) for x in ranges}
+    signs = {x: possible_signs(slope) for x, slope in slopes.items()}
+    if all(sign in ({1}, {-1}) for sign in signs.values()):
+        for rising in ({1}, {-1}):
+            corner = {
+                x: side.low if signs[x] == rising else side.high for x, side in ranges.items()
+            }
+            if None not in corner.values() and substitute(pole, corner) == 0:
+                return corner
+    for x, slope in slopes.items():
+        if pole.is_polynomial(x) and not slope.has(x):
+            rest = pole.xreplace({x: 0})
+            if 0 not in signs[x] or 0 not in possible_signs(rest):
+                return {x: -rest / slope}
+    raise NoValue(
+        f"no closed form was found for the power where {source_text(pole)} is 0, which makes two "
+        "eigenvalues meet; give the parameters values or open ranges"
+    )
+
+
+def _generic(entries: Any, n: Scalar) -> Any:
+    """The power wherever its denominators are not 0."""
+    matrix = DomainMatrix.from_Matrix(entries, composite=True).to_field()
     field, x = matrix.domain, sympy.Dummy("x")
     whole = sympy.Poly.from_list(matrix.charpoly(), x, domain=field)
-    result = sympy.zeros(table.width)
+    result = sympy.zeros(*entries.shape)
     for factor, times in whole.factor_list()[1]:
         rest = whole.exquo(factor**times)
         projector = matrix.eval_poly((rest * rest.invert(factor**times)).rep.to_list())
         for weight, part in _parts(matrix, projector, factor.monic(), n):
             result += part.to_Matrix() * weight
-    rows = [[from_sympy(entry) for entry in row] for row in result.tolist()]
-    return Table.from_rows(table.dom, table.cod, rows)
+    return result
 
 
 def _parts(matrix: Any, projector: Any, factor: Any, n: Scalar) -> Iterator[tuple[Any, Any]]:
