@@ -4,11 +4,14 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
+import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError
+from diagrammar.semantics.scalars.substitution import limit
+from diagrammar.semantics.scalars.values import Undefined
 from diagrammar.verdict import Basis, Truth
 
 DOC = diagrammar.loads("""
@@ -79,6 +82,7 @@ TRUE = {
         "p*log(p) - p*log(q) + (1 - p)*log(1 - p) - (1 - p)*log(1 - q) >= 0",
         "log(a) - log(a) + a > 0",
         "a == a + b/100 within 0.01",
+        "sigmoid(log(a) - log(1 - a)) == a",
     ],
 }
 
@@ -105,6 +109,11 @@ FALSE = [
     "a == a + b/99 within 0.01",
     "sin(angle) > 0",
     "sqrt(a*x) + x >= 0",
+    "exp(log(a*x)/2) + x >= 0",
+    "exp(log(a) - log(b)) < oo",
+    "sigmoid(log(a)) > 0",
+    "2^(-log(a, 2)) < oo",
+    "log(a) != log(b) within 1 given a == 0, b == 0",
 ]
 
 
@@ -131,6 +140,14 @@ def test_a_claim_that_is_made_nowhere_is_an_error(claim):
 
 def test_a_constant_that_cannot_be_told_from_zero_is_unknown():
     assert DOC.prove("4*atan(1/5) - atan(1/239) == pi/4").truth is not Truth.FALSE
+
+
+def test_a_limit_that_is_indeterminate_for_some_parameters_is_not_taken():
+    u, s = DOC["u"], DOC["s"]
+    assert limit(sympy.log(s) + u * s, s, sympy.oo) == sympy.oo
+    for formula in (sympy.log(s) - (2 * u - 1) ** 2 * s, (1 / s + 2 * u - 1) * s):
+        with pytest.raises(Undefined):
+            limit(formula, s, sympy.oo)
 
 
 OPERATORS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}

@@ -27,7 +27,7 @@ from diagrammar.semantics.scalars.parameters import Point, Ranges, by_name
 from diagrammar.semantics.scalars.polynomials import Field, TooLarge, collected, factored
 from diagrammar.semantics.scalars.positivity import possible_signs, rational_hull, signs_between
 from diagrammar.semantics.scalars.sizes import size
-from diagrammar.semantics.scalars.substitution import Substitution, substitute
+from diagrammar.semantics.scalars.substitution import limit, substitute
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant, to_sympy
 
 NODE_VISITS = 1_500_000
@@ -195,7 +195,7 @@ def _derivative(formula: Any, x: Any, direction: int) -> Any:
 @lru_cache(maxsize=1024)
 def _limit(formula: Any, x: Any, end: Fraction) -> Any:
     try:
-        face = to_sympy(Substitution({x: end}, limit=True).value(formula))
+        face = to_sympy(limit(formula, x, end))
         return face if is_constant(face) else tidied(face)
     except (Undefined, NoValue, LimitError):
         return None

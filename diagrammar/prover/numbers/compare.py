@@ -64,7 +64,13 @@ def _with_tolerance(
     if operator == "!=":
         if infinite_sign(left) or infinite_sign(right):
             return [(left, operator, right)]
-        return [(absolute(add([left, -right])), ">", within)]
+        gap = absolute(add([left, -right]))
+        if not is_constant(left) or not is_constant(right):
+            from diagrammar.semantics.scalars.domains import choose, condition, may_be_infinite
+
+            if may_be_infinite(left) and may_be_infinite(right):
+                gap = choose(condition(left, "!=", right), gap, Fraction(0))
+        return [(gap, ">", within)]
     sides = ["<=", ">="] if operator == "==" else [operator]
     return [(left, side, add([right, within if "<" in side else -within])) for side in sides]
 

@@ -22,7 +22,7 @@ from diagrammar.semantics.scalars.derivatives import KINKS, derivative
 from diagrammar.semantics.scalars.operations import HALF, add, allowed, multiply
 from diagrammar.semantics.scalars.parameters import parameter, range_of
 from diagrammar.semantics.scalars.polynomials import Field, collected
-from diagrammar.semantics.scalars.substitution import Substitution, substitute
+from diagrammar.semantics.scalars.substitution import limit, substitute
 from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.verdict import Truth, Verdict
 
@@ -99,7 +99,7 @@ def _convexity(f: Any, t: Any, pieces: list[tuple[Any, Any]]) -> Iterator[Compar
 def _limit(formula: Scalar, x: Any, end: Scalar, side: str = "+") -> Scalar:
     formula = to_sympy(formula)
     with suppress(Undefined):
-        return Substitution({x: end}, limit=True).value(formula)
+        return limit(formula, x, end)
     with (
         suppress(OutOfWork, NotImplementedError, ValueError, TypeError),
         time_limit(_LIMIT_SECONDS),

@@ -11,7 +11,13 @@ from flint import ctx, fmpz
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError
-from diagrammar.semantics.scalars.domains import Defined, choose, condition, require
+from diagrammar.semantics.scalars.domains import (
+    Defined,
+    choose,
+    condition,
+    may_be_infinite,
+    require,
+)
 from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.normal_form import simplified
@@ -60,6 +66,9 @@ def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
         allow_bits(abs(whole) * _growth(base))
     raised = sympy.Pow(to_sympy(base), exponent, evaluate=False)
     if condition(base, ">", 0) is True:
+        rate = sympy.log(to_sympy(base))
+        if may_be_infinite(exponent) and exponent.has(1 / rate):
+            return exponential(sympy.Add(*(rate * term for term in sympy.Add.make_args(exponent))))
         return allowed(to_sympy(base) ** exponent)
     if nonzero is not None:
         nonzero.append(Defined(raised))
@@ -120,14 +129,29 @@ def _infinite_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
 
 def exponential(argument: Scalar) -> Scalar:
     formula = to_sympy(argument)
-    if not infinite_sign(formula):
-        # sympy turns exp(n log 2) into 2^n at once.
-        for term in sympy.Add.make_args(formula):
-            if is_constant(term):
-                low, high = enclose(term)
-                if low > NUMBER_BITS * log(2) or high < -NUMBER_BITS * log(2):
-                    allow_bits(NUMBER_BITS + 1)
-    return allowed(sympy.exp(formula, evaluate=not _is_long(formula)))
+    if infinite_sign(formula):
+        return from_sympy(sympy.exp(formula))
+    powers, others = [], []
+    for term in sympy.Add.make_args(formula):
+        if is_constant(term):
+            # sympy turns exp(n log 2) into 2^n at once.
+            low, high = enclose(term)
+            if low > NUMBER_BITS * log(2) or high < -NUMBER_BITS * log(2):
+                allow_bits(NUMBER_BITS + 1)
+        elif may_be_infinite(term):
+            times, part = term.as_independent(*term.free_symbols, as_Add=False)
+            if part.func is sympy.log:
+                powers.append(_undone_logarithm(part.args[0], from_sympy(times)))
+                continue
+        others.append(term)
+    rest = sympy.Add(*others) if powers else formula
+    return multiply([*powers, allowed(sympy.exp(rest, evaluate=not _is_long(rest)))])
+
+
+def _undone_logarithm(x: Any, times: Scalar) -> Scalar:
+    """exp(times · log x). Unlike the power x^times, it has a value at x = 0 for any sign."""
+    raised = power(x, times)
+    return raised if sign(times) > 0 else choose(condition(x, "!=", 0), raised, sympy.oo)
 
 
 def general_logarithm(argument: Scalar, base: Scalar | None, nonzero: Guards) -> Scalar:

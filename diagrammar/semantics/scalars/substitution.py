@@ -29,16 +29,24 @@ def substitute(scalar: Scalar, point: Point, nonzero: Guards = None) -> Scalar:
     return Substitution(point, nonzero).value(scalar)
 
 
-class Substitution:
-    """One point, applied to many formulas with shared work. A key may be any part of a formula.
+def limit(scalar: Scalar, x: Any, end: Scalar) -> Scalar:
+    """The limit of a smooth formula as x tends to `end`, for all values of the other parameters.
 
-    With `limit`, 0 · ∞ is 0 only for a root times a power of a logarithm, so that a value is also
-    the formula's limit.
+    Raises `Undefined` if substitution gives an indeterminate form, even for only some of them.
     """
+    doubts: list[Scalar] = []
+    value = _Limit({x: end}, doubts).value(scalar)
+    if doubts:
+        raise Undefined("the limit is indeterminate")
+    return value
 
-    def __init__(self, point: Point, nonzero: Guards = None, limit: bool = False) -> None:
+
+class Substitution:
+    """One point, applied to many formulas with shared work. A key may be any part of a formula."""
+
+    def __init__(self, point: Point, nonzero: Guards = None) -> None:
         self._known = {part: from_sympy(value) for part, value in point.items()}
-        self._nonzero, self._limit = nonzero, limit
+        self._nonzero = nonzero
 
     def value(self, node: Scalar) -> Scalar:
         if isinstance(node, Fraction | int):
@@ -94,21 +102,9 @@ class Substitution:
         return apply(node.func, values, nonzero)
 
     def _absorbs(self, factors: tuple[Any, ...], values: list[Scalar]) -> bool:
-        pairs = list(zip(factors, values, strict=True))
-        infinite = [factor for factor, value in pairs if infinite_sign(value)]
-        if not infinite:
-            return True
-        zeros = [factor for factor, value in pairs if value == 0]
-        if any(zero.is_Pow and zero.exp.is_negative for zero in zeros):
-            return False
-        if not self._limit:
-            return True
-        bases = [factor.base if _rational_power(factor) else factor for factor in infinite]
-        return (
-            all(base.func is sympy.log and _algebraic(base.args[0]) for base in bases)
-            and all(map(_algebraic, zeros))
-            and bool(zeros)
-        )
+        """Whether 0 · ∞ is 0 in this product. It is not if it stands for ∞/∞."""
+        zeros = (factor for factor, value in zip(factors, values, strict=True) if value == 0)
+        return not any(zero.is_Pow and zero.exp.is_negative for zero in zeros)
 
     def _cases(self, branches: tuple[Any, ...]) -> Scalar:
         if not branches:
@@ -132,6 +128,20 @@ class Substitution:
         if not defined:
             raise Undefined("no case of the formula has a value")
         return choose(test, defined[0], defined[-1])
+
+
+class _Limit(Substitution):
+    def _absorbs(self, factors: tuple[Any, ...], values: list[Scalar]) -> bool:
+        """In a limit, 0 · ∞ is 0 only for a root times a power of a logarithm."""
+        pairs = list(zip(factors, values, strict=True))
+        zeros = [factor for factor, value in pairs if value == 0]
+        bases = (x.base if _rational_power(x) else x for x, value in pairs if infinite_sign(value))
+        return (
+            bool(zeros)
+            and super()._absorbs(factors, values)
+            and all(base.func is sympy.log and _algebraic(base.args[0]) for base in bases)
+            and all(map(_algebraic, zeros))
+        )
 
 
 def _rational_power(node: Any) -> bool:
