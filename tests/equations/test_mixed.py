@@ -29,6 +29,7 @@ kernel second : Bit -> Bit = [[1 - b, b], [b, 1 - b]]
 kernel half : Bit -> Bit = [[1/2, 1/2], [1/2, 1/2]]
 kernel flip : Bit -> Bit = [[0, 1], [1, 0]]
 kernel reset : Bit -> Bit = [[1, 0], [1, 0]]
+function both : Bit * Bit -> Bit = {(1, 1) -> 1, _ -> 0}
 kernel fair : Bit = [[1/2, 1/2]]
 kernel zero : Bit = [[1, 0]]
 diagram seen(x: X) {
@@ -73,6 +74,7 @@ def document():
         "almost_equal(reset, id, zero)",
         "almost_equal(k ; discard, discard, p)",
         "flip^2 == id == flip^4",
+        "copy ; (q ; flip) * q ; both == copy ; q * (q ; flip) ; both",
     ],
 )
 def test_true(document, claim):
@@ -92,6 +94,11 @@ def test_true(document, claim):
         "q ; first == q given a >= 9/10",
         "half ; any == half",
         "q ; half == q ; first within 1/100",
+        "q ; first == q ; second given a == 0.37",
+        "q ; first == q ; second given a > 0.9991, b > 0.9993",
+        "q ; first == q ; second within 0.9",
+        "q * q ; both == discard * q",
+        "copy * discard[X] ; q * q ; both == q * q ; both",
         "deterministic(first)",
         "deterministic(drift)",
         "deterministic(seen)",
@@ -125,6 +132,7 @@ def test_a_counterexample_keeps_bodies_sizes_kinds_and_conditions(document):
     [
         ("k <= k", "cannot compare diagrams"),
         ("k == q", "do not match"),
+        ("k * q ; discard == discard * discard", r"write `discard\[Y \* Bit\]`"),
         ("almost_equal(k, k, k)", "is not a state"),
         ("almost_equal(k, k, fair)", "the state is on Bit"),
         ("deterministic(k, k)", "too many"),

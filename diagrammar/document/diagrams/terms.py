@@ -166,7 +166,11 @@ def _in_sequence(nodes: Sequence[syntax.Expr], parts: Sequence[Any]) -> Term | S
             else:
                 gives, takes = map(_resolved, before.cod), map(_resolved, after.dom)
                 first, second = nodes[index].text, nodes[index + 1].text
-                error = InputError(*mismatch_words(first, [*gives], second, [*takes]))
+                message, _, hint = mismatch_words(first, [*gives], second, [*takes])
+                if second in STRUCTURAL and second != "swap" and len(before.cod) > 1:
+                    spaces = product_text(tuple(map(_resolved, before.cod)))
+                    hint = f"a bare `{second}` takes one wire: write `{second}[{spaces}]`"
+                error = InputError(message, hint=hint)
             error.at = nodes[index + 1]
             raise error
     if not any(isinstance(part, Sketch) for part in parts):

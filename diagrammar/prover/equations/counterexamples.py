@@ -29,6 +29,8 @@ STEPS = 400_000
 STEPS_A_NODE = 400
 
 _SMALL = 100
+_HUGE = 5_000
+_RANDOM_VISITS = 12
 _LIKELY = (Fraction(2, 3), Fraction(3, 4), Fraction(3, 5))
 _SURVIVAL = (Fraction(1, 2), Fraction(1, 3), Fraction(1))
 
@@ -134,6 +136,8 @@ class _Search:
         sizes = SIZES if problem.open_spaces else (2,) * len(SIZES)
         # In a large diagram each try is dear, so the plainest style sees large sizes early.
         quick = [] if small else [(2, styles, 1), *((size, styles[:1], 1) for size in sizes[1::2])]
+        if self.nodes > _HUGE:
+            quick[:0] = [(size, styles[:1], 1) for size in sizes[-2:]]
         thorough = [(size, styles, 8 if small else 2) for size in sizes]
         for size, chosen, rounds in quick + thorough * 2:
             for style, point in product(chosen, islice(cycle(problem.points), rounds)):
@@ -185,6 +189,9 @@ class _Search:
                 return outcome, []
         ours, theirs = visits
         rows = [row for row in ours | theirs if row[0].kind is not Kind.FUNCTION]
+        if self.problem.open_spaces and self.nodes >= _SMALL:
+            # Each visit to a random row lengthens the fractions, and a larger space has fewer.
+            rows = [row for row in rows if ours[row] + theirs[row] <= _RANDOM_VISITS]
         uneven = [row for row in rows if ours[row] != theirs[row]]
         return None, uneven or [row for row in rows if ours[row] > 1]
 

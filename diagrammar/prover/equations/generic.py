@@ -2,6 +2,7 @@
 
 A function ranges over its finitely many tables. A kernel's entries become indeterminates: its
 tables fill an open set, so the sides agree on all of them only if they are the same polynomials.
+An abstract space that no box gives needs only as many values as it has input wires.
 """
 
 from __future__ import annotations
@@ -32,9 +33,12 @@ def generic_verdict(problem: Problem) -> Verdict | None:
     """True if the sides agree on all tables. None if they do not, or if there are too many."""
     # A table with parameters is taken for any table of its kind, which can only lose proofs.
     unknowns = [box for box in problem.boxes if box.body is None or has_formulas(box)]
-    if problem.open_spaces or any(box.kind is Kind.BOX for box in unknowns):
+    made = {space for box in problem.boxes for space in box.cod}
+    if made.intersection(problem.open_spaces) or any(box.kind is Kind.BOX for box in unknowns):
         return None
-    finite = Interpretation({}, {})
+    left, right = problem.left, problem.right
+    dom = left.spaces_of(left.inputs)
+    finite = Interpretation(problem.sized(map(dom.count, problem.open_spaces)), {})
     entries = {box: prod(map(finite.size, box.dom + box.cod)) for box in unknowns}
     if sum(entries.values()) > ENTRIES:
         return None
@@ -65,16 +69,15 @@ def generic_verdict(problem: Problem) -> Verdict | None:
             rows[box, inputs] = {o: fmpq(w.numerator, w.denominator) for o, w in weights.items()}
         return rows[box, inputs]
 
-    left, right = problem.left, problem.right
     budget = Budget(STEPS, "the comparison on all tables")
     with time_limit(SECONDS):
         for chosen in product(*choices.values()):
             rows.update(zip(choices, chosen, strict=True))
-            for inputs in finite.values(left.spaces_of(left.inputs)):
+            for inputs in finite.values(dom):
                 budget.spend()
                 ours, theirs = (distribution(s, row, inputs, None, budget) for s in (left, right))
                 if any(ours.get(out, 0) - theirs.get(out, 0) != 0 for out in (*ours, *theirs)):
                     return None
     return Verdict(
-        Truth.TRUE, "the sides agree for all tables on these finite spaces", Basis.EXHAUSTED_SEARCH
+        Truth.TRUE, "the sides agree for all tables of the boxes", Basis.EXHAUSTED_SEARCH
     )

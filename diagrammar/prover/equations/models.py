@@ -25,6 +25,8 @@ LARGEST = 4
 CONSTRAINTS = 2_000
 ROWS = 500
 
+_POINTS = 4
+
 Place = tuple[Box, Values]
 Constraint = tuple[Wiring, Wiring, Values]
 
@@ -68,7 +70,7 @@ def _searches(problem: Problem, left: int) -> Iterator[_Search]:
     shapes = [tuple(repeat(size, count)) for size in range(1, LARGEST + 1)]
     if count <= 4:
         shapes = sorted({*shapes, *product((1, 2, 3), repeat=count)}, key=lambda s: (sum(s), s))
-    for shape, point, chancy in product(shapes, problem.points, (False, True)):
+    for shape, point, chancy in product(shapes, problem.points[:_POINTS], (False, True)):
         if left < 0:
             return
         search = _Search(problem, Interpretation(problem.sized(shape), {}, point), chancy)

@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar, Space
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.errors import CertificateError
+from diagrammar.errors import CertificateError, InputError
 from diagrammar.prover.trusted.evaluation import Interpretation, capacity
 from diagrammar.verdict import Truth, Verdict
 
 Point = dict[Any, Fraction]
+Claim = tuple[Scalar, str, Scalar]
 
 _POINTS_TRIED = 200
-_SHARES = [Fraction(n, d) for d in (3, 4, 2, 5, 7, 1, 11, 100) for n in range(d + 1)]
+_SHARES = [Fraction(n, d) for d in (3, 4, 5, 7, 11, 100) for n in range(1, d)]
+_ENDS = [Fraction(0), Fraction(1)]
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Conditions:
 
     within: Scalar | None = None
     nonzero: Sequence[Scalar] = ()
-    given: Sequence[tuple[Scalar, str, Scalar]] = ()
+    given: Sequence[Claim] = ()
 
     def compare(self, left: Scalar, operator: str, right: Scalar) -> Verdict:
         from diagrammar.prover.numbers.compare import compare
@@ -107,7 +110,12 @@ class Problem:
                 claims.append((symbol, ">=" if within.low_closed else ">", within.low))
             if within.high is not None:
                 claims.append((symbol, "<=" if within.high_closed else "<", within.high))
-        return list(islice((point for point in _draws(ranges) if _meets(point, claims)), 4))
+
+        def some(points: Iterable[Point]) -> list[Point]:
+            return list(islice((point for point in points if _meets(point, claims)), 4))
+
+        inner = some(_draws(ranges, _SHARES)) or some(_solved(ranges, claims))
+        return inner + [point for point in some(_draws(ranges, _ENDS)) if point not in inner]
 
 
 def is_abstract(space: Space) -> bool:
@@ -123,10 +131,11 @@ def has_formulas(box: Box) -> bool:
     return is_finite(box) and getattr(box.body, "ring", None) is not None
 
 
-def _draws(ranges: dict[Any, Interval]) -> Iterator[Point]:
-    chance = random.Random(0)
+def _draws(ranges: dict[Any, Interval], among: Sequence[Fraction]) -> Iterator[Point]:
+    """Different points, each parameter some share of the way through its range."""
+    chance, seen = random.Random(0), []
     for attempt in range(_POINTS_TRIED if ranges else 1):
-        shares = [share for share in _SHARES[: 9 + attempt] if attempt > 20 or 0 < share < 1]
+        shares = among[: 6 + attempt]
         point = {}
         for symbol, within in ranges.items():
             low, high = (None if end is None else _near(end) for end in (within.low, within.high))
@@ -134,14 +143,26 @@ def _draws(ranges: dict[Any, Interval]) -> Iterator[Point]:
                 low = (Fraction(2) if high is None else high) - 4
             value = low + chance.choice(shares) * (4 if high is None else high - low)
             point[symbol] = Fraction(round(value)) if symbol.is_integer else value
-        yield point
+        if point not in seen:
+            seen.append(point)
+            yield point
+
+
+def _solved(ranges: dict[Any, Interval], claims: Sequence[Claim]) -> Iterator[Point]:
+    """For conditions too narrow to meet by chance: a point at which they refute `0 == 1`."""
+    apart = [(first, "!=", second) for first, second in pairwise(ranges)]
+    for extra in (apart, []):
+        with suppress(InputError):
+            point = Conditions(given=[*claims, *extra]).compare(0, "==", 1).certificate
+            if isinstance(point, dict):
+                yield next(_draws(ranges, _SHARES)) | point
 
 
 def _near(constant: Scalar) -> Fraction:
     return constant if isinstance(constant, Fraction) else Fraction(float(constant))
 
 
-def _meets(point: Point, claims: Iterable[tuple[Scalar, str, Scalar]]) -> bool:
+def _meets(point: Point, claims: Iterable[Claim]) -> bool:
     number = Interpretation({}, {}, point).number
     try:
         return all(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from diagrammar.diagrams.boxes import Kind, Observation
-from diagrammar.diagrams.normal_form import trimmed
+from diagrammar.diagrams.normal_form import normal_form, trimmed
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.display import Step
 from diagrammar.errors import CertificateError, LimitError, NoValue
@@ -28,7 +28,7 @@ _REASON_LENGTH = 240
 
 def semantic_verdict(problem: Problem) -> Verdict:
     """For a problem without axioms whose sides have different normal forms."""
-    live = replace(problem, left=trimmed(problem.left), right=trimmed(problem.right))
+    live = replace(problem, left=normal_form(problem.left), right=normal_form(problem.right))
     plain = any(box.kind is Kind.BOX and box.body is None for box in live.boxes)
     has_points = any(capacity(space) == 1 for space in live.spaces)
     if has_points and not plain:
@@ -59,7 +59,7 @@ def semantic_verdict(problem: Problem) -> Verdict:
 
 def _concrete(problem: Problem, live: Problem) -> Verdict:
     try:
-        return concrete_verdict(live)
+        return concrete_verdict(replace(live, left=trimmed(live.left), right=trimmed(live.right)))
     except LimitError:
         # The whole table is too large, but one row of it may be enough.
         if all(map(is_finite, live.boxes)) and (example := counterexample(problem)):

@@ -27,8 +27,8 @@ from diagrammar.prover.trusted.equations import Counterexample
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 QUICK_STEPS = 30_000
-SEARCH_STEPS = 1_500_000
-MODEL_STEPS = 600_000
+SEARCH_STEPS = 800_000
+MODEL_STEPS = 400_000
 STEPS_A_NODE = 100
 
 _SUGGESTIONS = 3

@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from itertools import count, islice
 from typing import NamedTuple
 
+from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.isomorphism import fingerprint
 from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.wiring import Wiring
@@ -34,6 +35,8 @@ def find_chain(
     seen: tuple[dict[Hashable, _Visit], ...] = ({}, {})
     queues: tuple[list[tuple[int, int, _Visit]], ...] = ([], [])
     ticket = count()
+    # Among plain boxes that are never copied or discarded, doing so only adds useless diagrams.
+    linear = all(map(_is_linear, [left, right, *(side for r in rules for side in r.sides(True))]))
     for end, wiring in enumerate((left, right)):
         start = _Visit(normal_form(wiring), 0)
         seen[end][fingerprint(start.form)] = start
@@ -44,7 +47,8 @@ def find_chain(
         host = Host(visit.form)
         for rule in rules:
             for pattern in map(rule.pattern, (True, False)):
-                for context in islice(contexts(pattern, host, budget), _MATCHES_A_RULE):
+                matches = contexts(pattern, host, budget, linear=linear)
+                for context in islice(matches, _MATCHES_A_RULE):
                     form = normal_form(context.fill(pattern.new))
                     key = fingerprint(form)
                     if key in seen[end]:
@@ -54,6 +58,13 @@ def find_chain(
                         return _joined(seen[0][key], seen[1][key])
                     heappush(queues[end], (child.depth + len(form.nodes), next(ticket), child))
     return None
+
+
+def _is_linear(wiring: Wiring) -> bool:
+    nodes = wiring.nodes
+    read = [*wiring.outputs, *(wire for node in nodes for wire in node.inputs)]
+    written = [*wiring.inputs, *(wire for node in nodes for wire in node.outputs)]
+    return all(node.box.kind is Kind.BOX for node in nodes) and sorted(read) == sorted(written)
 
 
 def _joined(ours: _Visit, theirs: _Visit) -> tuple[list[Wiring], list[Rule]]:
