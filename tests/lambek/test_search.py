@@ -170,3 +170,10 @@ def test_nl_counts_without_listing_when_features_rule_out_no_attachment():
         word walks : np[sg]\s"""
     count = f'count("the man{" in the man" * 20} walks" |- s) in NL'
     assert diagrammar.loads(grammar).evaluate(count) == comb(40, 20) // 21 * 2**20
+
+
+def test_showing_too_many_readings_is_unknown():
+    source = f'{families.ENGLISH}show readings("{families.phrases(100)}" |- s, 10^30)'
+    [result] = diagrammar.loads(source).results
+    assert result.status == "unknown"
+    assert "writing out the readings" in result.reason

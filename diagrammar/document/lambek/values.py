@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from diagrammar.lambek.gaps import Filler
 
 READINGS_SHOWN = 20
+LINKS_SHOWN = 200_000
 SENTENCES_SHOWN = 200
 CUT_ELIMINATION_LINES = 20_000
 
@@ -70,7 +71,11 @@ class Readings(Pictured):
         return self.analysis.count()
 
     def display(self) -> Display:
-        first, total = list(islice(self, self.shown)), self.count()
+        total, first = self.count(), []
+        budget = Budget(LINKS_SHOWN, "writing out the readings")
+        for reading in islice(self, min(self.shown, LINKS_SHOWN)):
+            budget.spend(len(reading.linking))
+            first.append(reading)
         part = f", of which the first {len(first):,}" if len(first) < total else ""
         return _listing(_counted(total, "reading") + part, numbered(first))
 
