@@ -6,14 +6,14 @@ import pytest
 import diagrammar
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
-from diagrammar.prover.trusted import information_order as laws
-from diagrammar.prover.trusted.information import Proof, replay
-from diagrammar.prover.trusted.information_claims import Form, Information, entropy
-from diagrammar.prover.trusted.information_diagrams import InContext, Product
-from diagrammar.prover.trusted.information_layers import Layer, layered_values
-from diagrammar.prover.trusted.information_witness import all_hold, exact_values
-from diagrammar.prover.trusted.separation import Shape
-from diagrammar.prover.trusted.shannon import Copy, CopyIndependence, CopyLaw, Size
+from diagrammar.prover.trusted.information import order as laws
+from diagrammar.prover.trusted.information.claims import Form, Information, entropy
+from diagrammar.prover.trusted.information.diagrams import InContext, Product
+from diagrammar.prover.trusted.information.layers import Layer, layered_values
+from diagrammar.prover.trusted.information.replay import Proof, replay
+from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.prover.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
+from diagrammar.prover.trusted.information.witness import all_hold, exact_values
 from diagrammar.semantics.divergences import CHI2, KL, TV, renyi
 
 X, Y, Z = (frozenset([wire]) for wire in range(3))

@@ -25,8 +25,8 @@ from diagrammar.prover.information.notation import Notation, balanced, number
 from diagrammar.prover.information.problems import Problem, approximate
 from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, prove
 from diagrammar.prover.information.witnesses import Search, Witness
-from diagrammar.prover.trusted.information_claims import Condition, Form, is_shannon, measures_of
-from diagrammar.prover.trusted.information_layers import is_free
+from diagrammar.prover.trusted.information.claims import Condition, Form, is_shannon, measures_of
+from diagrammar.prover.trusted.information.layers import is_free
 from diagrammar.semantics.scalars.values import infinity, is_constant
 
 if TYPE_CHECKING:

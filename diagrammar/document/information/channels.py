@@ -17,7 +17,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.prover.information.order import processing_path
 from diagrammar.prover.information.problems import COMPUTED
 from diagrammar.prover.trusted.evaluation import needed
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
     Distance,
@@ -26,8 +26,8 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     entropy,
 )
-from diagrammar.prover.trusted.information_diagrams import InContext
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.diagrams import InContext
+from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.capacity import capacity
 from diagrammar.semantics.contraction import contraction
 from diagrammar.semantics.divergences import CHI2, HELLINGER, KL, TV, Divergence

@@ -13,7 +13,7 @@ from diagrammar.grammar import syntax
 from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, Inquiry
 from diagrammar.prover.information.problems import Problem
 from diagrammar.prover.information.proofs import MOST_VARIABLES, Effort
-from diagrammar.prover.trusted.information_claims import is_shannon
+from diagrammar.prover.trusted.information.claims import is_shannon
 from diagrammar.verdict import Truth, Verdict, unknown
 
 if TYPE_CHECKING:

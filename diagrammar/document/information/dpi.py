@@ -24,8 +24,8 @@ from diagrammar.prover.information.explanation import Explanation
 from diagrammar.prover.information.notation import LONG_NUMBER, Notation
 from diagrammar.prover.information.problems import Problem
 from diagrammar.prover.information.proofs import Effort, prove
-from diagrammar.prover.trusted.information_claims import Condition, Form, Information, Measure
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.claims import Condition, Form, Information, Measure
+from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.scalars.operations import add
 from diagrammar.semantics.scalars.values import Undefined, display, is_constant
 

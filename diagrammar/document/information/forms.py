@@ -19,7 +19,7 @@ from diagrammar.document.information.reading import Reader, Unreadable, measure_
 from diagrammar.document.values import is_scalar
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.prover.trusted.information_claims import Condition, Form, Measure
+from diagrammar.prover.trusted.information.claims import Condition, Form, Measure
 from diagrammar.semantics.scalars.operations import add, divide, multiply
 from diagrammar.semantics.scalars.values import infinite_sign
 

@@ -21,7 +21,7 @@ from diagrammar.grammar import syntax
 from diagrammar.prover.information.notation import Notation, Written, applied, word
 from diagrammar.prover.information.problems import DEFINED, Problem
 from diagrammar.prover.trusted.evaluation import needed
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
     Contrast,
@@ -32,7 +32,7 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     Wires,
 )
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.divergences import Divergence
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from diagrammar.diagrams.boxes import Box, Constant, Observation
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.prover.information.problems import COMPUTED, Problem
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
     Distance,

@@ -13,7 +13,7 @@ from diagrammar.errors import InputError
 from diagrammar.prover.information.explanation import Explanation, broken_law
 from diagrammar.prover.information.notation import Notation
 from diagrammar.prover.information.proofs import Proved
-from diagrammar.prover.trusted.information_claims import NONE, Condition
+from diagrammar.prover.trusted.information.claims import NONE, Condition
 from diagrammar.verdict import Basis, Truth, Verdict
 
 if TYPE_CHECKING:

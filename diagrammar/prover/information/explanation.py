@@ -18,9 +18,9 @@ from diagrammar.prover.information.notation import (
 )
 from diagrammar.prover.information.problems import COMPUTED, OTHERWISE
 from diagrammar.prover.information.proofs import Proved
-from diagrammar.prover.trusted import information_order as laws
 from diagrammar.prover.trusted import shannon
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information import order as laws
+from diagrammar.prover.trusted.information.claims import (
     Condition,
     Contrast,
     Distance,
@@ -29,8 +29,8 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.information_diagrams import InContext, Product, Triangle
-from diagrammar.prover.trusted.information_order import Fact
+from diagrammar.prover.trusted.information.diagrams import InContext, Product, Triangle
+from diagrammar.prover.trusted.information.order import Fact
 from diagrammar.semantics.divergences import TV
 
 STEPS_SHOWN = 60

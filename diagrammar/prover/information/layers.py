@@ -22,9 +22,9 @@ from diagrammar.prover.information.drafts import Draft, Odds, first_value
 from diagrammar.prover.information.problems import approximate
 from diagrammar.prover.linear import Constraint, Status, minimise
 from diagrammar.prover.trusted.evaluation import Values, capacity
-from diagrammar.prover.trusted.information import coordinates
-from diagrammar.prover.trusted.information_claims import Condition, Wires
-from diagrammar.prover.trusted.information_layers import Layer, rates
+from diagrammar.prover.trusted.information.claims import Condition, Wires
+from diagrammar.prover.trusted.information.layers import Layer, rates
+from diagrammar.prover.trusted.information.replay import coordinates
 
 SHARED_LAYERS = 1_200
 LAYER_STEPS = 300_000

@@ -13,7 +13,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step, tex_text
 from diagrammar.grammar.spelling import spell
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
     Contrast,

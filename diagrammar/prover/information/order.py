@@ -14,8 +14,7 @@ from diagrammar.prover.information.contexts import Contexts
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, Translation, fact_rows, holds, row_of
 from diagrammar.prover.information.twins import Twins
-from diagrammar.prover.trusted.information import lone, tame
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     Condition,
     Contrast,
     Distance,
@@ -24,8 +23,8 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.information_diagrams import Product, Triangle
-from diagrammar.prover.trusted.information_order import (
+from diagrammar.prover.trusted.information.diagrams import Product, Triangle
+from diagrammar.prover.trusted.information.order import (
     AtMostOne,
     ChainRule,
     Fact,
@@ -35,7 +34,8 @@ from diagrammar.prover.trusted.information_order import (
     Weaker,
     is_bounded,
 )
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.replay import lone, tame
+from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.divergences import TV
 
 MOST_HOLES = 12

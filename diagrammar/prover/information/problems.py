@@ -10,8 +10,8 @@ from typing import Any
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.limits import OutOfWork
-from diagrammar.prover.trusted.information_claims import Condition, Measure, measures_of
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.claims import Condition, Measure, measures_of
+from diagrammar.prover.trusted.information.separation import Shape
 
 COMPUTED = -1
 """The figure of a premise that follows from the model's tables."""

@@ -16,19 +16,19 @@ from diagrammar.prover.information.order import lone_rows, order_path, order_row
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, premise_rows, solve
 from diagrammar.prover.information.variables import Variables
-from diagrammar.prover.trusted.information import (
-    Bound,
-    Proof,
-    converges,
-    coordinates,
-    replay,
-)
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     Condition,
     Form,
     Information,
     is_shannon,
     measures_of,
+)
+from diagrammar.prover.trusted.information.replay import (
+    Bound,
+    Proof,
+    converges,
+    coordinates,
+    replay,
 )
 from diagrammar.semantics.scalars.values import infinite_sign
 from diagrammar.verdict import Truth

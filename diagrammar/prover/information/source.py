@@ -17,9 +17,9 @@ from diagrammar.prover.information.notation import Notation, Written, joined, nu
 from diagrammar.prover.information.problems import DEFINED
 from diagrammar.prover.information.witnesses import Witness, wirings_of
 from diagrammar.prover.trusted.evaluation import Interpretation
-from diagrammar.prover.trusted.information_claims import Condition, Form, Measure
-from diagrammar.prover.trusted.information_layers import Layer
-from diagrammar.prover.trusted.information_witness import divergence_at, scalar_at
+from diagrammar.prover.trusted.information.claims import Condition, Form, Measure
+from diagrammar.prover.trusted.information.layers import Layer
+from diagrammar.prover.trusted.information.witness import divergence_at, scalar_at
 from diagrammar.semantics.scalars.values import display, source_text
 
 TABLE_ROWS = 2_000

@@ -9,10 +9,10 @@ from fractions import Fraction
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.prover.information.programs import Row, combination
 from diagrammar.prover.trusted.evaluation import needed
-from diagrammar.prover.trusted.information import coordinates, tame
-from diagrammar.prover.trusted.information_claims import NONE, Form, Information, Wires
-from diagrammar.prover.trusted.information_order import Nonnegative, Vanishes
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.claims import NONE, Form, Information, Wires
+from diagrammar.prover.trusted.information.order import Nonnegative, Vanishes
+from diagrammar.prover.trusted.information.replay import coordinates, tame
+from diagrammar.prover.trusted.information.separation import Shape
 
 
 class Variables:

@@ -24,7 +24,7 @@ from diagrammar.prover.information.drafts import Draft
 from diagrammar.prover.information.estimates import estimate, formula_near, near
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, capacity
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
     Distance,
@@ -32,8 +32,8 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.information_layers import Layer, is_free, layered_values
-from diagrammar.prover.trusted.information_witness import (
+from diagrammar.prover.trusted.information.layers import Layer, is_free, layered_values
+from diagrammar.prover.trusted.information.witness import (
     Laws,
     all_hold,
     divergence_at,

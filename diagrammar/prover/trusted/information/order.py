@@ -13,7 +13,7 @@ from diagrammar.diagrams.isomorphism import isomorphism
 from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
     Contrast,
@@ -23,7 +23,7 @@ from diagrammar.prover.trusted.information_claims import (
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence
 from diagrammar.semantics.scalars.operations import order
 from diagrammar.semantics.scalars.values import is_constant

@@ -17,8 +17,8 @@ from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.prover.trusted.evaluation import capacity
-from diagrammar.prover.trusted.information import coordinates
-from diagrammar.prover.trusted.information_claims import Form, Measure, is_shannon
+from diagrammar.prover.trusted.information.claims import Form, Measure, is_shannon
+from diagrammar.prover.trusted.information.replay import coordinates
 
 
 class Layer(NamedTuple):

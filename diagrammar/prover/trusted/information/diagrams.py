@@ -14,9 +14,9 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.terms import Parallel, Wired
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import CertificateError
-from diagrammar.prover.trusted.information_claims import Condition, Distance, Form
-from diagrammar.prover.trusted.information_order import is_bounded, same_diagram
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.claims import Condition, Distance, Form
+from diagrammar.prover.trusted.information.order import is_bounded, same_diagram
+from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.divergences import KL, TV, Divergence
 
 

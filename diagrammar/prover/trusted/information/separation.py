@@ -15,7 +15,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.prover.trusted.evaluation import needed
-from diagrammar.prover.trusted.information_claims import Wires
+from diagrammar.prover.trusted.information.claims import Wires
 
 
 class Shape:

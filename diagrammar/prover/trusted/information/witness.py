@@ -15,7 +15,7 @@ from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.limits import Budget
 from diagrammar.prover.trusted.evaluation import Interpretation, Rows, Values, distribution
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     Condition,
     Contrast,
     Distance,

@@ -11,14 +11,14 @@ from math import prod
 
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.errors import CertificateError
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     Condition,
     Form,
     Information,
     Wires,
     entropy,
 )
-from diagrammar.prover.trusted.separation import Shape
+from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.scalars.logarithms import LogSum
 
 

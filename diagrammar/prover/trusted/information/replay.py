@@ -16,16 +16,16 @@ from typing import NamedTuple
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import CertificateError
-from diagrammar.prover.trusted.information_claims import (
+from diagrammar.prover.trusted.information.claims import (
     Condition,
     Form,
     Information,
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.information_order import Fact, Nonnegative, is_bounded
-from diagrammar.prover.trusted.separation import Shape
-from diagrammar.prover.trusted.shannon import check_copies
+from diagrammar.prover.trusted.information.order import Fact, Nonnegative, is_bounded
+from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.prover.trusted.information.shannon import check_copies
 from diagrammar.semantics.scalars.values import infinite_sign
 
 
