@@ -32,10 +32,12 @@ from diagrammar.render.scene import (
 )
 from diagrammar.render.strings.figures import diagram_figure
 from diagrammar.semantics.dynamics.circuits import Circuit
-from diagrammar.semantics.dynamics.systems import System
+from diagrammar.semantics.dynamics.systems import System, dependence
 
 PLOTTED = 16
 _POINTS = 2_000
+_STAIRS = 5
+"""With more levels than this, the two units of a level are not side by side."""
 _DOWN, _UP = Style(PALETTE[0], width=0.9), Style(PALETTE[1], width=0.9, dash=(3, 1.6))
 _STATE, _ERROR = Style(INK, tint(PALETTE[0], 0.16)), Style(INK, tint(PALETTE[1], 0.2))
 _DIRECTIONS = {"up": "down", "down": "down", "right": "right"}
@@ -87,7 +89,7 @@ def circuit_figure(circuit: Circuit, options: Options) -> Figure:
                 target = vertex(error, "box", _ERROR)
                 state = vertex(labels.name(name), "round", _STATE, name)
                 edges += [Edge(target, state, None, _UP), Edge(state, target, None, _DOWN)]
-                ranks.append([target, state])
+                ranks += [[target, state]] * (len(names) <= _STAIRS)
                 if unit.transition:
                     edges.append(Edge(state, state, labels.name("Δ").scaled(0.85)))
             sources[wire], words[state] = [state], name
@@ -108,9 +110,10 @@ def system_figure(system: System, options: Options) -> Figure:
     if options.view_of("a system", "net", "diagram") == "diagram":
         return diagram_figure(Wired(system.step), options)
     names = [system.name, *(part.name for part in system.parts)]
+    opened = _chosen("open", options.open, names)
     if _chosen("closed", options.closed, names) >= {system.name}:
         vertices, edges = _one_box(system)
-    elif system.parts and not _chosen("open", options.open, names):
+    elif system.parts and not opened:
         vertices, edges = _parts(system)
     else:
         vertices, edges = _variables(system)
@@ -135,28 +138,26 @@ def _parts(system: System) -> tuple[list[Vertex], list[Edge]]:
         for part in system.parts
     ]
     edges = []
-    for source, target, name in system.links:
-        if source is None or target is None:
+    outside: dict[tuple[str, bool], int] = {}
+
+    def end(part: int | None, name: str, arriving: bool) -> int:
+        if part is None and (name, arriving) not in outside:
+            outside[name, arriving] = len(vertices)
             vertices.append(Vertex(labels.name(name), "plain"))
-            outside = len(vertices) - 1
-            edges.append(
-                Edge(outside if source is None else source, outside if target is None else target)
-            )
-        else:
-            edges.append(Edge(source, target, labels.name(name).scaled(0.85)))
+        return outside[name, arriving] if part is None else part
+
+    for source, target, name in system.links:
+        label = None if None in (source, target) else labels.name(name).scaled(0.85)
+        edges.append(Edge(end(source, name, True), end(target, name, False), label))
     return vertices, edges
 
 
 def _variables(system: System) -> tuple[list[Vertex], list[Edge]]:
-    step, ports = system.step, system.inputs + system.states
-    reads = {wire: {place} for place, wire in enumerate(step.inputs)}
-    for _, inputs, outputs in step.nodes:
-        reads.update(dict.fromkeys(outputs, set().union(*(reads[wire] for wire in inputs))))
     vertices = [Vertex(labels.name(port.name), "plain") for port in system.inputs]
     vertices += [Vertex(labels.name(port.name), "round", _STATE) for port in system.states]
     vertices += [Vertex(labels.name(port.name), "plain") for port in system.outputs]
-    targets = enumerate(step.outputs, len(ports) - len(system.states))
-    return vertices, [Edge(source, at) for at, wire in targets for source in sorted(reads[wire])]
+    targets = enumerate(dependence(system.step), len(system.inputs))
+    return vertices, [Edge(source, at) for at, sources in targets for source in sources]
 
 
 class Track(NamedTuple):

@@ -36,7 +36,13 @@ from diagrammar.semantics.dynamics import inference, runs
 from diagrammar.semantics.dynamics.arrays import Array, as_float
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
-from diagrammar.semantics.dynamics.systems import Ports, by_port, coordinate_names, stateless
+from diagrammar.semantics.dynamics.systems import (
+    Ports,
+    by_port,
+    coordinate_names,
+    distinct,
+    stateless,
+)
 from diagrammar.semantics.finite.table import Table, check_entries
 from diagrammar.semantics.scalars.values import source_text, to_sympy
 from diagrammar.spreadsheets import csv_text
@@ -76,7 +82,7 @@ class Timed(Pictured, ABC):
         columns = list(self._table())
         cells = ([_plain(x, column.space) for x in column.values] for column in columns)
         rows = zip(range(len(columns[0].values)), *cells, strict=True)
-        return csv_text([["t", *(column.name for column in columns)], *rows])
+        return csv_text([distinct(["t", *(column.name for column in columns)]), *rows])
 
     def display(self) -> Display:
         columns, notes = list(self._table()), [self.note] * bool(self.note)
@@ -113,7 +119,7 @@ def _plain(value: Expr, space: Space | None) -> object:
     if not isinstance(value, float):
         return source_text(value) if value.free_symbols or value.is_Integer else as_float(value)
     whole = isinstance(space, RealSpace) and space.integer and math.isfinite(value)
-    return int(value) if whole else value
+    return int(value) if whole else float(value)
 
 
 def _shown(value: Expr, space: Space | None) -> Cell:
@@ -133,7 +139,7 @@ class Run(Timed):
 
     def columns(self) -> list[Column]:
         spaces = [space for _, space in self.ports for _ in range(width(space))]
-        return [*map(Column, coordinate_names(self.ports), self.array.T.tolist(), spaces)]
+        return [*map(Column, coordinate_names(self.ports), self.array.T, spaces)]
 
     def attribute(self, name: str) -> object:
         hint = f"`behaviour(…).{name}` and `settle(…).{name}` are exact"

@@ -9,10 +9,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
-from diagrammar.diagrams.spaces import Spaces, product_text
+from diagrammar.diagrams.spaces import RealSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.arguments import definition
@@ -23,7 +24,16 @@ from diagrammar.document.values import Product, wrong_sort
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
 from diagrammar.semantics.dynamics.networks import Network
-from diagrammar.semantics.dynamics.systems import Port, Ports, System, distinct, spaces_of, total
+from diagrammar.semantics.dynamics.systems import (
+    Link,
+    Port,
+    Ports,
+    System,
+    dependence,
+    distinct,
+    spaces_of,
+    total,
+)
 
 
 class _Use(NamedTuple):
@@ -74,6 +84,7 @@ def _block(ctx: Context, block: syntax.Block) -> System:
     start = _start(ctx, block, firsts, held, {*targets, *(name.name for name, _ in block.inputs)})
     states = {word: start.wiring.spaces_of(wires) for word, wires in start.wiring.names.items()}
     names, body, uses = _Names(ctx), list[syntax.Assignment](), list[_Use]()
+    sources = states | {name.name: ctx.spaces(space) for name, space in block.inputs}
     for line in lines:
         if line in firsts:
             continue
@@ -83,7 +94,7 @@ def _block(ctx: Context, block: syntax.Block) -> System:
             spaces = tuple(space for t in line.targets for space in states[t.name[:-1]])
             body.append(replace(line, space=names.of(spaces, line)))
         else:
-            body.append(line)
+            body.append(_own_wire(names, line, sources))
     cut = [(t, names.of(spaces, t)) for use in uses for t, spaces in _targets(use)]
     sent = [line for place, use in enumerate(uses) for line in _sent(names, use, place)]
     shown = _returned(block, [*held.values(), *(target for target, _ in cut)])
@@ -103,6 +114,19 @@ def _block(ctx: Context, block: syntax.Block) -> System:
             )
             raise InputError(message, target)
     return _wired(block.name.name, step, start, uses)
+
+
+def _own_wire(
+    names: _Names, line: syntax.Assignment, sources: dict[str, Spaces]
+) -> syntax.Assignment:
+    """`e = x` as `e = x + 0`, so that an error unit is not just another name for its state."""
+    value = line.value
+    match sources.get(value.name) if isinstance(value, syntax.Name) else None:
+        case [RealSpace() as space]:
+            place = value.source, value.start, value.end
+            same = syntax.Chain(*place, [value, syntax.Number(*place, Fraction(0), "0")], ["+"])
+            return replace(line, space=line.space or names.of((space,), line), value=same)
+    return line
 
 
 def _start(
@@ -214,4 +238,18 @@ def _wired(name: str, step: Wiring, start: Term, uses: Sequence[_Use]) -> System
         inputs, results = network.add(use.system)
         network.connect(islice(out, len(inputs)), inputs)
         network.connect(results, islice(back, len(results)))
-    return network.finish(name, takes[: given - received], list(out))
+    whole = network.finish(name, takes[: given - received], list(out))
+    return whole if held else _without_hub(whole)
+
+
+def _without_hub(system: System) -> System:
+    """The same, with links straight through its first part, which has no state."""
+    hub, *parts = system.parts
+    arriving = [link.source and link.source - 1 for link in system.links if link.target == 0]
+    leaving = [link.target and link.target - 1 for link in system.links if link.source == 0]
+    links = (
+        Link(arriving[port], target, hub.inputs[port].name)
+        for target, ports in zip(leaving, dependence(hub.step), strict=True)
+        for port in ports
+    )
+    return replace(system, parts=tuple(parts), links=tuple(dict.fromkeys(links)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
@@ -20,6 +21,7 @@ SHOWN_ROWS = 60
 SHOWN_COLUMNS = 12
 SHOWN_COORDINATES = 60
 _CELL_LENGTH = 40
+_IN_PLACE = re.compile(r'(?<=[=~] )"([^"]*[(+*/-][^"]*)"\(([^"]*)\)$')
 
 Cell = Display | str
 
@@ -102,7 +104,7 @@ def _as_block(system: System, head: str) -> Display:
     for port, wire in zip(ports, step.inputs + step.outputs, strict=True):
         names.setdefault(port.name, (wire,))
     block = block_text(replace(step, names=names | {**step.names, **names})).splitlines()[1:-2]
-    block = [line.strip() for line in block]
+    block = [_IN_PLACE.sub(_formula, line.strip()) for line in block]
     taken = {wires[0]: name for name, wires in reversed([*names.items()])}
     block += [
         f"{p.name} = {taken[w]}"
@@ -111,6 +113,15 @@ def _as_block(system: System, head: str) -> Display:
     ]
     latex = r" \\ ".join(map(tex_text, [head, *block]))
     return Display("\n".join([head, *block]), rf"\begin{{array}}{{l}} {latex} \end{{array}}")
+
+
+def _formula(call: re.Match[str]) -> str:
+    """A formula that was written in place, unless its wires have since been renamed."""
+    mentioned = re.findall(r"[\w']+", call[1])
+    arguments = call[2].split(", ")
+    return (
+        call[1] if [x for x in dict.fromkeys(mentioned) if x in arguments] == arguments else call[0]
+    )
 
 
 def _listed(ports: Ports) -> str:

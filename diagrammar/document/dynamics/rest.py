@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import sympy
@@ -14,13 +14,15 @@ from diagrammar.document.context import Context
 from diagrammar.document.continuous.points import bound
 from diagrammar.document.dynamics.printing import brief_value, tabulated
 from diagrammar.document.dynamics.settings import Settings, missing
+from diagrammar.document.equations.claims import conditions_of
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import Expr
+from diagrammar.semantics.continuous.variables import ZERO, Expr
 from diagrammar.semantics.dynamics import inference, settling, steady
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
+from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 from diagrammar.semantics.dynamics.systems import Ports, by_port, coordinate_names, stateless
 from diagrammar.semantics.finite.functor import kernel_of
@@ -29,6 +31,7 @@ from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 _LISTED = 4
 _SHOWN = 8
+_SYMBOLIC_STATES = 4
 _KINDS = {True: "stable", False: "not stable", None: "stability not decided"}
 
 
@@ -158,7 +161,13 @@ def _answer(
             f"there are several stable fixed points, with {names[0]} at {values}"
             f"{', …' * (len(rivals) > _LISTED)}; choose one with `start = {{{ports[0].name}: …}}`"
         )  # fmt: skip
-    places = [Place(point.point, _KINDS[point.stable]) for point in rest.points]
+    kinds = {point: _KINDS[point.stable] for point in rest.points}
+    if found and found.stable is None:
+        if (verdict := _for_all_parameters(settings.ctx, rest.update)).truth is Truth.TRUE:
+            kinds[found] = _KINDS[True]
+        else:
+            found, fault = None, f"the fixed point need not be stable: {verdict.reason}"
+    places = [Place(point.point, kind) for point, kind in kinds.items()]
     return Settled(ports, places, found and found.point, fault, found, rate, rest.complete)
 
 
@@ -167,9 +176,12 @@ def _finite(settings: Settings) -> Settled:
     following = steady.successors(system, settings.inputs)
     fixed = {at: steady.state_at(system, at) for at, after in enumerate(following) if at == after}
     places = [Place(point, "steady") for point in fixed.values()]
-    first = kernel_of(system.started(settings.start).wiring)
+    firsts: Sequence[int] = range(len(following))
+    if system.start or settings.start:
+        weights = kernel_of(system.started(settings.start).wiring).weights(0)
+        firsts = [at for at, weight in enumerate(weights) if weight != 0]
     ends, periods, fate = set(), set(), dict[int, tuple[int, int]]()
-    for position in (at for at, weight in enumerate(first.weights(0)) if weight != 0):
+    for position in firsts:
         path: dict[int, int] = {}
         while position not in path and position not in fate:
             path[position], position = len(path), following[position]
@@ -182,7 +194,7 @@ def _finite(settings: Settings) -> Settled:
         return Settled(system.states, places, None, fault)
     if len(ends) > 1:
         return Settled(
-            system.states, places, None, "the random start leads to several fixed points"
+            system.states, places, None, "there are several fixed points, and the start decides"
         )
     return Settled(system.states, places, fixed[ends.pop()], "")
 
@@ -191,22 +203,43 @@ def stable(ctx: Context, call: syntax.Call) -> Verdict:
     settings = Settings(ctx, call, "start", "rate")
     own = settings.subject
     if not isinstance(own, Clamped):
-        verdict = _only(_of_system(settings)).stable
+        rest = _of_system(settings)
+        verdict, update = _only(rest).stable, rest.update
     elif settings.rate is RATE:
         raise InputError("a circuit's stability depends on its rate", hint="add `rate = …`")
     elif own.circuit.descends:
         point = minimum(settings).point
         verdict = inference.stable_at(own, settings.flat_inputs, settings.rate, point)
+        update = own.update(settings.flat_inputs, settings.rate)
     else:
         _check_free(own)
         rest, _ = inference.settle(own, settings.flat_inputs, settings.start, settings.rate)
-        verdict = _only(rest).stable
+        verdict, update = _only(rest).stable, rest.update
     if verdict is None:
-        return unknown("the Jacobian has a parameter, or an eigenvalue too near the unit circle")
+        return _for_all_parameters(ctx, update)
     reason = "every eigenvalue of the Jacobian at the fixed point is inside the unit circle"
     denial = "an eigenvalue of the Jacobian at the fixed point is not inside the unit circle"
     truth = Truth.TRUE if verdict else Truth.FALSE
     return Verdict(truth, reason if verdict else denial, Basis.INTERVAL_ARITHMETIC)
+
+
+def _for_all_parameters(ctx: Context, update: Map | None) -> Verdict:
+    """Schur and Cohn's test, on a small linear system."""
+    if update is None or not update.affine or len(update.variables) > _SYMBOLIC_STATES:
+        return unknown("the Jacobian is too large, or has an eigenvalue too near the unit circle")
+    conditions, slope = conditions_of(ctx), update.jacobian([ZERO] * len(update.variables))
+    terms = sympy.Matrix(slope).charpoly(sympy.Dummy()).all_coeffs()
+    while len(terms) > 1:
+        top, last = terms[0], terms[-1]
+        verdict = conditions.compare(sympy.expand(top**2 - last**2), ">", ZERO)
+        if verdict.truth is not Truth.TRUE:
+            about = "an eigenvalue of the Jacobian can leave the inside of the unit circle"
+            point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
+            place = ", ".join(f"{x.name} = {brief_value(value).text}" for x, value in point.items())
+            return replace(verdict, reason=f"{about}, at {place}") if place else verdict
+        pairs = zip(terms[:-1], reversed(terms), strict=False)
+        terms = [sympy.expand(top * x - last * y) for x, y in pairs]
+    return Verdict(Truth.TRUE, "it passes Schur and Cohn's test", Basis.COMPUTER_ALGEBRA)
 
 
 def _only(rest: Rest) -> FixedPoint:

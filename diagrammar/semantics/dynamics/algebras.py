@@ -83,7 +83,7 @@ class Balls(_Fractions):
 
     def number(self, constant: Expr) -> Any:
         if constant.is_Rational:
-            return arb(fmpq(constant.p, constant.q))
+            return arb(constant.p) / constant.q
         if constant.free_symbols:
             raise NoValue(needs_value(constant))
         return enclose(constant, ctx.prec).ball

@@ -27,13 +27,14 @@ _FUNCTIONS: dict[Any, Any] = {
     sympy.Abs: np.abs, sympy.ceiling: np.ceil, sympy.erf: np.vectorize(math.erf, "d"),
     SELECT: np.where,
 }  # fmt: skip
+_LARGEST = 1 << 1000
 _DENSE = 4
 """Rows share one matrix if it has at most this many entries for each of their terms."""
 
 
 def as_float(constant: Expr) -> float:
-    if constant.is_Rational and abs(constant.p).bit_length() < 1000:
-        return float(constant.p / constant.q)
+    if constant.is_Rational and -_LARGEST < constant.p < _LARGEST:
+        return constant.p / constant.q  # type: ignore[no-any-return]
     return float(BALLS.number(constant))
 
 
@@ -118,7 +119,7 @@ def _blocks(tape: Tape, slots: Sequence[int]) -> Iterator[tuple[list[int], list[
     terms = 0
     for slot in slots:
         own = dict.fromkeys(tape.instructions[slot].arguments)
-        new = sum(x not in read for x in own)
+        new = len(own.keys() - read.keys())
         shared = 2 * new < len(own) and len(own) > _DENSE
         if block and not (shared and (len(block) + 1) * (len(read) + new) <= _DENSE * terms):
             yield block, list(read)

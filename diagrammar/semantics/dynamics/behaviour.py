@@ -22,6 +22,7 @@ from diagrammar.semantics.dynamics.systems import (
     Port,
     Program,
     System,
+    distinct,
     fed,
     point_box,
     pruned,
@@ -35,13 +36,17 @@ _MOST_BITS = 1 << 15
 
 
 def shown_outputs(system: System) -> dict[int, Port]:
-    """The outputs that are not states or inputs, by position."""
-    taken = {port.name for port in system.inputs + system.states}
-    seen = {*system.step.inputs}
-    return {
-        place: port._replace(name=port.name + "_out" * (port.name in taken))
+    """The outputs that are not just states or inputs under their own names, by position."""
+    sources = dict(zip(system.inputs + system.states, system.step.inputs, strict=True))
+    places = {
+        port: place
         for place, (port, wire) in enumerate(zip(system.outputs, system.results, strict=True))
-        if wire not in seen and not seen.add(wire)  # type: ignore[func-returns-value]
+        if sources.get(port) != wire
+    }
+    names = distinct((port.name for port in places), (port.name for port in sources))
+    return {
+        place: Port(name, port.space)
+        for (port, place), name in zip(places.items(), names, strict=True)
     }
 
 

@@ -23,7 +23,7 @@ from diagrammar.errors import InputError
 from diagrammar.semantics.continuous.kernel import normal_of
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import entries, inverse_of
-from diagrammar.semantics.continuous.variables import ZERO, Expr, real_coordinates, width
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates, width
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.networks import End, Network
 from diagrammar.semantics.dynamics.systems import (
@@ -86,17 +86,21 @@ def error_name(name: str) -> str:
     return f"ξ_{name}"
 
 
-def errors_on(tape: Tape, level: Level, parents: Slots, own: Slots) -> tuple[Slots, Slots]:
+def errors_on(tape: Tape, level: Level, predicted: Slots, own: Slots) -> tuple[Slots, Slots]:
     """`ε = μ − g(x)`, and `ξ = Σ⁻¹ ε`."""
-    gaps = tuple(map(tape.difference, own, tape.add(level.mean, level.inputs, parents)))
+    gaps = tuple(map(tape.difference, own, predicted))
 
-    def term(weight: Expr, gap: int) -> tuple[Expr, int]:
-        if weight.is_Rational:
-            return weight, gap
-        return sympy.S.One, tape.emit(sympy.Mul, (tape.emit(CONSTANT, (), weight), gap))
+    def error(row: Vector) -> int:
+        pairs = [(weight, gap) for weight, gap in zip(row, gaps, strict=True) if weight is not ZERO]
+        terms = [
+            gap
+            if weight.is_Rational
+            else tape.emit(sympy.Mul, (tape.emit(CONSTANT, (), weight), gap))
+            for weight, gap in pairs
+        ]
+        return tape.affine([weight if weight.is_Rational else ONE for weight, _ in pairs], terms)
 
-    rows = (zip(row, gaps, strict=True) for row in level.precision or ())
-    return gaps, tuple(tape.affine([term(*x) for x in row if x[0] is not ZERO]) for row in rows)
+    return gaps, tuple(map(error, level.precision or ()))
 
 
 def moved_on(tape: Tape, unit: Unit, own: Slots, rate: int, gradient: Slots) -> Slots:
@@ -273,6 +277,9 @@ def _level_system(box: Box, level: Level, units: Sequence[Unit], rate: Expr, lag
     def predicted(tape: Tape, x: Slots) -> Slots:
         return tape.add(level.mean, level.inputs, x)
 
+    def weighed(tape: Tape, x: Slots, mu: Slots) -> Slots:
+        return errors_on(tape, level, predicted(tape, x), mu)[1]
+
     def sent_up(tape: Tape, x: Slots, weights: Slots) -> Slots:
         return tape.pullback(predicted(tape, x), weights, x)
 
@@ -285,7 +292,7 @@ def _level_system(box: Box, level: Level, units: Sequence[Unit], rate: Expr, lag
     names = {}
     if units:
         word = error_name(units[0].name)
-        errors = computed(word, below, lambda *x: errors_on(x[0], level, *x[1:])[1], parents, own)
+        errors = computed(word, below, weighed, parents, own)
         values, sent = own, lagging or errors
         for place, unit in enumerate(units):
             read = ([group[place]] for group in (own, sent, rising))

@@ -5,12 +5,12 @@ All levels share one tape, on which the free energy `F = Σ εᵀ Σ⁻¹ ε + l
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -19,9 +19,9 @@ from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import InputError, NoValue
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import ZERO, Expr, width
-from diagrammar.semantics.dynamics.algebras import BALLS
+from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, Algebra
 from diagrammar.semantics.dynamics.circuits import Circuit, error_name, errors_on, moved_on
-from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.maps import Map, run
 from diagrammar.semantics.dynamics.systems import (
     Port,
     Ports,
@@ -40,9 +40,13 @@ _START_DENOMINATOR = 10**6
 
 
 class _Layout(NamedTuple):
-    """`gradient` is half that of F, in the `free` units. `lagging` holds the errors as states."""
+    """`gradient` is half that of F, in the `free` units. `lagging` holds the errors as states.
+
+    `levels` has each level's prediction, and its own units.
+    """
 
     tape: Tape
+    levels: Sequence[tuple[Slots, Slots]]
     rate: int
     inputs: Slots
     free: Slots
@@ -93,14 +97,18 @@ class Clamped:
         slots = {w: tape.sources(width(circuit.model.spaces[w])) for w in (*given, *latent)}
         gaps: list[int] = []
         errors: list[int] = []
+        levels: list[tuple[Slots, Slots]] = []
         for node, level, units in circuit.levels:
-            parents = flat(slots, node.inputs)
+            predicted = tape.add(level.mean, level.inputs, flat(slots, node.inputs))
             if units:
-                gap, error = errors_on(tape, level, parents, flat(slots, node.outputs))
+                gap, error = errors_on(tape, level, predicted, flat(slots, node.outputs))
+                levels.append((predicted, flat(slots, node.outputs)))
                 gaps += gap
                 errors += error
             else:
-                _assign(slots, node, tape.add(level.mean, level.inputs, parents))
+                rest = iter(predicted)
+                for wire, space in zip(node.outputs, node.box.cod, strict=True):
+                    slots[wire] = tuple(islice(rest, width(space)))
         free, (rate,) = flat(slots, latent), tape.sources(1)
         lagging = tape.sources(len(errors) * circuit.lag)
         gradient = tape.pullback(tuple(gaps), tuple(errors), free)
@@ -114,7 +122,7 @@ class Clamped:
         ]
         nexts += errors * circuit.lag
         parts = tuple(gaps), tuple(errors), gradient, tuple(nexts)
-        return _Layout(tape, rate, flat(slots, given), free, lagging, *parts)
+        return _Layout(tape, levels, rate, flat(slots, given), free, lagging, *parts)
 
     def _map(self, inputs: Vector, results: Slots) -> Map:
         layout = self._layout
@@ -129,7 +137,7 @@ class Clamped:
         return self._map(inputs, layout.free + layout.errors * self.circuit.lag)
 
     def program(self, rate: Expr) -> Program:
-        tape, slot, inputs, free, lagging, *_, nexts = self._layout
+        tape, _, slot, inputs, free, lagging, *_, nexts = self._layout
         return Program(tape, inputs, free + lagging, nexts, free, {slot: rate})
 
     def update(self, inputs: Vector, rate: Expr) -> Map:
@@ -144,17 +152,24 @@ class Clamped:
 
     def start(self, inputs: Vector, values: Mapping[str, Vector]) -> Vector:
         """Each unit that has no value is at its prediction, rounded. Errors that lag are 0."""
-        circuit, tape, given = self.circuit, Tape(), by_port(self.inputs, inputs)
-        own = {name: given[name] for name in circuit.causes} | dict(values) | given
-        wires = self._wires[0] | self._wires[1]
-        slots = {wires[name]: tape.add(own[name], (), ()) for name in wires if name in own}
-        for node, level, _ in circuit.levels:
-            _assign(slots, node, tape.add(level.mean, level.inputs, flat(slots, node.inputs)))
-        sweep = Map(tape, {}, (), flat(slots, self._wires[1].values()))
+        layout = self._layout
+        given, own = dict(zip(layout.inputs, inputs, strict=True)), by_port(self.free, layout.free)
+        for name in own.keys() & values.keys():
+            given.update(zip(own[name], values[name], strict=True))
+
+        def sweep(algebra: Algebra) -> list[Any]:
+            known = {slot: algebra.number(value) for slot, value in given.items()}
+            for predicted, units in layout.levels:
+                if not all(unit in known for unit in units):
+                    run(layout.tape, layout.tape.needed(predicted), known, algebra)
+                    for unit, slot in zip(units, predicted, strict=True):
+                        known.setdefault(unit, known[slot])
+            return [known[slot] for slot in layout.free]
+
         try:
-            balls = sweep.values((), BALLS)
+            balls = sweep(BALLS)
         except NoValue:
-            point = sweep.values(())
+            point = sweep(FORMULAS)
         else:
             if not all(ball.is_finite() and abs(ball) < 1e300 for ball in balls):
                 raise InputError("a prediction has no value to start at", hint="give `start = {…}`")
@@ -193,13 +208,6 @@ def clamp(circuit: Circuit, names: Collection[str]) -> Clamped:
 def constants(ports: Ports, point: Vector) -> Term:
     values = by_port(ports, point)
     return Parallel([Generator(point_box(space, values[name])) for name, space in ports])
-
-
-def _assign(slots: dict[int, Slots], node: Node, values: Slots) -> None:
-    """Give these slots to the node's outputs, but for those that have some."""
-    rest = iter(values)
-    for wire, space in zip(node.outputs, node.box.cod, strict=True):
-        slots.setdefault(wire, tuple(islice(rest, width(space))))
 
 
 def _rounded(value: Fraction) -> Fraction:

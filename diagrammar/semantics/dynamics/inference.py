@@ -7,13 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
 from flint import arb_mat, ctx
 
-from diagrammar.errors import InputError, NoValue
+from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import Rationals, inverse_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
@@ -24,6 +24,8 @@ from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.roots import Root, enclosed
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
+from diagrammar.semantics.scalars.enclosures import exact as exact_value
+from diagrammar.semantics.scalars.values import decimal_text
 
 _HALVINGS = 12
 
@@ -83,12 +85,15 @@ def settle(
         attracting = [point for point in attracting if settling.arrived(end[:size], point)]
         fault = f"the run from the start does not arrive at the rate {rate}: leave the rate out"
     reached = attracting[0] if attracting else None
-    return Rest(points, reached, "" if reached else rest.fault or fault, rest.complete), rate
+    fault = "" if reached else rest.fault or fault
+    return Rest(points, reached, fault, rest.complete, clamped.update(inputs, rate)), rate
 
 
 def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Expr:
     """`2/λ` for the largest eigenvalue of H. With lag it is `1/λ`, if the circuit is linear."""
     gradient, lag = clamped.gradient(inputs), clamped.circuit.lag
+    if len(gradient.variables) > settling.CERTIFIED_UNITS:
+        raise LimitError(f"a critical rate is found for at most {settling.CERTIFIED_UNITS} units")
     plain, top = not lag or clamped.update(inputs, ONE).affine, 1 if lag else 2
     exact = settling.rational_jacobian(gradient, root.exact) if plain else None
     if exact is not None and (largest := stability.rational_largest_eigenvalue(exact)):
@@ -125,12 +130,15 @@ def recognition(clamped: Clamped, inputs: Vector, point: FixedPoint) -> tuple[Ve
             return mean, Rationals().rows(exact.inv())
         inverse = curvature.inv()
 
-    def ball(row: int, column: int, bits: int) -> Any:
-        return inverse[row, column]
-
     @cache
     def entry(row: int, column: int) -> Expr:
-        name = "Σ*" + f"[{row + 1}, {column + 1}]" * (size > 1)
-        return enclosed(name, partial(ball, row, column))
+        return _decimal(inverse[row, column])
 
-    return mean, tuple(tuple(entry(*sorted((i, j))) for j in range(size)) for i in range(size))
+    covariance = tuple(tuple(entry(*sorted((i, j))) for j in range(size)) for i in range(size))
+    return mean if root.exact else tuple(map(_decimal, root.balls[:size])), covariance
+
+
+def _decimal(ball: Any) -> Expr:
+    """A number that goes by its first digits."""
+    digits = decimal_text(exact_value(ball.mid()))
+    return enclosed(f"({digits}…)" if ball < 0 else f"{digits}…", lambda bits: ball)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -72,9 +73,9 @@ class Map:
     @cached_property
     def floats(self) -> Stage:
         """From columns of points to columns of results."""
-        run = compiled(self.tape, (*self.given, *self.variables), self.results)
+        step = compiled(self.tape, (*self.given, *self.variables), self.results)
         given = np.array([as_float(value) for value in self.given.values()])[:, None]
-        return lambda points: run(np.vstack([given.repeat(points.shape[1], 1), points]))
+        return lambda points: step(np.vstack([given.repeat(points.shape[1], 1), points]))
 
     def differences(self, point: Array) -> Array:
         """The Jacobian in floating point, by central differences."""
@@ -104,20 +105,23 @@ class Map:
         return slopes, tape.needed(partials)
 
     def _run(self, order: Sequence[int], point: Sequence[Any], algebra: Algebra) -> dict[int, Any]:
-        known, number = dict(zip(self.variables, point, strict=True)), algebra.number
-        for slot in order:
-            operation, arguments, data = self.tape.instructions[slot]
-            read = [known[argument] for argument in arguments]
-            if operation is AFFINE:
-                offset, *coefficients = map(number, data)
-                terms = (c * x for c, x in zip(coefficients, read, strict=True))
-                known[slot] = algebra.total([offset, *terms])
-            elif operation is CONSTANT:
-                known[slot] = number(data)
-            elif operation is POWER:
-                known[slot] = algebra.power(read[0], data)
-            elif operation is not SOURCE:
-                known[slot] = algebra.apply(operation, read)
-            elif slot not in known:
-                known[slot] = number(self.given[slot])
+        known = {slot: algebra.number(self.given[slot]) for slot in order if slot in self.given}
+        known.update(zip(self.variables, point, strict=True))
+        run(self.tape, order, known, algebra)
         return known
+
+
+def run(tape: Tape, order: Sequence[int], known: dict[int, Any], algebra: Algebra) -> None:
+    """Add the values of these slots to `known`, which has those of the sources."""
+    for slot in order:
+        operation, arguments, data = tape.instructions[slot]
+        read = [known[argument] for argument in arguments]
+        if operation is AFFINE:
+            offset, *coefficients = map(algebra.number, data)
+            known[slot] = algebra.total([offset, *map(mul, coefficients, read)])
+        elif operation is CONSTANT:
+            known[slot] = algebra.number(data)
+        elif operation is POWER:
+            known[slot] = algebra.power(read[0], data)
+        elif operation is not SOURCE:
+            known[slot] = algebra.apply(operation, read)

@@ -90,10 +90,17 @@ class Network:
         states = ports((port.name for part in self.parts for port in part.states), now)
         ins = ports((self.parts[part].inputs[port].name for part, port in inputs), given, states)
         held = {wire: port.name for wire, port in zip(here(given + now), ins + states, strict=True)}
-        own = (self.parts[part].outputs[port].name for part, port in outputs)
+        own = [self.parts[part].outputs[port] for part, port in outputs]
+        # An output that was called after a state keeps that state's name.
+        direct = {
+            end
+            for end, port, wire in zip(outputs, own, here(shown), strict=True)
+            if wire in held and (port in self.parts[end[0]].states or port.name == held[wire])
+        }
+        fresh = ports((port.name for port in own), shown, ins + states)
         outs = tuple(
-            Port(held.get(wire, port.name), port.space)
-            for wire, port in zip(here(shown), ports(own, shown, ins + states), strict=True)
+            Port(held[wire] if end in direct else port.name, port.space)
+            for end, wire, port in zip(outputs, here(shown), fresh, strict=True)
         )
         inner = [
             (word, here(offset + wire for wire in wires))

@@ -62,12 +62,16 @@ class FixedPoint:
 
 
 class Rest(NamedTuple):
-    """`reached` is where the run from the start ends. `fault` says why it ends nowhere."""
+    """`reached` is where the run from the start ends. `fault` says why it ends nowhere.
+
+    `complete` says that there is certainly no other fixed point.
+    """
 
     points: Sequence[FixedPoint]
     reached: FixedPoint | None
     fault: str = ""
     complete: bool = False
+    update: Map | None = None
 
 
 def rational_jacobian(function: Map, point: Vector | None) -> Any:
@@ -97,8 +101,8 @@ def attracts(update: Map, root: Root, extend: Map | None = None) -> bool | None:
             return None
         if (verdict := stability.attracts(jacobian)) is not None:
             return verdict
-        point = tuple(extend.exactly(root.exact)) if extend and root.exact else root.exact
-        if (exact := rational_jacobian(update, point)) is not None and stability.marginal(exact):
+        # Where the map is not affine, an eigenvalue on the circle settles nothing.
+        if (exact := rational_jacobian(update, None)) is not None and stability.marginal(exact):
             return False
     return None
 
@@ -120,12 +124,12 @@ def is_minimum(gradient: Map, root: Root) -> bool | None:
         return True if dominant else None
 
 
-def rest_of_update(update: Map, ports: Ports, start: Vector | None) -> Rest:
+def rest_of_update(update: Map, ports: Ports, start: Vector) -> Rest:
     tape = update.tape
     residual = replace(
         update, results=tuple(map(tape.difference, update.variables, update.results))
     )
-    return _rest(residual, ports, start, partial(attracts, update), update)
+    return _rest(residual, ports, start, partial(attracts, update), update)._replace(update=update)
 
 
 def rest_of_descent(gradient: Map, ports: Ports, start: Vector) -> Rest:
@@ -135,7 +139,7 @@ def rest_of_descent(gradient: Map, ports: Ports, start: Vector) -> Rest:
 def _rest(
     residual: Map,
     ports: Ports,
-    start: Vector | None,
+    start: Vector,
     stable: Callable[[Root], bool | None],
     update: Map | None = None,
 ) -> Rest:
@@ -153,7 +157,7 @@ def _rest(
         if point.stable is False:
             return Rest([point], None, "the one fixed point is not stable", True)
         return Rest([point], point, "", True)
-    first = np.array([*map(as_float, start or (ZERO,) * size)])
+    first = np.array([*map(as_float, start)])
     scatter = np.random.default_rng(0).standard_normal((size, STARTS))
     scatter *= np.geomspace(0.1, 30, STARTS) * (1 + abs(first))[:, None]
     starts = np.column_stack([first, -first, 0 * first, first[:, None] + scatter])

@@ -6,6 +6,7 @@ with no state, and a loop is allowed just when it passes through a state.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -155,9 +156,9 @@ def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     used, found = set(taken), []
     numbers: dict[str, count[int]] = {}
     for name in names:
-        fresh = name
+        fresh, stem = name, re.sub(r"(?<=.)_\d+$", "", name)
         while fresh in used:
-            fresh = f"{name}_{next(numbers.setdefault(name, count(2)))}"
+            fresh = f"{stem}_{next(numbers.setdefault(stem, count(2)))}"
         used.add(fresh)
         found.append(fresh)
     return found
@@ -204,6 +205,14 @@ def on_tape(
         for wire, space in zip(outputs, box.cod, strict=True):
             (values if wire in cut else slots)[wire] = tuple(islice(made, width(space)))
     return slots, values
+
+
+def dependence(wiring: Wiring) -> list[list[int]]:
+    """For each output, the positions of the inputs that it is computed from."""
+    reads = {wire: {place} for place, wire in enumerate(wiring.inputs)}
+    for _, inputs, outputs in wiring.nodes:
+        reads.update(dict.fromkeys(outputs, set().union(*(reads[wire] for wire in inputs))))
+    return [sorted(reads[wire]) for wire in wiring.outputs]
 
 
 def _ports(wiring: Wiring, wires: Sequence[int], letter: str) -> Ports:

@@ -73,17 +73,18 @@ class Tape:
             self.instructions.append(instruction)
         return self._slots[instruction]
 
-    def affine(self, terms: Sequence[tuple[Expr, int]], offset: Expr = ZERO) -> int:
-        if not terms:
+    def affine(
+        self, coefficients: Sequence[Expr], slots: Sequence[int], offset: Expr = ZERO
+    ) -> int:
+        if not slots:
             return self.emit(CONSTANT, (), offset)
-        if len(terms) == 1 and terms[0][0] is ONE and offset is ZERO:
-            return terms[0][1]
-        coefficients, arguments = zip(*terms, strict=True)
-        self.instructions.append(Instruction(AFFINE, arguments, (offset, *coefficients)))
+        if len(slots) == 1 and coefficients[0] is ONE and offset is ZERO:
+            return slots[0]
+        self.instructions.append(Instruction(AFFINE, tuple(slots), (offset, *coefficients)))
         return len(self.instructions) - 1
 
     def difference(self, left: int, right: int) -> int:
-        return self.affine([(ONE, left), (-ONE, right)])
+        return self.affine((ONE, sympy.S.NegativeOne), (left, right))
 
     def add(self, formulas: Iterable[Expr], symbols: Sequence[Expr], slots: Slots) -> Slots:
         """The slots of these formulas, whose symbols stand for the given slots."""
@@ -97,9 +98,18 @@ class Tape:
 
         def build(node: Expr) -> int:
             if node.is_Add or (node.is_Mul and node.args[0].is_Rational):
-                parts = [term.as_coeff_Mul() for term in sympy.Add.make_args(node)]
-                terms = [(scale, slot(rest)) for scale, rest in parts if rest is not ONE]
-                return self.affine(terms, sum((c for c, rest in parts if rest is ONE), ZERO))
+                offset, scales, read = ZERO, [], []
+                for term in sympy.Add.make_args(node):
+                    parts = term.args
+                    # sympy's own split builds a product, even of one factor.
+                    plain = term.is_Mul and len(parts) == 2 and parts[0].is_Rational
+                    scale, rest = parts if plain else term.as_coeff_Mul()
+                    if rest is ONE:
+                        offset += scale
+                    else:
+                        scales.append(scale)
+                        read.append(slot(rest))
+                return self.affine(scales, read, offset)
             if node.is_Pow and node.exp.is_Integer:
                 return self.emit(POWER, (slot(node.base),), int(node.exp))
             if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
@@ -123,9 +133,11 @@ class Tape:
     def needed(self, results: Iterable[int]) -> list[int]:
         """The slots that these are computed from, in order."""
         wanted = set(results)
-        for slot in range(max(wanted, default=-1), -1, -1):
-            if slot in wanted:
-                wanted.update(self.instructions[slot].arguments)
+        pending = list(wanted)
+        while pending:
+            new = set(self.instructions[pending.pop()].arguments) - wanted
+            wanted |= new
+            pending += new
         return sorted(wanted)
 
     def varying(self, results: Iterable[int], variables: Iterable[int]) -> list[int]:
@@ -155,21 +167,23 @@ class Tape:
 
     def pullback(self, results: Slots, weights: Slots, variables: Slots) -> Slots:
         """The transposed Jacobian of the results in the variables, times the weights."""
-        terms: Mapping[int, list[tuple[Expr, int]]] = defaultdict(list)
+        scales: Mapping[int, list[Expr]] = defaultdict(list)
+        terms: Mapping[int, list[int]] = defaultdict(list)
         for result, weight in zip(results, weights, strict=True):
-            terms[result].append((ONE, weight))
+            scales[result].append(ONE)
+            terms[result].append(weight)
         order = self.varying(results, variables)
         moved = {*order, *variables}
-        for slot in reversed(order):
-            if not terms[slot]:
-                continue
-            total = self.affine(terms[slot])
+        for slot in (slot for slot in reversed(order) if terms[slot]):
+            total = self.affine(scales[slot], terms[slot])
             operation, arguments, data = self.instructions[slot]
             for place, argument in enumerate(arguments):
                 if operation is AFFINE:
-                    terms[argument].append((data[place + 1], total))
+                    scales[argument].append(data[place + 1])
+                    terms[argument].append(total)
                 elif argument in moved:
                     slope = self.partial(slot, place)
                     if self.instructions[slope] != (CONSTANT, (), ZERO):
-                        terms[argument].append((ONE, self.emit(sympy.Mul, (slope, total))))
-        return tuple(self.affine(terms[variable]) for variable in variables)
+                        scales[argument].append(ONE)
+                        terms[argument].append(self.emit(sympy.Mul, (slope, total)))
+        return tuple(self.affine(scales[variable], terms[variable]) for variable in variables)
