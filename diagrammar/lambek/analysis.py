@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 SEARCH_STEPS = 25_000_000
 _STEPS_PER_LINK = 40
 _CHART_ORDER = 8
+_QUICKER = {Calculus.NL: Calculus.AB, Calculus.LP: Calculus.L}
 
 
 class Analysis:
@@ -41,10 +42,11 @@ class Analysis:
     @cached_property
     def witness(self) -> Reading | None:
         """Any one reading, found the quickest way."""
-        if self.calculus is Calculus.LP:
-            in_order = Analysis(self.lattice, Calculus.L, self._budget).witness
-            if in_order:
-                return replace(in_order, calculus=Calculus.LP)
+        weaker = _QUICKER.get(self.calculus)
+        if weaker and not (weaker is Calculus.AB and self.lattice.has_product):
+            found = Analysis(self.lattice, weaker, self._budget).witness
+            if found:
+                return replace(found, calculus=self.calculus)
         return next(self.readings(), None)
 
     def count(self) -> int:

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, filterfalse, groupby
+from itertools import accumulate, combinations, filterfalse, groupby
 from math import comb, prod
+from operator import or_
 from typing import NamedTuple
 
 from diagrammar.lambek.focused import Context, FocusedSearch, Move, Share, factors, spine
@@ -122,14 +123,17 @@ class CommutativeForest(FocusedSearch):
         self, context: Context, goal: Type, every: bool
     ) -> Iterator[tuple[Context, Context, int]]:
         """The parts of the context whose atoms balance the goal's, each with the remainder."""
-        groups = _groups(context)
+        groups = self._connected(_groups(context))
         weights = [self.balance(group[0].type) for group in groups]
-        reachable = [{0}]
-        for group, weight in zip(groups, weights, strict=True):
-            self.budget.spend(len(reachable[-1]) * len(group) * (10 + weight.bit_length() // 64))
-            numbers = range(len(group) + 1)
-            reachable.append({total + n * weight for total in reachable[-1] for n in numbers})
-        pending: list[tuple[int, int, tuple[int, ...]]] = [(len(groups), self.balance(goal), ())]
+        # An atom must balance once no later group can change it.
+        masks = [self.balance.digits(group[0].type) for group in groups]
+        later = [*accumulate(reversed(masks), or_, initial=0)][-2::-1]
+        reachable = [{-self.balance(goal)}]
+        for group, weight, open_digits in zip(groups, weights, later, strict=True):
+            self.budget.spend(len(reachable[-1]) * len(group) * (15 + weight.bit_length() // 64))
+            totals = {total + n * weight for total in reachable[-1] for n in range(len(group) + 1)}
+            reachable.append(self.balance.zero_at(~open_digits, totals))
+        pending: list[tuple[int, int, tuple[int, ...]]] = [(len(groups), 0, ())]
         while pending:
             left, wanted, sizes = pending.pop()
             self.budget.spend(3)
@@ -145,6 +149,18 @@ class CommutativeForest(FocusedSearch):
             for taken, rest in _selections(groups, sizes, every):
                 self.budget.spend(len(context))
                 yield taken, rest, ways
+
+    def _connected(self, groups: list[Context]) -> list[Context]:
+        """Those that share an atom stand close, so that few atoms are unsettled at a time."""
+        self.budget.spend(len(groups) ** 2 // 8)
+        left = [(self.balance.digits(group[0].type), group) for group in groups]
+        ordered, met = [], 0
+        while left:
+            sharing = (at for at, (digits, _) in enumerate(left) if digits & met)
+            digits, group = left.pop(next(sharing, 0))
+            ordered.append(group)
+            met |= digits
+        return ordered
 
     def _with(self, context: Context, added: Iterable[Occurrence]) -> Context:
         """Products are taken apart, and equal types are kept together."""

@@ -117,11 +117,18 @@ class NonassociativeForest:
             else:
                 number = 0
                 for left, right, weight in self._splits(whole):
-                    self._budget.spend(_STEPS)
-                    if ways := self._proofs(left, goal.left):
-                        number += weight * ways * self._proofs(right, goal.right)
+                    self._budget.spend(2 * _STEPS)
+                    number += weight * self._pairs(left, right, goal)
             self._normal[whole, goal] = number
         return self._normal[whole, goal]
+
+    def _pairs(self, left: Structure, right: Structure, goal: Product) -> int:
+        """The smaller factor first, since it rules out most halvings at little cost."""
+        first, second = (left, goal.left), (right, goal.right)
+        if goal.right.size < goal.left.size:
+            first, second = second, first
+        ways = self._proofs(*first)
+        return ways and ways * self._proofs(*second)
 
     def _splits(self, whole: Structure) -> Iterator[tuple[Structure, Structure, int]]:
         for left, right in _halves(whole):
@@ -142,7 +149,7 @@ class NonassociativeForest:
         elif isinstance(goal.type, Product):
             first, second = goal.parts
             for left, right, goals in self._placed_splits(whole, 0):
-                if self._proofs(left, first.type) and self._proofs(right, second.type):
+                if self._pairs(left, right, goal.type):
                     yield (), [*goals, (left, first), (right, second)]
         else:
             for head, goals in self._spines(whole, goal.type):

@@ -28,7 +28,7 @@ def assert_links_are(found, expected):
     assert set(links) == expected
     assert found.count() == len(links) == len(expected)
     assert (found.witness is not None) == bool(expected)
-    for reading in islice(found.readings(), 3):
+    for reading in filter(None, [found.witness, *islice(found.readings(), 3)]):
         replay(reading.proof, found.lattice, found.calculus)
 
 
@@ -177,3 +177,16 @@ def test_showing_too_many_readings_is_unknown():
     [result] = diagrammar.loads(source).results
     assert result.status == "unknown"
     assert "writing out the readings" in result.reason
+
+
+def test_lp_shares_out_many_different_atoms():
+    names = [f"a{number}" for number in range(40)]
+    assert diagrammar.prove(f"{', '.join(names)} |- {' * '.join(reversed(names))} in LP")
+    chains = [f"{x}{n * 7 % 20}/{x}{n * 7 % 20 + 1}" for n in range(20) for x in "ab"]
+    claim = f"count({', '.join(chains)} |- (a0/a20) * (b0/b20)) == 1 in LP"
+    assert diagrammar.prove(claim)
+
+
+def test_nl_decides_long_products_and_long_applications():
+    assert diagrammar.prove(f"{', '.join('a' * 150)} |- {' * '.join('a' * 150)} in NL")
+    assert diagrammar.prove(f"{'a/a, ' * 1500}a |- a in NL")
