@@ -18,8 +18,8 @@ from diagrammar.prover.information.notation import (
 )
 from diagrammar.prover.information.problems import COMPUTED, OTHERWISE
 from diagrammar.prover.information.proofs import Proved
-from diagrammar.prover.trusted import shannon
 from diagrammar.prover.trusted.information import order as laws
+from diagrammar.prover.trusted.information import shannon
 from diagrammar.prover.trusted.information.claims import (
     Condition,
     Contrast,
