@@ -5,6 +5,7 @@ The verdict never depends on this. A question that would take long is left unans
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
@@ -15,7 +16,7 @@ from diagrammar.lambek.chart import Chart
 from diagrammar.lambek.lattice import Lattice
 from diagrammar.lambek.polymorphism import parts_of
 from diagrammar.lambek.readings import PlacedAtom, Reading
-from diagrammar.lambek.types import Atom, Calculus, Compound, Type, Under, skeleton
+from diagrammar.lambek.types import Atom, Calculus, Compound, Type, Under, atoms, skeleton
 from diagrammar.lambek.types import reverse_backslashes as reversed_
 from diagrammar.limits import Budget, OutOfWork
 
@@ -46,7 +47,8 @@ def why_not(lattice: Lattice, calculus: Calculus) -> list[str]:
 
     if telling := ask(_disagreement) or ask(_backslashes):
         return telling
-    return ask(_phrases) + (ask(_imbalance) or ask(_other_calculus)) + ask(_default_range)
+    variables = ask(_default_range) or ask(_undeclared_variable)
+    return ask(_phrases) + (ask(_imbalance) or ask(_other_calculus)) + variables
 
 
 def _budget(lattice: Lattice) -> Budget:
@@ -132,6 +134,19 @@ def _default_range(lattice: Lattice, calculus: Calculus) -> str | None:
         for name, choices in scheme.variables:
             if not choices:
                 return f"`{name}` in `{scheme.text}` ranges only over types made from the others"
+    return None
+
+
+def _undeclared_variable(lattice: Lattice, calculus: Calculus) -> str | None:
+    """A capital letter that one word repeats, and that no other type has."""
+    entries = {
+        edge.entry: Counter(a.name for a in atoms(edge.entry.type)) for edge in lattice.edges
+    }
+    users = Counter(name for names in entries.values() for name in names)
+    for entry, names in entries.items():
+        for name, uses in names.items():
+            if entry.words and len(name) == 1 and name.isupper() and uses > 1 and users[name] == 1:
+                return f"`{name}` in `{entry.text}` is an atom; `type {name}` makes it a variable"
     return None
 
 

@@ -203,3 +203,9 @@ def test_a_wrong_line_is_told_what_its_rule_needed(lines, calculus, told):
 def test_a_malformed_derivation_is_bad_input(lines, message):
     with pytest.raises(InputError, match=message):
         reason(lines)
+
+
+def test_a_premise_that_the_calculus_forbids_is_not_simply_recommended():
+    source = "derivation d {\n1: a |- a by Ax\n2: b |- b by Ax\n3: a\\b, a |- b by \\L 1, 2\n}"
+    [result] = diagrammar.loads(source).results
+    assert "`|- a` and `b, a |- b`, but L has no empty antecedents" in result.reason

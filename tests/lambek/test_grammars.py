@@ -245,3 +245,9 @@ def test_a_lambek_check_loads_no_heavy_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "diagrammar.lambek.chart" in loaded
     assert not {"sympy", "networkx", "numpy"} & set(loaded.split())
+
+
+def test_words_without_quotes_are_pointed_out():
+    document = diagrammar.loads("word John : np\nword walks, np : np\\s")
+    assert "without quotes `John` is an atom" in document.prove("John, walks |- s").reason
+    assert "quotes" not in document.prove("np |- s").reason

@@ -58,3 +58,8 @@ def test_a_cluster_shares_its_verb():
     document = diagrammar.loads(WORDS + "word and : (X\\X)/X = and")
     found = document.evaluate('meaning("John gave Mary a book and Sue a pen" |- s)')
     assert str(found) == "gave(John, Mary, a(book)) ∧ gave(John, Sue, a(pen))"
+
+
+def test_a_variable_that_was_not_declared_is_pointed_out():
+    verdict = diagrammar.loads(WORDS + r"word or : (T\T)/T").prove('"John or Mary walks" |- s')
+    assert "`type T` makes it a variable" in verdict.reason

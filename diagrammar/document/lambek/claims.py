@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from diagrammar.document.context import Context
 from diagrammar.document.lambek.grammar import calculus_of, grammar_of, type_of
@@ -14,13 +15,21 @@ from diagrammar.lambek.lexicon import UnknownWord
 from diagrammar.lambek.proofs import Rule
 from diagrammar.lambek.types import Type
 from diagrammar.prover.sequents.decide import decide_sequent
-from diagrammar.verdict import Verdict
+from diagrammar.verdict import Truth, Verdict
 
 _RULES = {rule.casefold(): rule for rule in Rule}
 
 
 def decide(ctx: Context, node: syntax.Sequent) -> Verdict:
-    return decide_sequent(analyse(ctx, node))
+    verdict = decide_sequent(analyse(ctx, node))
+    if verdict.truth is Truth.FALSE:
+        grammar = grammar_of(ctx)
+        for part in node.antecedent:
+            bare = part.name if isinstance(part, syntax.Name) and not part.quoted else ""
+            if grammar.lexicon.has(bare) and bare not in {*grammar.atoms, *grammar.abbreviations}:
+                note = f"without quotes `{bare}` is an atom, not the word"
+                return replace(verdict, reason=f"{verdict.reason}; {note}")
+    return verdict
 
 
 def analyse(ctx: Context, node: syntax.Sequent) -> Analysis:

@@ -159,7 +159,9 @@ class _Checker:
                 f"it cites {len(cited)} of the earlier lines, not {len(schema.premises)}"
             )
         if needed := premises_needed(line, cited):
-            clauses.append(f"here it would need {needed}")
+            empty = "`|- " in needed and self.calculus is not Calculus.L_STAR
+            but = f", but {self.calculus} has no empty antecedents" * empty
+            clauses.append(f"here it would need {needed}{but}")
         results = dict.fromkeys(f"`{step}`" for step, _ in islice(self._steps(line), 2))
         if results and cited and line.rule is not Rule.EXCHANGE:
             clauses.append(f"from {' and '.join(line.premises)} it gives {' or '.join(results)}")
