@@ -50,7 +50,7 @@ class Document:
 
     def evaluate(self, expression: str) -> Any:
         """What `show` would print, as a value: a `Fraction`, a sympy expression, a diagram, …"""
-        return _public(session.ask(expression, self.scope, "show").value)
+        return _public(session.evaluate(expression, self.scope))
 
     def draw(self, thing: str) -> Any:
         """The figure that `draw` would make."""

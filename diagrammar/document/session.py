@@ -89,6 +89,17 @@ def ask(
     return result
 
 
+def evaluate(text: str, scope: Scope) -> object:
+    """The value that `show` would print, without the work of printing it."""
+    request = parse_expression(source_of(text, "<claim>"), "show")
+    try:
+        with guarded(request):
+            _refuse_other_suffixes(request, _CLAIM_SUFFIXES)
+            return _value(Context(scope, request.suffixes), request.subject)
+    except OutOfWork as stop:
+        return unknown(str(stop))
+
+
 def run_statement(statement: syntax.Statement, scope: Scope) -> Result | None:
     """Raises `InputError`, with its place, for a bad statement."""
     ctx = Context(scope, statement.suffixes)
@@ -149,27 +160,47 @@ def _request(ctx: Context, statement: syntax.Request) -> Result | None:
         shown = Display("a figure", tex_text("a figure"))
         return Result(statement, Status.VALUE, "", figure, shown)
     if keyword == "show":
-        value = ctx.evaluate(statement.subject)
-        shown = values.display(value)
-        _refuse_ignored_suffixes(ctx, ("given", "using"))
+        value = _value(ctx, statement.subject)
         if isinstance(value, Verdict) and value.truth is Truth.UNKNOWN:
             return Result.of_verdict(statement, value)
-        return Result(statement, Status.VALUE, "", value, shown, ctx.working)
-    verdict = _verdict(ctx, statement.subject)
+        reason = _proviso(ctx, statement.subject)
+        return Result(statement, Status.VALUE, reason, value, values.display(value), ctx.working)
+    ctx, verdict = _verdict(ctx, statement.subject)
     # An assumption or a tolerance that went unread cannot spoil a proof, only a refutation.
     refuted = verdict.truth is Truth.FALSE
     _refuse_ignored_suffixes(ctx, ("within", "given", "using") if refuted else ())
+    if verdict.truth is Truth.TRUE and (proviso := _proviso(ctx, statement.subject)):
+        verdict = replace(verdict, reason=f"{verdict.reason}; the claim is made {proviso}")
     wanted = Truth.TRUE if keyword == "check" else Truth.FALSE
     return replace(Result.of_verdict(statement, verdict, wanted), working=ctx.working)
 
 
-def _verdict(ctx: Context, claim: syntax.Expr) -> Verdict:
+def _value(ctx: Context, subject: syntax.Expr) -> object:
+    value = ctx.evaluate(subject)
+    _refuse_ignored_suffixes(ctx, ("given", "using"))
+    return value
+
+
+def _proviso(ctx: Context, subject: syntax.Expr) -> str:
+    if not ctx.nonzero:
+        return ""
+    from diagrammar.document.provisos import proviso
+
+    return proviso(subject, ctx.nonzero)
+
+
+def _verdict(ctx: Context, claim: syntax.Expr) -> tuple[Context, Verdict]:
+    """The verdict, and the context in which it was reached."""
     try:
-        return ctx.claim(claim)
+        return ctx, ctx.claim(claim)
     except NoValue as cause:
-        return unknown(f"no proof was found, and there is no value to compute: {cause}")
+        from diagrammar.document.kernels.generic import with_generic_tables
+
+        if generic := with_generic_tables(ctx, claim):
+            return _verdict(generic, claim)
+        return ctx, unknown(f"no proof was found, and there is no value to compute: {cause}")
     except CertificateError as cause:
-        return unknown(f"the checker rejected the certificate that was found: {cause}")
+        return ctx, unknown(f"the checker rejected the certificate that was found: {cause}")
 
 
 def _declare(ctx: Context, statement: syntax.Statement) -> Result | None:

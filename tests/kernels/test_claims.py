@@ -95,3 +95,51 @@ def test_a_symbolic_power_is_right_where_eigenvalues_meet(claim, truth):
     diagram later { y ~ (zero ; two^n) }
     """
     assert bool(diagrammar.loads(PRELUDE + text).prove(claim)) is truth
+
+
+@pytest.mark.parametrize(
+    ("claim", "proviso"),
+    [
+        (
+            "P(x = 1 | x = 1) == 1 in line",
+            "evidence is possible and the values are defined (p != 0)",
+        ),
+        ("fair ; noise^t == fair", "where the values are defined (t is whole)"),
+        ("stationary(noise) == fair", "where the values are defined (a != 0)"),
+        ("P(x = 1) == p in line", None),
+    ],
+)
+def test_a_true_claim_says_where_it_is_made(document, claim, proviso):
+    verdict = document.prove(claim)
+    assert verdict
+    assert verdict.reason.endswith(proviso) if proviso else "where" not in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ("P(x = sun | y = 1) * P(y = 1) == P(y = 1 | x = sun) * P(x = sun) in vague", True),
+        ("P(x = sun | y = 1) == P(y = 1 | x = sun) in vague", False),
+        ("P(x = rain | do(y = 1)) == P(x = rain) in vague", True),
+        ("P(x = a) < 1 in vague", False),
+        ("P(y = 1) >= P(x = sun) given P(y = 1 | x = sun) == 1 in vague", True),
+        ("P(y | x) == sensor in vague", True),
+        ("prior ; sensor ; invert(sensor, prior) == prior", True),
+        ("normalise(lossy) == lossy", False),
+    ],
+)
+def test_claims_range_over_kernels_without_bodies(claim, truth):
+    text = """
+    kernel prior : Sky
+    kernel sensor : Sky -> Bit
+    partial kernel lossy : Bit
+    diagram vague {
+      x ~ prior
+      y ~ sensor(x)
+    }
+    """
+    assert bool(diagrammar.loads(PRELUDE + text).prove(claim)) is truth
+
+
+def test_evaluating_a_diagram_does_not_build_its_table(document):
+    assert len(document.evaluate(" * ".join(["fair"] * 40)).cod) == 40

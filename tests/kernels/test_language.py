@@ -203,7 +203,6 @@ def test_true_claims(document, claim):
     [
         "invert(id[Bit], zero) == id[Bit]",
         "fair ; invert(id[Bit], zero) == fair",
-        "P(x = 1) == 1/2 in condition(vague, y = 1)",
     ],
 )
 def test_no_verdict_rests_on_an_arbitrary_choice(document, claim):
