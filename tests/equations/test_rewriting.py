@@ -166,6 +166,22 @@ def test_a_chain_that_is_found_is_source_and_names_only_what_it_uses(document):
     assert document.prove(verdict.steps[0].text).truth == "true"
 
 
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("k^500 ; l ; k^500 == k^1001 by same", "holds"),
+        ("k^1001 == k^500 ; l ; k^500 by same", "holds"),
+        ("k^500 ; l ; l ; k^499 == k^1001 by same", "fails"),
+        ("(a ; b)^500 == (a ; b)^498 by cancel", "fails"),
+        ("h^1000 == h^998 by twice", "fails"),
+        ("k^30 == l^30 using same", "holds"),
+        ("k^30 ; h^9 == k^10 ; l^10 ; k^10 ; h using same, twice", "holds"),
+    ],
+)
+def test_diagrams_with_many_matches(claim, status):
+    assert statuses(f"check {claim}") == [status]
+
+
 def test_false_needs_a_model_of_the_axioms(document):
     verdict = document.prove("h == id using twice")
     assert (verdict.truth, verdict.axioms) == ("false", ("twice",))

@@ -6,7 +6,7 @@ outputs), share its functions with other parts, and choose for each reader which
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations, product
@@ -105,10 +105,42 @@ class Pattern:
             idle = {old for old, wire in pairs if old in unseen and wire not in used}
         return _Remnant(ordered, loose, idle)
 
+    @cached_property
+    def change(self) -> Counter[Box]:
+        """How many more uses of each box the new side has."""
+        return surplus(normal_form(self.new), self.form)
+
+    @cached_property
+    def counted(self) -> set[Kind]:
+        """The kinds of box whose numbers any use of the rule changes by exactly `change`.
+
+        Functions merge. Kernels vanish, unless both sides need all their inputs for one output.
+        """
+
+        def tight(side: Wiring) -> bool:
+            read = {*side.outputs, *(wire for node in side.nodes for wire in node.inputs)}
+            total = all(node.box.kind.total for node in side.nodes)
+            return total and len(side.outputs) == 1 and read.issuperset(side.inputs)
+
+        kinds = {Kind.BOX, Kind.PARTIAL}
+        return kinds | {Kind.KERNEL} if tight(self.form) and tight(normal_form(self.new)) else kinds
+
+    def shortfall(self, wanted: Counter[Box]) -> dict[Box, int]:
+        """What is left of a wanted change in the numbers of boxes, after one use of the rule."""
+        gaps = {box: wanted[box] - self.change[box] for box in (*wanted, *self.change)}
+        return {box: gap for box, gap in gaps.items() if gap}
+
     @property
     def looseness(self) -> tuple[int, int]:
         """Smaller for a pattern that is likely to have fewer matches."""
         return len(self.remnants[0].loose), -len(self.form.nodes)
+
+
+def surplus(ours: Wiring, theirs: Wiring) -> Counter[Box]:
+    """How many more uses of each box we have, where the numbers differ."""
+    counts = Counter([node[0] for node in ours.nodes])
+    counts.subtract(Counter([node[0] for node in theirs.nodes]))
+    return Counter({box: count for box, count in counts.items() if count})
 
 
 def contexts(

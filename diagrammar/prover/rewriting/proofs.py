@@ -21,7 +21,7 @@ from diagrammar.prover.equations.problems import Conditions, Problem
 from diagrammar.prover.rewriting.chains import Calculation, Link
 from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.rules import Rule, axioms_of
-from diagrammar.prover.rewriting.search import find_chain
+from diagrammar.prover.rewriting.search import Chain, find_chain, greedy_chain
 from diagrammar.prover.rewriting.steps import find_move, matching_budget, results
 from diagrammar.prover.trusted.equations import Counterexample
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
@@ -65,11 +65,12 @@ def wrong_step(
 ) -> str:
     """Says what the rule could have given."""
     found = results(host, rule, directions, matching_budget(host), linear=linear)
-    options = list(islice(found, _SUGGESTIONS + 1))
+    reason = f"one use of `{rule.name}` does not give this diagram"
+    printable = len(host.nodes) <= NODES_PRINTED
+    options = list(islice(found, _SUGGESTIONS + 1 if printable else 1))
     if not options:
         return f"`{rule.name}` has no convex match in the diagram before this step"
-    reason = f"one use of `{rule.name}` does not give this diagram"
-    if len(host.nodes) > NODES_PRINTED:
+    if not printable:
         return reason
     listed = " or ".join(f"`{printed(option)}`" for option in options[:_SUGGESTIONS])
     return f"{reason}; it could give {listed}" + ", among others" * (len(options) > _SUGGESTIONS)
@@ -110,12 +111,12 @@ def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Cond
     if (free := free_verdict(left.wiring, right.wiring)) is not None:
         return Derived(free)
     size = STEPS_A_NODE * (len(left.wiring.nodes) + len(right.wiring.nodes))
-    chain, _ = _search(left, right, rules, QUICK_STEPS + size)
-    if chain is not None:
-        return chain
+    for finder in (find_chain, greedy_chain):
+        if chain := _search(finder, left, right, rules, QUICK_STEPS + size)[0]:
+            return chain
     if (verdict := by_models(left, right, axioms_of(rules), conditions, MODEL_STEPS)) is not None:
         return Derived(verdict)
-    chain, outcome = _search(left, right, rules, SEARCH_STEPS + size)
+    chain, outcome = _search(find_chain, left, right, rules, SEARCH_STEPS + size)
     return chain or Derived(
         unknown(
             f"{outcome}, and no small model of the axioms tells the sides apart; "
@@ -155,12 +156,16 @@ def _countermodel(problem: Problem, candidate: object, steps: int) -> Verdict | 
 
 
 def _search(
-    left: Term, right: Term, rules: Sequence[Rule], steps: int
+    finder: Callable[[Wiring, Wiring, Sequence[Rule], Budget], Chain | None],
+    left: Term,
+    right: Term,
+    rules: Sequence[Rule],
+    steps: int,
 ) -> tuple[Derived | None, str]:
     """A checked chain, or why there is none."""
     budget = Budget(steps, "the search for a chain")
     try:
-        found = find_chain(left.wiring, right.wiring, rules, budget)
+        found = finder(left.wiring, right.wiring, rules, budget)
     except OutOfWork as stop:
         if budget.left >= 0:
             raise

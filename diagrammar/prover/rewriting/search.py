@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
 from itertools import count, islice
 from typing import NamedTuple
 
-from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.isomorphism import fingerprint
-from diagrammar.diagrams.normal_form import normal_form
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.isomorphism import fingerprint, isomorphism
+from diagrammar.diagrams.normal_form import normal_form, trimmed
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.limits import Budget
-from diagrammar.prover.rewriting.matches import Host, contexts
+from diagrammar.prover.rewriting.matches import Host, contexts, surplus
 from diagrammar.prover.rewriting.rules import Rule
+from diagrammar.prover.rewriting.steps import first_difference
 
 _MATCHES_A_RULE = 2_000
+
+Chain = tuple[list[Wiring], list[Rule]]
+"""Diagrams from left to right and the rule between each two, not yet checked."""
 
 
 class _Visit(NamedTuple):
@@ -25,13 +29,8 @@ class _Visit(NamedTuple):
     rule: Rule | None = None
 
 
-def find_chain(
-    left: Wiring, right: Wiring, rules: Sequence[Rule], budget: Budget
-) -> tuple[list[Wiring], list[Rule]] | None:
-    """Diagrams from left to right and the rule between each two, not yet checked.
-
-    None if there is nothing more to try. Raises `OutOfWork` when the budget is spent.
-    """
+def find_chain(left: Wiring, right: Wiring, rules: Sequence[Rule], budget: Budget) -> Chain | None:
+    """None if there is nothing more to try. Raises `OutOfWork` when the budget is spent."""
     seen: tuple[dict[Hashable, _Visit], ...] = ({}, {})
     queues: tuple[list[tuple[int, int, _Visit]], ...] = ([], [])
     ticket = count()
@@ -60,6 +59,43 @@ def find_chain(
     return None
 
 
+def greedy_chain(
+    left: Wiring, right: Wiring, rules: Sequence[Rule], budget: Budget
+) -> Chain | None:
+    """The same, after rewriting for as long as the numbers of boxes come closer to the right's.
+
+    It finds long, dull chains, whose every diagram has too many matches for all to be tried.
+    """
+    forms: list[Wiring] = [normal_form(left)]
+    used: list[Rule] = []
+    goal = normal_form(right)
+    while step := next(_closer(Host(forms[-1]), goal, rules, budget), None):
+        forms.append(step[0])
+        used.append(step[1])
+    if not used:
+        return None
+    if isomorphism(forms[-1], goal) is not None:
+        return forms, used
+    rest = find_chain(forms[-1], goal, rules, budget)
+    return rest and (forms[:-1] + rest[0], used + rest[1])
+
+
+def _closer(
+    host: Host, goal: Wiring, rules: Sequence[Rule], budget: Budget
+) -> Iterator[tuple[Wiring, Rule]]:
+    def size(gaps: Mapping[Box, int]) -> int:
+        return sum(map(abs, gaps.values()))
+
+    wanted, near = surplus(goal, host.form), first_difference(host.form, goal)
+    for rule in rules:
+        for pattern in map(rule.pattern, (True, False)):
+            if size(pattern.shortfall(wanted)) < size(wanted):
+                for context in contexts(pattern, host, budget, near=near):
+                    form = trimmed(context.fill(pattern.new))
+                    if size(surplus(goal, form)) < size(wanted):
+                        yield form, rule
+
+
 def _is_linear(wiring: Wiring) -> bool:
     nodes = wiring.nodes
     read = [*wiring.outputs, *(wire for node in nodes for wire in node.inputs)]
@@ -67,7 +103,7 @@ def _is_linear(wiring: Wiring) -> bool:
     return all(node.box.kind is Kind.BOX for node in nodes) and sorted(read) == sorted(written)
 
 
-def _joined(ours: _Visit, theirs: _Visit) -> tuple[list[Wiring], list[Rule]]:
+def _joined(ours: _Visit, theirs: _Visit) -> Chain:
     def trail(visit: _Visit) -> list[_Visit]:
         visits = [visit]
         while visits[-1].parent:

@@ -12,7 +12,7 @@ from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
 from diagrammar.prover.equations.free import labelling
-from diagrammar.prover.rewriting.matches import Host, contexts
+from diagrammar.prover.rewriting.matches import Host, contexts, surplus
 from diagrammar.prover.rewriting.rules import Rule
 from diagrammar.prover.trusted.equations import Labelling
 from diagrammar.prover.trusted.rewriting import Context, Rewrite, check_rewrite
@@ -48,17 +48,22 @@ def find_move(
     The rule's old side is looked for in `before` and its new side in `after`, the tighter first.
     """
     budget = matching_budget(before)
-    plans = [(forwards, in_before) for forwards in directions for in_before in (True, False)]
-    plans.sort(key=lambda plan: rule.pattern(plan[0] == plan[1]).looseness)
-    growth = len(rule.right.nodes) - len(rule.left.nodes)
-    plans.sort(key=lambda plan: len(after.nodes) - len(before.nodes) != growth * (2 * plan[0] - 1))
+    wanted = surplus(after.form, before.form)
+    gaps = {forwards: rule.pattern(forwards).shortfall(wanted) for forwards in directions}
+    plans = [
+        (forwards, in_before)
+        for forwards in directions
+        if rule.pattern(forwards).counted.isdisjoint(box.kind for box in gaps[forwards])
+        for in_before in (True, False)
+    ]
+    plans.sort(key=lambda plan: (bool(gaps[plan[0]]), rule.pattern(plan[0] == plan[1]).looseness))
     for forwards, in_before in plans[:1] if linear and len(directions) == 1 else plans:
         host, other = (before, after) if in_before else (after, before)
         pattern = rule.pattern(forwards == in_before)
         ambiguous = len(host.nodes) > _SMALL and all(
             len(host.uses[node.box]) > 2 for node in pattern.form.nodes
         )
-        near = _first_difference(host.form, other.form) if ambiguous else 0
+        near = first_difference(host.form, other.form) if ambiguous else 0
         for context in contexts(pattern, host, budget, linear=linear, near=near):
             if move := replay(before, after, rule, forwards, context, in_before):
                 return move
@@ -101,7 +106,7 @@ def results(
                 yield form
 
 
-def _first_difference(ours: Wiring, theirs: Wiring) -> int:
+def first_difference(ours: Wiring, theirs: Wiring) -> int:
     """The first of our nodes whose history the other diagram lacks."""
     own, other = (
         ancestries(
