@@ -1,9 +1,13 @@
 """Claims about finite kernels: written sides, their working, and where they are made."""
 
+from fractions import Fraction
+
 import pytest
+import sympy
 
 import diagrammar
 from diagrammar.errors import InputError
+from diagrammar.semantics.finite import runs
 
 PRELUDE = """
 space Bit = {0, 1}
@@ -143,3 +147,41 @@ def test_claims_range_over_kernels_without_bodies(claim, truth):
 
 def test_evaluating_a_diagram_does_not_build_its_table(document):
     assert len(document.evaluate(" * ".join(["fair"] * 40)).cod) == 40
+
+
+def test_a_posterior_in_sixty_parameters_stays_a_product():
+    ps, qs = ([f"{letter}{at}" for at in range(30)] for letter in "pq")
+    lines = [
+        "space Bit = {0, 1}",
+        f"param {', '.join(ps + qs)} in (0, 1)",
+        "kernel prior : Bit = [2/3, 1/3]",
+        "diagram bayes {\ny ~ prior",
+        *(
+            f"x{p} : Bit ~ if(y == 0, [1 - {p}, {p}], [1 - {q}, {q}])"
+            for p, q in zip(ps, qs, strict=True)
+        ),
+        "}",
+    ]
+    evidence = ", ".join(f"x{p} = 0" for p in ps)
+    against, towards = (" * ".join(f"(1 - {x})" for x in xs) for xs in (ps, qs))
+    point = ", ".join([*(f"{p} = 1/2" for p in ps), *(f"{q} = 1/4" for q in qs)])
+    document = diagrammar.loads("\n".join(lines))
+    value = document.evaluate(f"subs(P(y = 1 | {evidence}), {point}) in bayes")
+    assert value == Fraction(3**30, 3**30 + 2**31)
+    assert document.prove(f"P(y = 0, {evidence}) == 2/3 * {against} in bayes")
+    assert not document.prove(f"P(y = 0, {evidence}) == 2/3 * {towards} in bayes")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "P(x = 1 | y = 0) in line",
+        "P(x = y | do(x = 1)) in line",
+        "P(y = 1) in condition(line, x != y)",
+        "P(x = 1, y = 1 | x + y > 0) in line",
+    ],
+)
+def test_the_sum_over_runs_is_the_eliminated_polynomial(document, monkeypatch, query):
+    eliminated = document.evaluate(query)
+    monkeypatch.setattr(runs, "_TABLES", 1)
+    assert sympy.cancel(document.evaluate(query) - eliminated) == 0

@@ -14,9 +14,11 @@ from diagrammar.document.context import Context
 from diagrammar.document.kernels import events
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
-from diagrammar.semantics.finite import inference
+from diagrammar.semantics.finite import inference, runs
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.functor import headed
+from diagrammar.semantics.finite.network import network_of
+from diagrammar.semantics.scalars.operations import divide
 
 
 def probability(ctx: Context, call: syntax.Call) -> object:
@@ -55,6 +57,9 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
         model = events.intervened(ctx, model, actions)
     columns, event = events.event_of(ctx, model, subjects)
     rows, evidence = events.event_of(ctx, model, conditions)
+    wide = not rows and not columns and network_of(model).ring is not None
+    if wide and (value := _by_runs(ctx, model, evidence, event)) is not None:
+        return value
     try:
         table = inference.probability(model, rows, evidence, columns, event)
     except inference.OpenInput as stop:
@@ -72,6 +77,17 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
     kind = Kind.KERNEL if event == CERTAIN else Kind.PARTIAL
     table = headed(table, model, rows, columns)
     return Generator(Box(" ".join(call.text.split()), table.dom, table.cod, kind, table))
+
+
+def _by_runs(ctx: Context, model: Wiring, evidence: Event, event: Event) -> Scalar | None:
+    both = evidence.both(event)
+    if not runs.is_wide(model, both) or not event.values.keys().isdisjoint(model.inputs):
+        return None
+    above, below = runs.mass(model, both), runs.mass(model, evidence)
+    if above is None or below is None or below.value == 0:
+        return None
+    ctx.nonzero += above.nonzero
+    return divide(above.value, below.value, ctx.nonzero)
 
 
 def _steps(
