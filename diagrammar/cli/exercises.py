@@ -37,21 +37,18 @@ def command(
 
     With a class list, each student gets a variant. A file that was edited is never replaced.
     """
-    from diagrammar.document.imports import declare_file
-    from diagrammar.document.scope import Scope
     from diagrammar.teaching.exercises import handouts
     from diagrammar.teaching.exercises.folder import write_folder
+    from diagrammar.teaching.exercises.material import read_material
     from diagrammar.teaching.exercises.sheets import draw_sheet
 
     seed = random.randrange(10**9) if seed is None else seed
     students = handouts.read_class_list(class_list) if class_list else [""]
-    scope = Scope()
-    if own:
-        declare_file(own, scope)
+    material = read_material(own) if own else None
     variants, hidden = {}, not (class_list and sys.stderr.isatty())
     with click.progressbar(students, hidden=hidden, file=sys.stderr) as progress:
         for student in progress:
-            sheet = draw_sheet(topic, count, seed, level, scope if own else None, student)
+            sheet = draw_sheet(topic, count, seed, level, material, student)
             variants[student] = handouts.sheet_files(sheet, pdf)
     files = handouts.class_files(variants, sheet.origin) if class_list else variants[""]
     write_folder(output, files)

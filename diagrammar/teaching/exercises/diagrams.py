@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from diagrammar.diagrams import boxes as laws
@@ -23,7 +23,9 @@ from diagrammar.teaching.exercises.models import MODEL
 from diagrammar.teaching.exercises.problems import (
     Draw,
     Kind,
+    N,
     Problem,
+    balanced,
     block,
     code,
     decided,
@@ -49,7 +51,7 @@ _LEGEND = "Boxes with round corners are functions, and the others are kernels. W
 
 
 def kinds(level: int) -> list[Kind]:
-    return [equal, transcribe, equal, deterministic]
+    return [balanced(_equation), transcribe, balanced(_equation), balanced(_determinism)]
 
 
 def _moves(chance: Random, boxes: Sequence[Box], wires: Spaces) -> Iterator[tuple[Term, Term]]:
@@ -88,7 +90,7 @@ def _moves(chance: Random, boxes: Sequence[Box], wires: Spaces) -> Iterator[tupl
 
 def _sides(draw: Draw) -> tuple[Term, Term]:
     chance = draw.chance
-    boxes = [box for box in models.own_boxes(draw.own) if box.dom] if draw.own else _STOCK
+    boxes = [box for box in draw.own.boxes if box.dom] if draw.own else _STOCK
     require(boxes)
     first = Generator(chance.choice(boxes))
     layers: list[tuple[Term, ...]] = [(first, first)]
@@ -113,29 +115,30 @@ def _declared(*terms: Term) -> tuple[str, ...]:
     return models.declarations(boxes, abstract=True)
 
 
-def _claim(draw: Draw, title: str, prompt: str, is_equation: bool) -> Problem:
-    wanted = draw.chance.random() < 0.5
-    for _ in range(10):  # So that half the claims are true.
-        left, right = _sides(draw)
-        require(str(left) != str(right))
-        claim = f"{left} == {right}" if is_equation else f"deterministic({left})"
-        declarations = _declared(left, right)
-        if (truth := decided(scope_of(declarations), claim)) == wanted:
-            break
-    figure = f"draw {claim} with decide = no" if is_equation else f"draw {left}"
-    prompt = f"{prompt} {_LEGEND}{block(figure)}"
-    working = block(f"{'check' if truth else 'refute'} {claim}")
+def _equation(draw: Draw) -> Problem:
+    left, right = _sides(draw)
+    require(str(left) != str(right))
+    prompt = f"Does this equation hold for every choice of the spaces and boxes? {_LEGEND}"
+    prompt += block(f"draw {left} == {right} with decide = no")
+    sides = {f"left{N}": left, f"right{N}": right}
+    return _claim("Are these diagrams equal?", prompt, "{} == {}", sides)
+
+
+def _determinism(draw: Draw) -> Problem:
+    term, _ = _sides(draw)
+    kinds = [node.box.kind for node in term.wiring.nodes]
+    require(laws.Kind.FUNCTION in kinds and 0 < kinds.count(laws.Kind.KERNEL) < 3)
+    prompt = "Is copying this diagram's outputs always the same as running it twice on one input?"
+    prompt += f" {_LEGEND}" + block(f"draw {term}")
+    return _claim("Is this diagram deterministic?", prompt, "deterministic({})", {MODEL: term})
+
+
+def _claim(title: str, prompt: str, form: str, sides: Mapping[str, Term]) -> Problem:
+    claim, declarations = form.format(*sides.values()), _declared(*sides.values())
+    truth = decided(scope_of(declarations), claim)
+    names = (f"diagram {name} = {term}" for name, term in sides.items())
+    working = block(*names, f"{'check' if truth else 'refute'} {form.format(*sides)}")
     return Problem(title, prompt, declarations, claim, "true or false", truths([truth]), working)
-
-
-def equal(draw: Draw) -> Problem:
-    prompt = "Does this equation hold for every choice of the spaces and boxes?"
-    return _claim(draw, "Are these diagrams equal?", prompt, is_equation=True)
-
-
-def deterministic(draw: Draw) -> Problem:
-    prompt = "For every choice of the boxes, is copying the outputs the same as running it twice?"
-    return _claim(draw, "Is this diagram deterministic?", prompt, is_equation=False)
 
 
 def transcribe(draw: Draw) -> Problem:

@@ -40,7 +40,7 @@ def _system(draw: Draw, states: int) -> tuple[Box, Box, FiniteSpace]:
         space = chance.choice(PAIRS if states == 2 else TRIPLES)
         step = models.random_box(chance, "t", (space,), space)
         return models.random_box(chance, "p", (), space), step, space
-    small = [box for box in models.own_boxes(draw.own) if models.is_small(box)]
+    small = draw.own.tables
     steps = [box for box in small if box.dom == box.cod]
     require(steps)
     step = chance.choice(steps)
@@ -109,7 +109,7 @@ def follow(draw: Draw) -> Problem:
     visits = [spell(space.values[state]) for state in path]
     prompt = _opening(start, step)
     prompt += f"Find the probability that its first values are {code(', '.join(visits))}."
-    prompt += block(*models.shown([start, step]))
+    prompt += models.tables([start, step])
     events = ", ".join(f"x{time} = {visit}" for time, visit in enumerate(visits, 1))
     declarations = models.model_declarations(_unrolled(start, step, None, len(path)))
     how = f"Multiply the chance of the start by that of each move: {' · '.join(map(str, factors))}."
@@ -121,8 +121,7 @@ def _sensor(draw: Draw, space: FiniteSpace) -> Box:
     if not draw.own:
         output = draw.chance.choice([pair for pair in PAIRS if pair is not space])
         return models.random_box(draw.chance, "s", (space,), output)
-    boxes = (box for box in models.own_boxes(draw.own) if models.is_small(box))
-    sensors = [box for box in boxes if box.dom == (space,) != box.cod]
+    sensors = [box for box in draw.own.tables if box.dom == (space,) != box.cod]
     require(sensors)
     return draw.chance.choice(sensors)
 
@@ -147,7 +146,8 @@ def track(draw: Draw) -> Problem:
         f"It is seen only through {code(sensor.name)}, which reads {code(', '.join(events))}. "
         "After each reading, find the distribution of the state at that time."
     )
-    prompt += block(f"draw {MODEL} with direction = right", *models.shown([start, step, sensor]))
+    prompt += block(f"draw {MODEL} with direction = right")
+    prompt += models.tables([start, step, sensor])
     how = "Predict by one step, weigh each state by the chance of the reading, and normalise."
     return Problem(
         "Filter",

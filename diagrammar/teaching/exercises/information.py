@@ -18,6 +18,7 @@ from diagrammar.teaching.exercises.problems import (
     Kind,
     N,
     Problem,
+    balanced,
     block,
     code,
     decided,
@@ -38,7 +39,7 @@ _ANY_MODEL = "The spaces and the kernels are unknown."
 
 
 def kinds(level: int) -> list[Kind]:
-    return [figures, shrink, inequalities, measure]
+    return [balanced(figures), shrink, inequalities, measure]
 
 
 def _shape(draw: Draw) -> tuple[tuple[str, ...], list[str]]:
@@ -60,17 +61,14 @@ def _tree(draw: Draw) -> Wiring:
 
 def figures(draw: Draw) -> Problem:
     chance = draw.chance
-    wanted = chance.random() < 0.5
     declarations, wires = _shape(draw)
-    scope, wires = scope_of(declarations), [*chance.sample(wires, 3)]
-    quantities = [f"I({a}; {b})" for a, b in map(sorted, combinations(wires, 2))]
-    quantities += [f"H({chance.choice(wires)})"] * (draw.level > 1)
-    for _ in range(20):  # So that half the tables are consistent.
-        tenths = chance.sample(range(1, 10), len(quantities))
-        reported = sorted(zip(quantities, (f"0.{tenth}" for tenth in tenths), strict=True))
-        claim = f"consistent({', '.join(f'{q} == {v}' for q, v in reported)}) in {MODEL}"
-        if (truth := decided(scope, claim)) == wanted:
-            break
+    wires = sorted(chance.sample(wires, 3))
+    quantities = [f"H({chance.choice(wires)})"] * (draw.level > 1)
+    quantities += [f"I({a}; {b})" for a, b in combinations(wires, 2)]
+    tenths = chance.sample(range(1, 10), len(quantities))
+    reported = [(name, f"0.{tenth}") for name, tenth in zip(quantities, tenths, strict=True)]
+    claim = f"consistent({', '.join(map(' == '.join, reported))}) in {MODEL}"
+    truth = decided(scope_of(declarations), claim)
     prompt = f"{_ANY_MODEL} Can some model of this shape have all these figures?"
     prompt += block(f"draw {MODEL} with direction = right")
     prompt += table(["quantity", "bits"], [[code(quantity), value] for quantity, value in reported])
@@ -87,9 +85,8 @@ def inequalities(draw: Draw) -> Problem:
     declarations, wires = _shape(draw)
     scope, claims = scope_of(declarations), []
     forms = ["I({0}; {1}) <= I({0}; {2})", "H({0} | {1}) >= H({0} | {2})"]
-    forms += ["I({0}; {1} | {2}) <= I({0}; {1})", "I({0}; {1}, {2}) == I({0}; {2})"] * (
-        draw.level > 1
-    )
+    if draw.level > 1:
+        forms += ["I({0}; {1} | {2}) <= I({0}; {1})", "I({0}; {1}, {2}) == I({0}; {2})"]
     wanted = [draw.chance.random() < 0.5 for _ in range(3)]
     for truth in wanted:
         for _ in range(12):
@@ -132,7 +129,7 @@ def shrink(draw: Draw) -> Problem:
     prompt = (
         f"Find the {words}, ${formula}$, of {code(p)} from {code(q)}. "
         f"Find it again after both have gone through {code(k)}."
-    ) + block(*models.shown(boxes))
+    ) + models.tables(boxes)
     working = "Send both states through the channel, and compare. The divergence cannot grow."
     return Problem(
         "Process the data",
@@ -163,7 +160,7 @@ def measure(draw: Draw) -> Problem:
     prompt = f"The state {code(p)} goes through {code(k)}. Find the {words}, in bits."
     return Problem(
         "Count the bits",
-        prompt + block(*models.shown(boxes)),
+        prompt + models.tables(boxes),
         declarations,
         f"{question} within 0.001",
         "three decimals, or a formula with log(…, 2)",

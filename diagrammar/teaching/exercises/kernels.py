@@ -45,7 +45,7 @@ def chain(draw: Draw, length: int, from_state: bool) -> list[Box]:
     """Boxes that compose, one wire wide."""
     chance = draw.chance
     if draw.own:
-        small = [box for box in models.own_boxes(draw.own) if models.is_small(box)]
+        small = draw.own.tables
         options = [box for box in small if len(box.dom) == (not from_state)]
         boxes: list[Box] = []
         while options and len(boxes) < length:
@@ -81,7 +81,7 @@ def table_problem(
     form = f"a row […], with entries for {outputs}"
     if term.dom:
         form = f"a matrix [[…], …], with rows for {inputs} and columns for {outputs}"
-    prompt += block(*models.shown(boxes))
+    prompt += models.tables(boxes)
     answer = models.matrix(rows, not term.dom)
     return Problem(title, prompt, declarations, question, form, answer, how, sums)
 
@@ -121,7 +121,7 @@ def _model(draw: Draw, shape: Sequence[Sequence[int]]) -> Wiring:
     if not draw.own:
         return models.random_model(draw.chance, shape, tuple(draw.chance.sample(PAIRS, len(shape))))
     wiring = models.own_model(draw)
-    require(all(models.is_small(node.box) for node in wiring.nodes))
+    require(all(node.box.body is not None for node in wiring.nodes))
     return wiring
 
 
@@ -133,7 +133,9 @@ def _events(draw: Draw, wiring: Wiring) -> list[str]:
     ]
 
 
-def _probability(draw: Draw, title: str, wiring: Wiring, query: str, foil: str) -> Problem:
+def _probability(
+    draw: Draw, title: str, wiring: Wiring, query: str, foil: str, how: str
+) -> Problem:
     """`foil` is a simpler query, which must have another value."""
     declarations = models.model_declarations(wiring)
     scope, question = scope_of(declarations), f"{query} in {MODEL}"
@@ -147,8 +149,9 @@ def _probability(draw: Draw, title: str, wiring: Wiring, query: str, foil: str) 
     require(value not in (0, 1, other) and value not in given)
     models.require_small(draw, [value])
     prompt = f"Find {code(query)} in this model."
-    prompt += block(f"draw {MODEL} with direction = right", *models.shown(boxes))
-    return Problem(title, prompt, declarations, question, FRACTION, str(value), sums=(question,))
+    prompt += block(f"draw {MODEL} with direction = right")
+    prompt += models.tables(boxes)
+    return Problem(title, prompt, declarations, question, FRACTION, str(value), how, (question,))
 
 
 def infer(draw: Draw) -> Problem:
@@ -158,7 +161,8 @@ def infer(draw: Draw) -> Problem:
     subject, *evidence = (events[i] for i in sorted(draw.chance.sample(range(len(events)), count)))
     require(draw.own or events[-1] in evidence)
     query = f"P({subject} | {', '.join(evidence)})"
-    return _probability(draw, "Reason from the evidence", wiring, query, f"P({subject})")
+    how = "Divide the probability of everything together by that of the evidence."
+    return _probability(draw, "Reason from the evidence", wiring, query, f"P({subject})", how)
 
 
 def intervene(draw: Draw) -> Problem:
@@ -166,4 +170,5 @@ def intervene(draw: Draw) -> Problem:
     events = _events(draw, wiring)
     cause, effect = draw.chance.choice(events[:-1]), events[-1]
     query, foil = f"P({effect} | do({cause}))", f"P({effect} | {cause})"
-    return _probability(draw, "Intervene", wiring, query, foil)
+    how = "Replace the box that makes the wire by its new value, and keep the other boxes."
+    return _probability(draw, "Intervene", wiring, query, foil, how)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from diagrammar.document.lambek.grammar import Grammar
-from diagrammar.document.scope import Scope
 from diagrammar.grammar.spelling import spell
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.derivations import Derivation, Line, lines_of
@@ -18,6 +17,7 @@ from diagrammar.lambek.proofs import Rule
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.types import Atom, Over, Slash, Type, Under, atoms, skeleton
 from diagrammar.prover.sequents.written import Mistake, check_derivation
+from diagrammar.teaching.exercises.material import Material, material_of
 from diagrammar.teaching.exercises.problems import (
     Draw,
     Kind,
@@ -61,8 +61,8 @@ def kinds(level: int) -> list[Kind]:
 
 
 @cache
-def _english(level: int) -> Scope:
-    return scope_of(_ENGLISH[:level])
+def _english(level: int) -> Material:
+    return material_of(scope_of(_ENGLISH[:level]))
 
 
 class _Phrase(NamedTuple):
@@ -93,13 +93,11 @@ class _Phrase(NamedTuple):
 
     @property
     def table(self) -> str:
-        rows = ([code(entry.text), code(str(entry.type))] for entry in self.lexicon)
-        return table(["word", "type"], rows)
-
-
-def _entries(draw: Draw) -> list[Entry]:
-    lexicon = (draw.own or _english(draw.level)).state(Grammar).lexicon
-    return [entry for entry in lexicon if not entry.variables]
+        words: dict[Type, list[str]] = defaultdict(list)
+        for entry in self.lexicon:
+            words[entry.type].append(code(entry.text))
+        rows = ([", ".join(texts), code(str(type_))] for type_, texts in words.items())
+        return table(["words", "type"], rows)
 
 
 def _phrase(entries: Sequence[Entry], words: Sequence[str], goal: Type) -> _Phrase:
@@ -140,7 +138,7 @@ def _grown(chance: Random, entries: Sequence[Entry], goal: Type, depth: int) -> 
 
 
 def _sentence(draw: Draw) -> _Phrase:
-    entries = _entries(draw)
+    entries = (draw.own or _english(draw.level)).entries
     goal = Atom("S" if not any(_heads(entries, Atom("s"))) else "s")
     words = [entry.text for entry in _grown(draw.chance, entries, goal, 0)]
     require(len(words) in _WORDS[draw.level] and len(set(words)) == len(words))
@@ -231,6 +229,9 @@ def type_word(draw: Draw) -> Problem:
     words[place] = GAP
     phrase = _phrase(whole.lexicon, words, whole.goal)
     before, after = (" ".join(side) for side in (words[:place], words[place + 1 :]))
+    lexicon, sides = Lexicon(phrase.lexicon), ([before] * bool(before), [after] * bool(after))
+    for atom in dict.fromkeys(atom for known in reading.types for atom in atoms(known)):
+        require(not Analysis(lexicon.lattice([*sides[0], atom, *sides[1]], whole.goal)).witness)
     parts = [before and spell(before, quoted=True), str(type_), after and spell(after, quoted=True)]
     filled = f"{', '.join(filter(None, parts))} |- {whole.goal}"
     return Problem(

@@ -8,16 +8,14 @@ from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
-from diagrammar.diagrams.boxes import Box, Constant
+from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.printing import block_text, wire_names
-from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces
-from diagrammar.diagrams.terms import Generator, Term
+from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
-from diagrammar.document.scope import Scope
 from diagrammar.document.values import Product
 from diagrammar.grammar.spelling import spell
-from diagrammar.semantics.finite.table import Table, finite, size
-from diagrammar.teaching.exercises.problems import Draw, N, require
+from diagrammar.semantics.finite.table import Table, finite, points, size
+from diagrammar.teaching.exercises.problems import Draw, N, code, require, table
 
 MODEL = f"m{N}"
 PAIRS = (
@@ -32,8 +30,6 @@ TRIPLES = (
     FiniteSpace("Level", ("low", "mid", "high")),
 )
 
-_MOST_ENTRIES = 16
-_MOST_WIRES = 5
 _DENOMINATORS = {1: 40, 2: 100, 3: 200}
 _OWN_DENOMINATOR = 10**7
 
@@ -65,50 +61,27 @@ def rows_of(box: Box) -> Sequence[Sequence[Fraction]]:
     return box.body.rows
 
 
-def is_small(box: Box) -> bool:
-    """Whether it is a short table of fractions."""
-    if not isinstance(box.body, Table) or not box.kind.total or len(box.cod) != 1:
-        return False
-    if size(finite(box.dom + box.cod)) > _MOST_ENTRIES or box.body.arbitrary:
-        return False
-    return all(isinstance(entry, Fraction) for row in box.body.rows for entry in row)
-
-
 def require_small(draw: Draw, numbers: Iterable[Fraction]) -> None:
     most = _OWN_DENOMINATOR if draw.own else _DENOMINATORS[draw.level]
     require(all(number.denominator <= most for number in numbers))
 
 
-def own_boxes(scope: Scope) -> list[Box]:
-    """The declared ones, and those inside diagrams, such as an imported network's."""
-    boxes = (node.box for term in _own_terms(scope) for node in term.wiring.nodes)
-    by_name = {box.name: box for box in boxes if not isinstance(box.body, Constant)}
-    return [box for box in by_name.values() if len(box.cod) == 1 and box.kind.total]
-
-
-def _own_terms(scope: Scope) -> list[Term]:
-    return [entry.value for entry in scope.definitions.values() if isinstance(entry.value, Term)]
-
-
 def own_model(draw: Draw) -> Wiring:
     """A few named wires of one of the lecturer's models, with all their causes."""
     assert draw.own
-    terms = [term for term in _own_terms(draw.own) if not isinstance(term, Generator)]
-    models = [term.wiring for term in terms if term.wiring.names and not term.dom]
-    require(models)
-    whole, kept = draw.chance.choice(models), set[int]()
-    require(all(node.box.kind.total for node in whole.nodes))
+    require(draw.own.models)
+    most = draw.level + 2
+    whole, kept = draw.chance.choice(draw.own.models), set[int]()
     for start in draw.chance.sample(range(len(whole.nodes)), min(len(whole.nodes), 20)):
         grown, pending = set(kept), [start]
-        while pending and len(grown) <= _MOST_WIRES:
+        while pending and len(grown) <= most:
             if (index := pending.pop()) not in grown:
                 grown.add(index)
                 pending += [whole.producers[wire] for wire in whole.nodes[index].inputs]
-        if len(grown) <= min(draw.level + 2, _MOST_WIRES):
+        if len(grown) <= most:
             kept = grown
     builder, here, names = WiringBuilder(), dict[int, int](), wire_names(whole)
     for box, inputs, outputs in (whole.nodes[index] for index in sorted(kept)):
-        require(len(outputs) == 1 and not isinstance(box.body, Constant))
         (here[outputs[0]],) = builder.add(box, tuple(here[wire] for wire in inputs))
     require(len(here) > 1)
     return builder.finish(here.values(), {names[old]: (new,) for old, new in here.items()})
@@ -143,5 +116,15 @@ def model_declarations(wiring: Wiring, abstract: bool = False) -> tuple[str, ...
     return (*boxes, f"diagram {MODEL}{'' if wiring.inputs else ' '}{text}")
 
 
-def shown(boxes: Iterable[Box]) -> list[str]:
-    return list(dict.fromkeys(f"show {spell(box.name)}" for box in boxes))
+def tables(boxes: Iterable[Box]) -> str:
+    """As Markdown, with each box's name in its corner and a row for each input."""
+    written = []
+    for box in dict.fromkeys(boxes):
+        inputs, outputs = (
+            [code(", ".join(point)) if point else "chance" for point in points(finite(side))]
+            for side in (box.dom, box.cod)
+        )
+        arrow = f"{product_text(box.dom)} -> " * bool(box.dom) + product_text(box.cod)
+        rows = ([name, *map(str, row)] for name, row in zip(inputs, rows_of(box), strict=True))
+        written.append(table([code(f"{box.name} : {arrow}"), *outputs], rows))
+    return "".join(written)

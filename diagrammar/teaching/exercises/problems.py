@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
@@ -11,13 +12,20 @@ from diagrammar.document import session
 from diagrammar.document.results import Result
 from diagrammar.document.scope import Scope
 from diagrammar.errors import InputError, Source
+from diagrammar.teaching.exercises.material import Material
 
 N = "ǂ"
 """Ends each name that a problem declares, until the problem is given its number."""
 
+_BALANCING_DRAWS = 400
+
 
 class Reject(Exception):
     """This draw is trivial, or too large. Another is made."""
+
+
+class Exhausted(Exception):
+    """This kind of problem cannot be made from what there is."""
 
 
 def require(condition: object) -> None:
@@ -45,22 +53,38 @@ class Problem:
     preface: str = ""
     blank_preface: str = ""
 
-    def numbered(self, number: str) -> Problem:
+    def numbered(self, number: int) -> Problem:
         def named(text: str | tuple[str, ...]) -> Any:
-            return text.replace(N, number) if isinstance(text, str) else (*map(named, text),)
+            return text.replace(N, str(number)) if isinstance(text, str) else (*map(named, text),)
 
         return Problem(**{key: named(text) for key, text in vars(self).items()})
 
 
 class Draw(NamedTuple):
-    """`own` holds the lecturer's declarations, if the problems are to come from those."""
+    """`own` is the lecturer's material, if the problems are to come from that."""
 
     chance: Random
     level: int
-    own: Scope | None = None
+    own: Material | None = None
 
 
 Kind: TypeAlias = Callable[[Draw], Problem]
+
+
+def balanced(kind: Kind) -> Kind:
+    """A kind whose answer is true or false, drawn so that guessing either earns half the marks."""
+
+    def drawn(draw: Draw) -> Problem:
+        wanted, last = draw.chance.choice(("true", "false")), None
+        for _ in range(_BALANCING_DRAWS):
+            with suppress(Reject):
+                if (last := kind(draw)).answer == wanted:
+                    break
+        if last is None:
+            raise Exhausted
+        return last
+
+    return drawn
 
 
 def scope_of(declarations: Iterable[str]) -> Scope:

@@ -12,11 +12,11 @@ from random import Random
 from diagrammar.display import Step
 from diagrammar.document import session
 from diagrammar.document.exercises.questions import BLANK
-from diagrammar.document.scope import Scope
 from diagrammar.errors import InputError
-from diagrammar.teaching.exercises.models import own_boxes
+from diagrammar.teaching.exercises.material import Material
 from diagrammar.teaching.exercises.problems import (
     Draw,
+    Exhausted,
     Kind,
     Problem,
     Reject,
@@ -44,23 +44,20 @@ _ATTEMPTS = 1500
 _REPEATS = 40
 _LONGEST_FORMULA = 75
 _INSTRUCTIONS = (
-    "Put each answer in place of its `_`, and write each derivation between its braces. "
-    "Write values out: an answer cannot name the question's kernels or call a solver. "
-    "Only `answer` and `derivation` statements are read."
+    "Put each answer in place of its `_`, or between a derivation's braces. Work each one out: "
+    "an answer cannot repeat the question or call a solver. Only the `answer` and `derivation` "
+    "statements are marked."
 )
+_HANDING_IN = "Write your answers in the `.diag` file, which says what form each one takes."
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`origin` says how to draw it again, so it goes only into the solutions.
-
-    `primes` follow the numbers in its names, to tell them from the lecturer's own.
-    """
+    """`origin` says how to draw it again, so it goes only into the solutions."""
 
     title: str
     problems: Sequence[Problem]
     origin: str
-    primes: str = ""
 
     def source(self, with_solutions: bool) -> str:
         opening = self.origin if with_solutions else _INSTRUCTIONS
@@ -80,6 +77,7 @@ class Sheet:
     def markdown(self, with_solutions: bool) -> str:
         title = re.sub(r"([^\w\s])", lambda mark: "\\" * mark[1].isascii() + mark[1], self.title)
         parts = [f"# {title}" + ": solutions" * with_solutions]
+        parts += [] if with_solutions else [_HANDING_IN]
         for number, problem, declarations in self._numbered():
             parts += [f"## {number}. {problem.title}", block(*declarations, options="silent")]
             parts.append(problem.prompt)
@@ -91,7 +89,7 @@ class Sheet:
         """With the declarations that no earlier problem has made."""
         made: set[str] = set()
         for number, problem in enumerate(self.problems, 1):
-            numbered = problem.numbered(f"{number}{self.primes}")
+            numbered = problem.numbered(number)
             yield number, numbered, [line for line in numbered.declarations if line not in made]
             made.update(numbered.declarations)
 
@@ -118,7 +116,7 @@ def _step(step: Step) -> str:
 
 
 def draw_sheet(
-    topic: str, count: int, seed: int, level: int, own: Scope | None = None, student: str = ""
+    topic: str, count: int, seed: int, level: int, own: Material | None = None, student: str = ""
 ) -> Sheet:
     """The same for the same arguments. Students of one seed get the same kinds in one order."""
     kinds: list[Kind] = import_module(f"diagrammar.teaching.exercises.{topic}").kinds(level)
@@ -135,13 +133,7 @@ def draw_sheet(
         raise InputError(message, hint=f"ask for fewer, try another `--level`{needs}")
     title = f"Exercises on {TITLES[topic]}" + (student and f", for {student}")
     origin = f"Solutions, at level {level} with seed {seed}."
-    return Sheet(title, [*problems.values()], origin, _primes(own) if own else "")
-
-
-def _primes(own: Scope) -> str:
-    names = [named.name for box in own_boxes(own) for named in (box, *box.dom, *box.cod)]
-    clashes = filter(None, (re.fullmatch(r"[mpq]\d+('*)", name) for name in names))
-    return max((clash[1] + "'" for clash in clashes), default="")
+    return Sheet(title, [*problems.values()], origin)
 
 
 def _add_problem(problems: dict[object, Problem], kind: Kind, draw: Draw) -> bool:
@@ -151,6 +143,8 @@ def _add_problem(problems: dict[object, Problem], kind: Kind, draw: Draw) -> boo
             problem = kind(draw)
         except Reject:
             continue
+        except Exhausted:
+            break
         if problems.setdefault((problem.declarations, problem.question), problem) is problem:
             return True
         if (repeats := repeats + 1) == _REPEATS:

@@ -1,4 +1,4 @@
-"""Holds the questions and judges answers to them. As a program, it serves a line of JSON at a time."""
+"""Holds the questions and judges answers. As a program, it serves a line of JSON at a time."""
 
 from __future__ import annotations
 

@@ -96,6 +96,8 @@ class Marker:
             folder = Path(os.path.abspath(path)).parent.name
             keys = [key for key in map(student_key, (folder, path.stem)) if key in variants]
             variant = keys[0] if keys else ""
+            if variant not in ("", student_key(path.stem)) and student == path.stem:
+                student = f"{folder}/{student}"  # Or the row could pass for another student's.
             paper = variants[variant] if keys else next(iter(variants.values()), solutions)
             if variants and not keys:
                 script = Script(fault="neither its folder nor its name is in the class list")
