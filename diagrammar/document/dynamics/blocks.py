@@ -101,7 +101,7 @@ def _block(ctx: Context, block: syntax.Block) -> System:
     nexts = [targets[f"{word}'"] for word in states]
     returned = [*nexts, *(line.targets[0] for line in sent), *shown]
     inputs = [*block.inputs, *cut, *((held[w], names.of(s, held[w])) for w, s in states.items())]
-    whole = [
+    whole: list[syntax.Assignment | syntax.Directive] = [
         *body,
         *sent,
         syntax.Directive(block.source, block.start, block.end, "return", returned),

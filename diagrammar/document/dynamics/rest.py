@@ -12,7 +12,7 @@ from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.display import Display, Pictured
 from diagrammar.document.context import Context
 from diagrammar.document.continuous.points import bound
-from diagrammar.document.dynamics.printing import brief_value, tabulated
+from diagrammar.document.dynamics.printing import Cell, brief_value, tabulated
 from diagrammar.document.dynamics.settings import Settings, missing
 from diagrammar.document.equations.claims import conditions_of
 from diagrammar.errors import InputError, NoValue
@@ -80,8 +80,11 @@ class Settled(Pictured):
                 notes.append("at any rate that is small enough")
         if places and not self.complete:
             notes.append("no other fixed point was found")
-        header = ["state", *(x.kind + ", reached" * (x.point is self.chosen) for x in places)]
-        rows = [
+        header: list[Cell] = [
+            "state",
+            *(x.kind + ", reached" * (x.point is self.chosen) for x in places),
+        ]
+        rows: list[list[Cell]] = [
             [name, *(brief_value(x.point[at]) for x in places)] for at, name in enumerate(names)
         ]
         return tabulated([header, *rows] if places else [], notes)
@@ -168,7 +171,7 @@ def _answer(
         else:
             found, fault = None, f"the fixed point need not be stable: {verdict.reason}"
     places = [Place(point.point, kind) for point, kind in kinds.items()]
-    return Settled(ports, places, found and found.point, fault, found, rate, rest.complete)
+    return Settled(ports, places, found.point if found else None, fault, found, rate, rest.complete)
 
 
 def _finite(settings: Settings) -> Settled:

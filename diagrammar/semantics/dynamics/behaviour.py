@@ -61,7 +61,7 @@ def unrolled(
     outside, shown, held = iter(builder.inputs), shown_outputs(system), len(system.states)
     state, names, outputs = builder.splice(start, ()), {}, []
     for time in range(steps + 1):
-        given = []
+        given: list[int] = []
         for name, space in system.inputs:
             if name in inputs:
                 given += builder.add(point_box(space, inputs[name][time]), ())

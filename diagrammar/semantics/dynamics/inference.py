@@ -78,9 +78,9 @@ def settle(
     attracting = [point for point in points if point.stable is not False]
     fault = f"the rate {rate} is too large: leave it out, or see `critical_rate`"
     if attracting and not rest.complete:
-        start = np.array([[as_float(x)] for x in clamped.start(inputs, values)])
+        first = np.array([[as_float(x)] for x in clamped.start(inputs, values)])
         with np.errstate(all="ignore"):
-            end = settling.iterate(clamped.update(inputs, rate), start)[:, 0]
+            end = settling.iterate(clamped.update(inputs, rate), first)[:, 0]
         size = len(attracting[0].root.found)
         attracting = [point for point in attracting if settling.arrived(end[:size], point)]
         fault = f"the run from the start does not arrive at the rate {rate}: leave the rate out"

@@ -215,7 +215,8 @@ def descend(gradient: Map, points: Array, steps: int = STEPS) -> Array:
     slopes, rates = gradient.floats(points), np.full(points.shape[1], 1e-3)
     for _ in range(steps):
         sizes = np.linalg.norm(slopes, axis=0)
-        if not (sizes > 1e-8).any():
+        # A run that has come to a kink has a slope, but no step that is short enough.
+        if not ((sizes > 1e-8) & (rates > 1e-15)).any():
             break
         moved = points - rates * slopes
         after = gradient.floats(moved)

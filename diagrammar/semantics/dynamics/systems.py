@@ -143,8 +143,8 @@ def pruned(wiring: Wiring) -> Wiring:
     """Without the boxes that no output needs."""
     nodes = ancestry(wiring, wiring.outputs)
     live = {*wiring.inputs, *(wire for node in nodes for wire in node.outputs)}
-    builder, moved = WiringBuilder(wiring.spaces_of(wiring.inputs)), {}
-    moved.update(zip(wiring.inputs, builder.inputs, strict=True))
+    builder = WiringBuilder(wiring.spaces_of(wiring.inputs))
+    moved = dict(zip(wiring.inputs, builder.inputs, strict=True))
     for box, inputs, outputs in nodes:
         moved.update(zip(outputs, builder.add(box, tuple(moved[w] for w in inputs)), strict=True))
     names = {n: tuple(moved[w] for w in ws) for n, ws in wiring.names.items() if live >= set(ws)}
