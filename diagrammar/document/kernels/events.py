@@ -163,10 +163,6 @@ def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wir
         for wire, part in zip(wires, parts, strict=True):
             if wire in sources:
                 raise InputError("this wire is set twice", item, "keep one")
-            names = [name for name, named in model.names.items() if wire in named]
-            if len(names) > 1:
-                message = f"`{names[0]}` and `{names[1]}` are one wire, so `do` would set both"
-                raise InputError(message, item, "pass one through a function: `fun x. x`")
             (space,) = finite([model.spaces[wire]])
             sources[wire] = None if part is None else _source(ctx, part, space)
     return intervene(model, sources)

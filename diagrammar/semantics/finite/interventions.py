@@ -2,25 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.errors import InputError
+
+
+class Alias(int):
+    """A wire under a later name, as after `y = x`. Only `do` tells it from the wire it is `of`."""
+
+    of: int
+
+    def __new__(cls, of: int) -> Alias:
+        alias = super().__new__(cls, of)
+        alias.of = of
+        return alias
+
+
+def named_apart(wires: Sequence[int], named: set[int]) -> tuple[int, ...]:
+    """Wires for new names: aliases for those that repeat or are in `named`, which they join."""
+    apart = tuple([Alias(w) if w in named or wires.count(w) > 1 else w for w in wires])
+    named.update(wires)
+    return apart
 
 
 def intervene(wiring: Wiring, sources: Mapping[int, Box | None]) -> Wiring:
     """Each of these wires comes from its state or, for None, from a new input after the others."""
-    opened = [w for w, state in sources.items() if state is None and w not in wiring.inputs]
-    inputs = [*wiring.inputs, *opened]
+    _require_one_name(wiring, sources)
+    cut = {wire for wire in sources if not isinstance(wire, Alias)}
+    given = cut.intersection(wiring.inputs)
+    inputs = [*wiring.inputs, *(w for w in sources if sources[w] is None and w not in given)]
     builder = WiringBuilder(wiring.spaces_of(inputs))
-    here = dict(zip(inputs, builder.inputs, strict=True))
+    here = dict(zip(map(_key, inputs), builder.inputs, strict=True))
+
+    def moved(wires: Sequence[int]) -> tuple[int, ...]:
+        for wire in wires:
+            if isinstance(wire, Alias) and _key(wire) not in here:
+                here[_key(wire)] = Alias(*moved([wire.of]))
+        return tuple([here[_key(wire)] for wire in wires])
+
     for wire, state in sources.items():
         if state is not None:
-            (here[wire],) = builder.add(state, ())
+            (here[_key(wire)],) = builder.add(state, ())
     for box, read, written in wiring.nodes:
-        if not written or not all(wire in sources for wire in written):
-            outputs = builder.add(box, tuple([here[wire] for wire in read]))
-            for wire, output in zip(written, outputs, strict=True):
+        if not written or not cut.issuperset(written):
+            for wire, output in zip(written, builder.add(box, moved(read)), strict=True):
                 here.setdefault(wire, output)
-    names = {name: tuple([here[wire] for wire in wires]) for name, wires in wiring.names.items()}
-    return builder.finish([here[wire] for wire in wiring.outputs], names)
+    names = {name: moved(wires) for name, wires in wiring.names.items()}
+    return builder.finish(moved(wiring.outputs), names)
+
+
+def _key(wire: int) -> int:
+    return -id(wire) if isinstance(wire, Alias) else wire
+
+
+def _require_one_name(wiring: Wiring, wires: Iterable[int]) -> None:
+    counts = Counter(_key(wire) for named in wiring.names.values() for wire in set(named))
+    for wire in wires:
+        if counts[_key(wire)] > 1:
+            first, second, *_ = (name for name, named in wiring.names.items() if wire in named)
+            message = f"`{first}` and `{second}` are one wire, so `do` would set both"
+            raise InputError(message, hint="pass one through a function: `fun x. x`")
