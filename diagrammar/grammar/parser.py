@@ -8,12 +8,13 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from lark import Lark, UnexpectedToken
+from lark import Lark
 from platformdirs import user_cache_path
 
 from diagrammar import limits
 from diagrammar.errors import InputError, LimitError, Source
 from diagrammar.grammar import syntax
+from diagrammar.grammar.automaton import Tables, feed
 from diagrammar.grammar.builder import SyntaxBuilder
 from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, Token, statements
 
@@ -28,8 +29,8 @@ class BadStatement(InputError):
 
 
 @cache
-def _lark() -> tuple[Lark, dict[str, str]]:
-    """The parser, and its terminal for each keyword and operator."""
+def _lark() -> tuple[Lark, Tables, dict[str, str]]:
+    """The parser, its tables, and its terminal for each keyword and operator."""
     # Lark's own choice of cache is a pickle in the shared temporary folder.
     folder = user_cache_path("diagrammar")
     with suppress(OSError):
@@ -42,7 +43,7 @@ def _lark() -> tuple[Lark, dict[str, str]]:
         transformer=SyntaxBuilder(),
         cache=str(folder / f"parser-{sys.implementation.cache_tag}.pickle"),
     )
-    return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
+    return parser, Tables.of(parser), {t.pattern.value: t.name for t in parser.terminals}
 
 
 def parse(source: Source) -> Iterator[syntax.Statement | InputError]:
@@ -71,41 +72,46 @@ def parse_expression(source: Source, keyword: str = "check") -> syntax.Request:
 
 
 def _parse_statement(tokens: list[Token]) -> syntax.Statement:
-    lark, terminals = _lark()
-    parser = lark.parse_interactive("")
-    feed, stack = parser.parser_state.feed_token, parser.parser_state.state_stack
-    last = tokens[-1]
-    end = Token(last.source, last.end, last.end, "$END", "")
-    index = depth = 0
-    try:
-        while index < len(tokens):
-            token = tokens[index]
-            if token.word in terminals:
-                if token.kind == "SYMBOL":
-                    token.type = terminals[token.word]
-                    depth += (token.word in OPENERS) - (token.word in CLOSERS)
-                    if depth > limits.NESTING or len(stack) > _STACK_LIMIT:
-                        message = f"the nesting passes the limit of {limits.NESTING} levels"
-                        raise LimitError(message, token, "name its parts")
-                elif terminals[token.word] in parser.choices() and _is_keyword(tokens, index):
-                    token.type = terminals[token.word]
-                    if token.word == "in":
-                        _join_starred_calculus(tokens, index + 1)
-            feed(token)  # type: ignore[arg-type]
-            index += 1
-        statement: syntax.Statement = feed(end, True)  # type: ignore[arg-type]
-    except UnexpectedToken:
-        from diagrammar.grammar.complaints import complaint
+    _, tables, terminals = _lark()
+    states, values = [tables.start], list[syntax.Statement]()
+    depth = 0
+    for index, token in enumerate(tokens):
+        if token.word in terminals:
+            if token.kind == "SYMBOL":
+                token.type = terminals[token.word]
+                depth += (token.word in OPENERS) - (token.word in CLOSERS)
+                if depth > limits.NESTING or len(states) > _STACK_LIMIT:
+                    message = f"the nesting passes the limit of {limits.NESTING} levels"
+                    raise LimitError(message, token, "name its parts")
+            elif terminals[token.word] in tables.actions[states[-1]] and _is_keyword(tokens, index):
+                token.type = terminals[token.word]
+                if token.word == "in":
+                    _join_starred_calculus(tokens, index + 1)
+        if not feed(tables, states, values, token):
+            raise _bad_statement(tokens, index, states)
+    if not feed(tables, states, values, _end(tokens)):
+        raise _bad_statement(tokens, len(tokens), states)
+    values[-1].end = tokens[-1].end
+    return values[-1]
 
-        spellings = {name: word for word, name in terminals.items()}
-        expected = {spellings.get(name, name) for name in parser.accepts()}
-        error = BadStatement(*complaint([*tokens, end], index, expected))
-        if tokens[0].type in ("NAME", terminals["partial"]):
-            after_keyword = tokens[2 if tokens[0].word == "partial" else 1 :]
-            error.declared = next((t for t in after_keyword[:1] if t.kind == "NAME"), None)
-        raise error from None
-    statement.end = last.end
-    return statement
+
+def _end(tokens: list[Token]) -> Token:
+    return Token(tokens[-1].source, tokens[-1].end, tokens[-1].end, "$END", "")
+
+
+def _bad_statement(tokens: list[Token], index: int, states: list[int]) -> BadStatement:
+    from diagrammar.grammar.complaints import complaint
+
+    lark, _, terminals = _lark()
+    parser = lark.parse_interactive("")
+    parser.parser_state.state_stack = states
+    spellings = {name: word for word, name in terminals.items()}
+    expected = {spellings.get(name, name) for name in parser.accepts()}
+    error = BadStatement(*complaint([*tokens, _end(tokens)], index, expected))
+    if tokens[0].type in ("NAME", terminals["partial"]):
+        after_keyword = tokens[2 if tokens[0].word == "partial" else 1 :]
+        error.declared = next((t for t in after_keyword[:1] if t.kind == "NAME"), None)
+    return error
 
 
 def _is_keyword(tokens: list[Token], index: int) -> bool:
