@@ -62,6 +62,7 @@ def test_a_table_is_a_lexicon(imported, name, text):
         ("a.ccg", ":- S\nruns S", "not a line"),
         ("a.ccg", ":- S\nruns => S {\\x.}", "expected a term"),
         ("a.ccg", "", "no entries"),
+        ("a.csv", "word,type\n", "no entries"),
     ],
 )
 def test_a_bad_lexicon_is_located(imported, name, text, message):

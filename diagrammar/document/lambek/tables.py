@@ -27,6 +27,8 @@ _HEADINGS = {
 def import_table(ctx: Context, path: Path) -> None:
     aliases = {other: column for column, others in _HEADINGS.items() for other in others}
     rows = read_table(_with_header(read_source(path), aliases), ["word", "type"], aliases)
+    if not rows:
+        raise InputError(f"{path.name} has no entries", hint="a row is written `the,np/n`")
     type_in = cache(lambda cell: type_of(ctx, _parsed(cell, row), in_entry=True))
     entries = []
     for row in rows:
