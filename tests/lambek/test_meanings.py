@@ -1,5 +1,6 @@
 """From readings to formulas and diagrams."""
 
+from fractions import Fraction
 from itertools import islice
 from pathlib import Path
 
@@ -236,3 +237,11 @@ def test_formulas_are_compared_up_to_beta_eta(claim, truth):
 def test_a_formula_is_only_equal_or_not_to_a_formula(claim):
     with pytest.raises(InputError, match="formula"):
         diagrammar.prove(claim)
+
+
+def test_the_meaning_of_a_phrase_in_a_conceptual_space_is_its_region():
+    document = diagrammar.loads(
+        "domain x = [0, 1]\natom n = x\nconcept low : x = {x <= 1/2}\nconcept high : x = {x >= 1/4}\n"
+        "word low : n/n\nword high : n"
+    )
+    assert document.evaluate('volume(meaning("low high" |- n))') == Fraction(1, 4)

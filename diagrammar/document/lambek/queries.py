@@ -9,12 +9,13 @@ from typing import TypeAlias
 
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.document.arguments import positional, split_arguments, usage
+from diagrammar.document.catalogue import lazy
 from diagrammar.document.context import Context
 from diagrammar.document.lambek import values
 from diagrammar.document.lambek.claims import analyse, sides
 from diagrammar.document.lambek.grammar import calculus_of, grammar_of, type_of
 from diagrammar.document.values import wrong_sort
-from diagrammar.errors import InputError, did_you_mean
+from diagrammar.errors import InputError, Span, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek import conversion, interpreter, terms
 from diagrammar.lambek.analysis import Analysis
@@ -24,6 +25,7 @@ from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.meaning import wiring_of
 from diagrammar.lambek.model import NoDiagram
 from diagrammar.lambek.readings import Reading
+from diagrammar.lambek.types import atoms
 from diagrammar.limits import Budget
 from diagrammar.verdict import Truth
 
@@ -93,7 +95,14 @@ def generate(ctx: Context, call: syntax.Call) -> values.Sentences:
     return values.Sentences(lexicon, type_of(ctx, goal), words, calculus_of(ctx))
 
 
-def meaning(ctx: Context, call: syntax.Call) -> Meaning:
+def meaning(ctx: Context, call: syntax.Call) -> object:
+    subject = split_arguments(call, 1, 2)[0][0]
+    if isinstance(subject, syntax.Sequent):
+        declared, goal = grammar_of(ctx).model.declared, type_of(ctx, subject.succedent)
+        spaces = [space for atom in atoms(goal) for space in declared.get(atom.name, ())]
+        # Only the domain of a conceptual space has coordinates, and there a meaning is a region.
+        if any(hasattr(space, "coordinates") for space in spaces):
+            return lazy("concepts.sentences", "region")(ctx, call)
     return _of_every_reading(ctx, call, lambda found: _meaning(ctx, found))
 
 
@@ -137,12 +146,16 @@ def _sequent(node: syntax.Expr, call: syntax.Call) -> syntax.Sequent:
 
 
 def _derivable(ctx: Context, node: syntax.Sequent) -> Analysis:
-    analysis = analyse(ctx, node)
+    return derivable(analyse(ctx, node), node)
+
+
+def derivable(analysis: Analysis, at: Span | None = None) -> Analysis:
+    """The same analysis, or an error that says why it has no reading."""
     if analysis.witness is None:
         from diagrammar.lambek.diagnosis import why_not
 
         hint = "; ".join(why_not(analysis.lattice, analysis.calculus))
-        raise InputError(f"this has no reading in {analysis.calculus}", node, hint)
+        raise InputError(f"this has no reading in {analysis.calculus}", at, hint)
     return analysis
 
 
