@@ -171,7 +171,8 @@ def _log_of_magnitude(argument: Any, ranges: Ranges | None) -> Any:
 
 
 def _factors(formula: Any) -> tuple[Any, list[tuple[Any, int]]]:
-    field = Field.of([formula])
+    # With their reciprocals in the field, exp(-u) and exp(u) give the same factors.
+    field = Field.of([formula, *(1 / x for x in indeterminates([formula]) if x.func is sympy.exp)])
     return field.factors(field.quotient(formula))
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from math import comb, prod
 from typing import Any, NamedTuple
 
@@ -23,6 +24,7 @@ POLYNOMIAL_BITS = 1_000_000_000
 FACTORED_TERMS = 40_000
 FACTORED_DEGREE = 400
 EXPANDED_POWER = 1_000
+_RELATED_POWER = 40
 _SHORT = 4
 
 
@@ -66,7 +68,14 @@ class Field:
 
     @staticmethod
     def of(scalars: Iterable[Scalar]) -> Field:
-        return Field(indeterminates(map(to_sympy, scalars)))
+        """exp(-u) and exp(2u) are powers of one indeterminate here, so that they cancel."""
+        parts = indeterminates(map(to_sympy, scalars))
+        powers = _exponentials(parts)
+        field = Field(list(dict.fromkeys(powers[x][0] if x in powers else x for x in parts)))
+        for part, (root, times) in powers.items():
+            raised = field.quotient(root).top ** abs(times)
+            field._known[part] = Quotient(*(raised, field.one)[:: 1 if times > 0 else -1])
+        return field
 
     def quotient(self, node: Any) -> Quotient:
         if node not in self._known:
@@ -89,8 +98,7 @@ class Field:
         (top, above), (bottom, below) = map(factors, quotient)
         constant, parts = rational(top / bottom), []
         for factor, times in [*above, *((factor, -times) for factor, times in below)]:
-            # People write 1 - p rather than p - 1.
-            if min(factor.terms(), key=lambda term: sum(term[0]))[1] < 0:
+            if orientation(factor) < 0:
                 factor, constant = -factor, constant * (-1) ** abs(times)
             parts.append((self.formula(factor), times))
         return constant, parts
@@ -107,12 +115,15 @@ class Field:
             return self.factored(quotient)
         return rational(constant) + self.factored(Quotient(top - constant * bottom, bottom))
 
-    def collected(self, quotient: Quotient) -> Any:
-        """A sum over products of the logarithms, roots and so on, with factored coefficients."""
-        plain = [generator.is_Symbol for generator in self.generators] or [True]
+    def collected(self, quotient: Quotient, function: Any = None) -> Any:
+        """A sum over products of the logarithms, roots and so on, with factored coefficients.
+
+        Given a function, such as `log`, any other belongs to the coefficients.
+        """
+        plain = [x.func is not function if function else x.is_Symbol for x in self.generators]
         groups: dict[tuple[int, ...], dict[Any, Any]] = defaultdict(dict)
         for powers, coefficient in quotient.top.terms():
-            key = tuple(0 if symbol else n for n, symbol in zip(powers, plain, strict=True))
+            key = tuple(0 if symbol else n for n, symbol in zip(powers, plain, strict=False))
             groups[key][powers] = coefficient
         parts = (_lowest(self.ring.from_dict(terms), quotient.bottom) for terms in groups.values())
         return sympy.Add(*map(self.factored, parts))
@@ -133,6 +144,29 @@ class Field:
             combine = _sum if node.is_Add else _product
             parts = [*map(combine, parts[::2], parts[1::2]), *parts[len(parts) & ~1 :]]
         return parts[0]
+
+
+def _exponentials(parts: Iterable[Any]) -> dict[Any, tuple[Any, int]]:
+    """The exponentials that are low whole powers of a common one, with it and their exponents."""
+    families: dict[Any, dict[Any, Any]] = defaultdict(dict)
+    for part in parts:
+        if part.func is sympy.exp or part is sympy.E:
+            multiple, unit = part.as_base_exp()[1].as_content_primitive()
+            sign = -1 if unit.could_extract_minus_sign() else 1
+            families[sign * unit][part] = sign * multiple
+    powers = {}
+    for unit, members in families.items():
+        step = reduce(sympy.Rational.gcd, members.values())
+        root = sympy.exp(step * unit) if len(members) > 1 else sympy.S.One
+        related = all(abs(multiple) <= _RELATED_POWER * step for multiple in members.values())
+        if related and (root.func is sympy.exp or root is sympy.E):
+            powers.update({part: (root, int(n / step)) for part, n in members.items()})
+    return powers
+
+
+def orientation(polynomial: Any) -> int:
+    """The sign of the term of least degree: people write 1 - p rather than p - 1."""
+    return -1 if min(polynomial.terms(), key=lambda term: sum(term[0]))[1] < 0 else 1
 
 
 def rational(number: Any) -> Any:

@@ -27,7 +27,9 @@ from diagrammar.semantics.scalars.polynomials import (
     TooLarge,
     indeterminates,
     is_arithmetic,
+    orientation,
 )
+from diagrammar.semantics.scalars.positivity import signs_between
 from diagrammar.semantics.scalars.sizes import size
 from diagrammar.semantics.scalars.values import (
     decimal_text,
@@ -108,15 +110,25 @@ def _rewritten(formula: Any) -> list[Any]:
     if terms > _REWRITTEN_TERMS:
         worthwhile = terms <= min(FACTORED_TERMS, 10 * size(formula).nodes)
         return [field.short(quotient)] if worthwhile else []
-    top, bottom = map(field.formula, quotient)
+    top, bottom = (field.formula(part * orientation(quotient.bottom)) for part in quotient)
     termwise = sympy.Add(*(term / bottom for term in sympy.Add.make_args(top)))
     return [
-        field.factored(quotient),
-        field.short(quotient),
+        _positive_factors(field.factored(quotient)),
+        _positive_factors(field.short(quotient)),
         field.collected(quotient),
+        field.collected(quotient, sympy.log),
         top / bottom,
         termwise,
     ]
+
+
+def _positive_factors(product: Any) -> Any:
+    """(exp(s) - 1)/s reads better than -(1 - exp(s))/s."""
+    parts = sympy.Mul.make_args(product)
+    turned = [x for x in parts if x.is_Add and 1 not in signs_between(x, {})]
+    if not turned or not product.is_Mul:
+        return product
+    return sympy.Mul((-1) ** len(turned), *(-x if x in turned else x for x in parts))
 
 
 def _generic(formula: Any) -> tuple[Any, list[Any]]:
