@@ -112,6 +112,8 @@ FALSE = [
     "exp(log(a*x)/2) + x >= 0",
     "exp(log(a) - log(b)) < oo",
     "sigmoid(log(a)) > 0",
+    "log(log(1 + s)) < 10",
+    "log(u) > -5000",
     "2^(-log(a, 2)) < oo",
     "log(a) != log(b) within 1 given a == 0, b == 0",
 ]

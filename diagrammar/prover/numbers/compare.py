@@ -20,7 +20,7 @@ from diagrammar.semantics.scalars.values import (
     infinite_sign,
     is_constant,
 )
-from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 Comparison: TypeAlias = tuple[Scalar, str, Scalar]
 
@@ -50,7 +50,7 @@ def compare(
             return _of_constants(left, right, claims, within)
         from diagrammar.prover.numbers.parametric import decide
 
-        return all_of(decide(claim, conditions, (left, right)) for claim in claims)
+        return decide(claims, conditions, (left, right))
     except NoValue as cause:
         return unknown(str(cause))
 

@@ -26,7 +26,7 @@ from diagrammar.prover.numbers.compare import (
     basis_of,
     brief,
 )
-from diagrammar.prover.numbers.points import refutes, samples
+from diagrammar.prover.numbers.points import extremes, refutes, samples
 from diagrammar.prover.numbers.reports import (
     BY_FACTORS,
     Proof,
@@ -48,16 +48,21 @@ from diagrammar.semantics.scalars.values import (
     symbols_of,
     to_sympy,
 )
-from diagrammar.verdict import Basis, Verdict, unknown
+from diagrammar.verdict import Basis, Verdict, all_of, unknown
 
 CASES = 3_000
-SECONDS = 20.0
+SECONDS = 12.0
+_EMPTINESS_SECONDS = 3.0
 _FIRST_POINTS = 24
 _LATER_POINTS = 400
-_POINT_SECONDS = 4.0
+_POINTS_SHARE = 0.2
 _FEW_PARAMETERS = 6
 
 _NEVER: Comparison = (Fraction(0), "!=", Fraction(0))
+_UNKNOWN = (
+    "no point that was tried breaks the claim, but neither algebra nor interval arithmetic "
+    "proved it; narrower ranges, or `within`, may help"
+)
 
 
 class _Refuted(Exception):
@@ -67,24 +72,21 @@ class _Refuted(Exception):
         self.point = point
 
 
-def decide(claim: Comparison, conditions: Sequence[Comparison], sides: tuple[Any, Any]) -> Verdict:
-    """`sides` are the formulas whose values a counterexample reports."""
+def decide(
+    claims: Sequence[Comparison], conditions: Sequence[Comparison], sides: tuple[Any, Any]
+) -> Verdict:
+    """The claims share one limit of time. A counterexample reports the values of `sides`."""
     try:
-        proofs = _Search(claim, conditions).run()
+        found = [_Search(claim, conditions).run(SECONDS / len(claims)) for claim in claims]
     except _Refuted as refuted:
         return counterexample(refuted.point, sides)
-    with suppress(_Refuted, NoValue):
-        if conditions and _Search(_NEVER, conditions).run() is not None:
+    with suppress(_Refuted):
+        if conditions and _Search(_NEVER, conditions).run(_EMPTINESS_SECONDS) is not None:
             raise Undefined(
                 "the claim is defined nowhere",
                 hint="no values of the parameters give both sides a value and meet what is given",
             )
-    if proofs is None:
-        return unknown(
-            "the claim held at every point tried, but neither algebra nor interval arithmetic "
-            "proved it; narrower ranges, or `within`, may help"
-        )
-    return proved(proofs)
+    return all_of(unknown(_UNKNOWN) if proofs is None else proved(proofs) for proofs in found)
 
 
 class _Search:
@@ -96,19 +98,21 @@ class _Search:
         self.budget = Budget(CASES, "the split into cases")
         self.bounding = BranchAndBound()
 
-    def run(self) -> list[tuple[Case, Proof]] | None:
+    def run(self, seconds: float) -> list[tuple[Case, Proof]] | None:
         """The proofs of all cases, or None. Raises `_Refuted`."""
         left, operator, right = self.claim
         origin = tuple((x, x) for x in self.ranges)
         whole = Case(to_sympy(left), operator, to_sympy(right), (), origin)
-        with suppress(OutOfWork, NoValue), time_limit(SECONDS):
+        with suppress(OutOfWork, NoValue), time_limit(seconds * (1 - _POINTS_SHARE)):
             if self._is_regular(whole) and (proof := self._exactly(whole)):
                 return [(whole, proof)]
             self._try_points(islice(self.points, _FIRST_POINTS))
             proofs = self._prove(whole.put({}, *map(_test, self.conditions)))
             if proofs is not None:
                 return proofs
-        with suppress(OutOfWork), time_limit(_POINT_SECONDS):
+        with suppress(OutOfWork), time_limit(seconds * _POINTS_SHARE):
+            self._try_points(islice(self.points, _LATER_POINTS // 4))
+            self._try_points(extremes(self.ranges))
             self._try_points(islice(self.points, _LATER_POINTS))
         return None
 
@@ -261,7 +265,7 @@ class _Search:
         return None
 
 
-def _solve(conditions: Sequence[Any]) -> list[dict[Any, Scalar]] | None:
+def _solve(conditions: Sequence[Any]) -> Iterable[Point] | None:
     if not conditions:
         return [{}]
     from diagrammar.prover.numbers.real_algebra import solve

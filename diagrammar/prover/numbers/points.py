@@ -19,6 +19,7 @@ from diagrammar.semantics.scalars.substitution import Substitution
 from diagrammar.semantics.scalars.values import Undefined
 
 _GRID = 64
+_EXTREME_DIGITS = (2, 4, 10, 30, 100, 1_000, 10_000)
 
 
 def contains(side: Interval, value: Scalar) -> bool:
@@ -90,6 +91,22 @@ def samples(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
             symbol: choose.choice(marks) if choose.random() < 0.3 else _random(side, choose, scale)
             for (symbol, side), marks in zip(sides.items(), landmarks, strict=True)
         }
+
+
+def extremes(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
+    """Points ever closer to the ends of the ranges, where logarithms and towers show themselves."""
+    sides = {symbol: rational_hull(side) for symbol, side in ranges.items()}
+    centre = {symbol: central(side) for symbol, side in sides.items()}
+    for digits in _EXTREME_DIGITS:
+        for end in (0, 1):
+            far = {x: _towards(side, end, Fraction(10**digits)) for x, side in sides.items()}
+            yield from (centre | {x: value} for x, value in far.items())
+            yield far
+
+
+def _towards(side: Interval, end: int, scale: Fraction) -> Fraction:
+    bound, outwards = (side.high, 1) if end else (side.low, -1)
+    return outwards * scale if bound is None else Fraction(bound - outwards / scale)
 
 
 def _landmarks(hull: Interval, side: Interval) -> list[Scalar]:

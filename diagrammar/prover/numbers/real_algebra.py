@@ -6,7 +6,7 @@ its bounds and tangent lines, so "no solution" is certain, and a solution is onl
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 from typing import Any
@@ -22,7 +22,7 @@ from diagrammar.semantics.scalars.positivity import range_of_part
 from diagrammar.semantics.scalars.values import from_sympy
 
 STEPS = 2_000_000
-MILLISECONDS = 5_000
+MILLISECONDS = 4_000
 MEGABYTES = 1_000
 _TERMS = 3_000
 _DEGREE = 200
@@ -39,7 +39,7 @@ _RELATIONS = {
 }
 
 
-def solve(conditions: Sequence[Any]) -> list[dict[Any, Scalar]] | None:
+def solve(conditions: Sequence[Any]) -> Iterable[dict[Any, Scalar]] | None:
     """None if no point meets all the conditions. Otherwise points to try, perhaps none.
 
     Every part of the conditions must be finite wherever it is defined.
@@ -66,11 +66,15 @@ def solve(conditions: Sequence[Any]) -> list[dict[Any, Scalar]] | None:
         for part, unknown in system.unknowns.items()
         if part.is_Symbol
     }
-    points = [
-        {x: _near(value, digits) for x, value in values.items()} for digits in (1, 3, 6, 12, 24)
-    ]
-    points.append({x: _near(value, 40, False) for x, value in values.items()})
-    return [*points, {x: _exactly(value) for x, value in values.items()}]
+    return _candidates(values)
+
+
+def _candidates(values: dict[Any, Any]) -> Iterator[dict[Any, Scalar]]:
+    """Simple points near z3's come first. Its own may be irrational, and dear to convert."""
+    for digits in (1, 3, 6, 12, 24):
+        yield {x: _near(value, digits) for x, value in values.items()}
+    yield {x: _near(value, 40, False) for x, value in values.items()}
+    yield {x: _exactly(value) for x, value in values.items()}
 
 
 def _near(value: Any, digits: int, rounded: bool = True) -> Fraction:

@@ -134,21 +134,22 @@ def exponential(argument: Scalar) -> Scalar:
     powers, others = [], []
     for term in sympy.Add.make_args(formula):
         if is_constant(term):
-            # sympy turns exp(n log 2) into 2^n at once.
             low, high = enclose(term)
             if low > NUMBER_BITS * log(2) or high < -NUMBER_BITS * log(2):
                 allow_bits(NUMBER_BITS + 1)
-        elif may_be_infinite(term):
+            times, part = term.as_coeff_Mul()
+        else:
             times, part = term.as_independent(*term.free_symbols, as_Add=False)
-            if part.func is sympy.log:
-                powers.append(_undone_logarithm(part.args[0], from_sympy(times)))
-                continue
-        others.append(term)
+        # sympy would make a power of this itself, with no care for its domain or its size.
+        if part.func is sympy.log:
+            powers.append(_undone_logarithm(from_sympy(part.args[0]), from_sympy(times)))
+        else:
+            others.append(term)
     rest = sympy.Add(*others) if powers else formula
     return multiply([*powers, allowed(sympy.exp(rest, evaluate=not _is_long(rest)))])
 
 
-def _undone_logarithm(x: Any, times: Scalar) -> Scalar:
+def _undone_logarithm(x: Scalar, times: Scalar) -> Scalar:
     """exp(times · log x). Unlike the power x^times, it has a value at x = 0 for any sign."""
     raised = power(x, times)
     return raised if sign(times) > 0 else choose(condition(x, "!=", 0), raised, sympy.oo)

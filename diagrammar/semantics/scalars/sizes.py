@@ -18,6 +18,20 @@ RADICAL_BITS = 800
 
 _HINT = "give some of its parameters values"
 
+# Asked for an integer's sign or parity, sympy tries related facts in random order. One is
+# primality, which for a long integer takes hours that cannot be interrupted. These answer at once.
+sympy.Integer._prop_handler.update(
+    negative=lambda n: n.p < 0,
+    nonnegative=lambda n: n.p >= 0,
+    nonpositive=lambda n: n.p <= 0,
+    nonzero=lambda n: n.p != 0,
+    even=lambda n: n.p % 2 == 0,
+)
+sympy.Integer._prop_handler.update(
+    (f"extended_{fact}", sympy.Integer._prop_handler[fact])
+    for fact in ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
+)
+
 
 class Size(NamedTuple):
     """`bits` is the length of the longest number. `unbounded` says that it may be infinite."""
