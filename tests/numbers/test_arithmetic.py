@@ -2,6 +2,7 @@ import math
 from fractions import Fraction
 
 import pytest
+import sympy
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
@@ -169,3 +170,41 @@ def test_formulas_agree_with_floating_point_and_with_their_own_text(formula, a):
         assert at == pytest.approx(expected, abs=1e-9)
     low, high = enclose(value)
     assert float(low) - 1e-9 <= expected <= float(high) + 1e-9
+
+
+@pytest.mark.parametrize(
+    ("formula", "text"),
+    [
+        ("sigmoid(s) - sigmoid(-s)", "(exp(s) - 1)/(exp(s) + 1)"),
+        ("(exp(2*s) - exp(-2*s)) / (exp(s) + exp(-s))", "exp(s) - exp(-s)"),
+        ("log(sigmoid(s), 2) - log(sigmoid(-s), 2)", "s/log(2)"),
+    ],
+)
+def test_related_exponentials_cancel_in_print(formula, text):
+    (result,) = diagrammar.loads(f"param s in (0, oo)\nshow {formula}").results
+    assert result.display.text == text
+
+
+def test_a_long_integer_is_never_tested_for_primality(monkeypatch):
+    def refuse(n):
+        assert abs(n.p) < 10**100
+        return sympy.isprime(n.p)
+
+    monkeypatch.setitem(sympy.Integer._prop_handler, "prime", refuse)
+    for n in range(1, 41, 2):
+        assert DOC.prove(f"log(log(10^500 + {n})) + sqrt(10^500 + {n} + a) > 7")
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["sum(sum(j*k, j in 1..10^5), k in 1..10^5)", "prod(k, k in 1..10^6)", "choose(a, 10^4)"],
+)
+def test_long_folds_are_refused(source):
+    with pytest.raises(LimitError):
+        DOC.evaluate(source)
+
+
+def test_a_fold_by_halves_keeps_every_term():
+    assert DOC.evaluate("sum(1/(k*(k + 1)), k in 1..999)") == Fraction(999, 1000)
+    assert DOC.evaluate("max(mod(37*k, 101), k in 1..200)") == 100
+    assert DOC.prove("sum(if(k == 70, a, k), k in 1..100) == 4980 + a")

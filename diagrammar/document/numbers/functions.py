@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from math import comb
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from diagrammar import limits
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from diagrammar.document.context import Context
 
 TERMS = limits.SPACE_VALUES
+_RUN = 8
+_SYMBOLIC_FACTORS = 1_000
+# Bound beside the variables, so that nested ranges share the limit. No name of a user's is empty.
+_ENCLOSING_TERMS = ""
 
 Function = Callable[["Context", syntax.Call], object]
 
@@ -85,7 +89,9 @@ def binomial(ctx: Context, call: syntax.Call) -> Scalar:
     if isinstance(n, Fraction) and n.denominator == 1 and n >= 0:
         operations.allow_bits(min(n, min(k, n - k) * n.numerator.bit_length()))
         return Fraction(comb(int(n), int(k)))
-    operations.allow_bits(k * k.numerator.bit_length())
+    if k > _SYMBOLIC_FACTORS:
+        message = f"`choose` of such a number passes the limit of {_SYMBOLIC_FACTORS:,} factors"
+        raise LimitError(message, bottom)
     return operations.multiply([operations.add([n, Fraction(-i)]) / (i + 1) for i in range(int(k))])
 
 
@@ -169,13 +175,32 @@ def over(fold: Callable[[list[Scalar], Guards], Scalar]) -> Function:
             raise InputError(
                 f"this is not how `{syntax.callee(call)}` is written", call, usage(call)
             )
-        terms: list[Scalar] = []
-        for inner in _bindings(ctx, binders):
-            for body in bodies:
-                mapped(terms.append, inner.evaluate(body), body)
-        return fold(terms, ctx.nonzero)
+        return _by_halves(lambda terms: fold(terms, ctx.nonzero), _terms(ctx, binders, bodies))
 
     return builtin
+
+
+def _terms(ctx: Context, binders: list[syntax.Pair], bodies: list[syntax.Expr]) -> Iterator[Scalar]:
+    for inner in _bindings(ctx, binders):
+        for body in bodies:
+            entries: list[Scalar] = []
+            mapped(entries.append, inner.evaluate(body), body)
+            yield from entries
+
+
+def _by_halves(fold: Callable[[list[Scalar]], Scalar], terms: Iterator[Scalar]) -> Scalar:
+    """Rationals are merged as they come, in runs of a size, so too long a result shows early."""
+    runs: list[Scalar] = []
+    formulas, count = [], 0
+    for term in terms:
+        if not isinstance(term, Fraction):
+            formulas.append(term)
+            continue
+        runs.append(term)
+        count = rest = count + 1
+        while rest % _RUN == 0:
+            runs[-_RUN:], rest = [fold(runs[-_RUN:])], rest // _RUN
+    return fold([*runs, *formulas])
 
 
 def extreme(best: Callable[[list[Scalar]], Scalar]) -> Function:
@@ -187,7 +212,7 @@ def extreme(best: Callable[[list[Scalar]], Scalar]) -> Function:
     return over(fold)
 
 
-def _bindings(ctx: Context, binders: list[syntax.Pair], count: int = 1) -> Iterator[Context]:
+def _bindings(ctx: Context, binders: list[syntax.Pair]) -> Iterator[Context]:
     if not binders:
         yield ctx
         return
@@ -195,12 +220,12 @@ def _bindings(ctx: Context, binders: list[syntax.Pair], count: int = 1) -> Itera
     if binder.separator != "in" or not isinstance(binder.key, syntax.Name):
         raise InputError("expected a variable and its range", binder, "such as `k in 1..10`")
     values = _range(ctx, binder.value)
-    count *= max(len(values), 1)
+    count = cast(int, ctx.locals.get(_ENCLOSING_TERMS, 1)) * max(len(values), 1)
     if count > TERMS:
         raise LimitError(f"the range passes the limit of {TERMS:,} terms", binder)
     for value in values:
         bound = Fraction(value) if isinstance(value, int) else value
-        yield from _bindings(ctx.bind({binder.key.name: bound}), rest, count)
+        yield from _bindings(ctx.bind({binder.key.name: bound, _ENCLOSING_TERMS: count}), rest)
 
 
 def _range(ctx: Context, node: syntax.Expr) -> Any:
