@@ -13,17 +13,19 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+import sympy
 from flint import arb, arb_mat, ctx
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.semantics.divergences import KL, between
+from diagrammar.semantics.divergences import KL, TWO, ZERO, between, if_nonzero, plogp
 from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
+from diagrammar.semantics.scalars.functions import exponential
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.logarithms import LogSum
 from diagrammar.semantics.scalars.normal_form import is_zero
-from diagrammar.semantics.scalars.operations import add, multiply
-from diagrammar.semantics.scalars.polynomials import factored
+from diagrammar.semantics.scalars.operations import add, divide, logarithm, multiply
+from diagrammar.semantics.scalars.polynomials import collected, factored
 from diagrammar.semantics.scalars.values import from_sympy, is_constant, to_sympy
 
 Rows = Sequence[Sequence[Scalar]]
@@ -40,7 +42,12 @@ def capacity(rows: Rows) -> Scalar:
     columns = zip(*dict.fromkeys(map(tuple, rows)), strict=True)
     rows = list(zip(*(column for column in columns if any(x != 0 for x in column)), strict=True))
     if not all(is_constant(entry) for row in rows for entry in row):
-        return _of_symmetric(rows)
+        try:
+            return _of_symmetric(rows)
+        except NoValue:
+            if (len(rows), len(rows[0])) != (2, 2):
+                raise
+        return _of_binary(rows)
     rational = all(isinstance(entry, Fraction) for row in rows for entry in row)
     if not rational:
         with suppress(NoValue):
@@ -66,6 +73,23 @@ def _of_symmetric(rows: Rows) -> Scalar:
     if not all(is_zero(to_sympy(first) - to_sympy(other)) for other in others):
         raise NoValue("this capacity has no closed form; give its parameters values")
     return first
+
+
+def _of_binary(rows: Rows) -> Scalar:
+    """Two different rows are both used, so both are at the capacity's distance from the output.
+
+    That is a linear system for the logarithms of the output's probabilities (Muroga's).
+    """
+    (p, q), (r, s) = rows
+    first, second = (add([plogp(x, x) for x in row]) for row in rows)
+    determinant = from_sympy(factored(to_sympy(add([p, -r]))))
+
+    def solved() -> Scalar:
+        tops = (s * first - q * second, p * second - r * first)
+        nats = (divide(top * sympy.log(2), determinant) for top in tops)
+        return logarithm(add([exponential(collected(to_sympy(x))) for x in nats]), TWO)
+
+    return if_nonzero(determinant, solved, ZERO)
 
 
 def _if_optimal(rows: Rows, law: list[Fraction]) -> Scalar | None:

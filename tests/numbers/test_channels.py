@@ -106,3 +106,18 @@ def test_the_correlation_of_a_large_channel_is_enclosed():
     rows = [[Fraction(1 + 30 * (i == j), 42) for j in range(12)] for i in range(12)]
     low, high = ends(contraction_at(CHI2, rows, [Fraction(1, 12)] * 12, None))
     assert low <= (30 / 42) ** 2 + 1e-16 and (30 / 42) ** 2 - 1e-16 <= high < low + 1e-12
+
+
+def test_a_binary_channel_with_parameters_has_a_closed_capacity():
+    document = diagrammar.loads("""
+    space Bit = {0, 1}
+    param a, b in [0, 1]
+    kernel z : Bit -> Bit = [[1, 0], [a, 1 - a]]
+    kernel any : Bit -> Bit = [[1 - a, a], [b, 1 - b]]
+    check capacity(z) == log(1 + (1 - a) * a^(a / (1 - a)), 2)
+    check subs(capacity(any), a = 0.1, b = 0.3) == capacity(subs(any, a = 0.1, b = 0.3)) within 1e-9
+    check subs(capacity(any), a = 1, b = 1/2) == log(5/4, 2)
+    check subs(capacity(any), a = 0, b = 0) == 1
+    check subs(capacity(any), a = 1/3, b = 2/3) == 0
+    """)
+    assert document.ok
