@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -27,6 +28,7 @@ from diagrammar.semantics.scalars.operations import (
     sign,
 )
 from diagrammar.semantics.scalars.values import (
+    Undefined,
     display,
     infinite_sign,
     infinity,
@@ -145,6 +147,10 @@ def _perspective(generator: Generator, p: Scalar, q: Scalar, dominated: bool) ->
         return multiply([q, substitute(generator.formula, {generator.variable: divide(p, q)})])
 
     def where_q_is_positive() -> Scalar:
+        if generator.formula.is_rational_function() and not infinite_sign(generator.at_zero):
+            with suppress(Undefined):
+                substitute(generator.formula, {generator.variable: ZERO})
+                return usual()
         return if_nonzero(p, usual, _scaled(q, generator.at_zero, True))
 
     return if_nonzero(q, where_q_is_positive, ZERO if dominated else _scaled(p, generator.slope))

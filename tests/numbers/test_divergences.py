@@ -211,3 +211,19 @@ def test_the_values_on_real_networks(shared):
         f'import "{folder / name}.bif" as {name}' for line in asked for name in line.split()[-1:]
     ]
     assert diagrammar.loads("\n".join([*dict.fromkeys(imports), *asked])).ok
+
+
+def test_a_kink_may_move_with_a_parameter():
+    document = diagrammar.loads("""
+    space Bit = {0, 1}
+    param g in [1, oo)
+    kernel fair : Bit = {0: 1/2, 1: 1/2}
+    kernel bent : Bit = {0: 3/4, 1: 1/4}
+    kernel zero : Bit = 0
+    divergence hockey = fun t. max(t - g, 0)
+    divergence soft = fun t. log(cosh(t - 1))
+    check D[hockey](fair || bent) == max(2 - g, 0) / 4
+    check D[hockey](fair || zero) == 1/2
+    check D[soft](fair || zero) == log(cosh(1/2)) + 1/2
+    """)
+    assert document.ok

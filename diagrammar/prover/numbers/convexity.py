@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import sympy
@@ -21,7 +21,7 @@ from diagrammar.semantics.divergences import Generator
 from diagrammar.semantics.scalars.derivatives import KINKS, derivative
 from diagrammar.semantics.scalars.operations import HALF, add, allowed, multiply
 from diagrammar.semantics.scalars.parameters import parameter, range_of
-from diagrammar.semantics.scalars.polynomials import Field, collected
+from diagrammar.semantics.scalars.polynomials import Field, collected, factored
 from diagrammar.semantics.scalars.substitution import limit, substitute
 from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.verdict import Truth, Verdict
@@ -55,7 +55,8 @@ def generator(formula: Scalar, t: Any, nonzero: Sequence[Scalar]) -> Generator:
         for claim in _convexity(f, t, pieces):
             demand(claim, "convex")
     (first, low), (last, high) = pieces[0], pieces[-1]
-    return Generator(f, t, _limit(low, first, sympy.S.Zero), _limit(high / last, last, sympy.oo))
+    slope = _limit(_beyond_kinks(high, last) / last, last, sympy.oo)
+    return Generator(f, t, _limit(low, first, sympy.S.Zero), slope)
 
 
 def _demand(verdict: Verdict, quality: str, hint: str) -> None:
@@ -69,11 +70,24 @@ def _demand(verdict: Verdict, quality: str, hint: str) -> None:
         raise InputError(f"the formula could not be shown to be {quality}", hint=hint)
 
 
-def _pieces(f: Any, t: Any) -> Iterator[tuple[Any, Any]]:
-    """The formula on each open interval between the rationals at which it may change branch."""
+def _gaps(f: Any) -> list[Any]:
+    """The formulas whose signs choose the branches of `f`."""
     gaps = [node.args[0] for node in f.atoms(sympy.Abs)]
     gaps += [node.lhs - node.rhs for node in f.atoms(sympy.Rel)]
-    gaps += [a - b for node in f.atoms(sympy.Max, sympy.Min) for a in node.args for b in node.args]
+    extremes = f.atoms(sympy.Max, sympy.Min)
+    return gaps + [a - b for node in extremes for a, b in combinations(node.args, 2)]
+
+
+def _beyond_kinks(f: Any, t: Any) -> Any:
+    """f(t + c), with c past the kinks that move with parameters. Its slope at ∞ is that of f."""
+    lines = [(gap, gap.diff(t)) for gap in _gaps(f)]
+    roots = {factored(t - gap / rate) for gap, rate in lines if rate != 0 and not rate.has(t)}
+    return to_sympy(substitute(f, {t: t + sum(root**2 + 1 for root in roots)}))
+
+
+def _pieces(f: Any, t: Any) -> Iterator[tuple[Any, Any]]:
+    """The formula on each open interval between the rationals at which it may change branch."""
+    gaps = _gaps(f)
     cuts = {_ONE} if gaps else set()
     for gap in gaps:
         field = Field.of([gap])

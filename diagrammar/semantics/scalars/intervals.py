@@ -85,6 +85,8 @@ def _bounds(node: Any, bounds: Callable[[Any], Bounds], bits: int) -> Bounds:
         return _around(_CONSTANTS[node]())
     if isinstance(node, sympy.Piecewise):
         return _hull(bounds(value) for value, _ in node.args)
+    if node.func is sympy.cosh:
+        return _increasing(sympy.cosh, _magnitude(bounds(node.args[0])))
     if node.func in _INCREASING:
         return _increasing(node.func, bounds(node.args[0]))
     if node.func in (sympy.Max, sympy.Min):
@@ -185,6 +187,7 @@ _INCREASING: dict[Any, tuple[Callable[[Any], Any], Bounds, Bounds]] = {
     sympy.sqrt: (arb.sqrt, _POSITIVE, _POSITIVE),
     sympy.tanh: (arb.tanh, EVERYTHING, _UNIT),
     sympy.sinh: (arb.sinh, EVERYTHING, EVERYTHING),
+    sympy.cosh: (arb.cosh, _POSITIVE, Bounds(ONE, UP)),
     sympy.erf: (arb.erf, EVERYTHING, _UNIT),
     sympy.asin: (arb.asin, _UNIT, _ANGLES),
     sympy.atan: (arb.atan, EVERYTHING, _ANGLES),
@@ -199,7 +202,6 @@ _ON_BALLS: dict[Any, Callable[..., Any]] = {
     sympy.tan: arb.tan,
     sympy.cot: arb.cot,
     sympy.acos: arb.acos,
-    sympy.cosh: arb.cosh,
     sympy.asinh: arb.asinh,
     sympy.acosh: arb.acosh,
     sympy.atanh: arb.atanh,
