@@ -16,7 +16,7 @@ from diagrammar.grammar.parser import parse
 def outcomes_html(outcomes: Sequence[session.Outcome]) -> str:
     from diagrammar.teaching.notes import exhibits, html
 
-    block = exhibits.block(Source("", ""), [*map(exhibits.laid_out, outcomes)], show_source=False)
+    block = exhibits.block(Source("", ""), [*map(exhibits.laid_out, outcomes)], ["hide"])
     body = html.HtmlWriter().write(block)
     return f'<div class="diagrammar"><style>{html.asset("blocks.css")}</style>{body}</div>'
 

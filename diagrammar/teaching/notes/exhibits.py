@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from diagrammar.display import Display, Step
 from diagrammar.document.figures.figure import figure_of_value
@@ -15,21 +15,23 @@ from diagrammar.limits import OutOfWork
 from diagrammar.render.figure import Figure
 from diagrammar.render.formula import formula
 from diagrammar.teaching.notes.elements import Element
-from diagrammar.verdict import Truth, Verdict
+from diagrammar.verdict import Basis, Truth, Verdict
 
 PROOF_STEPS = 200
 TABLE_ROWS = 200
 # A longer formula would not fit a line, and text can be wrapped.
 _WIDEST_FORMULA_EMS = 42
 _LONGEST_FORMULA = 1500
+_LONGEST_REASON = 90
+_TITLES = {Truth.TRUE: "Proof", Truth.FALSE: "Why not", Truth.UNKNOWN: "What was tried"}
 _SOURCE_LINE = re.compile(
     r" +\S|}|(space|param|(partial )?kernel|function|box|diagram|check|refute) "
 )
 
 
-def block(
-    source: Source, outcomes: Sequence[Outcome], show_source: bool, proofs: bool = True
-) -> Element:
+def block(source: Source, outcomes: Sequence[Outcome], options: Collection[str]) -> Element:
+    """`options` are those of a fenced block: "hide", "brief" and "worked" matter here."""
+    show_source = "hide" not in options
     parts: list[Element] = []
     shown = 0
 
@@ -44,27 +46,33 @@ def block(
         at = outcome.at if isinstance(outcome, InputError) else outcome.statement
         if at is not None and at.source is source:
             list_up_to((source.text + "\n").index("\n", at.end))
-        parts += exhibits(outcome, restate=not show_source, proofs=proofs)
+        parts += exhibits(outcome, options)
     list_up_to(len(source.text))
     return Element("block", parts, data=show_source)
 
 
-def exhibits(outcome: Outcome, restate: bool = True, proofs: bool = True) -> Iterator[Element]:
+def exhibits(outcome: Outcome, options: Collection[str] = ("hide",)) -> Iterator[Element]:
     if isinstance(outcome, InputError):
         yield Element("fault", text=str(outcome))
         return
-    subject = _subject(outcome) if restate else ""
+    subject = _subject(outcome) if "hide" in options else ""
     if isinstance(outcome.value, Figure):
         yield Element("figure", data=outcome.value)
     elif (verdict := outcome.verdict) is not None:
+        steps = outcome.steps if "brief" not in options or not outcome.passed else ()
         reason = verdict.reason
+        if steps and verdict.basis is Basis.COUNTEREXAMPLE and len(reason) > _LONGEST_REASON:
+            reason = f"by {verdict.basis}"  # The steps have its tables.
         if verdict.axioms:
             reason += f" (axioms: {', '.join(verdict.axioms)})"
         yield Element("verdict", _prose(reason), subject, (verdict.truth, outcome.passed))
-        if (proofs or not outcome.passed) and outcome.steps:
-            yield _proof(verdict, outcome.steps, unfolded=not outcome.passed)
+        if steps:
+            items = _chain_steps(verdict) or _steps(steps)
+            yield Element("proof", items, _TITLES[verdict.truth], data=not outcome.passed)
     elif outcome.display is not None:
         yield Element("value", [_shown(outcome.display)], subject)
+        if "worked" in options and outcome.steps:
+            yield Element("proof", _steps(outcome.steps), "Working", data=False)
 
 
 def laid_out(outcome: Outcome) -> Outcome:
@@ -88,23 +96,21 @@ def _subject(result: Result) -> str:
     return statement.text.partition("\n")[0].rstrip(" {")
 
 
-def _proof(verdict: Verdict, steps: Sequence[Step], unfolded: bool) -> Element:
-    items = [Element("step", [Element("figure", data=f)]) for f in _chain_figures(verdict)]
-    if not items:
-        items = [Element("step", _step(step), step.reason) for step in steps[:PROOF_STEPS]]
-        if (more := len(steps) - PROOF_STEPS) > 0:
-            rest = f"… and {more:,} more steps, which `check --explain` prints"
-            items.append(Element("step", _prose(rest)))
-    title = {"true": "Proof", "false": "Why not"}.get(verdict.truth, "What was tried")
-    return Element("proof", items, title, data=unfolded)
+def _steps(steps: Sequence[Step]) -> list[Element]:
+    items = [Element("step", _step(step), step.reason) for step in steps[:PROOF_STEPS]]
+    if (more := len(steps) - PROOF_STEPS) > 0:
+        rest = f"… and {more:,} more steps, which `check --explain` prints"
+        items.append(Element("step", _prose(rest)))
+    return items
 
 
-def _chain_figures(verdict: Verdict) -> list[Figure]:
+def _chain_steps(verdict: Verdict) -> list[Element]:
     """A picture of each step of a proved chain, with the rewritten part marked."""
     links = getattr(verdict.certificate, "links", ()) if verdict.truth is Truth.TRUE else ()
     if len(links) > PROOF_STEPS:
         return []
-    return [figure_of_value(verdict, step=number + 1) for number in range(len(links))]
+    figures = [figure_of_value(verdict, step=number + 1) for number in range(len(links))]
+    return [Element("step", [Element("figure", data=figure)]) for figure in figures]
 
 
 def _step(step: Step) -> list[Element]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,9 @@ from diagrammar.render.formula import formula
 from diagrammar.teaching.notes.elements import Element, Notes, Writer
 from diagrammar.teaching.notes.html import asset
 
+_LEADS = ("paragraph", "source", "verdict")
+_LED = ("block", "figure", "table", "value", "verdict", "proof")
+_UNBROKEN_ROWS = 20
 _SPECIAL = re.compile(r'[\\"\x00-\x1f\x7f]')
 # Typst's own fonts have Latin, Greek, Cyrillic and the mathematical signs.
 _BEYOND_OWN_FONTS = re.compile("[\u0530-\u1dff\u2e80-\U0010ffff]")
@@ -52,7 +56,14 @@ class _TypstWriter(Writer):
         self.files: dict[bytes, str] = {}
 
     def blocks(self, elements: Iterable[Element]) -> str:
-        return self.all(elements, "\n\n")
+        """What leads into a figure, a table or a result stays on its page."""
+        pairs = pairwise([*elements, Element("rule")])
+        return "\n\n".join(
+            f"#block(sticky: true, width: 100%)[{self.write(this)}]"
+            if this.kind in _LEADS and following.kind in _LED
+            else self.write(this)
+            for this, following in pairs
+        )
 
     def _file(self, content: bytes, suffix: str = ".svg") -> str:
         return _string(self.files.setdefault(content, f"{len(self.files)}{suffix}"))
@@ -101,7 +112,8 @@ class _TypstWriter(Writer):
     def table(self, element: Element) -> str:
         header, *rows = (self._each(row.children) for row in element.children)
         shape = f"columns: {len(element.data)}, align: ({', '.join(element.data)},)"
-        return f"#table({shape}, table.header({header}), {''.join(rows)})"
+        table = f"table({shape}, table.header({header}), {''.join(rows)})"
+        return f"#block(breakable: {str(len(rows) > _UNBROKEN_ROWS).lower()}, {table})"
 
     def display_math(self, element: Element) -> str:
         return f"#align(center)[{self._formula(element.text, True)}]"
@@ -118,7 +130,10 @@ class _TypstWriter(Writer):
 
     def value(self, element: Element) -> str:
         sign = '#"= "' if element.children[0].kind in ("math", "code") else ""
-        return f"#result[{self._subject(element)}{sign}{self.all(element.children)}]"
+        subject = self._subject(element)
+        if subject and not sign:
+            subject = f"#block(sticky: true, above: 1.2em, below: 0.4em)[{subject}]"
+        return f"#result[{subject}{sign}{self.all(element.children)}]"
 
     def proof(self, element: Element) -> str:
         return f"#proof({_string(element.text)}, {self._each(element.children)})"

@@ -22,7 +22,7 @@ from diagrammar.teaching.notes import exhibits
 from diagrammar.teaching.notes.elements import Element, Notes
 from diagrammar.teaching.notes.markdown import markdown
 
-BLOCK_OPTIONS = ("hide", "silent", "brief", "fails")
+BLOCK_OPTIONS = ("hide", "silent", "brief", "worked", "fails")
 ASIDES = ("exercise", "solution", "instructor", "note", "definition", "theorem", "example")
 IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".svg": "svg+xml"}
 
@@ -201,9 +201,8 @@ class _Reader:
         elif not faults:
             raise InputError("this block is marked `fails`, but it passes", self.locate("fails"))
         if "silent" in options:
-            outcomes = faults
-        hidden = "hide" in options or "silent" in options
-        block = exhibits.block(source, outcomes, not hidden, "brief" not in options)
+            outcomes, options = faults, ["hide"]
+        block = exhibits.block(source, outcomes, options)
         return [block] if block.children else []
 
     def quoted_value(self, written: str) -> list[Element]:
