@@ -39,6 +39,11 @@ def complaint(tokens: list[Token], index: int, expected: set[str]) -> tuple[str,
         return f"this `{token.word}` closes nothing", token, "remove it, or open it earlier"
     found = "the end of the line" if token.kind in ("$END", "NEWLINE") else _quoted(token.word)
     message = f"expected {_in_words(expected, opener)}, but found {found}"
+    words = [earlier.word for earlier in tokens[:index]]
+    if words[-4::2] == ["by", ","] and "|-" not in words:
+        return "a step has one rule", token, "write `using a, b` to search with several"
+    if token.word == "by" and words[-1] == ")" and "|-" not in words:
+        return message, token, "`by` follows `d == e`; another claim takes `using`"
     return message, token, _hint(tokens[index - 1], token, expected)
 
 

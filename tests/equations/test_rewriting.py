@@ -250,6 +250,8 @@ def test_axioms_cannot_overrule_bodies():
         ("check k == l by sme", "did you mean `same`"),
         ("check k == k using k", "expected an axiom or a lemma"),
         ("check k != l using same", "only `==`"),
+        ("check k == l by same, twice", "a step has one rule"),
+        ("check deterministic(h) by sure", "takes `using`"),
         ("axiom x : k", "how `axiom` is written"),
         ("axiom x : k == l == h", "one equation"),
         ("axiom x : k * id == l * id", "nothing fixes the space"),

@@ -28,6 +28,7 @@ partial kernel is_one : Bit -> 1 = [[0], [1]]
         ("{\n y ~ k(x)\n x ~ p\n}", "p ; copy ; k * id"),
         ("(x: X) {\n y ~ k(f(x))\n return y\n}", "f ; k"),
         ("(x: X) { y ~ k(x) }", "copy ; id * k"),
+        ("(x: X) {\n a, b = copy(x)\n return swap(k(a), id(b))\n}", "copy ; id * k"),
         ("(x: X) { return x, x }", "copy"),
         ("(x: X) { return }", "discard"),
         ("{\n x, y ~ both\n return y, x\n}", "both ; swap"),

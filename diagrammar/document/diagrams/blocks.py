@@ -9,8 +9,10 @@ from diagrammar.diagrams.boxes import Box, Kind, constant, observation
 from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Space, Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Term, Wired, mismatch_words
 from diagrammar.diagrams.wiring import WiringBuilder
+from diagrammar.document.arguments import positional
 from diagrammar.document.context import Context
 from diagrammar.document.diagrams.boxes import body_of
+from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.document.expressions import undeclared
 from diagrammar.document.values import Product
 from diagrammar.errors import InputError, LimitError, did_you_mean
@@ -193,6 +195,8 @@ class _Body:
             return self._arguments(node.items, expected or ())
         if isinstance(node, syntax.Call) and self._is_diagram(node.function):
             return self.apply(node.function, node.arguments)
+        if isinstance(node, syntax.Call) and node.function.text in STRUCTURAL:
+            return self._rerouted(node)
         match expected:
             case [FiniteSpace() as space] if syntax.value_spelling(node) in space.positions:
                 return self.builder.add(constant(space, self._value(node, space)), ())
@@ -201,6 +205,15 @@ class _Body:
         if isinstance(node, syntax.Name) and self.ctx.scope.get(node.name) is None:
             raise self._unknown(node, expected)
         return self._formula(node, expected, kind)
+
+    def _rerouted(self, call: syntax.Call) -> Wires:
+        """A bare `id`, `copy`, `discard` or `swap` takes its spaces from its arguments."""
+        name = call.function.text
+        arguments = positional(call, 2) if name == "swap" else [*call.arguments]
+        groups = [self.wires(argument) for argument in arguments]
+        wires = sum(groups, ())
+        term = STRUCTURAL[name](*map(self.spaces, groups if name == "swap" else [wires]))
+        return self.builder.splice(term.wiring, wires)
 
     def _unknown(self, node: syntax.Name, expected: Spaces | None) -> InputError:
         values = [v for space in expected or () for v in getattr(space, "values", ())[:1000]]
@@ -214,7 +227,7 @@ class _Body:
             case syntax.Name(name=name):
                 return isinstance(self.ctx.scope.get(name), Term)
             case syntax.Index(base=syntax.Name(name=name)):
-                return name in ("id", "copy", "discard", "swap")
+                return name in STRUCTURAL
             case syntax.Chain(operators=[";" | "∘", *_]):
                 return True
             case syntax.Attribute() | syntax.Chain() | syntax.Call():
