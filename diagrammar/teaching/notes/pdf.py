@@ -88,7 +88,8 @@ class _TypstWriter(Writer):
     def item(self, element: Element) -> str:
         return self.blocks(element.children)
 
-    block = item
+    def block(self, element: Element) -> str:
+        return f"{self.item(element)}\n\n#v(1.2em, weak: true)"
 
     def quote(self, element: Element) -> str:
         return f"#quote(block: true)[{self.blocks(element.children)}]"
