@@ -63,7 +63,7 @@ def exhibits(outcome: Outcome, options: Collection[str] = ("hide",)) -> Iterator
         reason = verdict.reason
         if steps and verdict.basis is Basis.COUNTEREXAMPLE and len(reason) > _LONGEST_REASON:
             reason = f"by {verdict.basis}"  # The steps have its tables.
-        if verdict.axioms:
+        if not all(axiom in reason for axiom in verdict.axioms):
             reason += f" (axioms: {', '.join(verdict.axioms)})"
         yield Element("verdict", _prose(reason), subject, (verdict.truth, outcome.passed))
         if steps:
