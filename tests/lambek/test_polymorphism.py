@@ -1,5 +1,7 @@
 """A type variable with no range of its own, against the instance that a linguist would write."""
 
+from itertools import permutations
+
 import pytest
 
 import diagrammar
@@ -63,3 +65,10 @@ def test_a_cluster_shares_its_verb():
 def test_a_variable_that_was_not_declared_is_pointed_out():
     verdict = diagrammar.loads(WORDS + r"word or : (T\T)/T").prove('"John or Mary walks" |- s')
     assert "`type T` makes it a variable" in verdict.reason
+
+
+@pytest.mark.parametrize("lines", permutations(["word f : X/X", "word x : X", "word y : Y"]))
+def test_x_is_an_atom_wherever_it_is_used_as_one(lines):
+    document = diagrammar.loads("\n".join(lines))
+    assert document.prove('"f x" |- X').truth is Truth.TRUE
+    assert document.prove('"f y" |- Y').truth is Truth.FALSE

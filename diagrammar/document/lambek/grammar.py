@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
+from dataclasses import replace
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
@@ -26,6 +28,9 @@ if TYPE_CHECKING:
     from diagrammar.lambek.model import Model
     from diagrammar.lambek.terms import Lambda
 
+# So that `(X\X)/X` needs no declaration.
+USUAL_VARIABLE = "X"
+
 
 class Grammar:
     """`variables` has each type variable's range, or () if it has none of its own.
@@ -39,6 +44,17 @@ class Grammar:
         self.abbreviations: dict[str, Type] = {}
         self.variables: dict[str, tuple[Type, ...]] = {}
         self.nonzero: dict[Lambda | None, list[Scalar]] = {}
+
+    def add_atoms(self, names: Set[str]) -> None:
+        """Once `X` is used as an atom it is one in the earlier entries too."""
+        if USUAL_VARIABLE in names and USUAL_VARIABLE not in self.atoms:
+            self.lexicon = Lexicon(
+                replace(
+                    entry, variables=tuple(v for v in entry.variables if v[0] != USUAL_VARIABLE)
+                )
+                for entry in self.lexicon
+            )
+        self.atoms |= names
 
     @cached_property
     def model(self) -> Model:

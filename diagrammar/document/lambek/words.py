@@ -13,7 +13,7 @@ from diagrammar.document import catalogue, values
 from diagrammar.document.arguments import misshapen
 from diagrammar.document.context import Context
 from diagrammar.document.diagrams.terms import STRUCTURAL
-from diagrammar.document.lambek.grammar import Grammar, grammar_of, type_of
+from diagrammar.document.lambek.grammar import USUAL_VARIABLE, Grammar, grammar_of, type_of
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
 from diagrammar.lambek import terms
@@ -21,9 +21,6 @@ from diagrammar.lambek.lattice import Entry
 from diagrammar.lambek.lexicon import GAP, split_words
 from diagrammar.lambek.terms import Lambda
 from diagrammar.lambek.types import Type, atoms
-
-# So that `(X\X)/X` needs no declaration.
-_USUAL_VARIABLE = "X"
 
 
 def declare_atom(ctx: Context, statement: syntax.Declaration) -> None:
@@ -34,7 +31,7 @@ def declare_atom(ctx: Context, statement: syntax.Declaration) -> None:
     for name in statement.names:
         if name.name in grammar.abbreviations or name.name in grammar.variables:
             raise InputError(f"`{name.name}` is declared by `type`, so it is no atom", name)
-        grammar.atoms.add(name.name)
+        grammar.add_atoms({name.name})
         if spaces is not None and grammar.model.declared.setdefault(name.name, spaces) != spaces:
             raise InputError(f"the atom `{name.name}` already has a space", name, "keep one")
 
@@ -61,7 +58,7 @@ def abbreviate(grammar: Grammar, name: str, whole: Type, at: Span) -> None:
         raise InputError(f"the type `{name}` is defined by itself", at, "choose another name")
     _reserve(grammar, name, at)
     grammar.abbreviations[name] = whole
-    grammar.atoms.update({atom.name for atom in atoms(whole)} - {_USUAL_VARIABLE})
+    grammar.add_atoms({atom.name for atom in atoms(whole)} - {USUAL_VARIABLE})
 
 
 def _reserve(grammar: Grammar, name: str, at: Span) -> None:
@@ -89,9 +86,9 @@ def add_entry(ctx: Context, text: str, whole: Type, meaning: Lambda | None, at: 
         raise InputError(f'"{text}" cannot be a word', at, f"`{GAP}` marks a gap" * bool(words))
     names = Counter(atom.name for atom in atoms(whole))
     variables = {name: grammar.variables[name] for name in names if name in grammar.variables}
-    if names[_USUAL_VARIABLE] > 1 and _USUAL_VARIABLE not in grammar.atoms:
-        variables.setdefault(_USUAL_VARIABLE, ())
-    grammar.atoms.update(names.keys() - variables.keys())
+    if names[USUAL_VARIABLE] > 1 and USUAL_VARIABLE not in grammar.atoms:
+        variables.setdefault(USUAL_VARIABLE, ())
+    grammar.add_atoms(names.keys() - variables.keys())
     grammar.lexicon.add(Entry(words, whole, meaning, tuple(variables.items())))
 
 
