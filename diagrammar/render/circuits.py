@@ -82,7 +82,8 @@ def circuit_figure(circuit: Circuit, options: Options) -> Figure:
         if not units:
             sources.update(dict.fromkeys(outputs, parents))
         for unit, wire in zip(units, outputs, strict=False):
-            name, error = unit.name, labels.subscripted("ξ", unit.name)
+            name, below = unit.name, unit.name.replace("_", "")
+            error = labels.subscripted("ξ", below)
             if name in closed:
                 state = target = vertex(labels.name(name), "box", OUTLINED, name)
             else:
@@ -96,7 +97,7 @@ def circuit_figure(circuit: Circuit, options: Options) -> Figure:
             for parent in parents:
                 down, up = labels.name(words[parent]), error
                 if name not in closed:
-                    down = labels.subscripted("g", name)
+                    down = labels.subscripted("g", below)
                     up = labels.join(down, labels.sign("′", False), labels.superscript("T"))
                 both_ways(parent, target, down.scaled(0.85), up.scaled(0.85))
     allow_graph(len(vertices) + len(edges))
@@ -123,9 +124,13 @@ def system_figure(system: System, options: Options) -> Figure:
     return Figure(lambda: node_link(vertices, edges, direction), description, options)
 
 
+def _title(system: System) -> Label:
+    return labels.expression(system.name.replace("*", "⊗"))
+
+
 def _one_box(system: System) -> tuple[list[Vertex], list[Edge]]:
     ports = system.inputs + system.outputs
-    vertices = [Vertex(labels.expression(system.name), "box")]
+    vertices = [Vertex(_title(system), "box")]
     vertices += [Vertex(labels.name(port.name), "plain") for port in ports]
     return vertices, [
         Edge(at, 0) if at <= len(system.inputs) else Edge(0, at) for at in range(1, len(vertices))
@@ -134,8 +139,7 @@ def _one_box(system: System) -> tuple[list[Vertex], list[Edge]]:
 
 def _parts(system: System) -> tuple[list[Vertex], list[Edge]]:
     vertices = [
-        Vertex(labels.expression(part.name), "box", _STATE if part.states else OUTLINED)
-        for part in system.parts
+        Vertex(_title(part), "box", _STATE if part.states else OUTLINED) for part in system.parts
     ]
     edges = []
     outside: dict[tuple[str, bool], int] = {}

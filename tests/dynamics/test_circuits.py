@@ -19,6 +19,7 @@ param s, t in (0, oo)
 param y0
 kernel size : R = normal(3, var = 1)
 kernel light : R -> R = fun v. normal(v^2, var = 1)
+kernel blur : R -> R = fun x. normal(x, var = 1)
 diagram food {
   v ~ size
   u ~ light(v)
@@ -93,6 +94,7 @@ def document():
         ("circuit(light ; light ; light) == circuit(light)^3", "true"),
         ("circuit(light * size ; swap) == circuit(size * light)", "true"),
         ("circuit(light * light ; swap) == circuit(light * light)", "false"),
+        ("circuit(blur^20) == circuit(blur)^20", "true"),
         ("model(eye) == food", "true"),
         ("model(clamp(slow, u)) == food", "true"),
         ("model(clamp(circuit(deep), y)) == deep", "true"),
@@ -280,6 +282,7 @@ def written(*lines):
         ("kernel k : Bit = 0\nshow circuit(k)", "real wires"),
         ("kernel k : R\nshow circuit(k)", "no body"),
         ("show circuit(condition(food, u = 2))", "no observations"),
+        ("diagram long = blur^20\nshow circuit(long)", "merged into one kernel"),
         ("show circuit(food, rate = 0)", "the rate"),
         ("show circuit(food, lag = 2)", "yes or no"),
         ("show circuit(food, transitions = {v: light})", "a function"),

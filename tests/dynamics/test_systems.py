@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
+from diagrammar.document.context import Context
 from diagrammar.errors import InputError
 
 SPACES = "space A = 0..1\nspace B = 0..2\n"
@@ -248,6 +249,7 @@ def test_settle_says_why_nothing_is_reached(document):
         ("show simulate(toggle, u = 1, steps = 10^9)", "limit"),
         ("show simulate(leak, k = a, u = 1)", "`a` needs a value"),
         ("show simulate(toggle, u = 1).q", "floating point"),
+        ("show settle(leak, k = 0, u = 0, start = 3)", "a table of states"),
         ("show steady(fruit)", "is random"),
         ("show settle(leak, k = 1, u = 0)", "infinitely many"),
         ("check fruit == toggle", "do not match"),
@@ -285,3 +287,11 @@ def test_the_command_writes_csv(command, tmp_path):
     )
     assert (tmp_path / "a.csv").read_text().splitlines()[2] == "1,0.5,0.5,0,0.45,0.5,0.05"
     assert command("simulate", tmp_path / "a.diag", "nothing").exit_code == 2
+
+
+def test_a_system_at_values_of_its_parameters():
+    document = diagrammar.loads(HEAD + "system s {\n x = a\n x' = a*x + 1\n}")
+    scope = document.scope
+    half = document["s"].substituted(Context(scope), {scope.get("a"): Fraction(1, 2)})
+    scope.define("half", half)
+    assert document.prove("behaviour(half, steps = 1).x == 5/4")

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Scalar, Space
 from diagrammar.diagrams.terms import Generator, Term, Wired
@@ -12,7 +15,7 @@ from diagrammar.document.diagrams.boxes import body_of
 from diagrammar.document.dynamics import rest
 from diagrammar.document.dynamics.settings import Settings, named_in, rate_in, table_in
 from diagrammar.document.dynamics.values import Dynamic, circuit_in, name_of
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
 from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.variables import signs
@@ -21,6 +24,9 @@ from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.systems import spaces_of, stateless
 from diagrammar.semantics.scalars.values import from_sympy
 
+LEVELS = 100_000
+
+_MERGED_POWER = re.compile(r"\(.*\)\^.+", re.DOTALL)
 _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
@@ -29,7 +35,11 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
     rate = rate_in(ctx, named["rate"]) if "rate" in named else circuits.RATE
     if (lag := _ANSWERS.get(named["lag"].text if "lag" in named else "no")) is None:
         raise InputError("`lag` is yes or no", named["lag"])
-    term = ctx.diagram(node)
+    term = ctx.diagram(_written_out(ctx, node))
+    for box, _, _ in term.wiring.nodes:
+        if _MERGED_POWER.fullmatch(box.name) and box.kind is Kind.KERNEL:
+            hint = "write the power inside `circuit(…)`, with a whole number, to keep its levels"
+            raise InputError(f"`{box.name}` has been merged into one kernel", node, hint)
     made = circuits.circuit(name_of(call), term, rate, lag)
     if "transitions" in named:
         written = table_in(named["transitions"], [*made.wires], "unit", "`{x: fun x. x/2}`")
@@ -41,6 +51,20 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
     volumes = (level.determinant for _, level, units in made.levels if units)
     ctx.nonzero += [volume for volume in volumes if 0 in signs(volume)]
     return Dynamic(made)
+
+
+def _written_out(ctx: Context, node: syntax.Expr) -> syntax.Expr:
+    """`k^n` as `k ; k ; …`. Elsewhere a long power is one kernel, which has lost its levels."""
+    if not isinstance(node, syntax.Chain):
+        return node
+    if node.operators != ["^"]:
+        return replace(node, operands=[_written_out(ctx, part) for part in node.operands])
+    base, times = _written_out(ctx, node.operands[0]), ctx.whole_number(node.operands[1])
+    if times > LEVELS:
+        raise LimitError(f"the power passes a circuit's limit of {LEVELS:,} levels", node)
+    if times < 2:
+        return replace(node, operands=[base, node.operands[1]])
+    return replace(node, operands=[base] * times, operators=[";"] * (times - 1))
 
 
 def _transition(ctx: Context, node: syntax.Expr, space: Space) -> Term:

@@ -21,6 +21,7 @@ SHOWN_ROWS = 60
 SHOWN_COLUMNS = 12
 SHOWN_COORDINATES = 60
 _CELL_LENGTH = 40
+_COORDINATE = re.compile(r'"(\w+\[\d+\])"')
 _IN_PLACE = re.compile(r'(?<=[=~] )"([^"]*[(+*/-][^"]*)"\(([^"]*)\)$')
 
 Cell = Display | str
@@ -88,7 +89,8 @@ def display_system(system: System) -> Display:
         if found.symbols.get(port) != value:
             add((port,), [value])
     written = [
-        (name, printing.formula_text(x), values.display(x, False).latex) for name, x in lines
+        (name, _COORDINATE.sub(r"\1", printing.formula_text(x)), values.display(x, False).latex)
+        for name, x in lines
     ]
     text = "\n".join([head, *(f"{name} = {formula}" for name, formula, _ in written)])
     latex = r" \\ ".join(f"{tex_text(name)} & = {formula}" for name, _, formula in written)

@@ -48,6 +48,7 @@ class Settings:
                 if any(port.name == name for port in self.subject.states):
                     hint = f"it is a state: write `start = {{{name}: …}}`"
                 raise InputError(f"`{body.name}` has no input `{name}`", node, hint)
+        self.start = self._start()
 
     @property
     def system(self) -> System:
@@ -84,8 +85,7 @@ class Settings:
     def flat_inputs(self) -> Vector:
         return tuple(x for value in self.inputs for x in value)
 
-    @cached_property
-    def start(self) -> dict[str, Vector]:
+    def _start(self) -> dict[str, Vector]:
         if (node := self.options.get("start")) is None:
             return {}
         spaces = dict(self.subject.states)

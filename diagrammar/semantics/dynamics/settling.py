@@ -35,6 +35,7 @@ CERTIFIED_UNITS = 250
 LINEAR_UNITS = 1_200
 STEPS = 5_000
 STARTS = 24
+_SEARCH_STEPS = 400
 _SEARCHED_UNITS = 8
 _EXACT_UNITS = 60
 
@@ -162,6 +163,7 @@ def _rest(
     scatter *= np.geomspace(0.1, 30, STARTS) * (1 + abs(first))[:, None]
     starts = np.column_stack([first, -first, 0 * first, first[:, None] + scatter])
     found: list[tuple[Array, FixedPoint | None]] = []
+    flow = partial(iterate, update) if update else partial(descend, residual)
 
     def fixed_near(guess: Array) -> FixedPoint | None:
         if (near := newton(residual, guess)) is None:
@@ -175,7 +177,8 @@ def _rest(
         return found[-1][1]
 
     with np.errstate(all="ignore"):
-        ends = iterate(update, starts) if update else descend(residual, starts)
+        ends = flow(starts, _SEARCH_STEPS)
+        ends[:, :1] = flow(ends[:, :1], STEPS - _SEARCH_STEPS)
         reached = fixed_near(ends[:, 0])
         distinct = np.unique(ends[:, np.isfinite(ends).all(0)].round(4), axis=1)
         for guess in [*distinct.T, *(starts.T if size <= _SEARCHED_UNITS else ())]:
@@ -202,15 +205,15 @@ def _fault(residual: Map, end: Array) -> str:
     return f"the run is still moving after {STEPS:,} steps"
 
 
-def iterate(update: Map, points: Array) -> Array:
-    for _ in range(STEPS):
+def iterate(update: Map, points: Array, steps: int = STEPS) -> Array:
+    for _ in range(steps):
         before, points = points, update.floats(points)
         if not (abs(points - before) > 1e-10).any():
             break
     return points
 
 
-def descend(gradient: Map, points: Array, steps: int = STEPS) -> Array:
+def descend(gradient: Map, points: Array, steps: int) -> Array:
     """Steepest descent, with each run's steps short enough that its slope changes little."""
     slopes, rates = gradient.floats(points), np.full(points.shape[1], 1e-3)
     for _ in range(steps):
