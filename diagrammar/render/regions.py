@@ -21,9 +21,9 @@ from diagrammar.render.scene import (
     GREY,
     INK,
     PALETTE,
-    PAPER,
     Disc,
     Item,
+    Placed,
     Point,
     Scene,
     Style,
@@ -40,6 +40,7 @@ from diagrammar.render.scene import (
 from diagrammar.semantics.convex import regions
 from diagrammar.semantics.convex.domains import Domain, Domains
 from diagrammar.semantics.convex.regions import Region
+from diagrammar.semantics.scalars.values import decimal_text
 
 _SIDE = 105.0
 _AXES = {
@@ -51,6 +52,7 @@ _AXES = {
 """Where each coordinate's unit vector goes on the page, by whether the domain is a simplex."""
 _FRAME = Style("#a8a8a8", None, 0.5)
 _DASHES = ((), (3, 1.5), (1, 1.3), (4, 1.3, 1, 1.3))
+_SIDES = ((4, 0, 0), (-4, 0, 1), (0, -6, 0.5), (0, 7, 0.5), (2, -5.5, 0), (-2, -5.5, 1), (2, 6, 0))
 _LABELLED_POINTS = 12
 _PANELS_IN_A_ROW = 4
 
@@ -93,12 +95,13 @@ def regions_figure(domains: Domains, layers: Sequence[Layer], options: Options) 
 
 
 Shown = Sequence[tuple[Layer, Sequence[int], Style]]
+Marked = Sequence[tuple[Layer, Sequence[Point], Style]]
 
 
 def _style(number: int, layer: Layer) -> Style:
     colour = PALETTE[number % len(PALETTE)]
     if layer.region is None:
-        return Style(INK, INK, 0.8) if layer.joined else Style(colour, PAPER, 1.1)
+        return Style(INK, INK, 0.8) if layer.joined else Style(colour, None, 1.1)
     return Style(colour, colour, 0.7, _DASHES[number % len(_DASHES)], 0.22)
 
 
@@ -123,10 +126,13 @@ def _projected(domain: Domain, shown: Shown) -> Iterator[Item]:
             yield from (polyline([corners[at] for at in edge], line) for edge in shape.edges)
             if len(outline) == 1:
                 yield Disc(*outline[0], 2, Style(None, style.stroke))
-    for layer, places, style in shown:
-        points = [page([point[at] for at in places]) for point in layer.points]
-        yield from _marks(layer, points, style, written)
+    marked = [
+        (layer, [page([point[at] for at in places]) for point in layer.points], style)
+        for layer, places, style in shown
+        if layer.points
+    ]
     yield from written
+    yield from _labelled(marked, written)
 
 
 def _axis_labels(domain: Domain, tips: Sequence[Point]) -> Iterator[Item]:
@@ -139,7 +145,7 @@ def _axis_labels(domain: Domain, tips: Sequence[Point]) -> Iterator[Item]:
     across = tips[0][0]
     for number, (name, (x, y), ends) in enumerate(zip(names, tips, domain.ranges, strict=True)):
         start, dx, dy, align = [(0, 0, 8, 0.5), (0, -4, 0, 1), (across, 7, 4, 0)][number]
-        low, high = (labels.number(float(end)).scaled(0.7) for end in ends)
+        low, high = map(_tick, ends)
         yield centred(name, start + x / 2 + dx, y / 2 + dy, align)
         yield centred(high, start + x + dx, y + dy, align, GREY)
         if number < 2:
@@ -163,68 +169,83 @@ def _outline(points: Sequence[Point]) -> list[Point]:
 
 
 def _rulers(domain: Domain, shown: Shown) -> Iterator[Item]:
+    rulers = [fitted([*_ruler(domain, number, shown)]) for number in range(len(domain.coordinates))]
+    yield Placed(arrange(rulers, "row", 6, 0), 0, 0)
+
+
+def _ruler(domain: Domain, number: int, shown: Shown) -> Iterator[Item]:
     """Upright, with a column for each layer. A path moves a little to the right at each step."""
-    left, written = 0.0, list[Item]()
-    for number, (name, (low, high)) in enumerate(
-        zip(domain.coordinates, domain.ranges, strict=True)
-    ):
+    name, (low, high) = domain.coordinates[number], domain.ranges[number]
 
-        def height(x: Fraction, low: Fraction = low, high: Fraction = high) -> float:
-            return -_SIDE * float((x - low) / (high - low))
+    def height(value: Fraction) -> float:
+        return -_SIDE * float((value - low) / (high - low))
 
-        yield polyline([(left, 0), (left, -_SIDE)], _FRAME)
-        for end in (low, (low + high) / 2, high):
-            yield polyline([(left - 2.5, height(end)), (left, height(end))], _FRAME)
-            yield centred(labels.number(float(end)).scaled(0.7), left - 4, height(end), 1, GREY)
-        x = left + 4
-        for layer, places, style in shown:
-            if layer.region is not None:
-                bottom, top = map(height, program_of(layer.region).extent(places[number]))
-                yield polygon([(x, bottom), (x, top), (x + 7, top), (x + 7, bottom)], style)
-                x += 10
-                continue
-            step = 36 / max(len(layer.points) - 1, 4) if layer.joined else 0
-            values = [height(point[places[number]]) for point in layer.points]
-            points = [(x + 3 + step * at, y) for at, y in enumerate(values)]
-            before = len(written)
-            yield from _marks(layer, points, style, written)
-            x = max([points[-1][0] + 3, *(bounds(item)[2] for item in written[before:])]) + 3
-        if len(domain.coordinates) > 1 or name != domain.name:
-            label = labels.name(name).scaled(0.85)
-            yield centred(label, left, 9, 0)
-            x = max(x, left + label.width - 10)
-        left = x + 22
-    yield from written
+    yield polyline([(0, 0), (0, -_SIDE)], _FRAME)
+    for end in (low, (low + high) / 2, high):
+        yield polyline([(-2.5, height(end)), (0, height(end))], _FRAME)
+        yield centred(_tick(end), -4, height(end), 1, GREY)
+    if name != domain.name:
+        yield centred(labels.name(name).scaled(0.85), 4, 11)
+    x = 4.0
+    for layer, places, style in shown:
+        if layer.region is not None:
+            bottom, top = map(height, program_of(layer.region).extent(places[number]))
+            items: list[Item] = [polygon([(0, bottom), (0, top), (7, top), (7, bottom)], style)]
+        else:
+            step = 40 / max(len(layer.points) - 1, 4) if layer.joined else 0
+            points = [(step * at, height(p[places[number]])) for at, p in enumerate(layer.points)]
+            items = [*_labelled([(layer, points, style)], ())]
+        column = fitted(items)
+        yield Placed(column, x, min(bounds(item)[1] for item in items))
+        x += column.width + 3
 
 
-def _marks(
-    layer: Layer, points: Sequence[Point], style: Style, written: list[Item]
-) -> Iterator[Item]:
-    """Labels are added to `written`, each where it covers none of the others."""
+def _tick(value: Fraction) -> labels.Label:
+    return labels.text(decimal_text(value, 4).replace("-", "−")).scaled(0.7)
+
+
+def _marks(layer: Layer, points: Sequence[Point], style: Style) -> Iterator[Item]:
     few = len(points) <= _LABELLED_POINTS
     if layer.joined:
         yield polyline(points, style._replace(fill=None))
         for tail, tip in pairwise(points if few else ()):
             if dist(tail, tip) > 12:
-                middle = 0.4 * tail[0] + 0.6 * tip[0], 0.4 * tail[1] + 0.6 * tip[1]
-                yield arrowhead(tail, middle, INK, 4)
+                yield arrowhead(tail, _between(tail, tip, 0.6), INK, 4)
     if few or not layer.joined:
-        yield from (Disc(*point, 1.1 if layer.joined else 2.2, style) for point in points)
-    names: dict[Point, list[str]] = {}
-    for number, (point, name) in enumerate(zip(points, layer.labels, strict=False)):
-        if few or (layer.joined and number in (0, len(points) - 1)):
-            names.setdefault(point, []).append(name)
-    for (x, y), together in names.items():
-        label = labels.text(", ".join(together)).scaled(0.7)
-        sides = [(4, 0, 0), (0, -6, 0.5), (0, 7, 0.5), (-4, 0, 1)]
-        sides = sides[1:] + sides[:1] if layer.joined else sides
-        choices = [centred(label, x + dx, y + dy, a, style.stroke or INK) for dx, dy, a in sides]
-        written += [text for text in choices if not any(_overlap(text, w) for w in written)][:1]
+        yield from (Disc(*point, 1.1 if layer.joined else 2.5, style) for point in points)
 
 
-def _overlap(first: Item, second: Item) -> bool:
-    one, other = bounds(first), bounds(second)
-    return all(one[k] < other[k + 2] + 1 and other[k] < one[k + 2] + 1 for k in (0, 1))
+def _between(tail: Point, tip: Point, share: float) -> Point:
+    return tail[0] + share * (tip[0] - tail[0]), tail[1] + share * (tip[1] - tail[1])
+
+
+def _labelled(marked: Marked, written: Sequence[Item]) -> Iterator[Item]:
+    """The marks, and each label on the side where it covers the least."""
+    taken = [bounds(item) for item in written]
+    for layer, points, style in marked:
+        yield from _marks(layer, points, style)
+        if len(points) <= _LABELLED_POINTS:
+            steps = pairwise(points if layer.joined else ())
+            taken += [_between(*step, k / 12) * 2 for step in steps for k in range(12)]
+            taken += [bounds(Disc(*point, 1.5)) for point in points]
+    for layer, points, style in marked:
+        names: dict[Point, list[str]] = {}
+        for number, (point, name) in enumerate(zip(points, layer.labels, strict=False)):
+            if len(points) <= _LABELLED_POINTS or (layer.joined and number in (0, len(points) - 1)):
+                names.setdefault(point, []).append(name)
+        for (x, y), together in names.items():
+            label = labels.text(", ".join(together)).scaled(0.7)
+            choices = [
+                centred(label, x + dx, y + dy, a, style.stroke or INK) for dx, dy, a in _SIDES
+            ]
+            choices = choices[2:] + choices[:2] if layer.joined else choices
+            best = min(choices, key=lambda text: sum(_overlap(bounds(text), box) for box in taken))
+            taken += [bounds(best)] * 5
+            yield best
+
+
+def _overlap(one: Sequence[float], other: Sequence[float]) -> bool:
+    return all(one[k] < other[k + 2] + 0.5 and other[k] < one[k + 2] + 0.5 for k in (0, 1))
 
 
 def _legend(layers: Sequence[Layer], width: float) -> Scene:
@@ -233,9 +254,7 @@ def _legend(layers: Sequence[Layer], width: float) -> Scene:
         style = _style(number, layer)
         key: list[Item] = [rectangle(0, -3.5, 12, 7, style)]
         if layer.region is None:
-            key = [
-                *_marks(layer._replace(labels=()), [(0, 0), (13, 0)][not layer.joined :], style, [])
-            ]
+            key = [*_marks(layer, [(0, 0), (13, 0)] if layer.joined else [(11, 0)], style)]
         words = " ".join(layer.name.split())[:60] + " (empty)" * layer.empty
         entry = fitted([*key, centred(labels.text(words).scaled(0.85), 18, 0, 0)])
         if sum(scene.width + 12 for scene in lines[-1]) + entry.width > width:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.spaces import Spaces
+from diagrammar.diagrams.spaces import Scalar, Spaces
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, Pictured, Step
 from diagrammar.document.arguments import positional, split_arguments
@@ -23,6 +24,7 @@ from diagrammar.grammar import syntax
 from diagrammar.semantics.finite.printing import SHOWN_COLUMNS, point_text
 from diagrammar.semantics.finite.table import Table, finite, points
 from diagrammar.semantics.narrative.circuits import Noun
+from diagrammar.semantics.scalars.values import is_constant
 from diagrammar.verdict import Basis, Truth, Verdict
 
 if TYPE_CHECKING:
@@ -34,26 +36,40 @@ if TYPE_CHECKING:
 class Beliefs(Pictured):
     """A belief after each sentence. Sentence 0 is the prior."""
 
-    sentences: Sequence[str]
-    spaces: Spaces
-    tables: Mapping[int, Table]
+    text: Text
+    nouns: tuple[Noun, ...]
+    smoothed: bool
 
     sort = "a belief for each sentence"
+
+    @property
+    def spaces(self) -> Spaces:
+        return tuple(space for noun in self.nouns for space in noun.spaces)
+
+    @cached_property
+    def estimates(self) -> Mapping[int, Sequence[Scalar]]:
+        return self.text.model.estimates(self.nouns, self.smoothed)
+
+    def after(self, sentence: int) -> Table:
+        table = self.text.model.belief(self.nouns, sentence, self.smoothed)
+        if table is None:
+            names = " or ".join(f"`{noun.name}`" for noun in self.nouns)
+            message = f"{names} has no state yet after sentence {sentence:,}"
+            raise InputError(message, hint="ask about a later one, or give it a prior")
+        return table
 
     @property
     def _values(self) -> list[str]:
         return [point_text(point) for point in points(finite(self.spaces))]
 
     def display(self) -> Display:
-        listed, values = [*self.tables.items()], self._values
-        columns, more = (
-            range(min(len(values), SHOWN_COLUMNS)),
-            ["…"] * (len(values) > SHOWN_COLUMNS),
-        )
+        listed, values = [*self.estimates.items()], self._values
+        more = ["…"] * (len(values) > SHOWN_COLUMNS)
 
-        def row(sentence: int, table: Table) -> list[str]:
-            words = self.sentences[sentence - 1] if sentence else "(the prior)"
-            return [str(sentence), words, *(number(table.entry(0, at)) for at in columns), *more]
+        def row(sentence: int, belief: Sequence[Scalar]) -> list[str]:
+            words = self.text.circuit.sentences[sentence - 1] if sentence else "(the prior)"
+            numbers = [number(x, self.text.model.rounded) for x in belief[:SHOWN_COLUMNS]]
+            return [str(sentence), words, *numbers, *more]
 
         rows = [None if at is None else row(*listed[at]) for at in shown_positions(len(listed))]
         return tabulated(["", "sentence", *values[:SHOWN_COLUMNS], *more], rows)
@@ -62,11 +78,12 @@ class Beliefs(Pictured):
         from diagrammar.render.plots import Series, line_plot
 
         options.view_of("a belief over time", "auto")
-        tables = self.tables.values()
-        if len(self._values) > SHOWN_COLUMNS or any(table.ring for table in tables):
-            raise InputError(f"a plot needs numbers, for at most {SHOWN_COLUMNS} values")
+        beliefs = self.estimates.values()
+        if len(self._values) > SHOWN_COLUMNS or not all(is_constant(x) for b in beliefs for x in b):
+            message = f"a plot of beliefs takes at most {SHOWN_COLUMNS} values, and no parameter"
+            raise InputError(message, hint="use `show`")
         series = [
-            Series([*self.tables], [t.numerators[at] / t.denominators[0] for t in tables], value)
+            Series([*self.estimates], [float(belief[at]) for belief in beliefs], value)
             for at, value in enumerate(self._values)
         ]
         return line_plot(series, "after sentence", "probability", options=options)
@@ -92,15 +109,8 @@ def _beliefs(ctx: Context, call: syntax.Call, smoothed: bool) -> Beliefs | Term:
         raise InputError(f"there is no sentence {sentence:,}", moment[0], f"the last is {length:,}")
     if reason := text.impossibility(length if smoothed else sentence):
         raise InputError(reason, call, "there is no belief given evidence of probability 0")
-    if moment:
-        table = text.model.belief(nouns, sentence, smoothed)
-        if table is None:
-            message = f"`{second.text}` has no state yet after sentence {sentence:,}"
-            raise InputError(message, moment[0], "ask about a later one, or give it a prior")
-        return boxed(ctx, call.text, table, Kind.KERNEL)
-    found = ((at, text.model.belief(nouns, at, smoothed)) for at in range(length + 1))
-    tables = {at: table for at, table in found if table is not None}
-    return Beliefs(text.circuit.sentences, tables[length].cod, tables)
+    beliefs = Beliefs(text, nouns, smoothed)
+    return boxed(ctx, call.text, beliefs.after(sentence), Kind.KERNEL) if moment else beliefs
 
 
 def _text(ctx: Context, node: syntax.Expr) -> Text:
@@ -123,28 +133,23 @@ def _nouns(text: Text, node: syntax.Expr) -> tuple[Noun, ...]:
 
 def possible(ctx: Context, call: syntax.Call) -> Verdict:
     text = _text(ctx, positional(call, 1)[0])
-    length = len(text.sentences)
-    chance = text.probability(length)
-    if not isinstance(chance, Fraction) or ctx.nonzero or ctx.suffixes.get("given"):
+    length, model = len(text.sentences), text.model
+    if model.ring is not None or ctx.nonzero or "given" in ctx.suffixes:
         from diagrammar.prover.numbers.compare import compare
 
-        given = [*constraints(ctx)]
+        chance, given = model.probability(length), [*constraints(ctx)]
         verdict = compare(chance, ">", Fraction(0), nonzero=ctx.nonzero, given=given)
-        if chance != 0 or verdict.truth is not Truth.FALSE:
+        if not model.impossible_at or verdict.truth is not Truth.FALSE:
             return verdict
 
-    def steps() -> list[Step]:
-        count = text.model.impossible_at or length
-        return [
-            Step("…")
-            if at is None
-            else Step(text.sentences[at].words, reason=_so_far(text, at + 1))
-            for at in shown_positions(count)
-        ]
+    def steps() -> Iterator[Step]:
+        for at in shown_positions(model.impossible_at or length):
+            if at is None:
+                yield Step("…")
+            else:
+                yield Step(text.sentences[at].words, reason=f"so far {text.so_far(at + 1)}")
 
-    reason = text.impossibility(length) or f"its probability is {number(chance)}"
-    return Verdict(Truth.TRUE if chance else Truth.FALSE, reason, Basis.EXACT_ARITHMETIC, steps)
-
-
-def _so_far(text: Text, sentences: int) -> str:
-    return f"probability so far {number(text.probability(sentences))}"
+    if reason := text.impossibility(length):
+        return Verdict(Truth.FALSE, reason, Basis.EXACT_ARITHMETIC, steps)
+    reason = f"the text has probability {text.so_far(length)}"
+    return Verdict(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC, steps)

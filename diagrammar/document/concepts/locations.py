@@ -4,7 +4,7 @@ since a conceptual space is convex. A belief goes to the mean of its values' pro
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -29,9 +29,10 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.semantics.convex.domains import Domains, coordinate_names, placed, width
 from diagrammar.semantics.convex.rows import Point
+from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
-from diagrammar.semantics.finite.table import FiniteSpaces, Table, finite, point_at, size
+from diagrammar.semantics.finite.table import FiniteSpaces, finite, point_at, size
 from diagrammar.semantics.scalars.operations import add, multiply
 
 if TYPE_CHECKING:
@@ -71,13 +72,17 @@ class Location(tuple[object, ...]):
 
 @dataclass(frozen=True, eq=False)
 class Points(Pictured):
-    """Points with labels: the prototypes of `values`, or else a belief after each sentence."""
+    """Points with labels: the prototypes of `values`, or else a belief after each sentence.
+
+    If the points are `rounded`, it gives the exact one for a label.
+    """
 
     domains: Domains
     name: str
     labels: Sequence[str]
     points: Sequence[Sequence[Scalar]]
     values: FiniteSpaces | None = None
+    rounded: Callable[[str], Sequence[Scalar]] | None = None
 
     @property
     def sort(self) -> str:
@@ -86,12 +91,16 @@ class Points(Pictured):
     def attribute(self, name: str) -> Location:
         if name not in self.labels:
             raise InputError(f"there is no point `{name}`", hint=f"one is `{self.labels[-1]}`")
-        return Location.of(self.domains, self.points[self.labels.index(name)], name)
+        point = self.rounded(name) if self.rounded else self.points[self.labels.index(name)]
+        return Location.of(self.domains, point, name)
 
     def display(self) -> Display:
         header = [product_text(self.values) if self.values else "sentence"]
+        rounded = self.rounded is not None
         rows = [
-            None if at is None else [self.labels[at], *map(number, self.points[at])]
+            None
+            if at is None
+            else [self.labels[at], *(number(x, rounded) for x in self.points[at])]
             for at in shown_positions(len(self.points))
         ]
         return tabulated(header + coordinate_names((), self.domains), rows)
@@ -135,11 +144,7 @@ def locate(ctx: Context, call: syntax.Call) -> Location | Points:
         raise wrong_sort(first, prototypes, "a table of prototypes", "declare it with `prototypes`")
     columns = [*zip(*prototypes.points, strict=True)]
 
-    def mean(table: Table) -> list[Scalar]:
-        ctx.nonzero += table.nonzero
-        weights = table.row(0)
-        if add(weights) != 1:
-            raise InputError("the belief does not sum to 1", second, "use `normalise(…)`")
+    def mean(weights: Sequence[Scalar]) -> list[Scalar]:
         return [add([multiply(pair) for pair in zip(weights, x, strict=True)]) for x in columns]
 
     def require(dom: Spaces, cod: Spaces) -> None:
@@ -149,12 +154,26 @@ def locate(ctx: Context, call: syntax.Call) -> Location | Points:
 
     if isinstance(belief, Beliefs):
         require((), belief.spaces)
-        labels = [str(sentence) for sentence in belief.tables]
-        return Points(prototypes.domains, second.text, labels, [*map(mean, belief.tables.values())])
+        ctx.nonzero += (
+            belief.after(len(belief.text.sentences)).nonzero if belief.text.model.ring else ()
+        )
+        return Points(
+            prototypes.domains,
+            second.text,
+            [str(sentence) for sentence in belief.estimates],
+            [mean(weights) for weights in belief.estimates.values()],
+            rounded=(lambda at: mean(belief.after(int(at)).row(0)))
+            if belief.text.model.rounded
+            else None,
+        )
     if not isinstance(belief, Term):
         raise wrong_sort(second, belief, "a belief", "such as a state, or `filter(TEXT, NOUN)`")
     require(belief.dom, belief.cod)
-    return Location.of(prototypes.domains, mean(kernel_of(belief.wiring)), second.text)
+    table = kernel_of(belief.wiring)
+    if polynomials.scalar(polynomials.total(table.weights(0)), table.denominators[0] or 1) != 1:
+        raise InputError("the belief does not sum to 1", second, "use `normalise(…)`")
+    ctx.nonzero += table.nonzero
+    return Location.of(prototypes.domains, mean(table.row(0)), second.text)
 
 
 @dataclass(frozen=True, eq=False)

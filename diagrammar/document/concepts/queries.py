@@ -44,7 +44,8 @@ def hull(ctx: Context, call: syntax.Call) -> Concept | Corners:
     dom, cod = boundary_of(values)
     points = [point_in(value, dom + cod) for value in values if isinstance(value, tuple | Fraction)]
     parts = [_inside(v, dom, cod) for v in values if not isinstance(v, tuple | Fraction)]
-    return Concept(regions.hull(dom, cod, [*dict.fromkeys(parts)], points), call.text)
+    parts += [shapes.hull_of_points(dom, cod, points)] if points else []
+    return Concept(regions.hull(dom, cod, [*dict.fromkeys(parts)], []), call.text)
 
 
 def _inside(value: object, dom: Domains, cod: Domains) -> regions.Region:

@@ -21,15 +21,14 @@ from diagrammar.document.concepts.values import (
 from diagrammar.document.context import Context
 from diagrammar.document.lambek.claims import analyse
 from diagrammar.document.lambek.grammar import grammar_of
-from diagrammar.document.lambek.queries import MEANINGS_COMPARED
+from diagrammar.document.lambek.queries import MEANINGS_COMPARED, derivable
 from diagrammar.document.values import sort_of
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek import terms
-from diagrammar.lambek.analysis import Analysis
-from diagrammar.lambek.diagnosis import why_not
 from diagrammar.lambek.lattice import Entry, Lattice
-from diagrammar.lambek.meaning import is_function, wiring_of
+from diagrammar.lambek.meaning import wiring_of
+from diagrammar.lambek.model import is_function
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.types import uncurried
 from diagrammar.limits import Budget
@@ -60,13 +59,6 @@ def region(ctx: Context, call: syntax.Call) -> Concept:
             hint = f"choose one by its number: `region({subject.text[:100]}, 1)`"
             raise InputError(f"readings 1 and {count} have different regions", call, hint)
     return first
-
-
-def derivable(analysis: Analysis) -> Analysis:
-    if analysis.witness is None:
-        hint = "; ".join(why_not(analysis.lattice, analysis.calculus))
-        raise InputError(f"this has no reading in {analysis.calculus}", hint=hint)
-    return analysis
 
 
 def _concept(ctx: Context, reading: Reading, name: str) -> Concept:

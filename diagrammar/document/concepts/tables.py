@@ -13,8 +13,8 @@ SHOWN_ROWS = 128
 _EXACT_BELOW = 10**9
 
 
-def number(value: Scalar) -> str:
-    if isinstance(value, Fraction) and value.denominator >= _EXACT_BELOW:
+def number(value: Scalar, rounded: bool = False) -> str:
+    if isinstance(value, Fraction) and (rounded or value.denominator >= _EXACT_BELOW) and value:
         return f"≈ {decimal_text(value)}"
     return display(value, decimals=False).text
 

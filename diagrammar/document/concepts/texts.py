@@ -11,20 +11,19 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from diagrammar.diagrams.boxes import Box, Kind, constant
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Term, Wired
 from diagrammar.display import Display, Pictured
 from diagrammar.document.arguments import misshapen
-from diagrammar.document.concepts.sentences import derivable
 from diagrammar.document.concepts.tables import number, shown_positions, tabulated
 from diagrammar.document.context import Context
 from diagrammar.document.diagrams.boxes import body_of
 from diagrammar.document.lambek.grammar import calculus_of, grammar_of, type_of
-from diagrammar.document.lambek.queries import MEANINGS_COMPARED
+from diagrammar.document.lambek.queries import MEANINGS_COMPARED, derivable
 from diagrammar.document.values import wrong_sort
 from diagrammar.errors import InputError, LimitError, NoValue, Span, did_you_mean
 from diagrammar.grammar import syntax
-from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.analysis import analysis_of
 from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.types import Atom
 from diagrammar.semantics.narrative.beliefs import StateSpaceModel
@@ -66,15 +65,15 @@ class Text(Pictured):
     def diagram(self) -> Term:
         return Wired(self.circuit.wiring)
 
-    def probability(self, sentences: int) -> Scalar:
-        return self.model.probability(sentences).entry(0, 0)
+    def so_far(self, sentences: int) -> str:
+        return number(self.model.estimated_probability(sentences), self.model.rounded)
 
     def attribute(self, name: str) -> object:
         match name:
             case "model":
                 return self.diagram
             case "probability":
-                return self.probability(len(self.sentences))
+                return self.model.probability(len(self.sentences))
             case "impossible_at":
                 if self.model.impossible_at is None:
                     raise InputError("no sentence makes the text impossible")
@@ -95,7 +94,7 @@ class Text(Pictured):
         def row(at: int) -> list[str]:
             nouns = ", ".join(noun.name for noun in self.circuit.updates[at].writes)
             try:
-                chance = number(self.probability(at + 1))
+                chance = self.so_far(at + 1)
             except NoValue:
                 chance = "?"
             return [str(at + 1), self.circuit.sentences[at], nouns, chance]
@@ -143,6 +142,8 @@ def _prior(ctx: Context, node: syntax.Expr, name: str, spaces: Spaces) -> Term:
         return Generator(Box(name, (), spaces, Kind.KERNEL, body))
     if state.dom or state.cod != spaces:
         raise InputError(f"expected a state of {product_text(spaces)}", node)
+    if not all(part.box.kind.total for part in state.wiring.nodes):
+        raise InputError("a prior must sum to 1", node, "use `normalise(…)`")
     return state
 
 
@@ -167,7 +168,7 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
 
     @cache
     def clauses(words: str) -> tuple[Clause, ...]:
-        analysis = derivable(Analysis(grammar.lexicon.lattice([words], goal), calculus))
+        analysis = derivable(analysis_of(*grammar.lexicon.edges([words]), goal, calculus))
         readings = [*islice(analysis.readings(), MEANINGS_COMPARED + 1)]
         if len(readings) > MEANINGS_COMPARED:
             raise LimitError(f"it passes the limit of {MEANINGS_COMPARED:,} readings")
@@ -223,7 +224,8 @@ def _split(text: str, lexicon: Lexicon) -> Iterator[str]:
     for stop in _STOP.finditer(text):
         last = text[max(start, stop.start() - 100) : stop.end()].split()[-1]
         if last == stop[0] or not lexicon.has(last):
-            yield text[start : stop.end()].strip()
+            if text[start : stop.start()].strip():
+                yield text[start : stop.end()].strip()
             start = stop.end()
     if text[start:].strip():
         yield text[start:].strip()

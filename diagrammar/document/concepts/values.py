@@ -68,6 +68,10 @@ class Corners:
 
     sort = "a hull of points in no domain"
 
+    def display(self) -> Display:
+        hint = "say where it lies: `concept NAME : SPACE = hull(…)`"
+        raise InputError("a hull of points alone has no domain", hint=hint)
+
 
 @dataclass(frozen=True, eq=False)
 class Concept(Pictured):
@@ -143,7 +147,13 @@ class Concept(Pictured):
             return diagram_figure(self.term, options)
         from diagrammar.document.concepts.locations import Overlay
 
-        return Overlay(self.region.domains, [self]).figure(options)
+        region = self.region
+        if region.width == len(region.domains) == 2:
+            # Two intervals make a plane, which shows how they are related.
+            names = tuple(coordinate_names(region.dom, region.cod))
+            ranges = tuple(ends for domain in region.domains for ends in domain.ranges)
+            region = Region((), (Domain(" × ".join(names), names, ranges),), region.rows)
+        return Overlay(region.domains, [Concept(region, self.name)]).figure(options)
 
     def __repr__(self) -> str:
         return self.display().text
@@ -203,7 +213,7 @@ def as_region(value: object, dom: Domains, cod: Domains) -> Region:
         case Product():
             return as_region(Concept(regions.whole(as_domains(value.spaces)), ""), dom, cod)
         case Corners():
-            return regions.hull(dom, cod, [], [point_in(point, domains) for point in value.points])
+            return shapes.hull_of_points(dom, cod, [point_in(p, domains) for p in value.points])
         case list([low, high]) if width(domains) == 1:
             ends = rational(low), rational(high)
             if ends[0] > ends[1]:
@@ -235,7 +245,8 @@ def as_point(value: object, domains: Domains) -> Point:
         raise InputError(f"the point is in {product_text(own)}, and not in {product_text(domains)}")
     point = tuple(map(rational, _flat(value)))
     if len(point) != width(domains):
-        message = f"a point of {product_text(domains)} has {width(domains)} coordinates"
+        message = f"a point of {product_text(domains)} has {width(domains)} coordinate"
+        message += "s" * (width(domains) != 1)
         names = ", ".join(coordinate_names((), domains)[:20])
         raise InputError(f"{message}, but this has {len(point)}", hint=f"they are {names}")
     return point

@@ -11,18 +11,19 @@ from dataclasses import replace
 from fractions import Fraction
 
 from diagrammar.display import Step
+from diagrammar.limits import OutOfWork
 from diagrammar.prover.convex.printing import Names
-from diagrammar.prover.convex.programs import Program, program_of, solve
+from diagrammar.prover.convex.programs import Program, blocks, program_of, solve
 from diagrammar.prover.convex.shapes import shadow
 from diagrammar.prover.trusted import convex as trusted
 from diagrammar.prover.trusted.convex import Enclosed, Implied, Multipliers, Outside
 from diagrammar.prover.trusted.vertices import vertices
 from diagrammar.semantics.convex.regions import Region, singleton
 from diagrammar.semantics.convex.rows import Point, Row, variables_of
-from diagrammar.semantics.groups import connected
 from diagrammar.verdict import Basis, Truth, Verdict, all_of
 
-_SMALL_SHADOW = 4
+_QUICK_STEPS = 500_000
+"""Listing the vertices above a shadow is tried for this long, before finding the shadow's own."""
 
 
 def is_empty(region: Region, name: str = "the region") -> Verdict:
@@ -76,7 +77,7 @@ def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
     if program.empty:
         return is_empty(inner, titles[0])
     parts: list[Implied | Enclosed] = []
-    for rows in _parts(outer):
+    for rows in sorted(blocks(outer), key=len):
         found = _settle(program, inner, rows)
         if isinstance(found, Outside):
             return _counterexample(inner, outer, found, titles)
@@ -90,9 +91,13 @@ def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
                 where = ", ".join(names[v] for v in variables_of(part.rows) if v < outer.width)
                 count = len(part.witnesses)
                 text = f"on {where}, all {count:,} vertices of {titles[0]} lie in {titles[1]}"
-                yield Step(text, reason="convexity") if where else Step("the rest can be met")
+                yield from [Step(text, reason="convexity")] if where else ()
+            elif part.choice:
+                yield Step(
+                    f"{len(part.rows):,} constraints with hidden variables", reason="in both"
+                )
             elif not part.sums:
-                yield from (Step(names.row(row), reason="in both") for row in part.rows)
+                yield Step(names.row(part.rows[0]), reason="in both")
             else:
                 yield from (Step(names.row(r), reason=own.sum(y)) for r, y in part.sums.items())
 
@@ -100,28 +105,32 @@ def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
     return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, steps, parts)
 
 
-def _parts(outer: Region) -> list[list[Row]]:
-    """Groups of rows that share no hidden variable, the quickest first."""
-    visible = outer.width
-    return sorted(
-        connected(outer.rows, lambda r: [v for v in r.variables if v >= visible]), key=len
-    )
-
-
 def _settle(program: Program, inner: Region, rows: Sequence[Row]) -> Implied | Enclosed | Outside:
-    if set(rows).issubset(inner.rows):
-        return Implied(rows, {})
     variables = variables_of(rows)
     visible = [variable for variable in variables if variable < inner.width]
     if visible != variables:
-        return _at_vertices(program, rows, visible)
+        return _shared(program, rows, visible) or _at_vertices(program, rows, visible)
     [row] = rows
+    if row in program.rows:
+        return Implied(rows, {}, {})
     sums: dict[Row, Multipliers] = {}
     for half, sign in zip(row.halves, (1, -1), strict=False):
         point, sums[half], value = program.lowest(half.terms)
         if value < half.bound:
             return Outside(point, {row: Fraction(sign)})
-    return Implied(rows, sums)
+    return Implied(rows, sums, {})
+
+
+def _shared(program: Program, rows: Sequence[Row], visible: list[int]) -> Implied | None:
+    """Where the inner region was built from these same rows, it has their hidden variables too."""
+    hidden = variables_of(rows)[len(visible) :]
+    for theirs in program.hidden:
+        if len(theirs) == len(hidden):
+            choice = dict(zip(hidden, theirs, strict=True))
+            names = {**{v: v for v in visible}, **choice}
+            if all(row.renamed(names) in program.rows for row in rows):
+                return Implied(rows, {}, choice)
+    return None
 
 
 def _at_vertices(program: Program, rows: Sequence[Row], visible: list[int]) -> Enclosed | Outside:
@@ -132,10 +141,10 @@ def _at_vertices(program: Program, rows: Sequence[Row], visible: list[int]) -> E
         if witness is None:
             return Outside(point, multipliers)
     polytope, sums = program.around(visible), dict[Row, Multipliers]()
-    if 0 < len(visible) <= _SMALL_SHADOW:
+    try:
+        corners = [*{tuple(x[v] for v in visible): None for x in vertices(polytope, _QUICK_STEPS)}]
+    except OutOfWork:
         corners, _, polytope, sums = shadow(program, visible)
-    else:
-        corners = [*{tuple(vertex[v] for v in visible): None for vertex in vertices(polytope)}]
     witnesses = {}
     for corner in corners:
         place = dict(zip(visible, corner, strict=True))

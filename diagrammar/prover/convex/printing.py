@@ -55,6 +55,9 @@ class Names:
         return " + ".join(terms) or "always"
 
     def addition(self, multipliers: Multipliers) -> Iterator[Step]:
+        if len(multipliers) == 1:
+            yield Step(self.total(multipliers), reason="a constraint of the region")
+            return
         for row, weight in multipliers.items():
             yield Step(self.row(row), reason=f"times {_weight(row, weight)}")
         yield Step(self.total(multipliers), reason="their sum, in lowest terms")

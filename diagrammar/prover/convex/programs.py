@@ -43,8 +43,15 @@ def solve(
     return Answer(point, multipliers, solution.value)
 
 
+def blocks(region: Region) -> list[list[Row]]:
+    """Groups of rows that share no hidden variable."""
+    visible = region.width
+    return connected(region.rows, lambda row: [v for v in row.variables if v >= visible])
+
+
 class Program:
     def __init__(self, region: Region) -> None:
+        self.region, self.rows = region, frozenset(region.rows)
         self.parts = connected(region.rows, lambda row: row.variables)
         self._part_of = {v: at for at, part in enumerate(self.parts) for v in variables_of(part)}
 
@@ -58,6 +65,12 @@ class Program:
                 return answer
             point.update(answer.point)
         return Answer(point, {})
+
+    @cached_property
+    def hidden(self) -> list[list[int]]:
+        """The hidden variables of each block."""
+        visible = self.region.width
+        return [[v for v in variables_of(rows) if v >= visible] for rows in blocks(self.region)]
 
     @property
     def empty(self) -> bool:

@@ -8,22 +8,24 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
 from flint import fmpz_mat
 
-from diagrammar.limits import Budget
+from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.convex.programs import Program, program_of
-from diagrammar.prover.trusted.convex import Multipliers
-from diagrammar.prover.trusted.vertices import generators
-from diagrammar.semantics.convex.domains import placed
-from diagrammar.semantics.convex.regions import Region
+from diagrammar.prover.trusted.convex import Assignment, Multipliers
+from diagrammar.prover.trusted.vertices import STEPS, generators
+from diagrammar.semantics.convex.domains import Domains, placed, width
+from diagrammar.semantics.convex.regions import Region, hull
 from diagrammar.semantics.convex.rows import Point, Row, variables_of
 
 PROGRAMS = 3_000
 SIMPLICES = 500_000
+_QUICK_STEPS = 5_000_000
 
 
 class Shadow(NamedTuple):
@@ -47,25 +49,37 @@ def shadow(program: Program, variables: Sequence[int]) -> Shadow:
     """Of a region that is not empty."""
     budget = Budget(PROGRAMS, "finding the facets of a region")
     start = program.lowest([])[0]
-    points = {tuple(start[v] for v in variables): None}
+    points = [tuple(start[v] for v in variables)]
     sums: dict[Row, Multipliers] = {}
     while True:
-        rows, known = _facets([*points], variables), len(points)
+        rows, beyond = _facets(points, variables), list[Assignment]()
+        faces = _faces(points, variables, rows)
+        points = [
+            p for k, p in enumerate(points) if _least_face(1 << k, faces, len(points)) == 1 << k
+        ]
         for half in (half for row in rows for half in row.halves if half not in sums):
             # Most facets of an unfinished hull are already broken by a point found in this round.
-            if any(not half.holds(dict(zip(variables, p, strict=True))) for p in [*points][known:]):
-                continue
-            budget.spend()
-            point, multipliers, value = program.lowest(half.terms)
-            if value >= half.bound:
-                sums[half] = multipliers
-            else:
-                points[tuple(point[v] for v in variables)] = None
-        if len(points) == known:
-            break
-    faces = _faces([*points], variables, rows)
-    corners = [p for at, p in enumerate(points) if _least_face(1 << at, faces, known) == 1 << at]
-    return Shadow(corners, _faces(corners, variables, rows), rows, sums)
+            if all(map(half.holds, beyond)):
+                budget.spend()
+                point, multipliers, value = program.lowest(half.terms)
+                if value >= half.bound:
+                    sums[half] = multipliers
+                else:
+                    beyond.append(point)
+        if not beyond:
+            sums = {half: sums[half] for row in rows for half in row.halves}
+            return Shadow(points, _faces(points, variables, rows), rows, sums)
+        points = sorted({*points, *(tuple(point[v] for v in variables) for point in beyond)})
+
+
+def hull_of_points(dom: Domains, cod: Domains, points: Sequence[Point]) -> Region:
+    """By its facets if they are few and quickly found, which spares a weight for each point."""
+    distinct = [*dict.fromkeys(points)]
+    with suppress(OutOfWork):
+        rows = _facets(distinct, range(width(dom + cod)), _QUICK_STEPS)
+        if len(rows) <= 3 * len(distinct):
+            return Region(dom, cod, tuple(row for row in rows if row.terms))
+    return hull(dom, cod, [], distinct)
 
 
 def _homogeneous(point: Point) -> tuple[int, ...]:
@@ -73,9 +87,9 @@ def _homogeneous(point: Point) -> tuple[int, ...]:
     return scale, *(int(x * scale) for x in point)
 
 
-def _facets(points: Sequence[Point], variables: Sequence[int]) -> list[Row]:
+def _facets(points: Sequence[Point], variables: Sequence[int], steps: int = STEPS) -> list[Row]:
     """By duality, the generators of the cone of the inequalities that hold at every point."""
-    rays, lines = generators([(_homogeneous(p), False) for p in points], len(variables) + 1)
+    rays, lines = generators([(_homogeneous(p), False) for p in points], len(variables) + 1, steps)
     return [
         Row.of(zip(variables, normal, strict=True), -constant, found is lines)
         for found in (lines, rays)
@@ -84,9 +98,9 @@ def _facets(points: Sequence[Point], variables: Sequence[int]) -> list[Row]:
 
 
 def _faces(points: Sequence[Point], variables: Sequence[int], rows: Sequence[Row]) -> list[int]:
-    places = [dict(zip(variables, point, strict=True)) for point in points]
-    planes = [row._replace(equality=True) for row in rows if not row.equality]
-    return [sum(plane.holds(p) << at for at, p in enumerate(places)) for plane in planes]
+    whole = [dict(zip((-1, *variables), _homogeneous(p), strict=True)) for p in points]
+    planes = [Row(((-1, -row.bound), *row.terms), 0, True) for row in rows if not row.equality]
+    return [sum(plane.holds(p) << at for at, p in enumerate(whole)) for plane in planes]
 
 
 def _least_face(corners: int, faces: Sequence[int], count: int) -> int:

@@ -22,11 +22,12 @@ Assignment: TypeAlias = Mapping[int, Fraction]
 class Implied(NamedTuple):
     """Each half of these rows of the outer region is a sum of rows of the inner one.
 
-    So a hidden variable that they have may take the value of the inner one with its number.
+    `choice` gives each of their hidden variables the value of a variable of the inner region.
     """
 
     rows: Sequence[Row]
     sums: Mapping[Row, Multipliers]
+    choice: Mapping[int, int]
 
 
 class Enclosed(NamedTuple):
@@ -88,14 +89,18 @@ def check_inclusion(inner: Region, outer: Region, parts: Sequence[Implied | Encl
         own = {variable for variable in variables_of(part.rows) if variable >= outer.width}
         _require(hidden.isdisjoint(own), "two parts choose the same hidden variable")
         hidden |= own
-        _check_implied(known, part.rows if isinstance(part, Implied) else part.polytope, part.sums)
-        if isinstance(part, Enclosed):
-            visible = [variable for variable in variables_of(part.rows) if variable not in own]
-            _require(set(visible) <= set(variables_of(part.polytope)), "a coordinate is free")
-            for corner in {tuple(vertex[v] for v in visible) for vertex in vertices(part.polytope)}:
-                _require(corner in part.witnesses, "a vertex has no witness")
-                place = dict(zip(visible, corner, strict=True))
-                check_point(part.rows, {**part.witnesses[corner], **place})
+        visible = [variable for variable in variables_of(part.rows) if variable not in own]
+        if isinstance(part, Implied):
+            _require(part.choice.keys() == own, "the choice is not of the hidden variables")
+            names = {**{v: v for v in visible}, **part.choice}
+            _check_implied(known, [row.renamed(names) for row in part.rows], part.sums)
+            continue
+        _check_implied(known, part.polytope, part.sums)
+        _require(set(visible) <= set(variables_of(part.polytope)), "a coordinate is free")
+        for corner in {tuple(vertex[v] for v in visible) for vertex in vertices(part.polytope)}:
+            _require(corner in part.witnesses, "a vertex has no witness")
+            place = dict(zip(visible, corner, strict=True))
+            check_point(part.rows, {**part.witnesses[corner], **place})
 
 
 def _check_implied(known: set[Row], rows: Sequence[Row], sums: Mapping[Row, Multipliers]) -> None:

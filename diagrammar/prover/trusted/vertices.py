@@ -22,10 +22,10 @@ Vector: TypeAlias = tuple[int, ...]
 
 
 def generators(
-    constraints: Sequence[tuple[Vector, bool]], size: int
+    constraints: Sequence[tuple[Vector, bool]], size: int, steps: int = STEPS
 ) -> tuple[list[Vector], list[Vector]]:
     """The rays and the lines of the cone where each `a·x >= 0`, or `== 0` if its flag is set."""
-    budget = Budget(STEPS, "listing the vertices of a region")
+    budget = Budget(steps, "listing the vertices of a region")
     lines = [tuple(int(i == j) for i in range(size)) for j in range(size)]
     rays: list[tuple[Vector, int]] = []  # Each with a bit for every constraint tight at it.
     for number, (normal, equality) in enumerate(constraints):
@@ -55,14 +55,14 @@ def generators(
     return [ray for ray, _ in rays], lines
 
 
-def vertices(rows: Sequence[Row]) -> list[dict[int, Fraction]]:
+def vertices(rows: Sequence[Row], steps: int = STEPS) -> list[dict[int, Fraction]]:
     """Of a bounded polytope, which is the slice `t = 1` of the cone `a·x >= b t`, `t >= 0`."""
     variables = variables_of(rows)
     constraints = [((1, *[0] * len(variables)), False)]
     for row in sorted(rows, key=lambda row: not row.equality):
         terms = dict(row.terms)
         constraints.append(((-row.bound, *(terms.get(v, 0) for v in variables)), row.equality))
-    rays, lines = generators(constraints, len(variables) + 1)
+    rays, lines = generators(constraints, len(variables) + 1, steps)
     if lines or not all(ray[0] for ray in rays):
         raise CertificateError("the polytope is not bounded")
     return [{v: Fraction(x, t) for v, x in zip(variables, ray, strict=True)} for t, *ray in rays]

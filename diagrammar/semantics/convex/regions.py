@@ -92,7 +92,8 @@ def _solved(rows: list[Row], visible: int) -> list[Row]:
     for position, row in enumerate(rows):
         for variable in row.variables:
             holders[variable].add(position)
-    for position in range(len(rows)):
+    # Copies go first, so that a region keeps its rows through a chain of adjectives.
+    for position in sorted(range(len(rows)), key=lambda at: not _is_copy(rows[at])):
         terms, bound, equality = rows[position]
         if not equality or not terms or terms[-1][0] < visible:
             continue
@@ -105,6 +106,10 @@ def _solved(rows: list[Row], visible: int) -> list[Row]:
                 for v in rows[other].variables:
                     holders[v].add(other)
     return rows
+
+
+def _is_copy(row: Row) -> bool:
+    return row.equality and not row.bound and [a for _, a in row.terms] == [1, -1]
 
 
 def whole(domains: Domains) -> Region:

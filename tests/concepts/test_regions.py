@@ -1,0 +1,172 @@
+import pytest
+
+import diagrammar
+from diagrammar.errors import InputError
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        'volume(region("yellow banana" |- n).colour) == 61/9000',
+        'region("soft banana" |- n).texture == [1/5, 7/20]',
+        'empty(region("soft apple" |- n))',
+        'empty(region("bitter apple" |- n))',
+        'region("fruit which tastes bitter" |- n).bitter == [1/3, 3/4]',
+        'region("fruit which tastes bitter" |- n).texture == [1/5, 19/28]',
+        'region("yellow banana" |- n) == meet(banana, yellow) < banana < fruit < Food',
+        'region("fruit which tastes bitter" |- n) == meet(fruit, bitter)',
+        'region("soft fruit which tastes bitter" |- n) == meet(fruit, bitter, soft)',
+        'empty(region("apple tastes bitter" |- t))',
+        r'banana ; region("yellow" |- n/n) == meet(yellow, banana)',
+        'meaning("soft apple" |- n) == meaning("bitter apple" |- n)',
+        "fruit.colour == hull(apple.colour, banana.colour, (1, 1, 0))",
+        "fruit == hull(apple, banana, banana)",
+        "meet(fruit, soft, yellow) <= hull(apple, banana)",
+        "hull(banana, meet(apple, soft)) == banana",
+        "banana.taste == hull((1, 0, 0, 0), (0.7, 0.3, 0, 0), (1/4, 0, 3/4, 0), (0.9, 0.1, 0, 0))",
+        "banana <= banana.colour",
+        "banana != banana.colour",
+        "banana.colour * banana.taste * banana.texture == banana",
+        "fruit.colour * fruit.taste * fruit.texture > fruit",
+        "meet(banana, apple).texture == 1/2",
+        "volume(sweet.taste) == 1/4",
+        "volume(yellow) == 0.3 * 0.3 * 0.5",
+        "volume(Food) == 1",
+        "volume(banana) == 0",
+        "contains(banana, ((0.9, 0.9, 0), (1, 0, 0, 0), 0.3))",
+        "contains(banana, (0.9, 0.9, 0, 1, 0, 0, 0, 0.3))",
+        "contains(banana, typical.raw)",
+    ],
+)
+def test_true(banana, claim):
+    assert banana.prove(claim)
+
+
+@pytest.mark.parametrize(
+    ("claim", "evidence"),
+    [
+        ('empty(region("bitter banana" |- n))', "has the point (r = "),
+        ('empty(region("banana tastes bitter" |- t))', "can all be met"),
+        ("fruit <= banana", "of `fruit` is not in `banana`"),
+        ("banana.texture == [0.2, 5]", "(texture = 5)"),
+        ("contains(banana.texture, 0.6)", "where texture <= 1/2"),
+        ("contains(Food, ((2, 0, 0), (1, 0, 0, 0), 0))", "where r <= 1"),
+        ("banana < banana", "every point"),
+        ("banana <= meet(apple, soft)", "is not in"),
+    ],
+)
+def test_false(banana, claim, evidence):
+    verdict = banana.prove(claim)
+    assert not verdict and evidence in verdict.reason
+
+
+def test_relations_compose(preamble):
+    document = diagrammar.loads(
+        preamble
+        + r"""
+        relation softens : Food -> Food = fun x y. {
+          y.texture == x.texture - 0.1, y.colour == x.colour, y.taste == x.taste
+        }
+        relation blend : texture * texture -> texture = fun a b c. {c == (a + b)/2}
+        relation drift : texture -> texture = {abs(texture' - texture) <= 0.1}
+        concept pale : colour = {min(r, g, b) >= 1/2}
+        word softened : n/n = softens
+        word twice : (n/n)/(n/n) = fun f x. f(f(x))
+        word pale : n/n
+        word mellow : n/n = fun x. soft(yellow(x))
+        word glows : n\t = yellow
+        check (apple ; softens^2).texture == [0.3, 0.6]
+        check region("twice softened apple" |- n) == softens ∘ softens ∘ apple
+        check softens^0 == (softens^0)^3
+        check empty(softens^11)
+        check banana.texture * apple.texture ; blend == [0.35, 0.65]
+        check banana.texture ; copy[texture] ; blend == banana.texture
+        check (drift ; drift) > drift
+        check volume(drift) == 0.19
+        check empty(region("pale banana" |- n))
+        check region("mellow banana" |- n) == meet(banana, soft, yellow)
+        check region("banana which glows" |- n) == meet(banana, yellow)
+        """
+    )
+    assert document.ok
+
+
+def test_readings_that_differ_must_be_chosen(preamble):
+    document = diagrammar.loads(preamble + "word apple : n = banana")
+    with pytest.raises(InputError, match="different regions"):
+        document.evaluate('region("apple" |- n)')
+    assert document.prove('region("apple" |- n, 1) != region("apple" |- n, 2)')
+
+
+def test_many_dimensions_need_no_vertices():
+    names = [f"x{k}" for k in range(40)]
+    document = diagrammar.loads(
+        f"domain D = cube({', '.join(names)})\n"
+        "concept low : D = {D <= 0.1}\nconcept high : D = {D >= 0.9}\n"
+        "concept level : D = {abs(x0 - x39) <= 0.1}"
+    )
+    assert document.prove("hull(low, high) <= level")
+    assert not document.prove("level <= hull(low, high)")
+    assert document.prove("volume(low) == 10^-40")
+
+
+def test_show_gives_ranges_and_volumes(banana):
+    table = banana.evaluate('region("yellow banana" |- n)').display().table
+    assert table[1] == ("colour", "61/9000", "r", "[7/10, 1]")
+    assert banana.evaluate("meet(apple, soft)").display().text == "empty"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("domain D = [1, 1]", "no length"),
+        ("domain D = [0, oo]", "bounded"),
+        ("domain D = (0, 1]", "closed interval"),
+        ("domain D = cube(x, x)", "used twice"),
+        ("domain D = simplex(x)", "at least two"),
+        ("domain D = {a, b}", "not how `domain` is written"),
+        ("concept c : Ripeness = {}", "not a domain"),
+        ("concept c = {r <= 1}", "not how `concept` is written"),
+        ("concept c : Food = {r < 1}", "closed and convex"),
+        ("concept c : Food = {r * g <= 1}", "not linear"),
+        ("let r = 2\nconcept c : Food = {r^2 <= 1}", "not linear"),
+        ("concept c : Food = {1/r <= 1}", "not linear"),
+        ("concept c : Food = {r/(g - g) <= 1}", "divides by zero"),
+        ("concept c : Food = {abs(r - g) >= 0.1}", "need not be convex"),
+        ("concept c : Food = {max(r, g) == 1}", "need not be convex"),
+        ("concept c : Food = {max(r, g) - max(g, b) <= 0}", "need not be convex"),
+        ("concept c : Food = {abs(abs(r - g) - 0.5) <= 0.1}", "need not be convex"),
+        ("concept c : Food = {textur <= 1}", "did you mean `texture`"),
+        ("concept c : Food = {r <= sqrt(1/2)}", "rational"),
+        ("param a in [0, 1]\nconcept c : Food = {r <= a}", "parameter"),
+        ("concept c : Food = {colour == taste}", "3 and 4 coordinates"),
+        ("concept c : Food = {taste: hull((1, 0, 0))}", "has 4 coordinates"),
+        ("concept c : Food = {taste: hull((0.7, 0.2, 0, 0))}", "sum to 1"),
+        ("concept c : Food = {texture: [1, 0]}", "interval is empty"),
+        ("concept c : colour = banana", "and not on colour"),
+        ("relation c : Food -> Food = fun x. {}", "2 different names"),
+        ("relation c : Food -> Food = fun x y. {r <= 1}", "more than one `r`"),
+        ("check banana.texture <= 0.5", "is inclusion"),
+        ("check banana.colour == banana.taste", "and not on"),
+        ("check banana <= ripens", "expected a region or a point"),
+        ("show banana.color", "did you mean `colour`"),
+        ("show banana + apple", "does not apply"),
+        ("show banana ; tastes", "wires do not match"),
+        ("show banana ; ripens", "a concept or a relation"),
+        ("show volume(3)", "a concept or a relation"),
+        ("show meet(1, 2)", "a concept or a relation"),
+        ('word pear : n\nshow region("pear" |- n)', "no concept or relation `pear`"),
+        ('show region("banana yellow" |- n)', "no reading"),
+        ('show region("the banana" |- np)', "no conceptual space"),
+        ('word ripened : n/n = fun x. ripens(x)\nshow region("ripened banana" |- n)', "a diagram"),
+        ("prototypes p : Ripeness -> texture = {raw -> 0, ripe -> 1}", "`spoiled` has no"),
+        ("prototypes p : Ripeness -> texture = {raw -> 2}", "outside the domain"),
+        ("show locate(typical, ripens)", "with no inputs"),
+        ("show locate(typical, story.model)", "does not sum to 1"),
+        (r'show region("yellow" |- n/n)^1000', "limit of 5,000 variables"),
+    ],
+)
+def test_bad_input(preamble, source, message):
+    with pytest.raises(InputError, match=message) as caught:
+        diagrammar.loads(preamble + source)
+    assert caught.value.at is not None
