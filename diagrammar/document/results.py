@@ -55,13 +55,16 @@ class Result:
         from diagrammar.document.values import explain
         from diagrammar.limits import OutOfWork
 
-        try:
-            with guarded(self.statement):
-                working = [step for steps in self.working for step in steps()]
-                return (*working, *explain(self.value))
-        except (InputError, OutOfWork) as error:
-            cause = error.message if isinstance(error, InputError) else error
-            return (Step(f"The explanation is left out: {cause}."),)
+        def attempt(steps: Callable[[], Iterable[Step]], what: str) -> list[Step]:
+            try:
+                with guarded(self.statement):
+                    return list(steps())
+            except (InputError, OutOfWork) as error:
+                cause = error.message if isinstance(error, InputError) else error
+                return [Step(f"The {what} is left out: {cause}.")]
+
+        working = attempt(lambda: (step for steps in self.working for step in steps()), "working")
+        return (*working, *attempt(lambda: explain(self.value), "explanation"))
 
     def to_json(self, with_steps: bool = False) -> dict[str, object]:
         shown = self.display

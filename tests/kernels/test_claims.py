@@ -185,3 +185,10 @@ def test_the_sum_over_runs_is_the_eliminated_polynomial(document, monkeypatch, q
     eliminated = document.evaluate(query)
     monkeypatch.setattr(runs, "_TABLES", 1)
     assert sympy.cancel(document.evaluate(query) - eliminated) == 0
+
+
+def test_working_that_is_too_large_leaves_the_counterexample():
+    left, right = (" * ".join(["fair"] * 29 + [last]) for last in ("fair", "zero"))
+    (result,) = diagrammar.loads(f"{PRELUDE}refute {left} == {right}").results
+    assert result.passed
+    assert not result.steps[-1].text.startswith(("The working", "The explanation"))
