@@ -137,7 +137,6 @@ def test_bodies(declaration, rows):
         ("show P(c = 1) in open", "input `c`"),
         ("show P(y = 1) in vague", "`unknown` has no body"),
         ("show P(y = 1 | do(x = 0, x = 1)) in line", "set twice"),
-        ("diagram m {\nx ~ fair\ny = x\n}\nshow P(x = 1 | do(y = 1)) in m", "one wire"),
         ("show normalise(zero ; copy ; id * P(x = 1 | x)) in line", "impossible"),
         ("show stationary(id[Sky])", "not unique"),
         ("show stationary(copy ; id * filter)", "can fail"),

@@ -17,6 +17,7 @@ from diagrammar.document.expressions import undeclared
 from diagrammar.document.values import Product
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.semantics.finite.interventions import named_apart
 
 Wires = tuple[int, ...]
 
@@ -121,6 +122,7 @@ class _Body:
         self.builder = WiringBuilder(dom)
         self.declared = declared
         self.names: dict[str, Wires] = {}
+        self.named = set(self.builder.inputs)
 
     def spaces(self, wires: Sequence[int]) -> Spaces:
         return tuple([self.builder.spaces[wire] for wire in wires])
@@ -141,6 +143,7 @@ class _Body:
                 if box.kind in (Kind.KERNEL, Kind.PARTIAL):
                     message = f"`=` needs a function, but `{box.name}` is a {box.kind}"
                     raise InputError(message, line.value, "write `~` for a random draw")
+        wires = named_apart(wires, self.named)
         if len(line.targets) == 1 and wires:
             self.names[line.targets[0].name] = wires
         elif len(line.targets) == len(wires):

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
-from diagrammar.errors import InputError
 
 
 class Alias(int):
@@ -30,7 +28,6 @@ def named_apart(wires: Sequence[int], named: set[int]) -> tuple[int, ...]:
 
 def intervene(wiring: Wiring, sources: Mapping[int, Box | None]) -> Wiring:
     """Each of these wires comes from its state or, for None, from a new input after the others."""
-    _require_one_name(wiring, sources)
     cut = {wire for wire in sources if not isinstance(wire, Alias)}
     given = cut.intersection(wiring.inputs)
     inputs = [*wiring.inputs, *(w for w in sources if sources[w] is None and w not in given)]
@@ -56,12 +53,3 @@ def intervene(wiring: Wiring, sources: Mapping[int, Box | None]) -> Wiring:
 
 def _key(wire: int) -> int:
     return -id(wire) if isinstance(wire, Alias) else wire
-
-
-def _require_one_name(wiring: Wiring, wires: Iterable[int]) -> None:
-    counts = Counter(_key(wire) for named in wiring.names.values() for wire in set(named))
-    for wire in wires:
-        if counts[_key(wire)] > 1:
-            first, second, *_ = (name for name, named in wiring.names.items() if wire in named)
-            message = f"`{first}` and `{second}` are one wire, so `do` would set both"
-            raise InputError(message, hint="pass one through a function: `fun x. x`")
