@@ -241,7 +241,7 @@ def test_a_formula_is_only_equal_or_not_to_a_formula(claim):
 
 def test_the_meaning_of_a_phrase_in_a_conceptual_space_is_its_region():
     document = diagrammar.loads(
-        "domain x = [0, 1]\natom n = x\nconcept low : x = {x <= 1/2}\nconcept high : x = {x >= 1/4}\n"
-        "word low : n/n\nword high : n"
+        "domain x = [0, 1]\natom n = x\nconcept low : x = {x <= 1/2}\n"
+        "concept high : x = {x >= 1/4}\nword low : n/n\nword high : n"
     )
     assert document.evaluate('volume(meaning("low high" |- n))') == Fraction(1, 4)
