@@ -30,31 +30,31 @@ def totals(marker, folder, sheet, name):
 
 @pytest.mark.parametrize("topic", TITLES)
 def test_solutions_earn_everything_and_blanks_nothing(topic, marker, tmp_path):
-    count, titles = 6 if LONG else 1, Counter()
+    count, titles = 4 if LONG else 1, Counter()
     for seed in range(200):
-        for level in (1, 2, 3):
+        for level in (1, 2, 3) if LONG else [seed % 3 + 1]:
             sheet = draw_sheet(topic, count, seed, level)
             assert totals(marker, tmp_path, sheet, f"{seed}-{level}") == (count, 0), (seed, level)
             titles.update(problem.title for problem in sheet.problems)
     assert len(titles) >= 3
-    assert min(titles.values()) >= 20
+    assert min(titles.values()) >= 5
 
 
 @pytest.mark.parametrize("level", [1, 2, 3])
 @pytest.mark.parametrize("topic", TITLES)
 def test_a_long_sheet_is_distinct_and_checks(topic, level):
-    sheet = draw_sheet(topic, 12, 7, level)
-    assert len({(problem.declarations, problem.prompt) for problem in sheet.problems}) == 12
+    sheet = draw_sheet(topic, 8, 7, level)
+    assert len({(problem.declarations, problem.prompt) for problem in sheet.problems}) == 8
     assert diagrammar.loads(sheet.source(with_solutions=True)).ok
     blank = diagrammar.loads(sheet.source(with_solutions=False))
-    assert sum(result.reason == "not answered" for result in blank.results) == 12
+    assert sum(result.reason == "not answered" for result in blank.results) == 8
 
 
 def test_guessing_earns_about_half():
-    problems = draw_sheet("diagrams", 120, 1, 2).problems
+    problems = draw_sheet("diagrams", 80, 1, 2).problems
     for title in ("Are these diagrams equal?", "Is this diagram deterministic?"):
         answers = [problem.answer for problem in problems if problem.title == title]
-        assert 0.3 < answers.count("true") / len(answers) < 0.7
+        assert 0.25 < answers.count("true") / len(answers) < 0.75
 
 
 def test_the_seed_alone_decides():

@@ -20,7 +20,7 @@ from diagrammar.document.lambek.grammar import calculus_of, grammar_of, type_of
 from diagrammar.errors import InputError, Source
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
-from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.analysis import Analysis, analysis_of
 from diagrammar.lambek.derivations import Line
 from diagrammar.lambek.lattice import Lattice
 from diagrammar.lambek.lexicon import GAP
@@ -145,10 +145,8 @@ class WordType(Question):
         type_ = type_of(self.ctx, answer)
         if (count := len(atoms(type_))) > self.most:
             return wrong(f"{quoted(answer)} has {count} atoms, and the limit is {self.most}")
-        lattice = grammar_of(self.ctx).lexicon.lattice(
-            [*self.before, type_, *self.after], self.goal
-        )
-        verdict = decide_sequent(Analysis(lattice, self.calculus))
+        words, edges = grammar_of(self.ctx).lexicon.edges([*self.before, type_, *self.after])
+        verdict = decide_sequent(analysis_of(words, edges, self.goal, self.calculus))
         if verdict.truth is Truth.FALSE:
             return wrong(f"with `{type_}` in the gap, {verdict.reason}")
         return verdict

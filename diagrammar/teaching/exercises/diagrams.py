@@ -127,6 +127,7 @@ def _equation(draw: Draw) -> Problem:
 def _determinism(draw: Draw) -> Problem:
     term, _ = _sides(draw)
     kinds = [node.box.kind for node in term.wiring.nodes]
+    require("discard" in str(term))  # Or any kernel would give the answer away.
     require(laws.Kind.FUNCTION in kinds and 0 < kinds.count(laws.Kind.KERNEL) < 3)
     prompt = "Is copying this diagram's outputs always the same as running it twice on one input?"
     prompt += f" {_LEGEND}" + block(f"draw {term}")

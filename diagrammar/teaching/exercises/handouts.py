@@ -67,7 +67,8 @@ def sheet_files(sheet: Sheet, with_pdf: bool) -> dict[str, bytes]:
 
 def class_files(variants: Mapping[str, Mapping[str, bytes]], origin: str) -> dict[str, bytes]:
     """Everything under `students/NAME/` may be handed to that student."""
-    files, index = {}, [f"# {origin}", "# Each student is marked against the file named here.", ""]
+    files: dict[str, bytes] = {}
+    index = [f"# {origin}", "# Each student is marked against the file named here.", ""]
     for student, variant in variants.items():
         key = student_key(student)
         places = {

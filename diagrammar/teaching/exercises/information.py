@@ -66,6 +66,8 @@ def figures(draw: Draw) -> Problem:
     quantities = [f"H({chance.choice(wires)})"] * (draw.level > 1)
     quantities += [f"I({a}; {b})" for a, b in combinations(wires, 2)]
     tenths = chance.sample(range(1, 10), len(quantities))
+    if draw.level > 1:  # An entropy below an information would give the answer away.
+        tenths.insert(0, tenths.pop(tenths.index(max(tenths))))
     reported = [(name, f"0.{tenth}") for name, tenth in zip(quantities, tenths, strict=True)]
     claim = f"consistent({', '.join(map(' == '.join, reported))}) in {MODEL}"
     truth = decided(scope_of(declarations), claim)

@@ -38,7 +38,8 @@ _SHAPES: dict[int, Sequence[Sequence[Sequence[int]]]] = {
 
 
 def kinds(level: int) -> list[Kind]:
-    return [compose, push, infer, invert, intervene][: level + 2]
+    every: list[Kind] = [compose, push, infer, invert, intervene]
+    return every[: level + 2]
 
 
 def chain(draw: Draw, length: int, from_state: bool) -> list[Box]:

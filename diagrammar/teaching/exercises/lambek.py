@@ -57,7 +57,8 @@ _MOST_LINES = 16
 
 
 def kinds(level: int) -> list[Kind]:
-    return [derive, find_line, type_word, derive_part, count][: level + 2]
+    every: list[Kind] = [derive, find_line, type_word, derive_part, count]
+    return every[: level + 2]
 
 
 @cache

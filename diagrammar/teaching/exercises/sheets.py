@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from importlib import import_module
 from random import Random
 
-from diagrammar.display import Step
-from diagrammar.document import session
 from diagrammar.document.exercises.questions import BLANK
 from diagrammar.errors import InputError
 from diagrammar.teaching.exercises.material import Material
@@ -22,7 +20,6 @@ from diagrammar.teaching.exercises.problems import (
     Reject,
     block,
     code,
-    scope_of,
 )
 
 TITLES = {
@@ -42,7 +39,6 @@ _NEEDS = {
 }
 _ATTEMPTS = 1500
 _REPEATS = 40
-_LONGEST_FORMULA = 75
 _INSTRUCTIONS = (
     "Put each answer in place of its `_`, or between a derivation's braces. Work each one out: "
     "an answer cannot repeat the question or call a solver. Only the `answer` and `derivation` "
@@ -101,18 +97,8 @@ def _comment(text: str) -> str:
 def _solution(problem: Problem) -> str:
     if problem.preface:
         return f"```text\n{problem.preface}\n```\n\n{problem.working}"
-    parts = [f"**Answer:** {code(problem.answer)}", problem.working]
-    scope = scope_of(problem.declarations)
-    for expression in problem.sums:
-        steps = session.ask(expression, scope, "show").steps
-        parts += [f"For {code(expression)}:", "\n".join(f"- {_step(step)}" for step in steps)]
-    return "\n\n".join(parts)
-
-
-def _step(step: Step) -> str:
-    return (
-        f"${step.latex}$" if step.latex and len(step.text) <= _LONGEST_FORMULA else code(step.text)
-    )
+    sums = block(*(f"show {expression}" for expression in problem.sums), options="hide worked")
+    return f"**Answer:** {code(problem.answer)}\n\n{problem.working}{sums}"
 
 
 def draw_sheet(
