@@ -209,10 +209,13 @@ def _erasing(model: Wiring, origin: int, count: int, wanted: Mapping[int, Fracti
     return Draft({}, {}, rule)
 
 
-def rounded(model: Wiring, layers: Sequence[Layer], denominator: int) -> Draft | None:
+def are_few(layers: Sequence[Layer]) -> bool:
+    """Whether their tables are small enough to read."""
+    return sum(layer.times * len(layer.origins) for layer in layers) <= TABLE_BITS
+
+
+def as_tables(model: Wiring, layers: Sequence[Layer], denominator: int) -> Draft:
     """The layers as tables, with each coin's bias rounded to a fraction."""
-    if sum(layer.times * len(layer.origins) for layer in layers) > TABLE_BITS:
-        return None
     singles = [
         (layer, Fraction(round(bias(layer.coins - n) * denominator), denominator))
         for layer in layers
@@ -258,6 +261,8 @@ def rounded(model: Wiring, layers: Sequence[Layer], denominator: int) -> Draft |
 
 def bias(entropy: Fraction | int) -> float:
     """Near the chance of heads, at most 1/2, for a coin with this entropy, or the nearest."""
+    if entropy >= 1:
+        return 0.5
     low, high = 0.0, 0.5
     for _ in range(60):
         p = (low + high) / 2

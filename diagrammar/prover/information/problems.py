@@ -28,12 +28,13 @@ class Problem:
     """A premise that has no measure in it restricts the parameters.
 
     A formula that is not linear is a constant, in which symbols stand in for finite measures. Such
-    a problem can only be searched.
+    a problem has no linear proof. `known` has the measures that the model's tables fix.
     """
 
     shape: Shape
     premises: tuple[Condition, ...] = ()
     stand_ins: Mapping[Any, Measure] = field(default_factory=dict)
+    known: Mapping[Measure, Scalar] = field(default_factory=dict)
 
     @property
     def measures(self) -> list[Measure]:

@@ -1,110 +1,163 @@
-"""A distribution for people to read: tables as a `.diag` file that checks, or layers in words."""
+"""A distribution for people to read: a `.diag` file that checks, with any layers in words."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count as count_from
+from itertools import islice
+from math import ceil, floor
+from typing import TypeAlias
 
 from diagrammar.diagrams.boxes import Box, Constant, Observation
 from diagrammar.diagrams.printing import block_text, wire_names
-from diagrammar.diagrams.spaces import FiniteSpace, Space
+from diagrammar.diagrams.spaces import FiniteSpace
+from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.grammar.spelling import spell
 from diagrammar.prover.equations.source import declarations
-from diagrammar.prover.information.layers import bias
-from diagrammar.prover.information.notation import Notation, Written, joined, number, operator
+from diagrammar.prover.information.layers import are_few, as_tables, bias
+from diagrammar.prover.information.notation import Notation, Written, joined, number, operator, word
 from diagrammar.prover.information.problems import DEFINED
 from diagrammar.prover.information.witnesses import Witness, wirings_of
-from diagrammar.prover.trusted.evaluation import Interpretation
-from diagrammar.prover.trusted.information.claims import Condition, Form, Measure
+from diagrammar.prover.trusted.evaluation import Interpretation, distribution
+from diagrammar.prover.trusted.information.claims import NONE, Condition, Form, Measure, Wires
 from diagrammar.prover.trusted.information.layers import Layer
 from diagrammar.prover.trusted.information.witness import divergence_at, scalar_at
 from diagrammar.semantics.scalars.values import display, source_text
 
 TABLE_ROWS = 2_000
 
+Part: TypeAlias = tuple[int, Interpretation]
+"""Tables, and the number of independent runs of them that each wire holds."""
+
 
 def steps(witness: Witness, notation: Notation) -> Iterator[Step]:
+    """Together they are a whole file, in which every line passes and no kernel is abstract."""
     if isinstance(witness.source, Interpretation):
-        yield from map(Step, source_lines(witness, witness.source))
+        yield from map(Step, _file(witness, [(1, witness.source)], False))
     else:
-        yield from _layers(witness.source, notation)
+        yield from (Step(f"# {line}") for line in _layers(witness.source, notation))
+        rounded = any(layer.coins % 1 for layer in witness.source)
+        if rounded:
+            yield Step("# The tables round each coin's bias, so their checks have a tolerance.")
+        wires = NONE.union(*(measure.wires for measure in witness.values))
+        parts = [*_parts(notation.model, wires, witness.source)]
+        yield from map(Step, _file(witness, parts, rounded))
     for measure, value in witness.values.items():
         shown = number(value) if isinstance(value, Fraction) else display(value)
         written = joined(
             [notation.measure(measure), Written(shown.text, shown.latex)], operator("==")
         )
-        # As a comment, so that the steps together are still a file.
         yield notation.step(written._replace(text=f"# {written.text}"), "", [Form.of(measure)])
 
 
-def source_lines(witness: Witness, tables: Interpretation) -> Iterator[str]:
-    """A whole file, in which every line passes and no kernel is abstract."""
+def _parts(model: Wiring, wires: Wires, layers: Sequence[Layer]) -> Iterator[Part]:
+    """All the layers as one set of tables if they are few, and otherwise each kind by itself."""
+    groups = [(1, layers)]
+    if not are_few(layers):
+        groups = [
+            (count, [layer._replace(times=1, coins=Fraction(coins))])
+            for layer in layers
+            for coins, count in (
+                (1, floor(layer.coins)),
+                (layer.coins % 1, ceil(layer.coins % 1)),
+                (0, layer.times - ceil(layer.coins)),
+            )
+            if count
+        ]
+    for count, group in groups:
+        draft = as_tables(model, group, 10**14)
+        # Running the model makes the rows that it reaches.
+        distribution(model, draft.row_odds, (), sorted(wires))  # type: ignore[arg-type]
+        yield count, draft.interpretation([])
+
+
+def _file(witness: Witness, parts: Sequence[Part], rounded: bool) -> Iterator[str]:
+    """Several parts are independent, so each measure is the sum of its values on them."""
     model, *sides = dict.fromkeys(wirings_of(witness.problem))
+    model = replace(model, names={name: (wire,) for wire, name in enumerate(wire_names(model))})
     boxes = [*dict.fromkeys(node.box for wiring in (model, *sides) for node in wiring.nodes)]
     ends = [wiring.spaces[wire] for wiring in sides for wire in wiring.inputs]
     spaces = [*dict.fromkeys(ends + [space for box in boxes for space in box.dom + box.cod])]
+    point, stand_ins = witness.point, witness.problem.stand_ins
     for space in spaces:
         if isinstance(space, FiniteSpace):
             yield f"space {spell(space.name)} = {{{', '.join(map(spell, space.values))}}}"
-    yield from _tables(tables, spaces, boxes)
+    sizes = {space: max(tables.size(space) for _, tables in parts) for space in spaces}
+    yield from declarations(Interpretation(sizes, {}, point), spaces, [])
+    taken = {thing.name for thing in (*spaces, *point, *stand_ins)}
     for divergence in dict.fromkeys(measure.divergence for measure in witness.values):
-        if f := divergence_at(divergence, tables.point).generator:
+        if f := divergence_at(divergence, point).generator:
+            taken.add(divergence.name)
             formula = f"fun {f.variable.name}. {source_text(f.formula)}"
             yield f"divergence {spell(divergence.name)} = {formula}"
-    taken = {*(box.name for box in boxes), *map(str, (*spaces, *tables.point))}
-    names = (name for n in range(len(taken) + len(sides) + 1) if (name := f"d{n + 1}") not in taken)
-    diagrams = dict(zip(sides, names, strict=False))
+
+    def fresh(name: str) -> str:
+        """An imported network has a space and a kernel of each name."""
+        options = (f"{name}_{n}" if n > 1 else name for n in count_from(1))
+        taken.add(found := next(option for option in options if option not in taken))
+        return found
+
+    def declared(wiring: Wiring, name: str, renamed: Mapping[Box, Box]) -> Iterator[str]:
+        nodes = [node._replace(box=renamed.get(node.box, node.box)) for node in wiring.nodes]
+        lines = f"diagram {name} {block_text(replace(wiring, nodes=nodes))}".splitlines()
+        return (line for line in lines if wiring is not model or line.strip() != "return")
+
+    def at_point(measure: Measure) -> Measure:
+        return replace(measure, divergence=divergence_at(measure.divergence, point))
+
+    notation = Notation(model, {m: m for m in witness.values}, exactly=True)
+    summed = [count for count, _ in parts] != [1]
+    sums: dict[Measure, list[str]] = {measure: [] for measure in witness.values}
     suffix = ""
-    if model.nodes:
-        name = next(names) if "model" in taken else "model"
-        model = replace(model, names={n: (w,) for w, n in enumerate(wire_names(model))})
-        suffix = f" in {name}"
-        lines = f"diagram {name} {block_text(model)}".splitlines()
-        yield from (line for line in lines if line.strip() != "return")
-    for side, name in diagrams.items():
-        yield from f"diagram {name} {block_text(side)}".splitlines()
-    notation = Notation(model, {m: m for m in witness.values}, diagrams=diagrams, exactly=True)
-    for symbol, measure in witness.problem.stand_ins.items():
-        yield f"let {symbol.name} = {notation.measure(_at(measure, tables)).text}{suffix}"
-
-    def at_point(form: Form) -> Form:
-        terms = tuple((c, _at(measure, tables)) for c, measure in form.terms)
-        return Form(terms, scalar_at(form.constant, tables.point))
-
+    for count, tables in parts:
+        listed = [box for box in boxes if not isinstance(box.body, Constant | Observation)]
+        renamed = {box: replace(box, name=fresh(box.name), body=None) for box in listed}
+        yield from _tables(replace(tables, sizes=sizes), renamed)
+        if model.nodes:
+            name = fresh("layer" if summed else "model")
+            suffix = f" in {name}"
+            yield from declared(model, name, renamed)
+        notation = replace(notation, diagrams={side: fresh("d") for side in sides})
+        for side, name in notation.diagrams.items():
+            yield from declared(side, name, renamed)
+        for measure, terms in sums.items() if summed else ():
+            name = fresh("bits")
+            terms.append(f"{count}*{name}" if count > 1 else name)
+            yield f"let {name} = {notation.measure(measure).text}{suffix}"
+    if summed:
+        totals = {measure: word(f"({' + '.join(terms)})") for measure, terms in sums.items()}
+        notation, suffix = replace(notation, labels=totals), ""
+    for symbol, measure in stand_ins.items():
+        yield f"let {symbol.name} = {notation.measure(at_point(measure)).text}{suffix}"
     for premise in witness.problem.premises:
-        left, sign, right, figure = premise
-        if figure != DEFINED and not witness.problem.is_restriction(premise):
-            shown = notation.condition(Condition(at_point(left), sign, at_point(right)))
-            yield f"check {shown.text}{suffix}"
+        if premise.figure != DEFINED and not witness.problem.is_restriction(premise):
+            left, right = (
+                Form(tuple((c, at_point(m)) for c, m in f.terms), scalar_at(f.constant, point))
+                for f in (premise.left, premise.right)
+            )
+            shown = notation.condition(Condition(left, premise.operator, right))
+            tolerance = " within 1e-9" * (rounded and premise.operator != "!=")
+            yield f"check {shown.text}{tolerance}{suffix}"
 
 
-def _at(measure: Measure, tables: Interpretation) -> Measure:
-    return replace(measure, divergence=divergence_at(measure.divergence, tables.point))
-
-
-def _tables(tables: Interpretation, spaces: Sequence[Space], boxes: Sequence[Box]) -> list[str]:
+def _tables(tables: Interpretation, renamed: Mapping[Box, Box]) -> Iterator[str]:
     """Kernels that have a body are written out too, as the tables that they are at this point."""
-    listed, written, omitted = [], dict(tables.tables), []
-    for box in boxes:
-        if box.body is None:
-            listed.append(box)
-        elif not isinstance(box.body, Constant | Observation):
-            rows = [*zip(range(TABLE_ROWS + 1), tables.values(box.dom), strict=False)]
-            if len(rows) > TABLE_ROWS:
-                omitted.append(f"# `{box.name}` is as it was declared.")
+    for box, new in renamed.items():
+        rows = tables.tables.get(box, {})
+        if box.body is not None:
+            every = [*islice(tables.values(box.dom), TABLE_ROWS + 1)]
+            if len(every) > TABLE_ROWS:
+                yield f"# `{new.name}` is the `{box.name}` that was declared."
                 continue
-            listed.append(replace(box, body=None))
-            written[listed[-1]] = {
-                inputs: {out: weight for out, weight in tables.row(box, inputs).items() if weight}
-                for _, inputs in rows
-            }
-    return declarations(replace(tables, tables=written), spaces, listed) + omitted
+            rows = {at: {out: w for out, w in tables.row(box, at).items() if w} for at in every}
+        yield from declarations(Interpretation(tables.sizes, {new: rows}), [], [new])
 
 
-def _layers(layers: Sequence[Layer], notation: Notation) -> Iterator[Step]:
-    yield Step("Each wire holds its values from these independent layers, and nothing else.")
+def _layers(layers: Sequence[Layer], notation: Notation) -> Iterator[str]:
+    yield "Each wire holds its values from these independent layers, and nothing else."
     nodes = notation.model.nodes
     for layer in layers:
         bits = [f"u{place}" for place in range(1, len(layer.origins))]
@@ -123,7 +176,7 @@ def _layers(layers: Sequence[Layer], notation: Notation) -> Iterator[Step]:
             for wire, mask in sorted(layer.masks.items())
             if mask
         ]
-        yield Step(f"{'; '.join(drawn)}; {', '.join(held[:20])}{', …' * (len(held) > 20)}")
+        yield f"{'; '.join(drawn)}; {', '.join(held[:20])}{', …' * (len(held) > 20)}"
 
 
 def _fair(count: int) -> str:

@@ -6,6 +6,7 @@ Floats pick out promising tables and help to simplify them. Each result is then 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -19,7 +20,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.prover.information import drafts, layers
+from diagrammar.prover.information import drafts, erasures, layers
 from diagrammar.prover.information.drafts import Draft
 from diagrammar.prover.information.estimates import estimate, formula_near, near
 from diagrammar.prover.information.problems import Problem, budgeted
@@ -46,11 +47,13 @@ from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_con
 
 GLANCE = 60
 """Candidates in the first, quick look. The later searches try 10 and 100 times as many."""
+BATCH = 20
 STEPS_EACH = 300
 EXACT_TRIALS = 40
 POINTS = 24
 
 _TOLERANCE = 1e-10
+_NO_VALUE = (Undefined, CertificateError, NoValue, ArithmeticError, IndexError, ValueError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +80,8 @@ class Search:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.model = problem, problem.shape.model
         self.measures = problem.measures
+        self.known = {m: problem.known[m] for m in self.measures if m in problem.known}
+        self.sought = [measure for measure in self.measures if measure not in self.known]
         self.wires = NONE.union(*(measure.wires for measure in self.measures))
         self.wirings = wirings_of(problem)
         self.boxes = [*dict.fromkeys(n.box for wiring in self.wirings for n in wiring.nodes)]
@@ -84,6 +89,7 @@ class Search:
         self.inputs: list[Space] = [*dict.fromkeys(inputs)]
         self.spaces = [*dict.fromkeys(inputs + [s for box in self.boxes for s in box.cod])]
         self.size = sum(len(wiring.nodes) for wiring in self.wirings) + len(self.measures)
+        self.entropic = all(map(is_shannon, self.measures))
         self.random = Random(0)
         self.trials = EXACT_TRIALS
         self.budget = Budget(0, "")
@@ -125,7 +131,10 @@ class Search:
         if not self.possible or not self.points:
             return None
         count = GLANCE * 10**depth
-        self.budget = Budget(count * STEPS_EACH + 60 * self.size, "the search for a distribution")
+        self._allow(count * STEPS_EACH + 60 * self.size)
+        if not depth and len(self.wires) <= 4 and self.entropic and is_free(self.model):
+            # What comes next is as quick here: layers, and the widest programs.
+            count = BATCH
         with budgeted():
             for draft in self._drafts(count, climbing=depth > 0):
                 if self._gap(draft) == 0 and (found := self._confirmed(self._simplified(draft))):
@@ -137,25 +146,43 @@ class Search:
         premises = self.problem.premises
         constants = [condition.difference.constant for condition in premises]
         solvable = all(is_constant(c) and not infinite_sign(c) for c in constants)
-        if not (solvable and self.possible and self.wires and all(map(is_shannon, self.measures))):
+        if not (solvable and self.possible and self.sought and self.points):
             return None
-        self.budget = Budget(GLANCE * 100 * STEPS_EACH, "the search for a distribution")
+        self._allow(GLANCE * 100 * STEPS_EACH)
+        entropic = self.entropic
         with budgeted():
-            for conditions in islice(product(*map(_sides, premises)), 8):
+            for draft in (
+                () if entropic or depth else erasures.candidates(self.problem, self._exact)
+            ):
+                if self._exact(draft) and (found := self._confirmed(draft)):
+                    return found
+            for conditions in islice(product(*map(_sides, premises)), 8 * entropic):
                 for mixture in layers.mixtures(self.model, self.wires, conditions, depth > 0):
                     for draft in self._tables_for(mixture):
-                        draft.point = self.points[0] if self.points else {}
+                        draft.point = self.points[0]
                         if self._gap(draft) == 0 and (found := self._confirmed(draft)):
                             return found
                     if exact := self._layered(mixture):
                         return exact
         return None
 
+    def _allow(self, steps: int) -> None:
+        self.budget, self.trials = Budget(steps, "the search for a distribution"), EXACT_TRIALS
+
+    def _exact(self, draft: Draft) -> Mapping[Measure, Scalar] | None:
+        """The measures' values. The estimate comes first, since it makes the draft's rows."""
+        draft.point = self.points[0]
+        with suppress(*_NO_VALUE):
+            self._estimates(draft, self.budget)
+            tables = draft.interpretation(self.inputs)
+            return self.known | exact_values(self.model, self.sought, tables, self.budget)
+        return None
+
     def _tables_for(self, mixture: Sequence[Layer]) -> Iterator[Draft]:
         yield from layers.erasures(self.model, self.wires, mixture)
-        for denominator in (2, 10, 100, 1000, 10**5) if is_free(self.model) else ():
-            if draft := layers.rounded(self.model, mixture, denominator):
-                yield draft
+        if is_free(self.model) and layers.are_few(mixture):
+            for denominator in (2, 10, 100, 1000, 10**5):
+                yield layers.as_tables(self.model, mixture, denominator)
 
     def _layered(self, mixture: Sequence[Layer]) -> Witness | None:
         try:
@@ -170,11 +197,13 @@ class Search:
         finite = [capacity(space) for space in self.spaces if isinstance(space, FiniteSpace)]
         largest = [5, 8, 16, *(int(size) for size in finite if 4 < size <= 4096)]
         yield Draft({}, self.points[0])
+        if climbing:
+            yield from erasures.lossless(self.problem, self.points[0], largest)
         # The first batch is of bits, which give the examples that are easiest to read.
         choices = largest if climbing else [2]
         while count > 0:
             batch = []
-            for _ in range(20):
+            for _ in range(BATCH):
                 sizes = drafts.random_sizes(self.spaces, random, random.choice(choices))
                 draft = Draft(sizes, random.choice(self.points), drafts.random_rule(sizes, random))
                 if random.random() < 0.35:
@@ -217,7 +246,7 @@ class Search:
             with budgeted():
                 values = self._estimates(draft, allowance)
                 gap = sum(self._shortfall(c, values, draft) for c in self.problem.premises)
-        except (Undefined, CertificateError, NoValue, ArithmeticError, IndexError, ValueError):
+        except _NO_VALUE:
             pass
         self.budget.spend(allowance.steps - allowance.left + 20)
         return gap
@@ -239,8 +268,10 @@ class Search:
                 made[box, inputs] = {o: float(n / total) for o, n in odds.items() if o is not None}
             return made[box, inputs]
 
-        laws, values = Laws(self.model, self.wires, rows, 1.0, budget), {}
-        for measure in self.measures:
+        wires = NONE.union(*(measure.wires for measure in self.sought))
+        laws = Laws(self.model, wires, rows, 1.0, budget)
+        values = {measure: near(value) for measure, value in self.known.items()}
+        for measure in self.sought:
             divergence = measure.divergence
             if draft.point:
                 divergence = divergence_at(divergence, draft.point)
@@ -306,9 +337,10 @@ class Search:
         tables = draft.interpretation(self.inputs)
         try:
             budget = Budget(2_000_000, "exact evaluation")
-            values = exact_values(self.model, self.measures, tables, budget)
+            values = self.known | exact_values(self.model, self.sought, tables, budget)
         except (Undefined, CertificateError, NoValue):
             return None
+        values = {measure: values[measure] for measure in self.measures}
         point = self._point(tables.point, values)
         meets = not any(map(infinite_sign, point.values())) and _hold(
             self.problem.premises, values, point
