@@ -11,6 +11,7 @@ from diagrammar.document.information.reading import Reader, Unreadable
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, Inquiry
+from diagrammar.prover.information.notation import Notation
 from diagrammar.prover.information.problems import Problem
 from diagrammar.prover.information.proofs import MOST_VARIABLES, Effort
 from diagrammar.prover.trusted.information.claims import is_shannon
@@ -33,8 +34,8 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
     problem.check_restrictions()
     inquiry = Inquiry(problem, claim)
     try:
-        if by_values := _pursue(inquiry, reader, node):
-            return by_values[0]
+        if (verdict := _pursue(inquiry, reader, notation, node)) is not None:
+            return verdict
     except Inconsistent as error:
         raise verdicts.impossible(reader, notation, error.conflict) from None
     if inquiry.counterexample:
@@ -44,8 +45,10 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
     return unknown(what_was_tried(reader, problem))
 
 
-def _pursue(inquiry: Inquiry, reader: Reader, node: syntax.Comparison) -> list[Verdict]:
-    """Settles the inquiry if it can, or else gives the verdict from the two sides' values."""
+def _pursue(
+    inquiry: Inquiry, reader: Reader, notation: Notation, node: syntax.Comparison
+) -> Verdict | None:
+    """Settles the inquiry if it can, or else gives a verdict from values or from algebra."""
     problem, measures = inquiry.problem, reader.measures.values()
     concrete = tables.is_concrete(problem, measures) and "±" not in node.text
     # A proof cannot tell that a concrete claim is defined nowhere, which is an error.
@@ -59,35 +62,40 @@ def _pursue(inquiry: Inquiry, reader: Reader, node: syntax.Comparison) -> list[V
         and not problem.premises
         and inquiry.advance([Effort.ORDER])
     ):
-        return []
+        return None
     refusal = None
     if concrete and (tables.is_numeric(problem, measures) or problem.stand_ins):
         concrete = False
         try:
-            if verdict := _by_values(reader.ctx, node):
+            if (verdict := _by_values(reader.ctx, node)) is not None:
                 return verdict
         except LimitError as error:
             refusal = error
     inquiry.problem = problem if refusal else tables.with_known_values(reader, problem)
     if inquiry.advance(QUICK):
-        return []
+        return None
     if refusal:
         raise refusal
     with suppress(LimitError):
-        if concrete and (verdict := _by_values(reader.ctx, node)):
+        if concrete and (verdict := _by_values(reader.ctx, node)) is not None:
+            return verdict
+    if problem.stand_ins:
+        from diagrammar.document.information import formulas
+
+        if (verdict := formulas.proved(inquiry.problem, notation, inquiry.open)) is not None:
             return verdict
     if richer := tables.with_channels(reader, inquiry.problem):
         inquiry.attempt(richer)
     inquiry.advance(THOROUGH)
-    return []
+    return None
 
 
-def _by_values(ctx: Context, node: syntax.Comparison) -> list[Verdict]:
+def _by_values(ctx: Context, node: syntax.Comparison) -> Verdict | None:
     with suppress(NoValue):
         verdict = compare_values(ctx, node)
         if verdict.truth is not Truth.UNKNOWN:
-            return [verdict]
-    return []
+            return verdict
+    return None
 
 
 def what_was_tried(reader: Reader, problem: Problem) -> str:
@@ -95,7 +103,7 @@ def what_was_tried(reader: Reader, problem: Problem) -> str:
     wires = {wire for measure in measures for wire in measure.wires}
     advice = "a `given` claim or a table may settle it"
     if problem.stand_ins:
-        advice = "a proof needs sums of `I`, `H` and `D` with rational weights"
+        advice = "a claim that is not linear needs few measures, all of them finite"
     elif wires & problem.shape.real:
         advice = "a real wire may have infinite entropy, which no step may subtract"
     elif not all(map(is_shannon, measures)):

@@ -31,6 +31,11 @@ def consistent(ctx: Context, call: syntax.Call) -> Verdict:
         witness = satisfy(problem, QUICK)
         if not witness and (richer := tables.with_channels(reader, problem)):
             satisfy(richer, PROOFS)
+        if not witness and problem.stand_ins:
+            from diagrammar.document.information import formulas
+
+            if (conflict := formulas.conflict(reader, problem, notation)) is not None:
+                return conflict
         witness = witness or satisfy(problem, THOROUGH)
     except Inconsistent as error:
         return verdicts.conflicting(reader, notation, error.conflict)

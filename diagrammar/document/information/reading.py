@@ -97,6 +97,12 @@ class Reader:
             Condition(Form(constant=scalar), "!=", Form(), DEFINED)
             for scalar in dict.fromkeys(self.ctx.nonzero)
         ]
+        # A stand-in's name would mean nothing in the statement's remark on where it is defined.
+        self.ctx.nonzero[:] = [
+            scalar
+            for scalar in self.ctx.nonzero
+            if self.stand_ins.keys().isdisjoint(getattr(scalar, "free_symbols", ()))
+        ]
         problem = Problem(Shape(model), (*premises, *guards), self.stand_ins)
         usual = {measure: measure for measure in reversed(self.measures.values())}
         return problem, Notation(model, usual, self.labels, self.sources)

@@ -70,12 +70,16 @@ def witnessed(reader: Reader, notation: Notation, witness: Witness, truth: Truth
     )
 
 
+def cannot_hold(reader: Reader, figures: Sequence[int]) -> str:
+    *others, last = [f"`{reader.figures[figure].text}`" for figure in figures] or ["this"]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return f"{listed} cannot {'all ' * (len(others) > 1)}{'both ' * (len(others) == 1)}hold"
+
+
 def conflicting(reader: Reader, notation: Notation, conflict: Proved) -> Verdict:
     """The figures that conflict, and the inequality that they break."""
-    *others, last = [f"`{reader.figures[figure].text}`" for figure in conflict.figures] or ["this"]
-    listed = f"{', '.join(others)} and {last}" if others else last
     law, proof = broken_law(conflict)
-    reason = f"{listed} cannot {'all ' * (len(others) > 1)}{'both ' * (len(others) == 1)}hold"
+    reason = cannot_hold(reader, conflict.figures)
     if law.difference.terms:
         reason += f", since {notation.condition(law).text}"
 

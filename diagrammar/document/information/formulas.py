@@ -1,0 +1,180 @@
+"""Claims that are not linear in their measures, such as `I(x; y) / H(x) <= 1`.
+
+Each finite measure becomes a non-negative parameter. Linear facts about them are proved and
+replayed, and the prover for numbers then has those facts as its givens.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import permutations
+from typing import Any, NamedTuple, TypeVar
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.display import Step
+from diagrammar.document.information.reading import Reader
+from diagrammar.document.information.verdicts import cannot_hold
+from diagrammar.prover.information.explanation import Explanation
+from diagrammar.prover.information.notation import Notation, balanced
+from diagrammar.prover.information.problems import Problem
+from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds
+from diagrammar.prover.numbers.compare import Comparison, compare
+from diagrammar.prover.trusted.information.claims import Condition, Form, Measure, measures_of
+from diagrammar.prover.trusted.information.replay import is_finite
+from diagrammar.semantics.scalars.operations import add, multiply, order
+from diagrammar.semantics.scalars.parameters import parameter
+from diagrammar.semantics.scalars.values import Undefined, is_constant, to_sympy
+from diagrammar.verdict import Basis, Truth, Verdict, all_of
+
+MOST_MEASURES = 8
+
+T = TypeVar("T")
+_TRIVIAL = Condition(Form(), ">=", Form())
+
+
+class _Fact(NamedTuple):
+    condition: Condition
+    proof: Proved
+
+
+def proved(
+    problem: Problem, notation: Notation, claim: Sequence[list[Condition]]
+) -> Verdict | None:
+    """A true verdict, if one is found. Raises `Undefined` if the claim is defined nowhere."""
+    conditions = [condition for clause in claim for condition in clause]
+    if not (algebra := _Algebra.of(problem, notation, conditions)):
+        return None
+    facts = [*algebra.facts(conditions)]
+    algebra.decide(_TRIVIAL, [*problem.premises, *(fact.condition for fact in facts)])
+    parts = []
+    for first, *others in claim:
+        assumed = [*problem.premises, *(other.negated() for other in others)]
+        if (used := _fewest(facts, partial(algebra.follows, first, assumed))) is None:
+            return None
+        verdict = algebra.decide(first, [*assumed, *(fact.condition for fact in used)])
+        parts.append(_verdict(Truth.TRUE, "by arithmetic", used, notation, verdict))
+    return all_of(parts)
+
+
+def conflict(reader: Reader, problem: Problem, notation: Notation) -> Verdict | None:
+    """A false verdict, if no numbers meet both the figures and the model's linear facts."""
+    laws = problem.keeping(())
+    if not (algebra := _Algebra.of(laws, notation, problem.premises)):
+        return None
+    facts = [*algebra.facts(problem.premises)]
+
+    def clash(figures: Sequence[int], some: Sequence[_Fact]) -> bool:
+        known = [*problem.keeping(figures).premises, *(fact.condition for fact in some)]
+        try:
+            algebra.decide(_TRIVIAL, known)
+        except Undefined:
+            return True
+        return False
+
+    if (figures := _fewest(problem.figures, lambda some: clash(some, facts))) is None:
+        return None
+    used = _fewest(facts, partial(clash, figures)) or ()
+    return _verdict(Truth.FALSE, cannot_hold(reader, figures), used, notation, None)
+
+
+def _fewest(items: Sequence[T], enough: Callable[[Sequence[T]], bool]) -> Sequence[T] | None:
+    """Items from which none can be dropped, or None if even all of them are not enough."""
+    if not enough(items):
+        return None
+    for item in items[::-1]:
+        if enough(fewer := [other for other in items if other is not item]):
+            items = fewer
+    return items
+
+
+def _verdict(
+    truth: Truth, head: str, facts: Sequence[_Fact], notation: Notation, rest: Verdict | None
+) -> Verdict:
+    def steps() -> Iterator[Step]:
+        for condition, proof in facts:
+            yield from Explanation(proof, notation).steps(condition)
+        yield from () if rest is None else rest.steps
+
+    listed = " and ".join(notation.condition(fact.condition).text for fact in facts)
+    basis = Basis.COMPUTER_ALGEBRA if rest is None else rest.basis
+    return Verdict(truth, f"{head}, since {listed or 'no measure is negative'}", basis, steps)
+
+
+class _Algebra:
+    def __init__(self, problem: Problem, notation: Notation, measures: Sequence[Measure]) -> None:
+        self.problem, self.notation = problem, notation
+        self.symbols: dict[Measure, Any] = {}
+        for measure in measures:
+            name = notation.measure(measure).text
+            while any(symbol.name == name for symbol in self.symbols.values()):
+                name += "'"
+            self.symbols[measure] = parameter(name, Interval(Fraction(0), None, True))
+        self.renaming = {old: self.symbols[m] for old, m in problem.stand_ins.items()}
+
+    @staticmethod
+    def of(problem: Problem, notation: Notation, claims: Sequence[Condition]) -> _Algebra | None:
+        measures = [*dict.fromkeys([*problem.measures, *measures_of(claims)])]
+        if len(measures) > MOST_MEASURES or not all(is_finite(problem.shape, m) for m in measures):
+            return None
+        return _Algebra(problem, notation, measures)
+
+    def scalar(self, form: Form) -> Scalar:
+        terms = [multiply([Fraction(c), self.symbols[measure]]) for c, measure in form.terms]
+        return add([*terms, to_sympy(form.constant).xreplace(self.renaming)])
+
+    def comparison(self, condition: Condition) -> Comparison:
+        return self.scalar(condition.left), condition.operator, self.scalar(condition.right)
+
+    def decide(self, claim: Condition, known: Sequence[Condition]) -> Verdict:
+        return compare(*self.comparison(claim), given=[*map(self.comparison, known)])
+
+    def follows(self, claim: Condition, known: Sequence[Condition], facts: Sequence[_Fact]) -> bool:
+        with suppress(Undefined):
+            return self.decide(claim, [*known, *(f.condition for f in facts)]).truth is Truth.TRUE
+        return False
+
+    def facts(self, claims: Sequence[Condition]) -> Iterator[_Fact]:
+        """Which measures are below which, their bounds, and the signs of the claims' factors."""
+        singles = [Form.of(measure) for measure in self.symbols]
+        forms = [*singles, *(form * -1 for form in singles)]
+        forms += [one - other for one, other in permutations(singles, 2)]
+        forms += [form * sign for c in claims for form in self._factors(c) for sign in (1, -1)]
+        linear = replace(
+            self.problem,
+            premises=tuple(
+                premise
+                for premise in self.problem.premises
+                if to_sympy(premise.difference.constant).free_symbols.isdisjoint(self.renaming)
+            ),
+            stand_ins={},
+        )
+        for form in dict.fromkeys(forms):
+            best: Proved | None = None
+            for effort in (Effort.ORDER, Effort.SMALL):
+                for proof in lower_bounds(linear, form, effort):
+                    bound = proof.bound.constant
+                    if is_constant(bound) and (not best or order(bound, best.bound.constant) > 0):
+                        best = proof
+            if best and not (form in singles and best.bound.constant == 0):
+                yield _Fact(balanced(form - Form(constant=best.bound.constant), ">="), best)
+
+    def _factors(self, claim: Condition) -> Iterator[Form]:
+        """The linear factors of the difference, once it is over one denominator."""
+        measures = {symbol: measure for measure, symbol in self.symbols.items()}
+        difference = to_sympy(self.scalar(claim.difference))
+        if any(abs(p.exp) > 4 for p in difference.atoms(sympy.Pow) if p.exp.is_Rational):
+            return
+        with suppress(sympy.PolynomialError):
+            for part in difference.as_numer_denom():
+                for factor, _ in sympy.factor_list(part)[1]:
+                    weights = factor.as_coefficients_dict()
+                    weights.pop(sympy.S.One, None)
+                    if all(s in measures and c.is_Rational for s, c in weights.items()):
+                        pairs = weights.items()
+                        yield Form(tuple((Fraction(c.p, c.q), measures[s]) for s, c in pairs))

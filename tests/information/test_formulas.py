@@ -1,0 +1,49 @@
+import pytest
+
+from diagrammar import InputError, Truth
+
+TRUE = """
+I(x; z) / I(x; y) <= 1 in chain
+1 - H(y | x) / H(y) >= 0 in chain
+2 * I(x; y) / (H(x) + H(y)) <= 1 in chain
+I(x; y) <= sqrt(H(x) * H(y)) in chain
+(I(x; y) + I(y; z)) / (H(y) + I(x; z)) <= 1 in chain
+a * H(x) + (1 - a) * H(y) >= I(x; y) in chain
+ln(2) * I(x; z) <= ln(2) * I(x; y) in chain
+2^H(m) <= 2 in neck
+I(x; z) / H(x) <= 0.3 given I(x; y) / H(x) == 0.3 in chain
+I[tv](x; z)^2 <= I[tv](x; y) in chain
+"""
+FALSE = """
+I(x; y) / I(x; z) <= 1 in chain
+I(x; z) / I(x; y) < 1 in chain
+I(x; z)^2 <= I(x; y) in chain
+a * I(x; y) >= I(x; z) in chain
+consistent(I(x; z) / H(x) == 0.8, I(x; y) / H(x) == 0.3) in chain
+"""
+
+
+@pytest.mark.parametrize("claim", TRUE.strip().splitlines())
+def test_a_formula_follows_from_linear_facts(models, claim):
+    verdict = models.prove(claim)
+    assert verdict
+    assert verdict.steps
+
+
+@pytest.mark.parametrize("claim", FALSE.strip().splitlines())
+def test_a_false_formula_is_refuted(models, claim):
+    assert models.prove(claim).truth is Truth.FALSE
+
+
+def test_the_facts_that_are_used_are_named(models):
+    reason = models.prove("I(x; z) / I(x; y) <= 1 in chain").reason
+    assert reason == "by arithmetic, since I(x; y) >= I(x; z)"
+
+
+def test_a_ratio_that_is_defined_nowhere_is_an_error(models):
+    with pytest.raises(InputError):
+        models.prove("I(x; y) / I(x; z | y) <= 1 in chain")
+
+
+def test_a_measure_that_may_be_infinite_is_no_parameter(models, briefly):
+    assert models.prove("exp(-H(x)) > 0 in reals").truth is not Truth.TRUE
