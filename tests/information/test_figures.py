@@ -17,12 +17,18 @@ consistent(0.2 <= I[tv](x; y) <= 0.3, I[tv](x; z) == 0.1 ± 0.01) in chain
 consistent(I(x; y) == 0.8) given I(x; z) == 0.3 in chain
 consistent(I(x; y) in (0.4, 0.5)) in mixed
 consistent(H(w | y) == 0.6 ± 0.01) in mixed
+consistent(D(p || q) == 2.25, D(p ; k || q ; k) == 0.8, D(p ; k ; l || q ; k ; l) == 0.01)
+consistent(D[hellinger](p || q) == 0.41, D[hellinger](p ; k || q ; k) == 0.33)
+consistent(D(k || k2) == 1.7, D(k ; l || k2 ; l) == 0.33)
+consistent(I[chi2](x; y) == 0.83, I[chi2](x; z) == 0.31) in chain
+consistent(D(z | m = 0 || z | m = 1) == 1.37) in neck
 """
 LAYERED = """
 consistent(I(x; y) == 0.8, I(x; z) == 0.3, I(y; z) == 0.5, H(z) == 2.7) in chain
 consistent(I(x; y) == 13.7, I(x; z) == 1.1) in chain
 consistent(I(x; y | z) == 0.4, I(x; z) == 0, H(x) == 0.4) in collider
 consistent(H(m) == 0.7, I(x; z) == 0.7) in neck
+consistent(H(x) > 1000, I(x; z) == 0.25) in chain
 """
 INCONSISTENT = """
 consistent(I(x; y) == 0.3, I(x; z) == 0.30000000000000001) in chain
@@ -51,6 +57,25 @@ def test_figures_that_no_small_table_has_come_with_layers(models, claim):
     assert verdict
     assert not isinstance(verdict.certificate.found.source, Interpretation)
     assert "independent layers" in verdict.steps[0].text
+    source = "\n".join(step.text for step in verdict.steps)
+    results = diagrammar.loads(source).results
+    assert len(results) == claim.count("==") + claim.count(">")
+    assert diagrammar.loads(source).ok
+    assert not diagrammar.loads(source.replace("\ncheck ", "\ncheck 1 + ")).ok
+
+
+def test_figures_are_audited_against_an_imported_network(shared):
+    alarm = diagrammar.loads(f'import "{shared / "cases/networks/alarm.bif"}" as alarm')
+    figures = (
+        "I(INTUBATION; BP) <= 0.1, I(MINVOLSET; HR) <= 0.2, I(KINKEDTUBE; SAO2) <= 0.1, "
+        "I(PULMEMBOLUS; HRSAT) <= 0.1, I(DISCONNECT; EXPCO2) <= 0.5, I(LVFAILURE; CVP) == "
+    )
+    verdict = alarm.prove(f"consistent({figures}0.141 ± 0.0005) in alarm")
+    assert verdict
+    assert diagrammar.loads("\n".join(step.text for step in verdict.steps)).ok
+    reason = alarm.prove(f"consistent({figures}0.142 ± 0.0005) in alarm").reason
+    assert reason.startswith("`I(LVFAILURE; CVP) == 0.142 ± 0.0005` cannot hold")
+    assert alarm.prove("bounds(I(MINVOLSET; BP)).low == I(MINVOLSET; BP) in alarm")
 
 
 @pytest.mark.parametrize("claim", INCONSISTENT.strip().splitlines())

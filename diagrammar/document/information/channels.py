@@ -1,22 +1,27 @@
 """What a table says of the wires round it, whatever is fed to it.
 
 Its noise `H(y | x)` lies between its rows' entropies, `I(x; y)` is at most its capacity, and it
-shrinks every divergence by at least its contraction coefficient.
+shrinks every divergence by at least its contraction coefficient. Its zeros limit the values that
+wires can take together, and `H(x | y)` is at most the logarithm of how many a `y` leaves to `x`.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations
+from functools import cache
+from itertools import combinations, permutations
+from math import prod
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.limits import Budget
 from diagrammar.prover.information.order import processing_path
 from diagrammar.prover.information.problems import COMPUTED
-from diagrammar.prover.trusted.evaluation import needed
+from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, distribution, needed
 from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
@@ -24,6 +29,7 @@ from diagrammar.prover.trusted.information.claims import (
     Form,
     Information,
     Measure,
+    Wires,
     entropy,
 )
 from diagrammar.prover.trusted.information.diagrams import InContext
@@ -39,6 +45,8 @@ from diagrammar.semantics.scalars.operations import maximum, minimum
 MOST_TABLES = 4
 MOST_ENTRIES = 1_000
 MOST_MEASURES = 8
+MOST_WIRES = 6
+SUPPORT_STEPS = 200_000
 
 Rows = Sequence[Sequence[Scalar]]
 
@@ -57,6 +65,40 @@ def table_bounds(shape: Shape, tables: Sequence[int]) -> Iterator[Condition]:
         yield Condition(Form(constant=maximum(noises)), ">=", noise, COMPUTED)
         if x:
             yield Condition(Form(constant=capacity(rows)), ">=", carried, COMPUTED)
+        columns = zip(*rows, strict=True)
+        if x and all(sum(column) <= 1 for column in columns):
+            # A table that merges no mass majorises: what comes out is at least as spread.
+            yield Condition(Form.of(entropy(y)), ">=", Form.of(entropy(x)), COMPUTED)
+
+
+def support_bounds(model: Wiring, wires: Wires, tables: set[Box]) -> Iterator[Condition]:
+    """Bounds on each finite wire given others. Any box but the `tables` may write anything."""
+    listed = [wire for wire in sorted(wires) if isinstance(model.spaces[wire], FiniteSpace)]
+    if len(listed) > MOST_WIRES:
+        return
+    plain, budget = Interpretation({}, {}, {}), Budget(SUPPORT_STEPS, "listing possible values")
+
+    @cache
+    def possible(box: Box, inputs: Values) -> Row:
+        if box in tables:
+            return {out: 1 for out, weight in plain.row(box, inputs).items() if weight}
+        budget.spend(prod(map(plain.size, box.cod)))
+        return dict.fromkeys(plain.values(box.cod), 1)
+
+    support = distribution(model, possible, (), listed, budget)
+    for place, wire in enumerate(listed):
+        others = [other for other in range(len(listed)) if other != place]
+        most: dict[frozenset[int], int] = {}
+        for given in (c for size in range(len(listed)) for c in combinations(others, size)):
+            budget.spend(len(support) // 8)
+            pairs = {(tuple([run[at] for at in given]), run[place]) for run in support}
+            count = max(Counter(known for known, _ in pairs).values())
+            known = frozenset(listed[at] for at in given)
+            earlier = (n for fewer, n in most.items() if fewer < known)
+            if count < min(earlier, default=plain.size(model.spaces[wire])):
+                most[known] = count
+                bound = Form(constant=LogSum.of([(1, count)]).scalar())
+                yield Condition(bound, ">=", Form.of(entropy(frozenset([wire]), known)), COMPUTED)
 
 
 def contractions(

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from diagrammar.diagrams.boxes import Box, Constant, Observation
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.prover.information.problems import COMPUTED, Problem
+from diagrammar.prover.information.problems import COMPUTED, Problem, budgeted
 from diagrammar.prover.trusted.information.claims import (
     NONE,
     Condition,
@@ -25,6 +26,7 @@ from diagrammar.prover.trusted.information.claims import (
     is_shannon,
 )
 from diagrammar.semantics.scalars.logarithms import LogSum
+from diagrammar.semantics.scalars.values import is_constant
 
 if TYPE_CHECKING:
     from diagrammar.document.information.reading import Reader
@@ -80,7 +82,8 @@ def with_known_values(reader: Reader, problem: Problem) -> Problem:
             for wires in combinations(fixed, count):
                 values.setdefault(entropy(frozenset(wires)), _entropy(problem, wires))
     facts = [Condition(Form.of(m), "==", Form(constant=v), COMPUTED) for m, v in values.items()]
-    return problem.assuming([*problem.premises, *facts])
+    fixed_values = {measure: value for measure, value in values.items() if is_constant(value)}
+    return replace(problem, premises=(*problem.premises, *facts), known=fixed_values)
 
 
 def _entropy(problem: Problem, wires: tuple[int, ...]) -> Scalar:
@@ -104,4 +107,10 @@ def with_channels(reader: Reader, problem: Problem) -> Problem | None:
     with suppress(NoValue, LimitError):
         facts += channels.contractions(shape, measures, tables)
         facts += channels.table_bounds(shape, positions) if any(map(is_shannon, measures)) else ()
-    return problem.assuming([*problem.premises, *facts]) if facts else None
+    mentioned = NONE.union(*(measure.wires for measure in measures if is_shannon(measure)))
+    nodes = [shape.model.nodes[position] for position in positions[-channels.MOST_TABLES :]]
+    ports = [frozenset(read + written) for _, read, written in nodes if read]
+    for wires in (mentioned, *ports) if mentioned else ():
+        with budgeted(), suppress(NoValue):
+            facts += channels.support_bounds(shape.model, wires, tables)
+    return problem.assuming([*problem.premises, *dict.fromkeys(facts)]) if facts else None

@@ -11,6 +11,7 @@ from typing import Protocol
 
 from diagrammar.diagrams.isomorphism import isomorphism
 from diagrammar.diagrams.normal_form import normal_form
+from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.prover.trusted.information.claims import (
@@ -26,7 +27,7 @@ from diagrammar.prover.trusted.information.claims import (
 from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence
 from diagrammar.semantics.scalars.operations import order
-from diagrammar.semantics.scalars.values import is_constant
+from diagrammar.semantics.scalars.values import infinite_sign, is_constant
 
 
 class Fact(Protocol):
@@ -149,7 +150,16 @@ class Weaker:
     def condition(self, shape: Shape) -> Condition:
         pair = self.measure.divergence, self.divergence
         high, low = (Fraction(1) if d == KL else d.order for d in pair)
-        ordered = all(alpha is not None and is_constant(alpha) for alpha in (high, low))
-        applies = pair == (TV, HELLINGER) or (ordered and order(high, low) >= 0)
+        applies = pair == (TV, HELLINGER) if None in (high, low) else _at_least(high, low)
         weaker = replace(self.measure, divergence=self.divergence)
         return _stated(applies, self.measure, ">=", weaker)
+
+
+def _at_least(high: Scalar, low: Scalar) -> bool:
+    if is_constant(high) and is_constant(low):
+        return order(high, low) >= 0
+    from diagrammar.semantics.scalars.positivity import possible_signs
+
+    return infinite_sign(high) > 0 or (
+        not infinite_sign(low) and -1 not in possible_signs(high - low)
+    )

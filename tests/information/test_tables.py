@@ -1,0 +1,83 @@
+import pytest
+
+import diagrammar
+from diagrammar import Truth
+
+MODELS = """
+space Y
+space Die = 1..6
+space F = 0..4
+space Bit = {0, 1}
+param high in (1, oo)
+param any in (0, 1)
+kernel p, q : Y
+kernel die : Die
+kernel look : Die -> Y
+function guess : Y -> Die
+function differ : Die * Die -> Bit = fun i j. if(i == j, 0, 1)
+diagram fano {
+  x ~ die
+  y ~ look(x)
+  g = guess(y)
+  e = differ(x, g)
+}
+kernel secret, biased : F
+kernel fair : F = {0: 1/5, 1: 1/5, 2: 1/5, 3: 1/5, 4: 1/5}
+function at1 : F * F -> F = fun s r. mod(s + r, 5)
+function at2 : F * F -> F = fun s r. mod(s + 2 * r, 5)
+diagram shamir {
+  s ~ secret
+  r ~ fair
+  u = at1(s, r)
+  v = at2(s, r)
+}
+diagram leaky {
+  s ~ secret
+  r ~ biased
+  u = at1(s, r)
+}
+kernel bit : Bit
+kernel mix : Bit -> Bit = [[0.9, 0.1], [0.1, 0.9]]
+kernel decay : Bit -> Bit = [[1, 0], [0.1, 0.9]]
+diagram noisy {
+  x ~ bit
+  y ~ mix(x)
+  z ~ decay(x)
+}
+"""
+TRUE = """
+H(x | y) <= H(e) + log2(5) in fano
+I(s; u) == 0 in shamir
+I(s; u, v) == H(s) in shamir
+H(v) == log2(5) in shamir
+H(u | s) == H(r) in leaky
+H(u) >= max(H(s), H(r)) in leaky
+H(y) >= H(x) in noisy
+D[renyi(high)](p || q) >= D(p || q)
+D[renyi(any)](p || q) <= D[renyi(oo)](p || q)
+D[renyi(high)](p || q) >= D[renyi(any)](p || q)
+"""
+FALSE = """
+I(x; g) <= 2.5 in fano
+H(x | g, e) <= 2 in fano
+I(s; u) == 0 in leaky
+I(s; u, v) == 0 in shamir
+H(z) >= H(x) in noisy
+D[renyi(any)](p || q) >= D(p || q)
+D[renyi(any)](p || q) >= D[renyi(oo)](p || q)
+"""
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return diagrammar.loads(MODELS)
+
+
+@pytest.mark.parametrize("claim", TRUE.strip().splitlines())
+def test_what_tables_and_ranges_imply_is_proved(tables, claim):
+    assert tables.prove(claim)
+
+
+@pytest.mark.parametrize("claim", FALSE.strip().splitlines())
+def test_what_they_do_not_imply_is_refuted(tables, claim):
+    assert tables.prove(claim).truth is Truth.FALSE
