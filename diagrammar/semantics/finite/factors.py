@@ -48,7 +48,7 @@ class _Memo(dict[Hashable, Factor]):
     def keep(self, key: Hashable, factor: Factor) -> Factor:
         each = entry_bytes(factor.denominator)
         if factor.symbolic:
-            each = 100 + 40 * max(map(polynomials.terms, factor.array.flat))
+            each = polynomials.bytes_of(max(factor.array.flat, key=polynomials.terms))
         self.bytes += 500 + (factor.array.size + 1) * each
         if self.bytes > _MEMO_BYTES:
             self.clear()

@@ -55,6 +55,14 @@ def terms(entry: Entry) -> int:
     return 1 if isinstance(entry, int) else len(entry)
 
 
+def bytes_of(entry: Entry) -> int:
+    """About how much memory it takes, judged by its middle term."""
+    if isinstance(entry, int) or len(entry) == 0:
+        return 100
+    bits = int(entry.coefficient(len(entry) // 2).height_bits())
+    return 100 + len(entry) * (40 + entry.context().nvars() + bits // 8)
+
+
 def product_terms(left: Entry, right: Entry) -> int:
     """About how many terms a product has. A term with a long coefficient counts as several."""
     count = terms(left) * terms(right)
