@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.spaces import Space
-from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.diagrams.spaces import Space, Spaces
+from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.document import session
 from diagrammar.grammar.spelling import spell
 from diagrammar.teaching.exercises import kernels, models
@@ -44,9 +45,22 @@ def kinds(level: int) -> list[Kind]:
 
 def _shape(draw: Draw) -> tuple[tuple[str, ...], list[str]]:
     """The declarations of a model with no tables, and its wires."""
-    wiring = models.own_model(draw) if draw.own else _tree(draw)
+    wiring = _renamed(models.own_model(draw)) if draw.own else _tree(draw)
     require(len(wiring.names) > 2)
     return models.model_declarations(wiring, abstract=True), [*map(spell, wiring.names)]
+
+
+def _renamed(wiring: Wiring) -> Wiring:
+    """Another problem may declare the same boxes with their tables."""
+
+    def renamed(spaces: Spaces) -> Spaces:
+        return tuple(Space(f"{space.name}{N}'") for space in spaces)
+
+    nodes = [
+        Node(Box(f"{box.name}{N}'", renamed(box.dom), renamed(box.cod), box.kind), inputs, outputs)
+        for box, inputs, outputs in wiring.nodes
+    ]
+    return replace(wiring, nodes=nodes)
 
 
 def _tree(draw: Draw) -> Wiring:
