@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from itertools import product
 
 from diagrammar.diagrams.boxes import Box, Kind, constant
@@ -130,6 +132,8 @@ def _comparison(
         raise InputError("the event mentions no wire of the model", item, "such as `x = 1`")
     groups = [finite(model.spaces_of(model.names[name])) for name in names]
     check_entries(size(sum(groups, ())), "the event")
+    if test := _by_sums(ctx, model, item, operands, operators):
+        return test
     options = [
         points.values_of(spaces[0]) if len(spaces) == 1 else product(*map(points.values_of, spaces))
         for spaces in groups
@@ -137,11 +141,52 @@ def _comparison(
     outer, passes = points.with_values(ctx, item, sum(groups, ())), []
     for values in product(*options):
         inner = outer.bind(dict(zip(names, values, strict=True)))
-        truth = points.related(inner, operands, operators)
-        if truth is None:
-            raise InputError("an event compares values, not formulas", item, "such as `x <= 2`")
-        passes.append(int(truth))
+        passes.append(_passes(inner, item, operands, operators))
     return _test(model, item, [wire for name in names for wire in model.names[name]], passes)
+
+
+def _by_sums(
+    ctx: Context,
+    model: Wiring,
+    item: syntax.Expr,
+    operands: Sequence[syntax.Expr],
+    operators: Sequence[str],
+) -> Node | None:
+    """The test of a sum with one wire a term, evaluated once for each value of the sum."""
+    chain, *others = [side for side in operands if _mentioned(model, side)]
+    if others or not isinstance(chain, syntax.Chain) or not {*chain.operators} <= {"+", "-"}:
+        return None
+    wires, terms = [], []
+    for sign, term in zip(["+", *chain.operators], chain.operands, strict=True):
+        names = _mentioned(model, term) - ctx.locals.keys()
+        read = [wire for name in names for wire in model.names[name]]
+        values = points.values_of(*finite(model.spaces_of(read))) if len(read) == 1 else []
+        if not values or not all(isinstance(value, Fraction) for value in values):
+            return None
+        numbers = [ctx.bind(dict.fromkeys(names, value)).scalar(term) for value in values]
+        if not all(isinstance(number, Fraction) for number in numbers) or read[0] in wires:
+            return None
+        wires += read
+        terms.append([number if sign == "+" else -number for number in numbers])
+    unit, sums = math.lcm(*(number.denominator for term in terms for number in term)), [0]
+    for steps in ([int(number * unit) for number in term] for term in terms):
+        sums = [total + step for total in sums for step in steps]
+    truths = {}
+    for total in set(sums):
+        known = syntax.Number(chain.source, chain.start, chain.end, Fraction(total, unit), "")
+        truths[total] = _passes(
+            ctx, item, [known if x is chain else x for x in operands], operators
+        )
+    return _test(model, item, wires, [truths[total] for total in sums])
+
+
+def _passes(
+    ctx: Context, item: syntax.Expr, operands: Sequence[syntax.Expr], operators: Sequence[str]
+) -> int:
+    truth = points.related(ctx, operands, operators)
+    if truth is None:
+        raise InputError("an event compares values, not formulas", item, "such as `x <= 2`")
+    return int(truth)
 
 
 def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wiring:
