@@ -16,8 +16,6 @@ import diagrammar
 from benchmarks.harness import COMMAND, SHARED, Row, process, seconds
 from diagrammar.document.kernels.bif import read_bif
 from diagrammar.files import read_source
-from diagrammar.semantics.finite.events import Event
-from diagrammar.semantics.finite.inference import conditional
 from diagrammar.semantics.finite.sampling import sample
 
 QUERIES = 12
@@ -57,12 +55,9 @@ def _after(load: Callable[[], object], ask: Callable[..., object]) -> float:
 def _network(path: Path) -> tuple[Row, Row, Row]:
     queries = _queries(path)
 
-    def ours(wiring) -> list[float]:
-        answers = []
-        for target, seen in queries:
-            event = Event({wiring.names[name][0]: at for name, at in seen.items()})
-            answers.append(float(conditional(wiring, (), wiring.names[target], event).entry(0, 0)))
-        return answers
+    def ours(document) -> list[float]:
+        network = document["net"]
+        return [float(network.posterior(x, given=seen).entry(0, 0)) for x, seen in spelt]
 
     def theirs(network) -> list[float]:
         answers = []
@@ -74,31 +69,26 @@ def _network(path: Path) -> tuple[Row, Row, Row]:
         return answers
 
     def load():
-        return read_bif(read_source(path))
+        return diagrammar.loads(f'import "{path}" as net')
 
-    wiring = load()
-
-    def written(name: str, at: int) -> str:
-        return f'"{name}" = "{wiring.spaces[wiring.names[name][0]].values[at]}"'
-
+    wiring = read_bif(read_source(path))
+    values = {name: wiring.spaces[wire].values for name, (wire,) in wiring.names.items()}
+    spelt = [(x, {name: values[name][at] for name, at in seen.items()}) for x, seen in queries]
     texts = [
-        f"P({written(target, 0)}{' | ' * bool(seen)}"
-        + ", ".join(written(*pair) for pair in seen.items())
+        f'P("{target}" = "{values[target][0]}"{" | " * bool(seen)}'
+        + ", ".join(f'"{name}" = "{value}"' for name, value in seen.items())
         + ") in net"
-        for target, seen in queries
+        for target, seen in spelt
     ]
     with tempfile.TemporaryDirectory() as folder:
         theirs_path = Path(folder, path.name)
         theirs_path.write_text(_plainly_named(path, wiring))
         their_load = seconds(lambda: pyagrum.loadBN(str(theirs_path)))
         network = pyagrum.loadBN(str(theirs_path))
-    pairs = zip(ours(wiring), theirs(network), strict=True)
+    pairs = zip(ours(load()), theirs(network), strict=True)
     assert all(abs(exact - near) < 1e-5 for exact, near in pairs), path
     their_time = _after(lambda: network, theirs)
-    whole = _after(
-        lambda: diagrammar.loads(f'import "{path}" as net'),
-        lambda document: [document.evaluate(text) for text in texts],
-    )
+    whole = _after(load, lambda document: [document.evaluate(text) for text in texts])
     return (
         Row(f"{path.stem}: load", seconds(load), "pyAgrum", their_load, 1 / 10),
         Row(f"{path.stem}: {QUERIES} queries", _after(load, ours), "pyAgrum", their_time, 1 / 5),

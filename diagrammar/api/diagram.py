@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams import terms
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from diagrammar.render.figure import Figure
+    from diagrammar.semantics.finite.table import Table
 
 SpacesLike = Space | Iterable[Space]
 
@@ -97,6 +98,15 @@ class Diagram:
             return kernel_of(self.term)
         except NoValue as cause:
             raise InputError(f"the diagram has no value: {cause}") from None
+
+    def posterior(self, *wires: str, given: Mapping[str, object] | None = None) -> Table:
+        """The exact table of these named finite wires, given the values of others."""
+        from diagrammar.semantics.finite.functor import posterior
+
+        try:
+            return posterior(self.term.wiring, wires, given or {})
+        except NoValue as cause:
+            raise InputError(f"the posterior has no value: {cause}") from None
 
     def equals(self, other: Diagram) -> Verdict:
         from diagrammar.prover.equations.decide import decide_equal

@@ -1,6 +1,7 @@
 """Claims about finite kernels: written sides, their working, and where they are made."""
 
 from fractions import Fraction
+from itertools import product
 
 import pytest
 import sympy
@@ -192,3 +193,28 @@ def test_working_that_is_too_large_leaves_the_counterexample():
     (result,) = diagrammar.loads(f"{PRELUDE}refute {left} == {right}").results
     assert result.passed
     assert not result.steps[-1].text.startswith(("The working", "The explanation"))
+
+
+@pytest.mark.parametrize(
+    ("event", "holds"),
+    [
+        ("x + y + z = 10", lambda x, y, z: x + y + z == 10),
+        ("2 < z/2 - x + y^2 <= 9.5", lambda x, y, z: 2 < Fraction(z, 2) - x + y * y <= 9.5),
+        ("x + y - x in 2..3", lambda x, y, z: y in (2, 3)),
+        ("x + y + 1 != z", lambda x, y, z: x + y + 1 != z),
+    ],
+)
+def test_events_on_sums(event, holds):
+    text = "space D = 1..6\nkernel d : D = {_: 1/6}\ndiagram m { x, y, z ~ d * d * d }"
+    count = sum(holds(*run) for run in product(range(1, 7), repeat=3))
+    assert diagrammar.loads(text).evaluate(f"P({event}) in m") == Fraction(count, 216)
+
+
+def test_a_posterior_from_python(document):
+    line = document.evaluate("subs(line, p = 1/4, a = 1/3)")
+    assert line.posterior("x", given={"y": 1})[1] == Fraction(2, 5)
+    assert line.posterior("y", "x")[0, 1] == Fraction(1, 12)
+    with pytest.raises(InputError, match="impossible"):
+        document.evaluate("subs(line, p = 0, a = 0)").posterior("x", given={"y": 1})
+    with pytest.raises(InputError, match="not a value"):
+        line.posterior("x", given={"y": 2})

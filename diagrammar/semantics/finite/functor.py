@@ -5,12 +5,16 @@ It is computed on the wiring by variable elimination, so no Kronecker product is
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError
-from diagrammar.semantics.finite.table import Table
+from diagrammar.semantics.finite.events import Event
+from diagrammar.semantics.finite.table import Table, finite
+
+_names: WeakKeyDictionary[Wiring, dict[tuple[int, ...], str]] = WeakKeyDictionary()
 
 
 def kernel_of(wiring: Wiring) -> Table:
@@ -44,10 +48,33 @@ def marginal(wiring: Wiring, wires: Sequence[int]) -> Table:
     return headed(table, wiring, wiring.inputs, wires)
 
 
+def posterior(wiring: Wiring, names: Sequence[str], given: Mapping[str, object]) -> Table:
+    """The table to the named wires, given others' values, from the inputs that have none."""
+    from diagrammar.semantics.finite.inference import conditional
+
+    values: dict[int, int] = {}
+    contradictory = False
+    for name, value in given.items():
+        seen, parts = wiring.named(name), value if isinstance(value, tuple) else (value,)
+        if len(parts) != len(seen):
+            raise InputError(f"`{name}` needs {len(seen)} values, and was given {len(parts)}")
+        for wire, space, part in zip(seen, finite(wiring.spaces_of(seen)), parts, strict=True):
+            position = space.position(str(part))
+            contradictory |= values.setdefault(wire, position) != position
+    rows = [wire for wire in wiring.inputs if wire not in values]
+    columns = [wire for name in names for wire in wiring.named(name)]
+    table = conditional(wiring, rows, columns, Event(values, (), contradictory))
+    if not any(table.denominators):
+        raise InputError("the evidence is impossible: it has probability 0")
+    return headed(table, wiring, rows, columns)
+
+
 def headed(table: Table, wiring: Wiring, rows: Sequence[int], columns: Sequence[int]) -> Table:
     """The table, with the names that the model gives to its wires."""
     if not wiring.names:
         return table
-    names = {wires: name for name, wires in reversed([*wiring.names.items()])}
-    ports = (*rows, *columns)
-    return replace(table, headings=tuple(names.get((w,), wiring.spaces[w].name) for w in ports))
+    if wiring not in _names:
+        _names[wiring] = {wires: name for name, wires in reversed([*wiring.names.items()])}
+    names = _names[wiring]
+    headings = tuple([names.get((w,), wiring.spaces[w].name) for w in (*rows, *columns)])
+    return replace(table, headings=headings)
