@@ -85,3 +85,16 @@ def test_deep_and_wide_terms_need_no_recursion():
         chain, row = h >> chain, row @ h
     assert len(chain.term.wiring.nodes) == len(row.term.wiring.outputs) == 30_001
     assert str(chain).count(";") == 30_000
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("diagram d(x: Bit) { y ~ noise^3(x) }", "write `(noise^3)(…)`"),
+        ("show P(x = 1 and y = 1)", "a comma means `and`"),
+    ],
+)
+def test_likely_slips_get_their_own_hints(text, hint):
+    with pytest.raises(InputError) as caught:
+        diagrammar.loads(PRELUDE + text)
+    assert caught.value.hint == hint

@@ -200,6 +200,11 @@ class _Body:
             return self.apply(node.function, node.arguments)
         if isinstance(node, syntax.Call) and node.function.text in STRUCTURAL:
             return self._rerouted(node)
+        match node:
+            case syntax.Chain(operators=["^"], operands=[base, syntax.Call() as call]):
+                if self._is_diagram(base) and isinstance(call.function, syntax.Number):
+                    hint = f"write `({base.text}^{call.function.text})(…)`"
+                    raise InputError("a power needs brackets before its arguments", node, hint)
         match expected:
             case [FiniteSpace() as space] if syntax.value_spelling(node) in space.positions:
                 return self.builder.add(constant(space, self._value(node, space)), ())
