@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
 from diagrammar.diagrams.spaces import Interval, Scalar
@@ -203,14 +204,14 @@ def _rational_sum(divergence: Divergence, masses: Masses) -> Scalar:
 def _needs_enclosure(divergence: Divergence, ratios: Iterable[Fraction]) -> bool:
     """Whether the exact sum would be a long formula, or a fraction past the limit of digits."""
     alpha, generator = _exponent(divergence), divergence.generator
-    if divergence == TV or (alpha is not None and not isinstance(alpha, Fraction)):
+    if divergence == TV or (alpha is not None and not is_constant(alpha)):
         return False
     if generator is not None:
         if generator.formula.free_symbols - {generator.variable}:
             return False
         if not generator.formula.is_rational_function():
             return not all(isinstance(_term(divergence, t, ONE), Fraction) for t in (HALF, TWO + 1))
-    elif alpha is not None and alpha.denominator > 1:
+    elif alpha is not None and (not isinstance(alpha, Fraction) or alpha.denominator > 1):
         return True
     return bool(sum(r.denominator.bit_length() for r in ratios) * (alpha or 2) > NUMBER_BITS)
 
@@ -221,9 +222,13 @@ def _enclosed_sum(divergence: Divergence, by_ratio: dict[Fraction, Fraction]) ->
     from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
     from diagrammar.semantics.scalars.intervals import enclose
 
+    @cache
+    def exponent(bits: int) -> Any:
+        return enclose(_exponent(divergence), bits).ball
+
     def generated(ratio: Fraction, bits: int) -> Any:
         if divergence.generator is None:
-            return ball_of(ratio) ** ball_of(_exponent(divergence))  # type: ignore[arg-type]
+            return ball_of(ratio) ** exponent(bits)
         formula, variable, *_ = divergence.generator
         return enclose(formula, bits, {variable: Interval(ratio, ratio, True, True)}).ball
 

@@ -83,6 +83,7 @@ TRUE = {
         "log(a) - log(a) + a > 0",
         "a == a + b/100 within 0.01",
         "sigmoid(log(a) - log(1 - a)) == a",
+        "(2^a)^log(a) < 1 given a < 1",
     ],
 }
 

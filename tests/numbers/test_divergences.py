@@ -227,3 +227,14 @@ def test_a_kink_may_move_with_a_parameter():
     check D[soft](fair || zero) == log(cosh(1/2)) + 1/2
     """)
     assert document.ok
+
+
+def test_long_sums_keep_their_value_at_an_irrational_order():
+    weights = range(1, 41)
+    rising = ", ".join(f"{n}: {n}/820" for n in weights)
+    flat = ", ".join(f"{n}: 1/40" for n in weights)
+    document = diagrammar.loads(
+        f"space N = 1..40\nkernel p : N = {{{rising}}}\nkernel q : N = {{{flat}}}"
+    )
+    total = sum((n / 820) ** math.pi * 40 ** (math.pi - 1) for n in weights)
+    assert document.prove(f"D[renyi(pi)](p || q) == {math.log2(total) / (math.pi - 1)} within 1e-9")

@@ -65,9 +65,10 @@ def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
             return Fraction(0)
         allow_bits(abs(whole) * _growth(base))
     raised = sympy.Pow(to_sympy(base), exponent, evaluate=False)
-    if condition(base, ">", 0) is True:
+    positive, unbounded = condition(base, ">", 0) is True, may_be_infinite(exponent)
+    if positive and (is_constant(base) or not unbounded):
         rate = sympy.log(to_sympy(base))
-        if may_be_infinite(exponent) and exponent.has(1 / rate):
+        if unbounded and exponent.has(1 / rate):
             return exponential(sympy.Add(*(rate * term for term in sympy.Add.make_args(exponent))))
         return allowed(to_sympy(base) ** exponent)
     if nonzero is not None:

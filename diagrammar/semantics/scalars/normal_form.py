@@ -25,7 +25,7 @@ from diagrammar.semantics.scalars.polynomials import (
 from diagrammar.semantics.scalars.positivity import possible_signs
 from diagrammar.semantics.scalars.sizes import RADICAL_BITS, size
 
-_OPENED_SUM = 300
+_OPENED_SUM = 1_200
 _OPENED_MULTIPLE = 12
 
 
@@ -59,8 +59,8 @@ def _coprime(numbers: dict[Any, Any]) -> Iterator[tuple[Any, list[tuple[int, int
     """Each key, with its positive rational as a product of powers of one coprime basis."""
     basis = coprime_basis(n for number in numbers.values() for n in (number.p, number.q))
     for key, number in numbers.items():
-        times = ((b, remove_factor(number.p, b)[0] - remove_factor(number.q, b)[0]) for b in basis)
-        yield key, [(b, n) for b, n in times if n]
+        parts = (number.p, 1), (number.q, -1)
+        yield key, [(b, k * remove_factor(n, b)[0]) for n, k in parts for b in basis if n % b == 0]
 
 
 def is_zero(formula: Any, ranges: Ranges | None = None) -> bool:
