@@ -149,10 +149,12 @@ def _sentence(draw: Draw) -> _Phrase:
 def _derivation(title: str, phrase: _Phrase) -> Problem:
     proof = phrase.reading.proof
     require(len(lines_of(proof)) <= _MOST_LINES)
+    has_features = any(entry.type.has_features for entry in phrase.lexicon)
     name, first = f"d{N}", atoms(phrase.goal)[0]
     return Problem(
         title,
         f"Derive {code(phrase.sequent)}. The last line has the words' types on its left."
+        + " Fill in their open features, so that types match exactly." * has_features
         + phrase.table,
         phrase.declarations,
         f"derive({phrase.sequent})",
