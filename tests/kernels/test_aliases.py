@@ -1,8 +1,11 @@
-"""`do` on a wire that has several names."""
+"""A wire that has several names."""
 
 import pytest
 
 import diagrammar
+from diagrammar.document.kernels.bif_writer import bif_text
+from diagrammar.document.kernels.output import samples_csv
+from diagrammar.errors import InputError
 
 MODELS = """
 space Bit = {0, 1}
@@ -51,3 +54,18 @@ diagram normals {
 )
 def test_do_sets_a_name_and_the_names_made_from_it(claim):
     assert diagrammar.loads(MODELS).prove(claim)
+
+
+def test_every_name_reaches_tables_samples_and_networks(tmp_path):
+    document = diagrammar.loads(MODELS)
+    relay = document["relay"].term.wiring
+    assert document.evaluate("P(z | y) in relay").kernel().headings == ("y", "z")
+    assert samples_csv(relay, 1, 0).splitlines()[0] == "x,y,z,u,v"
+    (tmp_path / "relay.bif").write_text(bif_text(relay, "relay"))
+    again = diagrammar.loads(f'import "{(tmp_path / "relay.bif").as_posix()}"')
+    assert again.prove("P(v = 1 | x = 0, do(y = 1)) == 4/5 in relay")
+
+
+def test_a_second_name_has_no_table_to_replace():
+    with pytest.raises(InputError, match="a table of its own"):
+        diagrammar.loads(MODELS).evaluate("replace(relay, P(y = 1) = 1/2)")

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.printing import wire_names
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import InputError
 from diagrammar.semantics.finite.inference import conditional
+from diagrammar.semantics.finite.interventions import Alias, own_names, wire_key
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.parameters import numerical
-from diagrammar.semantics.finite.table import Table, finite, points
+from diagrammar.semantics.finite.table import Table, finite, points, size
 from diagrammar.semantics.scalars.values import decimal_text
 
 DIGITS = 17
@@ -25,7 +27,8 @@ def bif_text(wiring: Wiring, name: str) -> str:
     if wiring.inputs:
         hint = "feed it a state: `p ; model`"
         raise InputError("a Bayesian network has no inputs, but the model has", hint=hint)
-    wiring, names = numerical(wiring), [_name(name) for name in wire_names(wiring)]
+    wiring = numerical(_with_relays(wiring))
+    names = [_name(name) for name in wire_names(wiring)]
     lines = [f"network {name if name.isidentifier() else 'model'} {{", "}"]
     spaces = finite(wiring.spaces)
     for wire in dict.fromkeys([*sum(wiring.names.values(), ()), *range(len(spaces))]):
@@ -37,6 +40,30 @@ def bif_text(wiring: Wiring, name: str) -> str:
             given = " | " * bool(parents) + ", ".join(names[parent] for parent in parents)
             lines += [f"probability ( {names[wire]}{given} ) {{", *_rows(table), "}"]
     return "\n".join(lines) + "\n"
+
+
+def _with_relays(wiring: Wiring) -> Wiring:
+    """A finite model in which each named alias is a wire of its own, written by an identity."""
+    name_of, builder = own_names(wiring), WiringBuilder(wiring.spaces_of(wiring.inputs))
+    here = dict(zip(wiring.inputs, builder.inputs, strict=True))
+
+    def moved(wires: Sequence[int]) -> tuple[int, ...]:
+        for wire in wires:
+            if isinstance(wire, Alias) and wire_key(wire) not in here:
+                source = moved([wire.of])
+                if name := name_of(wire):
+                    spaces = finite(wiring.spaces_of([wire]))
+                    table = Table.from_entries(
+                        spaces, spaces, [{x: 1} for x in range(size(spaces))]
+                    )
+                    source = builder.add(Box(name, spaces, spaces, Kind.FUNCTION, table), source)
+                (here[wire_key(wire)],) = source
+        return tuple([here[wire_key(wire)] for wire in wires])
+
+    for box, read, written in wiring.nodes:
+        here.update(zip(written, builder.add(box, moved(read)), strict=True))
+    names = {name: moved(wires) for name, wires in wiring.names.items()}
+    return builder.finish(moved(wiring.outputs), names)
 
 
 def _name(text: str) -> str:

@@ -19,6 +19,7 @@ from diagrammar.files import source_of, write_output
 from diagrammar.grammar.parser import parse_expression
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork
+from diagrammar.semantics.finite.interventions import own_names
 from diagrammar.semantics.finite.table import finite
 from diagrammar.spreadsheets import csv_text
 
@@ -63,10 +64,10 @@ def samples_csv(model: Wiring, count: int, seed: int) -> str:
     if count * len(model.spaces) > CELLS:
         hint = "draw fewer runs at a time, with different seeds"
         raise LimitError(f"runs times wires pass the limit of {CELLS:,}", hint=hint)
-    names, header = wire_names(model), []
+    names, own, header = wire_names(model), own_names(model), []
     for wire, space in zip(model.outputs, model.spaces_of(model.outputs), strict=True):
         width = space.dimension if isinstance(space, RealSpace) else 1
-        header += [names[wire] + f"[{at + 1}]" * (width > 1) for at in range(width)]
+        header += [(own(wire) or names[wire]) + f"[{at + 1}]" * (width > 1) for at in range(width)]
     return csv_text([header]) + _body(model, count, seed)
 
 

@@ -18,6 +18,7 @@ from diagrammar.document.kernels.queries import sides_of
 from diagrammar.document.kernels.rows import check_rows
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.semantics.finite.interventions import Alias
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.parameters import with_rows
 from diagrammar.semantics.finite.table import point_at
@@ -40,7 +41,7 @@ def _replaced(ctx: Context, model: Wiring, key: syntax.Call, value: syntax.Expr)
     bare, event = events.event_of(ctx, model, subjects)
     wires = [*bare, *event.values]
     index = model.producers.get(wires[0]) if len(subjects) == len(wires) == 1 else None
-    if index is None or len(model.nodes[index].outputs) != 1:
+    if index is None or isinstance(wires[0], Alias) or len(model.nodes[index].outputs) != 1:
         hint = "write `P(x | …) = {…}` or `P(x = v | …) = a`"
         raise InputError("expected a wire that has a table of its own", subjects[0], hint)
     box, inputs, _ = node = model.nodes[index]

@@ -5,16 +5,17 @@ It is computed on the wiring by variable elimination, so no Kronecker product is
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError
 from diagrammar.semantics.finite.events import Event
+from diagrammar.semantics.finite.interventions import own_names
 from diagrammar.semantics.finite.table import Table, finite
 
-_names: WeakKeyDictionary[Wiring, dict[tuple[int, ...], str]] = WeakKeyDictionary()
+_names: WeakKeyDictionary[Wiring, Callable[[int], str | None]] = WeakKeyDictionary()
 
 
 def kernel_of(wiring: Wiring) -> Table:
@@ -74,7 +75,7 @@ def headed(table: Table, wiring: Wiring, rows: Sequence[int], columns: Sequence[
     if not wiring.names:
         return table
     if wiring not in _names:
-        _names[wiring] = {wires: name for name, wires in reversed([*wiring.names.items()])}
-    names = _names[wiring]
-    headings = tuple([names.get((w,), wiring.spaces[w].name) for w in (*rows, *columns)])
+        _names[wiring] = own_names(wiring)
+    name_of = _names[wiring]
+    headings = tuple([name_of(w) or wiring.spaces[w].name for w in (*rows, *columns)])
     return replace(table, headings=headings)

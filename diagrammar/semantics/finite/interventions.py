@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
@@ -26,23 +26,29 @@ def named_apart(wires: Sequence[int], named: set[int]) -> tuple[int, ...]:
     return apart
 
 
+def own_names(wiring: Wiring) -> Callable[[int], str | None]:
+    """The name that a wire or an alias has all to itself, if any."""
+    names = {wire_key(wires[0]): name for name, wires in wiring.names.items() if len(wires) == 1}
+    return lambda wire: names.get(wire_key(wire))
+
+
 def intervene(wiring: Wiring, sources: Mapping[int, Box | None]) -> Wiring:
     """Each of these wires comes from its state or, for None, from a new input after the others."""
     cut = {wire for wire in sources if not isinstance(wire, Alias)}
     given = cut.intersection(wiring.inputs)
     inputs = [*wiring.inputs, *(w for w in sources if sources[w] is None and w not in given)]
     builder = WiringBuilder(wiring.spaces_of(inputs))
-    here = dict(zip(map(_key, inputs), builder.inputs, strict=True))
+    here = dict(zip(map(wire_key, inputs), builder.inputs, strict=True))
 
     def moved(wires: Sequence[int]) -> tuple[int, ...]:
         for wire in wires:
-            if isinstance(wire, Alias) and _key(wire) not in here:
-                here[_key(wire)] = Alias(*moved([wire.of]))
-        return tuple([here[_key(wire)] for wire in wires])
+            if isinstance(wire, Alias) and wire_key(wire) not in here:
+                here[wire_key(wire)] = Alias(*moved([wire.of]))
+        return tuple([here[wire_key(wire)] for wire in wires])
 
     for wire, state in sources.items():
         if state is not None:
-            (here[_key(wire)],) = builder.add(state, ())
+            (here[wire_key(wire)],) = builder.add(state, ())
     for box, read, written in wiring.nodes:
         if not written or not cut.issuperset(written):
             for wire, output in zip(written, builder.add(box, moved(read)), strict=True):
@@ -51,5 +57,6 @@ def intervene(wiring: Wiring, sources: Mapping[int, Box | None]) -> Wiring:
     return builder.finish(moved(wiring.outputs), names)
 
 
-def _key(wire: int) -> int:
+def wire_key(wire: int) -> int:
+    """Equal only for the same wire under the same name."""
     return -id(wire) if isinstance(wire, Alias) else wire

@@ -60,7 +60,7 @@ def bytes_of(entry: Entry) -> int:
     if isinstance(entry, int) or len(entry) == 0:
         return 100
     bits = int(entry.coefficient(len(entry) // 2).height_bits())
-    return 100 + len(entry) * (40 + entry.context().nvars() + bits // 8)
+    return 100 + len(entry) * (40 + int(entry.context().nvars()) + bits // 8)
 
 
 def product_terms(left: Entry, right: Entry) -> int:
