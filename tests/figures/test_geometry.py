@@ -177,3 +177,18 @@ def test_real_networks_have_few_crossings(shared, name, most):
     seen = Picture(document.draw("net").scene)
     assert seen.faults() == []
     assert seen.crossings() <= most
+
+
+@pytest.mark.parametrize("direction", ["up", "down", "right"])
+def test_a_marginal_is_taken_without_a_crossing(direction):
+    document = diagrammar.loads("""
+space A, X, Y
+kernel psi : A -> X * Y
+kernel conditional : X * A -> Y
+diagram rebuilt(a: A) {
+  x, unused ~ psi(a)
+  y ~ conditional(x, a)
+  return x, y
+}""")
+    seen = Picture(document.draw(f"rebuilt with direction = {direction}").scene)
+    assert (seen.crossings(), seen.faults()) == (0, [])

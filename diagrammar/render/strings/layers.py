@@ -1,6 +1,7 @@
 """A wiring in layers, ordered for few crossings: Sugiyama's method, with ports and shared trunks.
 
-A wire with several readers runs as one trunk, and branches just before each of them.
+A wire with several readers runs as one trunk, and branches just before each of them. A wire with
+none has no stop: it ends where it is made, and so crosses nothing.
 """
 
 from __future__ import annotations
@@ -22,7 +23,6 @@ class Role(Enum):
     INPUT = auto()
     NODE = auto()
     PASS = auto()
-    DISCARD = auto()
     OUTPUT = auto()
 
 
@@ -60,9 +60,7 @@ def _levels(wiring: Wiring) -> tuple[list[int], int]:
             readers[wire].append(index)
         for wire in node.outputs:
             born[wire] = levels[-1]
-    kept = set(wiring.outputs)
-    ending = [wire for wire in range(len(born)) if wire not in kept and not readers[wire]]
-    top = 1 + max([0, *levels, *(born[wire] + 1 for wire in ending)])
+    top = 1 + max(levels, default=0)
     for index in reversed(range(len(nodes))):
         _, inputs, outputs = nodes[index]
         gain = sum(bool(readers[wire]) for wire in outputs) - len(inputs)
@@ -107,10 +105,6 @@ def _stops(wiring: Wiring, short: bool) -> list[list[Stop]]:
         trunks.update((wire, (level, [(stop, port)])) for port, wire in enumerate(node.outputs))
     for wire in () if short else wiring.outputs:
         add(Role.OUTPUT, wire, top, (wire,))
-    used = {*wiring.outputs, *(wire for node in wiring.nodes for wire in node.inputs)}
-    for wire, (born, _) in trunks.items():
-        if wire not in used:
-            add(Role.DISCARD, wire, born + 1, (wire,))
     return layers
 
 

@@ -137,7 +137,7 @@ class Planner:
                 spans[term] = 0, int(_is_wiring(term))
             elif isinstance(term, Wired):
                 self._layers[term] = layered(term.wiring, "ordered")
-                spans[term] = _framed((len(self._layers[term]) - 2, 1))
+                spans[term] = _framed((len(self._layers[term]) - 2, 2))
             else:
                 spans[term] = _framed(spans[parts[0]]) if parts else (1, 0)
 
@@ -262,9 +262,7 @@ class Planner:
         for depth, layer in enumerate(layers[1:]):
             level, entering, onward = at[0] + depth, {}, {}
             row = (level, 0) if depth else at
-            if stubs:
-                self._stubs(leaving, stubs, row, before)
-                row = after(row, (0, 1))
+            self._ends(leaving, stubs, row, before)
             for stop in layer:
                 taken = plan.continued([leaving[s][port] for s, port, _ in stop.below], before)
                 entering[stop] = onward[stop] = taken
@@ -273,21 +271,19 @@ class Planner:
                     onward[stop] = [
                         *self._box(box, first + stop.index, taken, before, level).outputs
                     ]
-                elif stop.role is Role.DISCARD:
-                    plan.cells.append(Cell(Part.DISCARD, (level, BOX_ROW), taken, ()))
             stiff = len(wiring.nodes) > _STIFF_NODES
-            plan.cells += _links(leaving, entering, row, stiff)
+            plan.cells += _links(leaving, entering, after(row, (0, 1)), stiff)
             leaving = onward
         return [strands[0] for strands in leaving.values()]
 
-    def _stubs(
+    def _ends(
         self,
         leaving: dict[Stop, list[Strand]],
         outputs: set[Origin | None],
         at: Time,
         before: Strand,
     ) -> None:
-        """Let each new wire that is an output leave here."""
+        """Let each new wire among `outputs` leave here, and discard those that nothing reads."""
         for stop, strands in leaving.items():
             read = {port for _, _, port in stop.above}
             for port, strand in enumerate(strands):
@@ -299,6 +295,8 @@ class Planner:
                     )
                     self._added(Cell(Part.STUB, at, (strand,), onward), before)
                     strands[port : port + len(onward)] = onward
+                elif port not in read:
+                    self.plan.cells.append(Cell(Part.DISCARD, at, (strand,), ()))
 
 
 def _links(
