@@ -22,6 +22,7 @@ from diagrammar.limits import Budget
 from diagrammar.prover.numbers.points import central
 from diagrammar.semantics.scalars.bernstein import halves
 from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.normal_form import opened
 from diagrammar.semantics.scalars.operations import SIGNS, sign
 from diagrammar.semantics.scalars.parameters import Point, Ranges, by_name
 from diagrammar.semantics.scalars.polynomials import Field, TooLarge, collected, factored
@@ -33,6 +34,7 @@ from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_con
 NODE_VISITS = 1_500_000
 DERIVATIVES = 4
 _DEPTH = 80
+_POWER = 12
 
 _ENTIRE = (
     sympy.exp,
@@ -132,8 +134,11 @@ class BranchAndBound:
         for x in sorted(formula.free_symbols, key=by_name):
             others = {y: side for y, side in box.items() if y != x}
             for root in _turning_points(_derivative(formula, x, 1), x, box):
-                least = _limit(formula, x, root)
-                if least is not None and self.prove(least, False, others, (), lambda _: None):
+                if (least := _limit(formula, x, root)) is None:
+                    continue
+                with suppress(TooLarge):
+                    least = collected(opened(least, others))
+                if self.prove(least, False, others, (), lambda _: None):
                     return True
         return False
 
@@ -156,8 +161,10 @@ class BranchAndBound:
 
 def _turning_points(slope: Any, x: Any, box: Ranges) -> Iterator[Any]:
     """The r for which the slope is g(x) - g(r) times something non-negative, with g increasing."""
-    field, y = Field.of([slope]), sympy.Dummy(real=True)
+    y = sympy.Dummy(real=True)
     with suppress(TooLarge):
+        slope = _without_logarithms(slope)
+        field = Field.of([slope])
         for factor, times in field.factors(field.quotient(slope))[1]:
             for g, inverse in ((x, y), (sympy.log(x), sympy.exp(y)), (sympy.exp(x), sympy.log(y))):
                 line = factor.xreplace({g: y})
@@ -177,6 +184,20 @@ def _turning_points(slope: Any, x: Any, box: Ranges) -> Iterator[Any]:
                     slope / (g - level), box
                 ):
                     yield root
+
+
+def _without_logarithms(formula: Any) -> Any:
+    """A formula of the same sign, with each factor Σ k log u replaced by Π u^k - 1."""
+
+    def replaced(factor: Any) -> Any:
+        terms = [term.as_coeff_Mul() for term in sympy.Add.make_args(factor)]
+        if all(part.func is sympy.log and k.is_Integer and abs(k) <= _POWER for k, part in terms):
+            return sympy.Mul(*(part.args[0] ** k for k, part in terms)) - 1
+        return factor
+
+    field = Field.of([formula])
+    constant, parts = field.factors(field.quotient(formula))
+    return constant * sympy.Mul(*(replaced(factor) ** times for factor, times in parts))
 
 
 def _inside(value: Any, side: Interval, box: Ranges) -> bool:
