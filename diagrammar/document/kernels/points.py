@@ -34,7 +34,9 @@ _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 def value_of(spelling: str) -> Value:
-    return Fraction(spelling) if _NUMERAL.fullmatch(spelling) else spelling
+    if not _NUMERAL.fullmatch(spelling):
+        return spelling
+    return Fraction(int(spelling) if spelling.isdigit() else spelling)
 
 
 @lru_cache(maxsize=64)
@@ -166,7 +168,8 @@ def related(ctx: Context, operands: Sequence[syntax.Expr], operators: Sequence[s
             side if isinstance(side, Value) else syntax.value_spelling(node) or side
             for node, side in zip(operands, sides, strict=True)
         ]
-    if not all(isinstance(part, Value) for side in sides for part in _flat(side)):
+    plain = {*map(type, sides)} <= {Fraction, str}
+    if not plain and not all(isinstance(part, Value) for side in sides for part in _flat(side)):
         if not all(is_scalar(side) and is_constant(side) for side in sides):
             return None
         from diagrammar.semantics.scalars.operations import order
