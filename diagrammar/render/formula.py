@@ -72,6 +72,8 @@ def _mathml(latex: str, display: bool) -> Element:
     from ziamath.zmath import denamespace
 
     braced = re.sub(r"(\\math(?:bb|bf|cal|frak|it|rm|sf|tt)) +(\w)", r"\1{\2}", latex)
+    braced = braced.replace(r"\begin{gathered}", r"\begin{array}{c}")
+    braced = braced.replace(r"\end{gathered}", r"\end{array}")
     root: Element = denamespace(fromstring(tex2mml(_plain_texts(braced), inline=not display)))
     if len(root) == 1 and root[0].tag == "mrow" and not root[0].attrib:
         root[:] = list(root[0])

@@ -71,7 +71,7 @@ class Sheet:
         return "\n\n".join(parts) + "\n"
 
     def markdown(self, with_solutions: bool) -> str:
-        title = re.sub(r"([^\w\s])", lambda mark: "\\" * mark[1].isascii() + mark[1], self.title)
+        title = re.sub(r"[^\w\s]|_", lambda mark: f"&#{ord(mark[0])};", self.title)
         parts = [f"# {title}" + ": solutions" * with_solutions]
         parts += [] if with_solutions else [_HANDING_IN]
         for number, problem, declarations in self._numbered():

@@ -27,7 +27,10 @@ class Element:
 
 @dataclass
 class Notes:
-    """`faults` are the outcomes that stop a build, and `inputs` the files that were read."""
+    """`faults` are the outcomes that stop a build, and `inputs` the files that were read.
+
+    `heading` is the title with its mathematics and emphasis, if it has any.
+    """
 
     title: str
     byline: str = ""
@@ -35,6 +38,11 @@ class Notes:
     outcomes: list[Outcome] = field(default_factory=list)
     faults: list[Outcome] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
+    heading: Sequence[Element] = ()
+
+    @property
+    def shown_title(self) -> Sequence[Element]:
+        return self.heading or [Element("text", text=self.title)]
 
     def slides(self) -> Iterator[tuple[Element | None, list[Element]]]:
         """Each slide's heading and content. A heading of level 1 or 2, or `---`, starts one."""
@@ -55,7 +63,8 @@ class Writer:
 
     Blocks: heading, paragraph, bullets, numbered, quote, rule, listing, table, display_math, aside,
     block, source, verdict, value, proof, figure, fault.
-    Inline: text, emphasis, strong, code, link, image, math, line_break.
+    Inline: text, emphasis, strong, code, link, image, math, line_break, footnote.
+    An aside's first child is its title.
     """
 
     def write(self, element: Element) -> str:

@@ -37,14 +37,29 @@ def page(title: str, body: str, slides: bool = False, script: str = "") -> str:
 def content(notes: Notes, slides: bool = False) -> str:
     writer = HtmlWriter()
     byline = f'<p class="byline">{escape(notes.byline)}</p>' if notes.byline else ""
-    header = f"<header><h1>{escape(notes.title)}</h1>{byline}</header>"
+    header = f"<header><h1>{writer.all(notes.shown_title)}</h1>{byline}</header>"
     if not slides:
-        return f"{header}\n{writer.blocks(notes.body)}"
-    pages = [writer.blocks([head, *rest] if head else rest) for head, rest in notes.slides()]
+        return f"{header}\n{writer.page(notes.body)}"
+    pages = [writer.page([head, *rest] if head else rest) for head, rest in notes.slides()]
     return "\n".join(f"<section>{slide}</section>" for slide in [header, *pages])
 
 
 class HtmlWriter(Writer):
+    def __init__(self) -> None:
+        self.footnotes: list[Element] = []
+        self.written = 0
+
+    def page(self, elements: Iterable[Element]) -> str:
+        """With its footnotes below. A footnote may add another as it is written."""
+        body, first, items = self.blocks(elements), self.written + 1, []
+        while self.written < len(self.footnotes):
+            self.written += 1
+            items.append(
+                self._tag("li", self.footnotes[self.written - 1], f' id="n{self.written}"')
+            )
+        below = f'\n<ol class="footnotes" start="{first}">{"".join(items)}</ol>'
+        return body + below * bool(items)
+
     def blocks(self, elements: Iterable[Element]) -> str:
         return self.all(elements, "\n")
 
@@ -87,8 +102,9 @@ class HtmlWriter(Writer):
         return f'<span class="display scroll">{formula(element.text, True).svg}</span>'
 
     def aside(self, element: Element) -> str:
-        heading = f'<p class="kind">{escape(element.text)}</p>'
-        return f'<aside class="{element.data}">{heading}{self.blocks(element.children)}</aside>'
+        title, *rest = element.children
+        heading = self._tag("p", title, ' class="kind"')
+        return f'<aside class="{element.data}">{heading}{self.blocks(rest)}</aside>'
 
     def block(self, element: Element) -> str:
         return self._tag("div", element, f' class="block{" listed" if element.data else ""}"')
@@ -150,6 +166,10 @@ class HtmlWriter(Writer):
 
     def math(self, element: Element) -> str:
         return formula(element.text).svg
+
+    def footnote(self, element: Element) -> str:
+        self.footnotes.append(element)
+        return f'<sup><a href="#n{len(self.footnotes)}">{len(self.footnotes)}</a></sup>'
 
     def line_break(self, element: Element) -> str:
         return "<br>"

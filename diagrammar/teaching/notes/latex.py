@@ -50,7 +50,7 @@ def to_latex(notes: Notes, slides: bool = False, folder: Path = Path()) -> str:
             r"\setlength{\parindent}{0pt}\setlength{\parskip}{.6em}"
         )
         body = "\\maketitle\n\n" + writer.blocks(notes.body)
-    about = f"\\title{{{_text(notes.title)}}}\\author{{{_text(notes.byline)}}}\\date{{}}"
+    about = f"\\title{{{writer.all(notes.shown_title)}}}\\author{{{_text(notes.byline)}}}\\date{{}}"
     return f"{head}\n{asset('notes.tex')}{about}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
@@ -150,7 +150,8 @@ class _LatexWriter(Writer):
         return _mathematics(element.text, True)
 
     def aside(self, element: Element) -> str:
-        return f"\\diagaside{{{_text(element.text)}}}\n{self.item(element)}\n\n\\medskip"
+        title, *rest = element.children
+        return f"\\diagaside{{{self.write(title)}}}\n{self.blocks(rest)}\n\n\\medskip"
 
     def _subject(self, element: Element) -> str:
         return f"{self.code(element)} " if element.text else ""
@@ -205,5 +206,8 @@ class _LatexWriter(Writer):
     def math(self, element: Element) -> str:
         return _mathematics(element.text, False)
 
+    def footnote(self, element: Element) -> str:
+        return f"\\protect\\footnote{{{self.all(element.children, ' ')}}}"
+
     def line_break(self, element: Element) -> str:
-        return "\\newline "
+        return "\\leavevmode\\newline "

@@ -35,7 +35,8 @@ def to_pdf(notes: Notes, slides: bool = False) -> bytes:
         body = "".join(f"\n#pagebreak()\n{page}\n" for page in pages)
     else:
         body = writer.blocks(notes.body)
-    settings = f"{_string(notes.title)}, {_string(notes.byline)}, {str(slides).lower()}"
+    titles = f"{_string(notes.title)}, [{writer.all(notes.shown_title)}]"
+    settings = f"{titles}, {_string(notes.byline)}, {str(slides).lower()}"
     source = f"{asset('notes.typ')}\n#show: notes.with({settings})\n\n{body}"
     with TemporaryDirectory() as folder:
         for content, name in writer.files.items():
@@ -120,7 +121,8 @@ class _TypstWriter(Writer):
         return f"#align(center)[{self._formula(element.text, True)}]"
 
     def aside(self, element: Element) -> str:
-        return f'#aside("{element.data}", {_string(element.text)})[{self.item(element)}]'
+        title, *rest = element.children
+        return f'#aside("{element.data}", [{self.write(title)}])[{self.blocks(rest)}]'
 
     def _subject(self, element: Element) -> str:
         return f"{self.code(element)} " if element.text else ""
@@ -177,6 +179,9 @@ class _TypstWriter(Writer):
         picture = formula(latex, displayed, "#000000")
         path = self._file(picture.svg.encode())
         return f"#formula({path}, {picture.width:.3f}, {picture.depth:.3f}, {_string(latex)})"
+
+    def footnote(self, element: Element) -> str:
+        return f"#footnote[{self.item(element)}]"
 
     def line_break(self, element: Element) -> str:
         return "#linebreak()"

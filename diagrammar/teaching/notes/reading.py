@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -16,23 +16,25 @@ from diagrammar.document.scope import Scope
 from diagrammar.errors import InputError, LimitError, Source, Span, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.grammar.parser import parse_expression
-from diagrammar.grammar.tokens import statements
 from diagrammar.render.formula import formula
 from diagrammar.teaching.notes import exhibits
 from diagrammar.teaching.notes.elements import Element, Notes
-from diagrammar.teaching.notes.markdown import markdown
+from diagrammar.teaching.notes.markdown import fence_words, parsed
+from diagrammar.teaching.notes.mathematics import Macros
+from diagrammar.teaching.notes.outline import outline
 
 BLOCK_OPTIONS = ("hide", "silent", "brief", "worked", "fails")
-ASIDES = ("exercise", "solution", "instructor", "note", "definition", "theorem", "example")
+ASIDES = (
+    "exercise", "solution", "instructor", "note", "hint", "remark", "example",
+    "definition", "theorem", "proposition", "lemma", "corollary", "proof",
+)  # fmt: skip
 IMAGE_TYPES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".svg": "svg+xml"}
 
 _FOR_INSTRUCTORS = ("solution", "instructor")
 _SAME_SHAPE = {
     "paragraph": "paragraph", "blockquote": "quote", "bullet_list": "bullets", "list_item": "item",
-    "em": "emphasis", "strong": "strong", "hr": "rule", "hardbreak": "line_break", "tr": "row",
-    "th": "cell", "td": "cell",
+    "em": "emphasis", "strong": "strong", "hr": "rule", "tr": "row", "th": "cell", "td": "cell",
 }  # fmt: skip
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _DECIMALS = re.compile(r"\|\s*(\d{1,2})\s*$")
 
 OnStart = Callable[[Span], None] | None
@@ -44,34 +46,12 @@ def read_notes(path: Path, instructor: bool = False, on_start: OnStart = None) -
 
 def notes_of(source: Source, instructor: bool = False, on_start: OnStart = None) -> Notes:
     """Markdown, or with a name that ends in `.diag`, statements whose comments are the prose."""
-    reader = _Reader(source, instructor, on_start)
-    notes = reader.notes
-    if source.name.lower().endswith(".diag"):
-        for is_prose, text, line in _passages(source):
-            notes.body += reader.prose(text, line) if is_prose else reader.block(text, line, [])
-    else:
-        notes.body += reader.prose(source.text, source.first_line)
+    notes = _Reader(source, instructor, on_start).read()
     titles = [element for element in notes.body if element.kind == "heading" and element.data == 1]
-    if not notes.title and len(titles) == 1 and titles[0] is notes.body[0]:
-        notes.title = notes.body.pop(0).plain_text()
-    notes.title = notes.title or Path(source.name).stem
+    if not notes.heading and len(titles) == 1 and titles[0] is notes.body[0]:
+        notes.heading = notes.body.pop(0).children
+    notes.title = "".join(map(Element.plain_text, notes.heading)) or Path(source.name).stem
     return notes
-
-
-def _passages(source: Source) -> Iterator[tuple[bool, str, int]]:
-    """Runs of whole-line comments between statements, and the runs of source between those."""
-    inside = {
-        line for tokens in statements(source) for line in range(tokens[0].line, tokens[-1].line + 1)
-    }
-    run: list[str] = []
-    was_prose, start = False, source.first_line
-    for number, line in enumerate(source.text.split("\n"), source.first_line):
-        is_prose = number not in inside if line.strip() else was_prose
-        if is_prose != was_prose:
-            yield was_prose, "\n".join(run), start
-            run, was_prose, start = [], is_prose, number
-        run.append(re.sub(r"^\s*# ?", "", line) if is_prose else line)
-    yield was_prose, "\n".join(run), start
 
 
 class _Reader:
@@ -81,22 +61,36 @@ class _Reader:
         self.notes = Notes("", inputs=self.scope.files)
         self.scope.files += [source.path] if source.path else []
         self.exercises = 0
-        self.first_line = self.line = 1
+        self.macros = Macros()
+        self.tree, self.numbers = outline(source)
+        self.footnotes = {
+            node.meta["label"]: node
+            for node in self.tree.walk()
+            if node.type == "footnote_reference"
+        }
+        self.row = 0
 
-    def prose(self, text: str, first_line: int) -> list[Element]:
-        self.first_line = first_line
-        return self.inside(SyntaxTreeNode(markdown().parse(text)))
+    @property
+    def line(self) -> int:
+        """The file's number for the row of Markdown that is being read."""
+        return self.numbers[min(self.row, len(self.numbers) - 1)]
+
+    def read(self) -> Notes:
+        self.notes.body += self.inside(self.tree)
+        return self.notes
 
     def inside(self, node: SyntaxTreeNode) -> list[Element]:
         elements: list[Element] = []
         for child in node.children:
             if child.map:
-                self.line = self.first_line + child.map[0]
+                self.row = child.map[0]
             try:
                 elements += self.convert(child)
             except InputError as error:
-                error.at = error.at or self.locate(child.content)
+                error.at = error.at or self.locate(child.content, child.markup)
                 elements += self.fault(error)
+            if not child.block:
+                self.row += child.type.endswith("break") + child.markup.count("\n")
         return elements
 
     def fault(self, outcome: session.Outcome) -> list[Element]:
@@ -104,28 +98,30 @@ class _Reader:
         self.notes.faults.append(outcome)
         return [*exhibits.exhibits(outcome)]
 
-    def locate(self, text: str) -> Span:
-        """Where a piece of the current paragraph stands in the file."""
-        line_start = self.source.line_starts[self.line - self.source.first_line]
-        text = text.strip().partition("\n")[0]
-        start = max(self.source.text.find(text, line_start), line_start)
-        return Span(self.source, start, start + len(text))
+    def locate(self, text: str, within: str = "") -> Span:
+        """Where some text stands from the current line on, and inside what surrounds it."""
+        start = self.source.line_starts[self.line - self.source.first_line]
+        for piece in (within, text):
+            piece = piece.strip().partition("\n")[0]
+            start = max(self.source.text.find(piece, start), start)
+        return Span(self.source, start, start + len(piece))
 
     def convert(self, node: SyntaxTreeNode) -> list[Element]:
         match node.type:
-            case "paragraph" if node.children[0].content == ":::":
-                return []
             case kind if kind in _SAME_SHAPE:
                 return [Element(_SAME_SHAPE[kind], self.inside(node))]
             case "inline" | "thead" | "tbody":
                 return self.inside(node)
             case "softbreak":
                 return [Element("text", text=" ")]
-            case "html_inline" | "html_block":
-                text = [Element("text", text=_COMMENT.sub("", node.content))]
-                if not text[0].text.strip():
-                    return []
-                return [Element("paragraph", text)] if node.block else text
+            case "hardbreak":
+                return [Element("line_break")]
+            case "html_inline" if re.fullmatch(r"<br\s*/?>", node.content, re.IGNORECASE):
+                return [Element("line_break")]
+            case "footnote_ref":
+                return [self.footnote(node.meta["label"])]
+            case "footnote_reference":
+                return []
             case "heading":
                 return [Element("heading", self.inside(node), data=int(node.tag[1]))]
             case "ordered_list":
@@ -141,24 +137,41 @@ class _Reader:
                 return [Element("image", text=node.content, data=path, at=self.locate(path.name))]
             case "code_inline":
                 return [Element("code", text=node.content)]
-            case "fence" if node.info.lower().split()[:1] == ["diag"]:
-                return self.block(node.content, self.line + 1, node.info.lower().split()[1:])
+            case "fence" if (words := fence_words(node.info))[:1] == ["diag"]:
+                return self.block(node.content, self.line + 1, words[1:])
+            case "fence" if words == ["math"]:
+                return self.mathematics("display_math", node.content)
             case "fence" | "code_block":
                 return [Element("listing", text=node.content.rstrip("\n"))]
-            case "math_inline" | "math_inline_double" | "math_block":
-                latex, displayed = node.content.strip(), node.type != "math_inline"
-                formula(latex, displayed)  # An unknown command is an error in every format.
-                return [Element("display_math" if displayed else "math", text=latex)]
+            case "math" | "display_math":
+                return self.mathematics(node.type, node.content)
             case "quoted_value":
-                return self.quoted_value(node.content)
+                return self.quoted_value(node.content, self.locate(node.content, node.markup))
             case "container_aside":
                 return self.aside(node)
             case "front_matter":
                 fields = dict(re.findall(r"^(\w+):\s*[\"']?(.*?)[\"']?\s*$", node.content, re.M))
-                self.notes.title = fields.get("title", "")
+                self.notes.heading = self.words(fields.get("title", ""))
                 self.notes.byline = ", ".join(fields[k] for k in ("author", "date") if k in fields)
                 return []
         return [Element("text", text=node.content)]
+
+    def words(self, text: str) -> list[Element]:
+        return self.inside(parsed(text, inline=True)[0])
+
+    def mathematics(self, kind: str, written: str) -> list[Element]:
+        latex = self.macros.plain(written)
+        formula(latex, kind == "display_math")  # An unknown command is an error in every format.
+        return [Element(kind, text=latex)] if latex else []
+
+    def footnote(self, label: str) -> Element:
+        """Read where it is cited, so that a solution's footnotes go with the solution."""
+        if label not in self.footnotes:
+            raise InputError(f"the footnote `{label}` cites itself", self.locate(f"[^{label}]"))
+        row, definition = self.row, self.footnotes.pop(label)
+        content = self.inside(definition)
+        self.row, self.footnotes[label] = row, definition
+        return Element("footnote", content)
 
     def image(self, address: str) -> Path:
         if urlsplit(address).scheme:
@@ -174,18 +187,21 @@ class _Reader:
 
     def aside(self, node: SyntaxTreeNode) -> list[Element]:
         written, _, title = node.info.strip().partition(" ")
-        kind = written.lower()
+        kind = written.lower().strip("{.}")
         if kind not in ASIDES:
             hint = did_you_mean(kind, ASIDES) or f"the kinds are {', '.join(ASIDES)}"
             raise InputError(f"unknown kind of box `{written}`", self.locate(written), hint)
         self.exercises += kind == "exercise"
         heading = f"Exercise {self.exercises}" if kind == "exercise" else kind.capitalize()
-        exercises, content = self.exercises, self.inside(node)
+        if title:
+            heading += f" &#40;{title.strip()}&#41;"
+        exercises, content = self.exercises, [Element("paragraph", self.words(heading))]
+        content += self.inside(node)
         if kind in _FOR_INSTRUCTORS:
             self.exercises = exercises
             if not self.instructor:
                 return []
-        return [Element("aside", content, f"{heading} ({title})" if title else heading, kind)]
+        return [Element("aside", content, data=kind)]
 
     def block(self, text: str, line: int, options: list[str]) -> list[Element]:
         for option in options:
@@ -205,8 +221,7 @@ class _Reader:
         block = exhibits.block(source, outcomes, options)
         return [block] if block.children else []
 
-    def quoted_value(self, written: str) -> list[Element]:
-        at = self.locate(written)
+    def quoted_value(self, written: str, at: Span) -> list[Element]:
         decimals = _DECIMALS.search(written)
         expression = " " * (at.column - 1) + _DECIMALS.sub("", written).strip()
         source = Source(self.source.name, expression, self.source.path, at.line)

@@ -34,7 +34,7 @@
   align(center, image(path, width: size.width * factor, alt: alt))
 })
 
-#let notes(title, byline, slides, body) = {
+#let notes(title, shown, byline, slides, body) = {
   set document(title: title, date: none)
   set page(paper: if slides { "presentation-16-9" } else { "a4" }, numbering: "1")
   set page(margin: if slides { (x: 1.8cm, y: 1.2cm) } else { 2.4cm })
@@ -43,7 +43,7 @@
   set table(stroke: (_, row) => (bottom: if row == 0 { 0.7pt } else { 0.3pt + luma(200) }))
   show heading: set block(below: 0.9em)
   show link: set text(fill: blue)
-  let head = text(size: 1.8em, weight: "bold", title) + if byline != "" { parbreak() + byline }
+  let head = text(size: 1.8em, weight: "bold", shown) + if byline != "" { parbreak() + byline }
   if slides { align(center + horizon, head) } else { block(below: 1.6em, head) }
   body
 }
