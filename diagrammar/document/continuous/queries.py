@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import sympy
 
@@ -95,7 +96,10 @@ def power(ctx: Context, term: Term, exponent: Scalar) -> Term:
     steps = to_sympy(exponent)
     checks.whole("the power", steps)
     checks.signed(ctx, "the power", steps, ">=")
-    return _boxed(ctx, f"({term})^{brief(steps)}", chains.power(_total(ctx, term), steps))
+    merged = chains.power(_total(ctx, term), steps)
+    if steps.is_Integer:
+        merged = replace(merged, steps=(term.wiring, int(steps)))
+    return _boxed(ctx, f"({term})^{brief(steps)}", merged)
 
 
 def _total(ctx: Context, term: Term) -> Kernel:

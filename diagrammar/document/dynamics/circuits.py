@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import replace
-
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Scalar, Space
 from diagrammar.diagrams.terms import Generator, Term, Wired
-from diagrammar.diagrams.wiring import WiringBuilder
+from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.document.arguments import split_arguments
 from diagrammar.document.context import Context
 from diagrammar.document.diagrams.boxes import body_of
@@ -17,6 +14,7 @@ from diagrammar.document.dynamics.settings import Settings, named_in, rate_in, t
 from diagrammar.document.dynamics.values import Dynamic, circuit_in, name_of
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
+from diagrammar.semantics.continuous.chains import Power
 from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.variables import signs
 from diagrammar.semantics.dynamics import circuits, clamped, inference
@@ -26,7 +24,6 @@ from diagrammar.semantics.scalars.values import from_sympy
 
 LEVELS = 100_000
 
-_MERGED_POWER = re.compile(r"\(.*\)\^.+", re.DOTALL)
 _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
@@ -35,11 +32,7 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
     rate = rate_in(ctx, named["rate"]) if "rate" in named else circuits.RATE
     if (lag := _ANSWERS.get(named["lag"].text if "lag" in named else "no")) is None:
         raise InputError("`lag` is yes or no", named["lag"])
-    term = ctx.diagram(_written_out(ctx, node))
-    for box, _, _ in term.wiring.nodes:
-        if _MERGED_POWER.fullmatch(box.name) and box.kind is Kind.KERNEL:
-            hint = "write the power inside `circuit(…)`, with a whole number, to keep its levels"
-            raise InputError(f"`{box.name}` has been merged into one kernel", node, hint)
+    term = Wired(_written_out(ctx.diagram(node).wiring))
     made = circuits.circuit(name_of(call), term, rate, lag)
     if "transitions" in named:
         written = table_in(named["transitions"], [*made.wires], "unit", "`{x: fun x. x/2}`")
@@ -53,18 +46,28 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
     return Dynamic(made)
 
 
-def _written_out(ctx: Context, node: syntax.Expr) -> syntax.Expr:
-    """`k^n` as `k ; k ; …`. Elsewhere a long power is one kernel, which has lost its levels."""
-    if not isinstance(node, syntax.Chain):
-        return node
-    if node.operators != ["^"]:
-        return replace(node, operands=[_written_out(ctx, part) for part in node.operands])
-    base, times = _written_out(ctx, node.operands[0]), ctx.whole_number(node.operands[1])
-    if times > LEVELS:
-        raise LimitError(f"the power passes a circuit's limit of {LEVELS:,} levels", node)
-    if times < 2:
-        return replace(node, operands=[base, node.operands[1]])
-    return replace(node, operands=[base] * times, operators=[";"] * (times - 1))
+def _written_out(wiring: Wiring) -> Wiring:
+    """With each long power, which is one kernel, as `k ; k ; …` again."""
+    if not any(isinstance(node.box.body, Power) for node in wiring.nodes):
+        return wiring
+    builder = WiringBuilder(wiring.spaces_of(wiring.inputs))
+    here = dict(zip(wiring.inputs, builder.inputs, strict=True))
+    for box, read, written in wiring.nodes:
+        wires = tuple(here[wire] for wire in read)
+        if not isinstance(box.body, Power):
+            wires = builder.add(box, wires)
+        elif box.body.steps is None:
+            hint = "to keep its levels, take a whole power, after any `subs`"
+            raise InputError(f"`{box.name}` has been merged into one kernel", hint=hint)
+        else:
+            step, times = _written_out(box.body.steps[0]), box.body.steps[1]
+            if len(builder.nodes) + times * max(len(step.nodes), 1) > LEVELS:
+                raise LimitError(f"the power passes a circuit's limit of {LEVELS:,} levels")
+            for _ in range(times):
+                wires = builder.splice(step, wires)
+        here.update(zip(written, wires, strict=True))
+    names = {name: tuple(here[wire] for wire in wires) for name, wires in wiring.names.items()}
+    return builder.finish(tuple(here[wire] for wire in wiring.outputs), names)
 
 
 def _transition(ctx: Context, node: syntax.Expr, space: Space) -> Term:

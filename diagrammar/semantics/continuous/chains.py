@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, product
 from operator import add
 
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.continuous.kernel import Affine, Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
@@ -18,18 +21,29 @@ from diagrammar.semantics.scalars.sizes import size
 STATIONARY_DIMENSION = 24
 
 
+@dataclass(frozen=True, eq=False, repr=False)
+class Power(Kernel):
+    """Many steps, merged. A circuit needs them apart, so it keeps them while they are known."""
+
+    steps: tuple[Wiring, int] | None = None
+
+    def substitute(self, values: Mapping[Expr, Scalar]) -> Kernel:
+        return Kernel.substitute(replace(self, steps=None), values)
+
+
 def affine_of(kernel: Kernel, wanted: str) -> Affine:
     if kernel.affine is None:
         raise NoValue(f"on real spaces, {wanted} is found only for a linear-Gaussian kernel")
     return kernel.affine
 
 
-def _with(kernel: Kernel, affine: Affine) -> Kernel:
+def _with(kernel: Kernel, affine: Affine) -> Power:
     mean = tuple(map(add, combinations(affine.slope, kernel.inputs), affine.offset))
-    return replace(kernel, cases=(Normal(mean, affine.covariance),))
+    law = Normal(mean, affine.covariance)
+    return Power(kernel.dom, kernel.cod, kernel.inputs, (law,), kernel.nonzero, kernel.one_version)
 
 
-def power(kernel: Kernel, steps: Expr) -> Kernel:
+def power(kernel: Kernel, steps: Expr) -> Power:
     """By squaring; or, for a formula and one coordinate, by the geometric series."""
     slope, offset, noise = affine_of(kernel, "a large or symbolic power")
     if not steps.is_Integer:
