@@ -20,6 +20,9 @@ param y0
 kernel size : R = normal(3, var = 1)
 kernel light : R -> R = fun v. normal(v^2, var = 1)
 kernel blur : R -> R = fun x. normal(x, var = 1)
+kernel normal0 : R = normal(0, var = 1)
+kernel bump : R -> R = fun v. normal(100*exp(-(v - 40)^2), var = 1/100)
+diagram long = blur^20
 diagram food {
   v ~ size
   u ~ light(v)
@@ -76,7 +79,17 @@ def document():
         ("stable(circuit(subs(pair, s = 1, t = 1)), y = 0, rate = 1)", "false"),
         ("settle(eye, u = 2).rate < critical_rate(eye, u = 2)", "true"),
         ("settle(eye, u = 2, rate = 1/5).v > 0", "unknown"),
-        ("settle(eye, u = 9).v == 3", "unknown"),
+        ("settle(eye, u = 9).v == 3", "true"),
+        ("settle(eye, u = 3).v == (1 + sqrt(7))/2", "true"),
+        ("settle(circuit(normal0 ; light), light = 2).normal0 > 0", "unknown"),
+        ("settle(circuit(normal0 ; light), light = 1/2).normal0 == 0", "true"),
+        ("settle(eye, u = 3, start = {v: -1}).v == -1", "true"),
+        ("settle(eye, u = 9, start = {v: (sqrt(7) - 3)/2}).v > 0", "unknown"),
+        ("settle(eye, u = 9, start = {v: (sqrt(7) - 3)/2 + 1e-30}).v == 3", "true"),
+        ("settle(eye, u = 9, start = {v: (sqrt(7) - 3)/2 - 1e-30}).v == 3", "false"),
+        # The run from 0 stays there, but the free energy is least near 40.
+        ("settle(circuit(normal0 ; bump), bump = 100).normal0 < 1", "unknown"),
+        ("circuit(long) == circuit(blur)^20", "true"),
         ("settle(eye, u = 9, start = {v: 1}).v == 3", "true"),
         ("settle(eye, u = 9, start = {v: -1}).v == (-3 - sqrt(7))/2 within 1e-30", "true"),
         ("settle(eye, v = 2).u == 4", "true"),
@@ -152,6 +165,23 @@ def test_the_critical_rate_is_where_runs_stop_settling(document, lag):
 def test_several_fixed_points_are_listed(document):
     shown = repr(document.evaluate("settle(eye, u = 9)"))
     assert all(words in shown for words in ("-2.82288", "-0.177124", "not stable", "several"))
+
+
+def test_every_fixed_point_on_the_line_is_found():
+    document = diagrammar.loads(
+        "kernel k : real -> real = fun v. normal(sin(v), var = 1/100)\n"
+        "kernel p : real = normal(0, var = 1/4)"
+    )
+    settled = document.evaluate("settle(circuit(p ; k), k = 1/2)")
+    v = np.linspace(-50, 50, 200_001)
+    slope = np.sign(4 * v - 100 * np.cos(v) * (0.5 - np.sin(v)))
+    assert settled.complete and len(settled.places) == (slope[1:] != slope[:-1]).sum()
+
+
+@pytest.mark.parametrize("start", ["1/3", "1/3 + 1e-30", "1/3 - 1e-30"])
+def test_rounding_does_not_choose_a_fixed_point(start):
+    source = f"system s {{ x : real = {start}\n x' = x - (x - 1/3)*x*(x - 1) }}"
+    assert diagrammar.loads(source).prove("settle(s).x == 1").truth == "unknown"
 
 
 def test_a_point_that_is_no_root_is_not_certified(document):
@@ -282,7 +312,7 @@ def written(*lines):
         ("kernel k : Bit = 0\nshow circuit(k)", "real wires"),
         ("kernel k : R\nshow circuit(k)", "no body"),
         ("show circuit(condition(food, u = 2))", "no observations"),
-        ("diagram long = blur^20\nshow circuit(long)", "merged into one kernel"),
+        ("param n in natural\nshow circuit(blur^n)", "merged into one kernel"),
         ("show circuit(food, rate = 0)", "the rate"),
         ("show circuit(food, lag = 2)", "yes or no"),
         ("show circuit(food, transitions = {v: light})", "a function"),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.spaces import RealSpace
-from diagrammar.display import Display, Pictured
+from diagrammar.display import Display, Pictured, Step
 from diagrammar.document.context import Context
 from diagrammar.document.continuous.points import bound
 from diagrammar.document.dynamics.printing import Cell, brief_value, tabulated
@@ -51,6 +51,7 @@ class Settled(Pictured):
     found: FixedPoint | None = None
     rate: Callable[[], Expr] | None = None
     complete: bool = True
+    remark: str = ""
 
     @property
     def point(self) -> FixedPoint:
@@ -69,7 +70,7 @@ class Settled(Pictured):
         return bound(by_port(self.ports, self.chosen)[name], spaces[name])
 
     def display(self) -> Display:
-        notes = [self.fault] if self.fault else []
+        notes = [note for note in (self.fault, self.remark) if note]
         places, names = self.places[:_SHOWN], coordinate_names(self.ports)
         if len(self.places) > _SHOWN:
             notes.append(f"{len(self.places) - _SHOWN:,} more are not shown")
@@ -152,18 +153,35 @@ def start_of(settings: Settings) -> Vector:
 def _answer(
     settings: Settings, rest: Rest, started: bool, rate: Callable[[], Expr] | None = None
 ) -> Settled:
-    """Without a start of the user's own, a rival fixed point leaves the answer open."""
+    """Without a start of the user's own, a rival fixed point leaves the answer open.
+
+    That is, unless the run from the predictions ends where the free energy is least.
+    """
     own = settings.subject
     ports = own.free if isinstance(own, Clamped) else own.states
     found, fault = rest.reached, f"no fixed point is reached: {rest.fault}" * bool(rest.fault)
     rivals = [point for point in rest.points if point.stable is not False]
-    if len(rivals) > 1 and not (started and found):
-        names = coordinate_names(ports)
+    several = ""
+    if len(rivals) > 1:
         values = ", ".join(brief_value(point.point[0]).text for point in rivals[:_LISTED])
-        found, fault = None, (
-            f"there are several stable fixed points, with {names[0]} at {values}"
-            f"{', …' * (len(rivals) > _LISTED)}; choose one with `start = {{{ports[0].name}: …}}`"
-        )  # fmt: skip
+        several = (
+            f"there are several stable fixed points, with {coordinate_names(ports)[0]} at {values}"
+            f"{', …' * (len(rivals) > _LISTED)}"
+        )
+        if found and started:
+            several += "; the start decides"
+        elif (
+            found
+            and isinstance(own, Clamped)
+            and own.circuit.descends
+            and inference.is_lowest(own, settings.flat_inputs, found, rest)
+        ):
+            several += "; the one that is reached has the least free energy"
+        else:
+            choice = f"choose one with `start = {{{ports[0].name}: …}}`"
+            found, fault, several = None, "; ".join(filter(None, (fault, several, choice))), ""
+        if several:
+            settings.ctx.working.append(lambda: [Step(f"Note that {several}.")])
     kinds = {point: _KINDS[point.stable] for point in rest.points}
     if found and found.stable is None:
         if (verdict := _for_all_parameters(settings.ctx, rest.update)).truth is Truth.TRUE:
@@ -171,7 +189,8 @@ def _answer(
         else:
             found, fault = None, f"the fixed point need not be stable: {verdict.reason}"
     places = [Place(point.point, kind) for point, kind in kinds.items()]
-    return Settled(ports, places, found.point if found else None, fault, found, rate, rest.complete)
+    chosen = found.point if found else None
+    return Settled(ports, places, chosen, fault, found, rate, rest.complete, several)
 
 
 def _finite(settings: Settings) -> Settled:

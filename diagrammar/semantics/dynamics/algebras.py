@@ -1,4 +1,4 @@
-"""What a tape's instructions mean on formulas, on fractions, and on certified balls."""
+"""What a tape's instructions mean on formulas, fractions, polynomials and certified balls."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import sympy
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous.variables import Expr
@@ -15,6 +15,7 @@ from diagrammar.semantics.dynamics.tapes import SELECT, STEPS
 from diagrammar.semantics.scalars.intervals import enclose
 
 _LONG_SUM = 8
+_DEGREE = 100
 _RELATIONS: dict[Any, tuple[Callable[[Any, Any], Any], Callable[[Any, Any], Any]]] = {
     sympy.Lt: (operator.lt, operator.ge), sympy.Le: (operator.le, operator.gt),
     sympy.Gt: (operator.gt, operator.le), sympy.Ge: (operator.ge, operator.lt),
@@ -28,7 +29,7 @@ _ON_BALLS: dict[Any, Callable[..., Any]] = {
 
 
 class Irrational(Exception):
-    """A value need not be a fraction."""
+    """A value need not be a fraction, or a short polynomial with fractions."""
 
 
 class Algebra:
@@ -78,6 +79,23 @@ class _Fractions(Algebra):
         return self.number(function(*map(rational, arguments)))
 
 
+class _Polynomials(_Fractions):
+    """In one variable."""
+
+    def number(self, constant: Expr) -> Any:
+        return fmpq_poly([super().number(constant)])
+
+    def power(self, base: Any, exponent: int) -> Any:
+        if exponent < 0 or base.degree() * exponent > _DEGREE:
+            raise Irrational
+        return base**exponent
+
+    def apply(self, operation: Any, arguments: Sequence[Any]) -> Any:
+        if operation is not sympy.Mul or sum(x.degree() for x in arguments) > _DEGREE:
+            raise Irrational
+        return arguments[0] * arguments[1]
+
+
 class Balls(_Fractions):
     """A test is 1, 0, or not a number where the ball leaves it open. So is a jump."""
 
@@ -110,7 +128,7 @@ class Balls(_Fractions):
         return arb.nan() if operation in STEPS and not value.is_exact() else value
 
 
-FORMULAS, FRACTIONS, BALLS = Algebra(), _Fractions(), Balls()
+FORMULAS, FRACTIONS, POLYNOMIALS, BALLS = Algebra(), _Fractions(), _Polynomials(), Balls()
 
 
 def rational(fraction: Any) -> Expr:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
+from operator import mul
 from typing import Any, NamedTuple
 
 import sympy
@@ -143,12 +144,15 @@ class Clamped:
     def update(self, inputs: Vector, rate: Expr) -> Map:
         return self.program(rate).update(inputs)
 
+    def surprise(self, inputs: Vector, point: Sequence[Any], algebra: Algebra = BALLS) -> Any:
+        """The part of the free energy that the units move: `Σ εᵀ Σ⁻¹ ε`."""
+        gaps, errors = self._layout.gaps, self._layout.errors
+        values = self._map(inputs, gaps + errors).values(point, algebra)
+        return algebra.total([*map(mul, values[: len(gaps)], values[len(gaps) :])])
+
     def free_energy(self, inputs: Vector, point: Vector) -> Expr:
-        layout = self._layout
-        values = self._map(inputs, layout.gaps + layout.errors).values(point)
-        squares = map(sympy.Mul, values[: len(layout.gaps)], values[len(layout.gaps) :])
         volumes = (level.determinant for _, level, units in self.circuit.levels if units)
-        return sympy.Add(*squares, *map(sympy.log, volumes))
+        return sympy.Add(self.surprise(inputs, point, FORMULAS), *map(sympy.log, volumes))
 
     def start(self, inputs: Vector, values: Mapping[str, Vector]) -> Vector:
         """Each unit that has no value is at its prediction, rounded. Errors that lag are 0."""

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,6 @@ from diagrammar.semantics.continuous.matrices import Rationals, inverse_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
 from diagrammar.semantics.dynamics import settling, stability
 from diagrammar.semantics.dynamics.algebras import BALLS, rational
-from diagrammar.semantics.dynamics.arrays import as_float
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.roots import Root, enclosed
@@ -77,16 +76,26 @@ def settle(
     points = [replace(x, stable=stable_at(clamped, inputs, rate, x)) for x in rest.points]
     attracting = [point for point in points if point.stable is not False]
     fault = f"the rate {rate} is too large: leave it out, or see `critical_rate`"
-    if attracting and not rest.complete:
-        first = np.array([[as_float(x)] for x in clamped.start(inputs, values)])
+    update = clamped.update(inputs, rate)
+    if attracting and not clamped.gradient(inputs).affine:
+        start, flow = clamped.start(inputs, values), partial(settling.iterate, update)
         with np.errstate(all="ignore"):
-            end = settling.iterate(clamped.update(inputs, rate), first)[:, 0]
-        size = len(attracting[0].root.found)
-        attracting = [point for point in attracting if settling.arrived(end[:size], point)]
-        fault = f"the run from the start does not arrive at the rate {rate}: leave the rate out"
+            end, edge = settling.run_from(start, flow, settling.residual_of(update))
+        end = end[: len(points[0].root.found)]
+        nearest = None if edge else settling.nearest(end, points)
+        attracting = [x for x in attracting if x is nearest and settling.arrived(end, x)]
+        fault = edge or f"the run from the start does not arrive at the rate {rate}: leave it out"
     reached = attracting[0] if attracting else None
     fault = "" if reached else rest.fault or fault
-    return Rest(points, reached, fault, rest.complete, clamped.update(inputs, rate)), rate
+    return Rest(points, reached, fault, rest.complete, update), rate
+
+
+def is_lowest(clamped: Clamped, inputs: Vector, point: FixedPoint, rest: Rest) -> bool:
+    """Whether its free energy is certainly less than at every other point that may be stable."""
+    with ctx.workprec(stability.BITS):
+        own = clamped.surprise(inputs, point.root.balls)
+        rivals = (x for x in rest.points if x is not point and x.stable is not False)
+        return all(own < clamped.surprise(inputs, x.root.balls) for x in rivals)
 
 
 def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Expr:
@@ -100,6 +109,8 @@ def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Expr:
         return rational(top / largest)
     with ctx.workprec(stability.BITS):
         curvature = settling.ball_jacobian(gradient, root)
+    if all(entry.contains(0) for entry in curvature.entries()):
+        raise NoValue("the free energy is flat where the circuit settles")
 
     def at_rate(rate: Expr) -> Any:
         return settling.ball_jacobian(clamped.update(inputs, rate), root, clamped.lagging(inputs))

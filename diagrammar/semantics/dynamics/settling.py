@@ -1,7 +1,8 @@
 """Where a real, deterministic system comes to rest under constant inputs.
 
-Floating point runs it, and looks for other fixed points. Each one, and whether it attracts, is then
-certified. A circuit that descends its free energy has the same fixed points at every rate.
+On the line all fixed points are isolated. Otherwise floating point runs it, and looks for others.
+Each one, and whether it attracts, is then certified. A circuit that descends its free energy has
+the same fixed points at every rate.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +24,7 @@ from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import inside
 from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width
-from diagrammar.semantics.dynamics import stability
+from diagrammar.semantics.dynamics import lines, stability
 from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational
 from diagrammar.semantics.dynamics.arrays import Array, as_float
 from diagrammar.semantics.dynamics.maps import Map
@@ -38,6 +40,9 @@ STARTS = 24
 _SEARCH_STEPS = 400
 _SEARCHED_UNITS = 8
 _EXACT_UNITS = 60
+_NUDGE = 1e-11
+_STUCK = "the run stays at a fixed point that is not stable"
+_EDGE = "the start is on or very near the edge between runs that end differently"
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,11 +130,13 @@ def is_minimum(gradient: Map, root: Root) -> bool | None:
         return True if dominant else None
 
 
+def residual_of(update: Map) -> Map:
+    gaps = map(update.tape.difference, update.variables, update.results)
+    return replace(update, results=tuple(gaps))
+
+
 def rest_of_update(update: Map, ports: Ports, start: Vector) -> Rest:
-    tape = update.tape
-    residual = replace(
-        update, results=tuple(map(tape.difference, update.variables, update.results))
-    )
+    residual = residual_of(update)
     return _rest(residual, ports, start, partial(attracts, update), update)._replace(update=update)
 
 
@@ -158,43 +165,91 @@ def _rest(
         if point.stable is False:
             return Rest([point], None, "the one fixed point is not stable", True)
         return Rest([point], point, "", True)
+    known, complete = lines.zeros(residual) if size == 1 else ((), False)
+    if complete and not known:
+        return Rest((), None, "there is no fixed point", True)
+    if complete and not update:
+        return _slide(residual, ports, start[0], known)
+    flow = partial(iterate, update) if update else partial(descend, residual)
+    found = [FixedPoint(root, ports, stable(root)) for root in known]
     first = np.array([*map(as_float, start)])
     scatter = np.random.default_rng(0).standard_normal((size, STARTS))
     scatter *= np.geomspace(0.1, 30, STARTS) * (1 + abs(first))[:, None]
-    starts = np.column_stack([first, -first, 0 * first, first[:, None] + scatter])
-    found: list[tuple[Array, FixedPoint | None]] = []
-    flow = partial(iterate, update) if update else partial(descend, residual)
+    starts = np.column_stack([-first, 0 * first, first[:, None] + scatter])
 
     def fixed_near(guess: Array) -> FixedPoint | None:
         if (near := newton(residual, guess)) is None:
             return None
-        for other, known in found:
-            if np.allclose(near, other, rtol=1e-7, atol=1e-7):
-                return known
-        root = certified(residual, near)
-        point = FixedPoint(root, ports, stable(root)) if root else None
-        found.append((near, point if point and point.in_range() else None))
-        return found[-1][1]
+        if (point := nearest(near, found)) and np.allclose(near, point.root.near, 1e-7, 1e-9):
+            return point
+        if (root := certified(residual, near)) is None:
+            return None
+        if not (point and all(map(arb.overlaps, root.found, point.root.found))):
+            found.append(point := FixedPoint(root, ports, stable(root)))
+        return point
 
     with np.errstate(all="ignore"):
-        ends = flow(starts, _SEARCH_STEPS)
-        ends[:, :1] = flow(ends[:, :1], STEPS - _SEARCH_STEPS)
-        reached = fixed_near(ends[:, 0])
-        distinct = np.unique(ends[:, np.isfinite(ends).all(0)].round(4), axis=1)
-        for guess in [*distinct.T, *(starts.T if size <= _SEARCHED_UNITS else ())]:
-            fixed_near(guess)
-        points = [point for _, point in sorted(found, key=lambda x: tuple(x[0])) if point]
-        if reached and reached.stable is not False and arrived(ends[:, 0], reached, not update):
-            return Rest(points, reached)
-        if reached and arrived(ends[:, 0], reached):
-            return Rest(points, None, "the run stays at a fixed point that is not stable")
-        return Rest(points, None, _fault(residual, ends[:, :1]))
+        end, fault = run_from(start, flow, residual)
+        reached = None if fault else fixed_near(end)
+        if not complete:
+            ends = flow(starts, _SEARCH_STEPS)
+            distinct = np.unique(ends[:, np.isfinite(ends).all(0)].round(4), axis=1)
+            for guess in [*distinct.T, *(starts.T if size <= _SEARCHED_UNITS else ())]:
+                fixed_near(guess)
+        points = sorted(filter(FixedPoint.in_range, found), key=lambda x: tuple(x.root.near))
+        if reached and reached is nearest(end, points) and arrived(end, reached, not update):
+            if reached.stable is not False:
+                return Rest(points, reached, "", complete)
+            fault = _STUCK * arrived(end, reached)
+        return Rest(points, None, fault or _fault(residual, end[:, None]), complete)
+
+
+def _slide(gradient: Map, ports: Ports, start: Expr, roots: Sequence[Root]) -> Rest:
+    """A slow descent on the line ends at the next zero downhill."""
+    between = lines.signs_between(gradient, roots)
+    points = [
+        FixedPoint(root, ports, (before < 0 < after) if before and after else None)
+        for root, (before, after) in zip(roots, pairwise(between), strict=True)
+    ]
+    with ctx.workprec(stability.BITS):
+        here = BALLS.number(start)
+        at = sum(root.balls[0] < here for root in roots)
+        moves = at == len(roots) or here < roots[at].balls[0]
+    fault = ""
+    if not (between[at] if moves else roots[at].exact == (start,)):
+        fault = _EDGE
+    elif not 0 <= (at := at - (moves and between[at] > 0)) < len(points):
+        fault = "the run grows without bound"
+    elif not points[at].in_range():
+        fault = "the run leaves its space"
+    elif points[at].stable is False:
+        fault = _STUCK
+    return Rest([x for x in points if x.in_range()], None if fault else points[at], fault, True)
+
+
+def run_from(
+    start: Vector, flow: Callable[[Array, int], Array], residual: Map
+) -> tuple[Array, str]:
+    """Where a run ends, or a fault if rounding could have chosen that for it."""
+    first = np.array([*map(as_float, start)])
+    with suppress(Irrational):
+        if not any(residual.values([*map(FRACTIONS.number, start)], FRACTIONS)):
+            return first, ""
+    nudge = _NUDGE * np.random.default_rng(0).standard_normal(len(first)) * (1e-3 + abs(first))
+    end, *others = flow(np.column_stack([first, first + nudge, first - nudge]), STEPS).T
+    resting = abs(residual.floats(end[:, None])).max() < 1e-4
+    apart = any(not np.isnan(x).any() and not np.allclose(x, end, 1e-3, 1e-6) for x in others)
+    return end, _EDGE if resting and apart else ""
+
+
+def nearest(end: Array, points: Sequence[FixedPoint]) -> FixedPoint | None:
+    return min(points, key=lambda x: abs(end - x.root.near).max(), default=None)
 
 
 def arrived(end: Array, point: FixedPoint, slowly: bool = False) -> bool:
     """Whether a run has ended at this point. An ill-conditioned descent may be on its way."""
     near = 0.3 if slowly else 0.02
-    return np.allclose(end, [*map(float, point.root.found)], rtol=near, atol=near)
+    return np.allclose(end, point.root.near, rtol=near, atol=near)
 
 
 def _fault(residual: Map, end: Array) -> str:
@@ -242,6 +297,8 @@ def safe_rate(gradient: Map, start: Vector, lag: bool) -> Expr:
             direction /= np.linalg.norm(direction, axis=0) + 1e-300
             direction = (gradient.floats(points + 1e-6 * direction) - slopes) * 1e6
         largest = np.nan_to_num(np.linalg.norm(direction, axis=0), posinf=1e300).max()
-    bound = 1.001 / max(largest, 1e-12) / (1 + lag)
+    # At a flat point, the curvature says nothing of the rates that suit the points around it.
+    flat = largest < 1e-9 and not gradient.affine
+    bound = 1.001 / (100 if flat else max(largest, 1e-12)) / (1 + lag)
     power = Fraction(10) ** math.floor(math.log10(bound))
     return to_sympy(next((m * power for m in (5, 2) if m * power <= bound), power))
