@@ -115,6 +115,19 @@ def test_figures_for_the_layers_of_a_deep_network():
     assert reason.endswith("cannot both hold, since I(h0; h11) >= I(h0; h12)")
 
 
+def test_long_chains_are_factorised_and_audited():
+    kernels = "".join(f"kernel k{i + 1} : X -> X\n" for i in range(120))
+    lines = "".join(f"h{i + 1} ~ k{i + 1}(h{i})\n" for i in range(120))
+    model = diagrammar.loads(f"space X\nkernel p : X\n{kernels}diagram m {{\nh0 ~ p\n{lines}}}")
+    joint = ", ".join(f"h{i}" for i in range(121))
+    parts = " + ".join(f"H(h{i + 1} | h{i})" for i in range(120))
+    assert model.prove(f"H({joint}) == H(h0) + {parts} in m")
+    assert model.prove("consistent(I[tv](h0; h60) == 0.41, I[tv](h0; h120) == 0.13) in m")
+    figures = [f"I[tv](h0; h{i}) == {120 - i + 2 * (i == 110)}/200" for i in range(1, 121)]
+    reason = model.prove(f"consistent({', '.join(figures)}) in m").reason
+    assert reason.endswith("since I[tv](h0; h109) >= I[tv](h0; h110)")
+
+
 @pytest.mark.parametrize(
     ("request_", "shown"),
     [

@@ -7,7 +7,7 @@ f-divergence by `λ`. So start from large values, and turn them down one at a ti
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -16,13 +16,13 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.prover.information.drafts import Draft, Odds
 from diagrammar.prover.information.problems import Problem, approximate
-from diagrammar.prover.trusted.evaluation import Values, capacity
+from diagrammar.prover.trusted.evaluation import Values, capacity, needed
 from diagrammar.prover.trusted.information.claims import Contrast, Distance, Measure
 from diagrammar.semantics.scalars.values import infinite_sign, is_constant
 
 COUNTS = (2, 4, 16, 64, 1024)
 """Of the values that are passed on. Powers of 4 have rational logarithms and square roots."""
-MOST_KNOBS = 40
+MOST_KNOBS = 8
 
 Evaluate = Callable[[Draft], Mapping[Measure, Scalar] | None]
 
@@ -41,7 +41,7 @@ def candidates(problem: Problem, evaluate: Evaluate) -> Iterator[Draft]:
             now = approximate(before[measure])
             if now < targets[measure]:
                 break
-            for knob in family.knobs if now > targets[measure] else ():
+            for knob in family.knobs(measure, met) if now > targets[measure] else ():
                 turned = kept | {knob: (targets[measure] / now).limit_denominator(10**30)}
                 after = None if knob in kept else evaluate(family.draft(count, turned))
                 if after and all(_is_near(after[m], targets[m]) for m in (*met, measure)):
@@ -83,24 +83,30 @@ class _Family:
     """Where two laws are compared, the first is a point mass and the second is uniform."""
 
     def __init__(self, problem: Problem) -> None:
-        nodes = [*problem.shape.model.nodes]
+        self.boxes: dict[Measure, list[Box]] = {}
         self.pointed: set[Box] = set()
         self.spread: set[Box] = set()
         self.switches: dict[Box, tuple[int, int]] = {}
         for measure in problem.measures:
+            nodes = needed(problem.shape.model, measure.wires)
             if isinstance(measure, Distance):
                 first, second = ({n.box for n in d.nodes} for d in (measure.first, measure.second))
                 self.pointed |= first - second
                 self.spread |= second - first
-                nodes += [*measure.first.nodes, *measure.second.nodes]
+                nodes = [*measure.first.nodes, *measure.second.nodes]
             elif isinstance(measure, Contrast):
                 for wire, value in measure.first - measure.second:
                     readers = (n for n in problem.shape.model.nodes if wire in n.inputs)
                     self.switches |= {n.box: (n.inputs.index(wire), value) for n in readers}
-        free = dict.fromkeys(n.box for n in nodes if n.box.body is None)
+            self.boxes[measure] = [*dict.fromkeys(node.box for node in nodes)]
+
+    def knobs(self, measure: Measure, met: Sequence[Measure]) -> list[frozenset[Box]]:
+        """Kernels to erase with: those that are compared, or one that only this measure needs."""
+        taken = {box for other in met for box in self.boxes[other]}
+        own = [box for box in self.boxes[measure] if box.dom and box not in taken]
+        singles = [frozenset([box]) for box in reversed(own) if box.body is None]
         compared = frozenset(self.pointed | self.spread)
-        singles = [frozenset([box]) for box in free if box.dom]
-        self.knobs = [compared, *singles][:MOST_KNOBS]
+        return [*filter(None, [compared]), *singles[:MOST_KNOBS]]
 
     def draft(self, count: int, kept: Mapping[frozenset[Box], Fraction]) -> Draft:
         chances = {box: chance for knob, chance in kept.items() for box in knob}

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from heapq import nsmallest
 from itertools import islice, product
 
 from diagrammar.diagrams.spaces import Spaces
@@ -40,7 +41,7 @@ from diagrammar.semantics.divergences import TV
 
 MOST_HOLES = 12
 SEVERAL = 8
-PAIR_STEPS = 2_000_000
+PAIR_STEPS = 500_000
 """Pairs of measures times the size of the model."""
 
 
@@ -67,7 +68,13 @@ def order_rows(problem: Problem, goal: Form, translate: Translation, entropic: b
     facts += [AtMostOne(measure) for measure in below if is_bounded(measure.divergence)]
     facts += _triangles(shape, above, below)
     rows = [*fact_rows(shape, facts, translate, entropic)]
-    pairs = islice(product(above, below), PAIR_STEPS // (len(shape.form.nodes) + 200))
+    ends = {measure: sum(measure.wires) for measure in (*above, *below)}
+    # Neighbours come first, since the laws between them add up to most of the others.
+    pairs = nsmallest(
+        PAIR_STEPS // (len(shape.form.nodes) + 40),
+        product(above, below),
+        key=lambda pair: abs(ends[pair[0]] - ends[pair[1]]),
+    )
     for larger, smaller in pairs:
         if path := order_path(shape, larger, smaller, entropic, twins):
             rows.append(

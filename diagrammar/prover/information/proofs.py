@@ -155,6 +155,8 @@ class _Search:
         goal = variables.translate(self.goal)
         if not goal:
             yield Proof((), True)
+        elif all(isinstance(name, int) for name in goal):
+            yield shannon.by_conditioning(variables, goal)
         if len(variables) <= 4:
             yield self._complete(variables)
             return

@@ -19,6 +19,7 @@ from diagrammar.prover.information.programs import Row, Steps, fact_rows
 from diagrammar.prover.information.twins import Twins
 from diagrammar.prover.information.variables import Variables, bits_of, expansion, subsets
 from diagrammar.prover.trusted.information.order import Fact, Nonnegative
+from diagrammar.prover.trusted.information.replay import Proof
 from diagrammar.prover.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
 
 if TYPE_CHECKING:
@@ -26,9 +27,10 @@ if TYPE_CHECKING:
 
 SEPARATION_STEPS = 400_000
 """Tests of independence times the size of the model, before only some are made."""
-CHAIN_STEPS = 8_000_000
+CHAIN_STEPS = 20_000_000
 SYMMETRIC_VARIABLES = 14
 _FAMILY = 24
+_PAIRED = 2_000
 
 
 def elemental(variables: Variables) -> Iterator[tuple[int, int, int]]:
@@ -105,10 +107,43 @@ def chain_rows(variables: Variables, masks: Iterable[int], backwards: bool) -> l
         if len(family) <= _FAMILY:
             pairs = [*permutations(sorted(family), 2)]
         triples = [(bit, more ^ less, less) for less, more in pairs if less & more == less != more]
-        for triple in [*dict.fromkeys(triples), *((bit, bit, given) for given in family)]:
+        dependent: list[tuple[int, int]] = []
+        for triple in [*sorted(set(triples)), *((bit, bit, given) for given in family)]:
+            _, right, given = triple
+            # What depends on some variables depends on any more.
+            known = any(same == given and right & part == part for part, same in dependent)
             budget.spend(size)
-            rows.append(variables.vanishing(*triple) or variables.nonnegative(*triple))
+            if known or not (row := variables.vanishing(*triple)):
+                dependent += [] if known else [(right, given)]
+                row = variables.nonnegative(*triple)
+            rows.append(row)
     return rows
+
+
+def by_conditioning(variables: Variables, goal: Linear) -> Proof | None:
+    """Han's and Shearer's argument, which needs no program: conditioning reduces entropy.
+
+    Each `H(i | K)` that the goal takes away is paid for by one that it adds with a smaller `K`.
+    """
+    parts: dict[int, dict[int, Fraction | int]] = defaultdict(lambda: defaultdict(int))
+    for mask, coefficient in goal.items():
+        for bit in bits_of(mask):
+            parts[bit][mask & (bit - 1)] += coefficient
+    steps = []
+    for bit, weights in sorted(parts.items()):
+        if len(weights) > _PAIRED:
+            return None
+        ordered = sorted(weights, key=int.bit_count)
+        for more in (given for given in ordered if weights[given] < 0):
+            for less in (given for given in reversed(ordered) if given & more == given):
+                if (paid := min(weights[less], -weights[more])) > 0:
+                    weights[less], weights[more] = weights[less] - paid, weights[more] + paid
+                    steps.append((paid, (bit, more ^ less, less)))
+            if weights[more]:
+                return None
+        steps += [(weight, (bit, bit, given)) for given, weight in weights.items() if weight]
+    facts = ((Fraction(w), Nonnegative(variables.information(*triple))) for w, triple in steps)
+    return Proof(tuple(facts), True)
 
 
 def symmetric_program(variables: Variables, goal: Linear) -> tuple[Linear, list[Row]] | None:

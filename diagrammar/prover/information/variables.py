@@ -62,6 +62,8 @@ class Variables:
 
     def vanishing(self, left: int, right: int, given: int) -> Row | None:
         """The row that says that this information is 0, if the model's shape makes it so."""
+        if left == right and not (self.shape.functions or self.shape.constants or self.shape.same):
+            return None
         m = self.information(left, right, given)
         if self.shape.real and not tame(self.shape, Form.of(m), True):
             return None

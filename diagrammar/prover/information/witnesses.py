@@ -149,14 +149,11 @@ class Search:
         if not (solvable and self.possible and self.sought and self.points):
             return None
         self._allow(GLANCE * 100 * STEPS_EACH)
-        entropic = self.entropic
         with budgeted():
-            for draft in (
-                () if entropic or depth else erasures.candidates(self.problem, self._exact)
-            ):
-                if self._exact(draft) and (found := self._confirmed(draft)):
-                    return found
-            for conditions in islice(product(*map(_sides, premises)), 8 * entropic):
+            if not self.entropic:
+                made = () if depth else erasures.candidates(self.problem, self._exact)
+                return next(filter(None, map(self._confirmed, filter(self._exact, made))), None)
+            for conditions in islice(product(*map(_sides, premises)), 8):
                 for mixture in layers.mixtures(self.model, self.wires, conditions, depth > 0):
                     for draft in self._tables_for(mixture):
                         draft.point = self.points[0]
