@@ -63,12 +63,13 @@ def _text(text: str) -> str:
     text = re.sub(r"\s", " ", text)
     for can_set, run in groupby(text, lambda character: text_mode(character) is not None):
         words = "".join(run)
-        pieces.append(str(text_mode(words)) if can_set else _outlines(labels.text(words)))
+        quoted = r"\textquotedbl{}".join(str(text_mode(part)) for part in words.split('"'))
+        pieces.append(quoted if can_set else _outlines(labels.text(words)))
     return "".join(pieces)
 
 
 def _typewriter(text: str) -> str:
-    return "\\ ".join(_text(word).replace("{''}", r"\textquotedbl{}") for word in text.split(" "))
+    return "\\ ".join(map(_text, text.split(" ")))
 
 
 def _mathematics(latex: str, displayed: bool) -> str:

@@ -53,7 +53,7 @@ def _parser() -> MarkdownIt:
 
 def parsed(text: str, inline: bool = False) -> SyntaxTreeNode:
     tokens = _parser().parseInline(text) if inline else _parser().parse(text)
-    for token in [*tokens, *(child for token in tokens for child in token.children or ())]:
+    for token in [*tokens, *(child for block in tokens for child in block.children or ())]:
         token.content = token.content.replace(_BAR, "|")
     return SyntaxTreeNode(tokens)
 
