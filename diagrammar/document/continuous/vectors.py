@@ -66,6 +66,8 @@ def _entrywise(ctx: Context, left: Any, operator: str, right: Any) -> Any:
         count = len(left if isinstance(left, list) else right)
         sides = (side if isinstance(side, list) else [side] * count for side in (left, right))
         return [_entrywise(ctx, x, operator, y) for x, y in zip(*sides, strict=True)]
+    if operator == "/" and type(left) is type(right) is Fraction and right:
+        return operations.allowed(left / right)
     if operator in "+-":
         return operations.add([left, right if operator == "+" else -right], ctx.nonzero)
     if operator == "*":

@@ -186,7 +186,8 @@ def combinations(rows: Sequence[Sequence[Expr]], terms: Sequence[Expr]) -> Vecto
             zip(row, terms, strict=True), key=lambda pair: (rank[pair[0]], rank[pair[1]])
         )
         products = (x if c is ONE else sympy.Mul(c, x, evaluate=False) for c, x in pairs if c.p)
-        return sympy.Add(*sorted(products, key=canonical), evaluate=False)
+        bare = any(c is ONE for c in row)
+        return sympy.Add(*sorted(products, key=canonical) if bare else products, evaluate=False)
 
     return tuple(map(combination, rows))
 
