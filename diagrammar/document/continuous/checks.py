@@ -15,7 +15,7 @@ from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.semantics.continuous.laws import Law, Normal, Rows
 from diagrammar.semantics.continuous.matrices import Rationals, entries
 from diagrammar.semantics.continuous.pieces import Condition, inside
-from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width
+from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, signs, width
 from diagrammar.semantics.scalars.operations import SIGNS
 from diagrammar.semantics.scalars.polynomials import factored
 from diagrammar.semantics.scalars.values import Undefined
@@ -47,6 +47,9 @@ def demand(
             point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
             place = ", ".join(f"{x.name} = {brief(value)}" for x, value in point.items())
             hint = "narrow the range, or change the formula" if place else ""
+            for wire in [x for x in point if isinstance(x, Variable)][:1]:
+                hint = f"give `{wire.name}` a narrower space, as in `{wire.name} : [0, 1] ~ …`"
+                hint += ", or change the formula"
             raise InputError(fault + (f", at {place}" if place else ""), at, hint)
 
 
