@@ -8,15 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import reduce
 
 import sympy
 
+from diagrammar.diagrams.spaces import Interval
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
     Expr,
+    Variable,
     nonnegative,
     oo,
     positive,
@@ -94,7 +97,49 @@ def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     """The integral from `low` to `high`, where `low < high`."""
     if not formula.has(x) and not (high - low).has(oo):
         return formula * (high - low)
-    return sympy.Add(*(_shape_integral(shape, x, low, high) for shape in shapes(formula, x)))
+    exponents = sympy.Tuple(*(e.args[0] for e in formula.atoms(sympy.exp)))
+    if exponents.has(sympy.log(x), 1 / x) and (low == 0 or (low != -oo and positive(low))):
+        return _by_substitution(formula, x, low, high, exponents.has(sympy.log(x)))
+    return _by_terms(formula, x, low, high)
+
+
+def _by_substitution(formula: Expr, x: Expr, low: Expr, high: Expr, logarithm: bool) -> Expr:
+    """`x = exp(u)` makes a log-normal Gaussian, and `x = 1/u` makes an inverse gamma a gamma."""
+    if logarithm:
+        u = Variable("u", Interval())
+        moved = (formula * x).xreplace({sympy.log(x): u, x: sympy.exp(u)})
+        low, high = -oo if low == 0 else sympy.log(low), sympy.log(high)
+    else:
+        u = Variable("u", Interval(Fraction(0), None))
+        moved, low, high = (
+            (formula * x**2).xreplace({x: 1 / u}),
+            1 / high,
+            oo if low == 0 else 1 / low,
+        )
+    return _by_terms(moved, u, low, high)
+
+
+def _by_terms(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    terms = shapes(formula, x)
+    if len(terms) == 1 and (value := _where_it_converges(terms[0], x, low, high)) is not None:
+        return value
+    return sympy.Add(*(_shape_integral(shape, x, low, high) for shape in terms))
+
+
+def _where_it_converges(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr | None:
+    """A positive term whose exponential falls for some parameters, and for the others does not."""
+    rest = shape.right, shape.polynomial, shape.other
+    if high != oo or rest != (0, 1, 1) or signs(shape.constant) not in ({1}, {-1}):
+        return None
+    *lower, top = coefficients(shape.exponent, x)
+    one_sided = len(lower) == 1 and low != -oo and nonnegative(low) and nonnegative(shape.left)
+    two_sided = len(lower) == 2 and low == -oo and shape.left == 0
+    if not (one_sided or two_sided) or -1 not in signs(top) or positive(-top):
+        return None
+    fall = Variable("r", Interval(Fraction(0), None))
+    exponent = sympy.Add(*(c * x**k for k, c in enumerate([*lower, -fall])))
+    value = _shape_integral(replace(shape, exponent=exponent), x, low, high).xreplace({fall: -top})
+    return sympy.Piecewise((value, top < 0), (min(signs(shape.constant)) * oo, True))
 
 
 def _shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:

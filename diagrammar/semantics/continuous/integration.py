@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import product
 
 import sympy
@@ -25,9 +24,9 @@ from diagrammar.semantics.continuous.pieces import (
     narrowed,
     substituted,
 )
-from diagrammar.semantics.continuous.points import sample_points
-from diagrammar.semantics.continuous.quadrature import keep
+from diagrammar.semantics.continuous.quadrature import Unbounded, keep
 from diagrammar.semantics.continuous.solving import Solved, Stuck, isolate, solve
+from diagrammar.semantics.continuous.symbolic import by_sympy
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
@@ -36,11 +35,11 @@ from diagrammar.semantics.continuous.variables import (
     ends,
     nonnegative,
     oo,
+    signs,
 )
-from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.parameters import range_of
 
-SYMPY_SECONDS = 1.0
+ABSOLUTE_SECONDS = 3.0
 COUPLED_TERMS = 200
 DEAD_ENDS = 12
 LISTED_TERMS = 20_000
@@ -51,11 +50,36 @@ Rule = Callable[[Expr, Expr, Expr, Expr], Expr]
 def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
     """Pieces that are free of the symbols, each of which runs over its range."""
     causes: list[NoValue] = []
-    for rules in ([by_table], [by_table, _by_sympy, keep]):
+    for rules in ([by_table], [by_table, by_sympy, keep]):
         with suppress(Stuck):
             return _search(piece, symbols, rules, iter(range(DEAD_ENDS)), causes)
     fault = f"an integral in {len(symbols)} variables has no closed form, and only one can be kept"
     raise causes[0] if causes else NoValue(fault)
+
+
+def require_integrable(piece: Piece, factor: Expr, symbols: Sequence[Expr]) -> None:
+    """Raises `NoValue` if the integral of `|factor|` is seen to diverge.
+
+    Fubini's theorem needs it not to: an inner integral of 0 would hide `oo - oo`.
+    """
+    if len(symbols) < 2 or not signs(factor) >= {-1, 1}:
+        return
+
+    def finite(size: Expr, integral: Callable[[Piece], list[Piece]]) -> bool:
+        return not any(p.weight.has(oo, -oo) for part in piece.times(size) for p in integral(part))
+
+    try:
+        with time_limit(ABSOLUTE_SECONDS):
+            with suppress(Stuck):
+                if finite(factor**2, lambda p: _search(p, symbols, [by_table], iter(()), [])):
+                    return
+            if finite(sympy.Abs(factor), lambda p: integrate(p, symbols)):
+                return
+    except Unbounded:
+        pass
+    except (NoValue, OutOfWork):
+        return
+    raise NoValue("the mean of its absolute value may be infinite")
 
 
 def _search(
@@ -198,47 +222,3 @@ def _with_indicators(piece: Piece, x: Expr) -> Piece:
 
 def by_table(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     return (closed_forms.series if x.is_integer else closed_forms.integral)(body, x, low, high)
-
-
-def _by_sympy(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
-    constant, body = body.as_independent(x, as_Add=False)
-    if (value := _sympy_attempt(body, x, low, high)) is None:
-        raise Stuck
-    return constant * value
-
-
-@lru_cache(maxsize=256)
-def _sympy_attempt(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
-    """Sympy's closed form, unless a certified quadrature at a sample point tells against it."""
-    hopeless = (sympy.tanh, sympy.erf, sympy.lowergamma)
-    gaussian = any(
-        e.args[0].is_polynomial(x) and sympy.degree(e.args[0], x) > 1 for e in body.atoms(sympy.exp)
-    )
-    if body.has(*hopeless) or gaussian:
-        return None
-    try:
-        with time_limit(SYMPY_SECONDS):
-            value = (sympy.summation if x.is_integer else sympy.integrate)(body, (x, low, high))
-        if value in (oo, -oo):
-            return value
-        if value.has(sympy.I, sympy.nan, sympy.zoo, oo, -oo):
-            return None
-        enclose(value)
-    except (Exception, OutOfWork):  # Sympy fails in many ways, and `enclose` refuses an `Integral`.
-        return None
-    return None if _refuted(value, body, x, low, high) else value
-
-
-def _refuted(value: Expr, body: Expr, x: Expr, low: Expr, high: Expr) -> bool:
-    symbols = sympy.Tuple(body, low, high).free_symbols - {x}
-    for point in sample_points(symbols, 3):
-        try:
-            if enclose(sympy.Min(high - low, 1).xreplace(point)).sign != 1:
-                continue
-            reference = keep(body.xreplace(point), x, low.xreplace(point), high.xreplace(point))
-            claimed = value.xreplace(point)
-            if claimed.has(sympy.nan, sympy.zoo, sympy.I) or enclose(claimed - reference, 24).sign:
-                return True
-        except NoValue:
-            continue
-    return False

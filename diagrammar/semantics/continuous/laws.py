@@ -17,7 +17,7 @@ import sympy
 from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar
 from diagrammar.errors import InputError
 from diagrammar.semantics.continuous.families import Family
-from diagrammar.semantics.continuous.integration import integrate
+from diagrammar.semantics.continuous.integration import integrate, require_integrable
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, formula_of, substituted
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable
@@ -82,6 +82,8 @@ class Law(ABC):
         """The mean of a coordinate, or of the product of two."""
         places = [place] if other is None else [place, other]
         terms = [(b, sympy.Mul(*(number(b.point[i]) for i in places))) for b in self.branches()]
+        for branch, term in terms:
+            require_integrable(branch.piece, term, branch.latents)
         return total([piece for branch, term in terms for piece in branch.integrated(term)])
 
     def mass(self) -> Expr:

@@ -34,6 +34,10 @@ Function: TypeAlias = Callable[[Any, bool], Any]
 """Arb's integrands: with the flag set, the value is not finite unless the function is analytic."""
 
 
+class Unbounded(NoValue):
+    """An integral that may diverge."""
+
+
 class Kept(sympy.Expr):  # type: ignore[misc]
     """The integral over `POINT`, or the sum over `INDEX`. With no parameter, an `Enclosed`."""
 
@@ -45,7 +49,7 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         if kept.free_symbols:
             return kept
         if not kept.enclosure(24).is_finite():
-            raise NoValue(f"no bound was found for {kept._sympystr(None)}, which may diverge")
+            raise Unbounded(f"no bound was found for {kept._sympystr(None)}, which may diverge")
         text, latex = kept._sympystr(None), sympy.latex(kept)
         return Enclosed(text, latex, kept.enclosure, max_bits=BITS, key=sympy.srepr(kept.args))
 

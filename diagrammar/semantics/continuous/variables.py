@@ -67,7 +67,7 @@ def signs(formula: Expr) -> frozenset[int]:
     base, power = formula.as_base_exp()
     if power != 1 and positive(base):
         return frozenset({1})
-    if power != 1 and nonnegative(base):
+    if power != 1 and ((power.is_Integer and power.is_even) or nonnegative(base)):
         return frozenset({1} if power.is_negative else {0, 1})
     if formula.func is sympy.factorial or (formula.func is sympy.gamma and positive(*formula.args)):
         return frozenset({1})

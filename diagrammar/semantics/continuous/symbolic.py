@@ -1,0 +1,105 @@
+"""Sympy's integrals and sums, which are taken only with evidence.
+
+Sympy integrates across poles, and drops conditions on parameters. So the integrand must be smooth
+for all of their values, and a quadrature must agree with the answer at sample points.
+"""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from functools import lru_cache
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval
+from diagrammar.errors import NoValue
+from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.semantics.continuous.points import sample_points
+from diagrammar.semantics.continuous.quadrature import Unbounded, keep
+from diagrammar.semantics.continuous.solving import Stuck
+from diagrammar.semantics.continuous.variables import ONE, Expr, Variable, oo, signs
+from diagrammar.semantics.scalars.intervals import enclose
+
+SECONDS = 1.0
+POINTS = 4
+
+_HOPELESS = (sympy.tanh, sympy.erf, sympy.lowergamma, sympy.tan)
+_NOT_REAL = (sympy.I, sympy.nan, sympy.zoo, oo, -oo)
+
+
+def by_sympy(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    constant, body = body.as_independent(x, as_Add=False)
+    value = _attempt(body, x, low, high)
+    if value is None or (value.is_infinite and len(signs(constant)) > 1):
+        raise Stuck
+    return constant * value
+
+
+@lru_cache(maxsize=256)
+def _attempt(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
+    exponents = (e.args[0] for e in body.atoms(sympy.exp))
+    if body.has(*_HOPELESS) or any(
+        e.is_polynomial(x) and sympy.degree(e, x) > 1 for e in exponents
+    ):
+        return None
+    inner, parameters = _inner_point(x, low, high), sympy.Tuple(body, low, high).free_symbols - {x}
+    smooth = not any(0 in signs(part.xreplace({x: inner})) for part in _divisors(body, x))
+    one_sign = not signs(body.xreplace({x: inner})) >= {-1, 1}
+    # With no parameter, the quadrature below is of the integral itself, and finds any pole.
+    if parameters and not smooth:
+        return None
+    try:
+        with time_limit(SECONDS):
+            value = (sympy.summation if x.is_integer else sympy.integrate)(body, (x, low, high))
+        if value not in (oo, -oo):
+            if value.has(*_NOT_REAL):
+                return None
+            enclose(value)
+    except (Exception, OutOfWork):  # Sympy fails in many ways, and `enclose` refuses an `Integral`.
+        return None
+
+    def agrees(claimed: Expr, *integral: Expr) -> bool:
+        try:
+            reference = keep(integral[0], x, *integral[1:])
+            return not claimed.has(*_NOT_REAL) and not enclose(claimed - reference, 24).sign
+        except Unbounded:
+            if claimed in (oo, -oo):
+                return one_sign
+            return one_sign and smooth and _near(claimed, x, *integral)
+        except NoValue:
+            return False
+
+    parts = sympy.Tuple(value, body, low, high)
+    cases = (parts.xreplace(point) for point in sample_points(parameters, POINTS))
+    tried = (case for case in cases if enclose(sympy.Min(case[3] - case[2], ONE)).sign == 1)
+    return value if all(agrees(*case) for case in tried) else None
+
+
+def _inner_point(x: Expr, low: Expr, high: Expr) -> Expr:
+    """A formula that runs over the values of `x` between the limits. A sum's include them."""
+    if x.is_integer:
+        return x if low == -oo else low + Variable("j", Interval(Fraction(0), None, True), True)
+    if low == -oo and high == oo:
+        return x
+    if (high - low).has(oo):
+        step = Variable("t", Interval(Fraction(0), None))
+        return low + step if high == oo else high - step
+    share = Variable("t", Interval(Fraction(0), Fraction(1)))
+    return low * (1 - share) + high * share
+
+
+def _divisors(body: Expr, x: Expr) -> list[Expr]:
+    """The parts at whose zeros it may be infinite, or pass to another branch."""
+    powers = (p.base for p in body.atoms(sympy.Pow) if not (p.exp.is_Integer and p.exp > 0))
+    return [part for part in (*powers, *(f.args[0] for f in body.atoms(sympy.log))) if part.has(x)]
+
+
+def _near(claimed: Expr, x: Expr, body: Expr, low: Expr, high: Expr) -> bool:
+    """A check in floating point, for a smooth integrand of one sign whose tail has no bound."""
+    whole = (sympy.Sum if x.is_integer else sympy.Integral)(body, (x, low, high))
+    try:
+        with time_limit(SECONDS):
+            return math.isclose(whole.evalf(8), claimed.evalf(8), rel_tol=1e-5)
+    except (Exception, OutOfWork):
+        return False
