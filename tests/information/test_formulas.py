@@ -11,6 +11,7 @@ I(x; y) <= sqrt(H(x) * H(y)) in chain
 a * H(x) + (1 - a) * H(y) >= I(x; y) in chain
 ln(2) * I(x; z) <= ln(2) * I(x; y) in chain
 2^H(m) <= 2 in neck
+I(x; y) / H(x) != 2 in chain
 I(x; z) / H(x) <= 0.3 given I(x; y) / H(x) == 0.3 in chain
 I[tv](x; z)^2 <= I[tv](x; y) in chain
 """

@@ -1,7 +1,16 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar import Truth
+from diagrammar.document.information import channels
+from diagrammar.limits import Budget
+from diagrammar.prover.information.problems import approximate
+from diagrammar.prover.trusted.evaluation import Interpretation
+from diagrammar.prover.trusted.information.claims import measures_of
+from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.prover.trusted.information.witness import exact_values, value_of
 
 MODELS = """
 space Y
@@ -81,3 +90,30 @@ def test_what_tables_and_ranges_imply_is_proved(tables, claim):
 @pytest.mark.parametrize("claim", FALSE.strip().splitlines())
 def test_what_they_do_not_imply_is_refuted(tables, claim):
     assert tables.prove(claim).truth is Truth.FALSE
+
+
+def matrices(rows):
+    row = st.lists(st.integers(0, 2), min_size=3, max_size=3).filter(any)
+    fractions = row.map(lambda odds: f"[{', '.join(f'{n}/{sum(odds)}' for n in odds)}]")
+    return st.lists(fractions, min_size=rows, max_size=rows).map(lambda r: f"[{', '.join(r)}]")
+
+
+@given(matrices(3), matrices(9), matrices(1), matrices(3))
+def test_facts_from_tables_hold_however_the_other_kernels_are_filled_in(one, two, prior, free):
+    def model(p, k):
+        text = (
+            f"space T = 0..2\nkernel one : T -> T = {one}\nkernel two : T * T -> T = {two}\n"
+            f"kernel p : T{p}\nkernel k : T -> T{k}\n"
+            "diagram m {\nx ~ p\ny ~ one(x)\nw ~ k(x)\nz ~ two(y, w)\n}"
+        )
+        return diagrammar.loads(text)["m"].term.wiring
+
+    partly, wholly = model("", ""), model(f" = {prior}", f" = {free}")
+    known = {node.box for node in partly.nodes if node.box.body is not None}
+    facts = [*channels.support_bounds(partly, frozenset(range(4)), known)]
+    facts += channels.table_bounds(Shape(partly), [1])
+    measures = [*measures_of(facts)]
+    values = exact_values(wholly, measures, Interpretation({}, {}), Budget(10**6, ""))
+    for left, _, right, _ in facts:
+        excess = value_of(left - right, values, {})
+        assert approximate(excess) > -1e-9

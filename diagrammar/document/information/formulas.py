@@ -53,11 +53,14 @@ def proved(
     facts = [*algebra.facts(conditions)]
     algebra.decide(_TRIVIAL, [*problem.premises, *(fact.condition for fact in facts)])
     parts = []
-    for first, *others in claim:
-        assumed = [*problem.premises, *(other.negated() for other in others)]
-        if (used := _fewest(facts, partial(algebra.follows, first, assumed))) is None:
+    for clause in claim:
+        for option in clause:
+            assumed = [*problem.premises, *(c.negated() for c in clause if c is not option)]
+            if (used := _fewest(facts, partial(algebra.follows, option, assumed))) is not None:
+                break
+        else:
             return None
-        verdict = algebra.decide(first, [*assumed, *(fact.condition for fact in used)])
+        verdict = algebra.decide(option, [*assumed, *(fact.condition for fact in used)])
         parts.append(_verdict(Truth.TRUE, "by arithmetic", used, notation, verdict))
     return all_of(parts)
 
