@@ -96,8 +96,10 @@ def solve_linear(case: Case) -> list[Case] | None:
             continue
         for axis, x in enumerate(field.generators):
             slope = top.derivative(axis)
-            if slope.is_constant() and not slope.is_zero() and not x.is_integer:
+            if slope.is_constant() and not slope.is_zero():
                 root = from_sympy(field.formula(field.ring.gen(axis) - top / slope))
+                if x.is_integer and not (isinstance(root, Fraction) and root.denominator == 1):
+                    continue
                 if test.rel_op == "==":
                     return case.put({x: root}, *_membership(root, range_of(x)))
                 operator = test.rel_op if slope.coefficient(0) > 0 else _MIRRORED[test.rel_op]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from math import ceil, lgamma, log
 from typing import Any
@@ -64,6 +65,9 @@ def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
         if is_constant(base) and sign(base) == 0:
             return Fraction(0)
         allow_bits(abs(whole) * _growth(base))
+    elif base == 0:
+        require(exponent, ">=", "division by zero", nonzero)
+        return choose(condition(exponent, "==", 0), Fraction(1), Fraction(0))
     raised = sympy.Pow(to_sympy(base), exponent, evaluate=False)
     positive, unbounded = condition(base, ">", 0) is True, may_be_infinite(exponent)
     if positive and (is_constant(base) or not unbounded):
@@ -83,6 +87,8 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
         require(base, ">=", _NEGATIVE_BASE, nonzero)
     if abs(exponent) > 1:
         allow_bits(abs(exponent) * _growth(base))
+    if isinstance(base, sympy.Piecewise):
+        return _power_of_cases(base, exponent)
     if not isinstance(base, Fraction):
         if exponent.denominator > 1 and is_constant(base) and sign(base) == 0:
             return Fraction(0)
@@ -106,6 +112,19 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
     below, above = (display(number, decimals=False) for number in (base, exponent))
     name, latex = f"({below.text})^({above.text})", rf"\left({below.latex}\right)^{{{above.latex}}}"
     return Enclosed(name, latex, refine, max_bits=1 << 14, key=("power", base, exponent))
+
+
+def _power_of_cases(base: Any, exponent: Fraction) -> Scalar:
+    """A branch with no such power is left out: the guards exclude it. sympy would keep its 1/0."""
+    (first, test), *rest = base.args
+    other = sympy.Piecewise(*rest, evaluate=False) if len(rest) != 1 else rest[0].expr
+    values = []
+    for branch in (first, other) if rest else (first,):
+        with suppress(Undefined):
+            values.append(power(from_sympy(branch), exponent))
+    if not values:
+        raise Undefined("no case of the formula has such a power")
+    return choose(test, values[0], values[-1])
 
 
 def _growth(base: Scalar) -> int:
