@@ -20,6 +20,7 @@ param u in (0, 1)
 param x, y, z in (-oo, oo)
 param s, t in (0, oo)
 param angle in [0, pi]
+param n in natural
 let h = fun p. -p*log(p, 2) - (1 - p)*log(1 - p, 2)
 let one = a/a
 """)
@@ -76,6 +77,11 @@ TRUE = {
         "p >= 0.1 given h(p) >= 1/2",
         "h(p*(1 - a) + a*(1 - p)) >= 0",
         "h(u) > 0",
+        "a / if(a > 1/2, 2, 0) > 1/4",
+        "sqrt(if(a > 1/2, 4, -1)) == 2",
+        "0^n == if(n == 0, 1, 0)",
+        "(1 - 2*a)^n == 0 given a == 1/2, n >= 1",
+        "2^n == 2*n given n == 1",
         "h((a + b)/2) >= (h(a) + h(b))/2",
         "log(x) <= x - 1",
         "one * a > 0",
@@ -97,6 +103,7 @@ FALSE = [
     "a*(1 - a) > 0",
     "h(p) > 0",
     "h(p) < 1",
+    "0^n == 0",
     "h((a + b)/2) <= (h(a) + h(b))/2",
     "log(a) < log(a) + 1",
     "log(a) > -oo",
@@ -146,6 +153,14 @@ def test_a_claim_that_is_made_nowhere_is_an_error(claim):
 
 def test_a_constant_that_cannot_be_told_from_zero_is_unknown():
     assert DOC.prove("4*atan(1/5) - atan(1/239) == pi/4").truth is not Truth.FALSE
+
+
+@pytest.mark.parametrize("bound", ["oo", "mean(x^c) + 1"])
+def test_an_integral_that_may_diverge_is_not_taken_as_finite(bound, monkeypatch):
+    monkeypatch.setattr("diagrammar.prover.numbers.parametric.SECONDS", 0.5)
+    source = "space R = real\nparam c in (-oo, oo)\ndiagram u { x ~ uniform(0, 1) }"
+    document = diagrammar.loads(source)
+    assert document.prove(f"mean(x^c) < {bound} in u").truth is not Truth.TRUE
 
 
 def test_a_limit_that_is_indeterminate_for_some_parameters_is_not_taken():

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -103,16 +104,20 @@ class _Search:
         left, operator, right = self.claim
         origin = tuple((x, x) for x in self.ranges)
         whole = Case(to_sympy(left), operator, to_sympy(right), (), origin)
+        integral = any(map(_may_diverge, (whole.left, whole.right)))
+        # The proofs take an integral to be finite, but `oo < oo + 1` is false.
+        provable = 0 in SIGNS[operator] or not integral
         with suppress(OutOfWork, NoValue), time_limit(seconds * (1 - _POINTS_SHARE)):
-            if self._is_regular(whole) and (proof := self._exactly(whole)):
+            if provable and self._is_regular(whole) and (proof := self._exactly(whole)):
                 return [(whole, proof)]
             self._try_points(islice(self.points, _FIRST_POINTS))
-            proofs = self._prove(whole.put({}, *map(_test, self.conditions)))
+            proofs = self._prove(whole.put({}, *map(_test, self.conditions))) if provable else None
             if proofs is not None:
                 return proofs
         with suppress(OutOfWork), time_limit(seconds * _POINTS_SHARE):
             self._try_points(islice(self.points, _LATER_POINTS // 4))
-            self._try_points(extremes(self.ranges))
+            # Quadrature is no use that far out.
+            self._try_points(() if integral else extremes(self.ranges))
             self._try_points(islice(self.points, _LATER_POINTS))
         return None
 
@@ -271,6 +276,14 @@ def _solve(conditions: Sequence[Any]) -> Iterable[Point] | None:
     from diagrammar.prover.numbers.real_algebra import solve
 
     return solve(conditions)
+
+
+@lru_cache(maxsize=1 << 14)
+def _may_diverge(formula: Any) -> bool:
+    """Whether it holds an integral or a series with parameters and no closed form."""
+    if hasattr(formula, "enclosure"):
+        return bool(formula.free_symbols)
+    return any(map(_may_diverge, formula.args))
 
 
 def _test(comparison: Comparison) -> Any:
