@@ -208,3 +208,16 @@ def test_a_fold_by_halves_keeps_every_term():
     assert DOC.evaluate("sum(1/(k*(k + 1)), k in 1..999)") == Fraction(999, 1000)
     assert DOC.evaluate("max(mod(37*k, 101), k in 1..200)") == 100
     assert DOC.prove("sum(if(k == 70, a, k), k in 1..100) == 4980 + a")
+
+
+def test_subs_reaches_into_a_system():
+    document = diagrammar.loads("""
+    space R = real
+    param a in [0, 1]
+    system halving {
+      v : R = 0
+      v' = a * v + 1
+    }
+    check settle(subs(halving, a = 1/2)).v == 2 within 1e-9
+    """)
+    assert document.ok

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.terms import Term
@@ -15,12 +15,19 @@ from diagrammar.grammar import syntax
 from diagrammar.semantics.scalars.derivatives import derivative
 from diagrammar.semantics.scalars.domains import require
 from diagrammar.semantics.scalars.operations import add
-from diagrammar.semantics.scalars.parameters import range_of
+from diagrammar.semantics.scalars.parameters import Point, range_of
 from diagrammar.semantics.scalars.substitution import Substitution
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
+
+
+@runtime_checkable
+class Parametric(Protocol):
+    """A value of another topic that `subs` applies to, such as a dynamical system."""
+
+    def substituted(self, ctx: Context, point: Point) -> object: ...
 
 
 def substitute(ctx: Context, call: syntax.Call) -> object:
@@ -39,6 +46,8 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
     value, at = inner.evaluate(subjects[0]), Substitution(point, ctx.nonzero)
     for guard in inner.nonzero:
         require(at.value(guard), "!=", "the formula is undefined at these values", ctx.nonzero)
+    if isinstance(value, Parametric):
+        return value.substituted(ctx, point)
     if isinstance(value, Term):
         from diagrammar.document.kernels import operations
 
