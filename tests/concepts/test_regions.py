@@ -91,6 +91,36 @@ def test_relations_compose(preamble):
     assert document.ok
 
 
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ("stretch ; shrink == id[t]", True),
+        ("id[t] == half", False),
+        ("half^0 == id[t]", True),
+        ("id[t] < near", True),
+        ("half ; discard == discard[t]", True),
+        ("double ; discard == discard[t]", False),
+        ("half ; copy == copy ; half * half", True),
+        ("near ; copy == copy ; near * near", False),
+        ("half * stretch ; swap == swap ; stretch * half", True),
+        ("half * near ; id * discard == half * discard[t]", True),
+    ],
+)
+def test_wires_are_relations(claim, truth):
+    document = diagrammar.loads(
+        """
+        domain t = [0, 1]
+        domain u = [0, 10]
+        relation half : t -> t = {t' == t/2}
+        relation double : t -> t = {t' == 2*t}
+        relation near : t -> t = {abs(t' - t) <= 0.1}
+        relation stretch : t -> u = {u == 10*t}
+        relation shrink : u -> t = {u == 10*t}
+        """
+    )
+    assert bool(document.prove(claim)) is truth
+
+
 def test_readings_that_differ_must_be_chosen(preamble):
     document = diagrammar.loads(preamble + "word apple : n = banana")
     with pytest.raises(InputError, match="different regions"):
@@ -152,6 +182,9 @@ def test_show_gives_ranges_and_volumes(banana):
         ("show banana.color", "did you mean `colour`"),
         ("show banana + apple", "does not apply"),
         ("show banana ; tastes", "wires do not match"),
+        ("show banana * id", "nothing fixes the space of `id`"),
+        ("show banana * id[Look]", "not a domain"),
+        ("check banana ; copy[Food] == copy", "need their domains"),
         ("show banana ; ripens", "a concept or a relation"),
         ("show volume(3)", "a concept or a relation"),
         ("show meet(1, 2)", "a concept or a relation"),

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeGuard
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Spaces, product_text
-from diagrammar.diagrams.terms import Generator, Identity, Parallel, Sequential, Term
+from diagrammar.diagrams.terms import Generator, Identity, Sequential, Term
 from diagrammar.display import Display, Pictured, tex_text
 from diagrammar.document.concepts.tables import number, tabulated
 from diagrammar.document.context import Context
+from diagrammar.document.diagrams.terms import Sketch, compose
+from diagrammar.document.expressions import evaluate
 from diagrammar.document.values import Product, is_scalar, sort_of, wrong_sort
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
@@ -105,14 +107,14 @@ class Concept(Pictured):
             step = boxed(self.name, self.region)
             whole = Sequential([Identity(step.dom), *[step] * count, Identity(step.dom)])
             return Concept.of_diagram(whole, node.text)
-        signs = set(node.operators)
-        if signs not in ({";"}, {"∘"}, {"*"}):
+        if set(node.operators) not in ({";"}, {"∘"}, {"*"}):
             hint = "relations compose with `;` and `*`; see also `meet` and `hull`"
             raise InputError(f"`{node.operators[-1]}` does not apply to {self.sort}", node, hint)
-        terms = [_term(*pair) for pair in zip(node.operands, operands, strict=True)]
-        if signs == {"*"}:
-            return Concept.of_diagram(Parallel(terms), node.text)
-        return Concept.of_diagram(Sequential(terms if ";" in signs else terms[::-1]), node.text)
+        parts = [_part(ctx, *pair) for pair in zip(node.operands, operands, strict=True)]
+        term = compose(ctx, node, parts)
+        return Concept.of_diagram(
+            term.finish(generalise=False) if isinstance(term, Sketch) else term, node.text
+        )
 
     def compare(self, ctx: Context, left: object, operator: str, right: object) -> Verdict:
         if operator not in ("==", "!=") and any(map(_is_point, (left, right))):
@@ -168,14 +170,17 @@ def title(value: object, otherwise: str) -> str:
     return f"`{name}`" if 0 < len(name) <= _TITLE_LENGTH else otherwise
 
 
-def _term(node: syntax.Expr, value: object) -> Term:
+def _part(ctx: Context, node: syntax.Expr, value: object) -> object:
+    """A box, or bare wires. Those are evaluated again, to leave their domains open."""
     if isinstance(value, Concept):
         return boxed(value.name, value.region)
-    if not isinstance(value, Term) or value.wiring.nodes:
+    if not _is_wires(value):
         raise wrong_sort(node, value, "a concept or a relation")
-    if not all(isinstance(space, Domain) for space in value.dom):
-        raise InputError(f"`{node.text}` needs its domains", node, "write it as in `copy[Food]`")
-    return value
+    return evaluate(ctx, node)
+
+
+def _is_wires(value: object) -> TypeGuard[Term]:
+    return isinstance(value, Term) and not value.wiring.nodes
 
 
 def _is_point(value: object) -> bool:
@@ -212,6 +217,11 @@ def as_region(value: object, dom: Domains, cod: Domains) -> Region:
             return regions.cylinder(region, cod)
         case Product():
             return as_region(Concept(regions.whole(as_domains(value.spaces)), ""), dom, cod)
+        case Sketch():
+            hint = "write it as in `id[Food]`"
+            raise InputError("wires beside a relation need their domains", hint=hint)
+        case Term() if _is_wires(value):
+            return as_region(Concept.of_diagram(value, str(value)), dom, cod)
         case Corners():
             return shapes.hull_of_points(dom, cod, [point_in(p, domains) for p in value.points])
         case list([low, high]) if width(domains) == 1:
