@@ -58,6 +58,29 @@ def test_the_banana(banana, claim):
     assert banana.prove(claim)
 
 
+@pytest.mark.parametrize(
+    ("words", "chance"),
+    [
+        ("Alice and Beth are calm.", "1/4"),
+        ("Bob resembles Alice and Beth. Bob is cross.", "1/8"),
+        ("Alice and Beth sample the pear. Alice is calm.", "1"),
+        ("The banana is spoiled. Alice is calm. Alice and Beth sample it. Alice is cross.", "1/2"),
+        ("The pear ripens. It looks yellow.", "1/2"),
+        ("The pear ripens. It looks yellow and yellow.", "1/2"),  # one look
+        ("The pear ripens. It looks yellow and looks yellow.", "17/50"),  # two
+        ("The pear looks green and yellow.", "0"),
+        ("The banana is raw. The pear and the banana look green.", "16/25"),
+    ],
+)
+def test_and_distributes_over_a_verb(told, words, chance):
+    more = r"""
+    word are : (np\s)/adj = observe
+    word sample : (np\s)/np = fun y x. set(x, reacts(x, y))
+    word look : (np\s)/adj = fun look x. observe(looks(x), look)
+    """
+    assert told(words, more).prove(f"t.probability == {chance}")
+
+
 def test_an_impossible_text_names_its_sentence(banana):
     verdict = banana.prove("possible(absurd)")
     assert not verdict and 'sentence 2, "It looks brown."' in verdict.reason

@@ -20,10 +20,12 @@ from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import unwind
 from diagrammar.lambek.terms import Constant, Variable
 from diagrammar.lambek.types import Atom
+from diagrammar.limits import Budget
 from diagrammar.semantics.finite.table import Table, check_entries
 from diagrammar.semantics.narrative.circuits import Noun, Update
 
 PRONOUN = "pronoun"
+STEPS = 100_000
 
 Wires = tuple[int, ...]
 
@@ -64,7 +66,8 @@ class Clause(Interpreter):
             else:
                 self.words[index] = unwind(self.evaluate(denotation(entry, meaning), {}))
         self.action = unwind(self.evaluate(reading.term, {}))
-        self.mentions = sorted(_mentions(self.action), key=lambda mention: mention.position)
+        mentions = (part for part in _parts(self.action) if isinstance(part, Mention))
+        self.mentions = sorted(mentions, key=lambda mention: mention.position)
 
     def constant(self, name: Constant) -> object:
         if name.name in self._nouns and not (isinstance(name.value, Term) and name.value.dom):
@@ -81,16 +84,20 @@ class Clause(Interpreter):
         raise InputError("a word of a product type needs a pair as its meaning")
 
 
-def _mentions(action: object) -> Iterator[Mention]:
+def _parts(action: object) -> Iterator[object]:
     seen, pending = set(), [action]
     while pending:
         value = pending.pop()
         if id(value) not in seen:
             seen.add(id(value))
-            if isinstance(value, Mention):
-                yield value
-            elif isinstance(value, _Use | Both):
+            yield value
+            if isinstance(value, _Use | Both):
                 pending += value if isinstance(value, Both) else value.arguments
+
+
+def _conjunction_in(action: object) -> _Use | None:
+    uses = (part for part in _parts(action) if isinstance(part, _Use))
+    return next((u for u in uses if (u.name, u.value, len(u.arguments)) == ("and", None, 2)), None)
 
 
 def update_of(clause: Clause, referents: Mapping[Mention, Noun], known: Collection[Noun]) -> Update:
@@ -112,6 +119,8 @@ class _Writer:
         wires = iter(self.builder.inputs)
         self.now = {noun: tuple(next(wires) for _ in noun.spaces) for noun in reads}
         self._drawn: dict[_Use, Wires] = {}
+        self._chosen: dict[tuple[_Use, _Use, int], _Use] = {}
+        self._budget = Budget(STEPS, "doing what the sentence says")
 
     def state(self, noun: Noun) -> Wires:
         if noun not in self.now:
@@ -120,7 +129,11 @@ class _Writer:
         return self.now[noun]
 
     def act(self, action: object) -> None:
+        self._budget.spend()
         match action:
+            case _Use(name=name) if name != "and" and (both := _conjunction_in(action)):
+                for side in (0, 1):
+                    self.act(self._choosing(action, both, side))
             case _Use(value=Term() as kernel):
                 self._update(action, kernel)
             case _Use(name="and", arguments=[first, second]):
@@ -140,6 +153,21 @@ class _Writer:
             case _:
                 hint = "a sentence means a kernel on nouns, `observe(…)`, `set(…)` or `and(…)`"
                 raise InputError("its meaning is not something that happens", hint=hint)
+
+    def _choosing(self, value: object, both: _Use, side: int) -> object:
+        """The value with one side in place of an `and`. What was one draw stays one draw."""
+        self._budget.spend()
+        if value is both:
+            return both.arguments[side]
+        if isinstance(value, Both):
+            return Both(*(self._choosing(half, both, side) for half in value))
+        if not isinstance(value, _Use):
+            return value
+        if (key := (value, both, side)) not in self._chosen:
+            given = tuple(self._choosing(argument, both, side) for argument in value.arguments)
+            same = given == value.arguments
+            self._chosen[key] = value if same else _Use(value.name, value.value, given)
+        return self._chosen[key]
 
     def _update(self, use: _Use, kernel: Term) -> None:
         wires = iter(self._applied(use, kernel))
