@@ -16,6 +16,15 @@ from diagrammar.render.svg import escape, label_markup
 FORMULA_CHARACTERS = 20_000
 _WORK = 30_000
 _UPRIGHT = {"sans-serif": "sans", "monospace": "mono", "bold": "bold"}
+_MENDED = {
+    r"(\\math(?:bb|bf|cal|frak|it|rm|sf|tt)) +(\w)": r"\1{\2}",
+    r"\\begin\{gathered\}": r"\\begin{array}{c}",
+    r"\\end\{gathered\}": r"\\end{array}",
+    r"\\\\\[-?[\d.]+ ?[a-z]{2}\]": r"\\\\",
+    r"\\perp\s*(?:\\!\s*)+\\perp(?![A-Za-z])": r"\\;⫫\\;",
+    r"\\[lr]Vert(?![A-Za-z])": r"\\|",
+    r"(\\operatorname\{\w+\})\s*(?=[^\W_]|\\(?!left|big|Big|limits)[A-Za-z])": r"\1\\,",
+}
 
 
 class Formula(NamedTuple):
@@ -71,10 +80,9 @@ def _mathml(latex: str, display: bool) -> Element:
     from ziamath.tex import tex2mml
     from ziamath.zmath import denamespace
 
-    braced = re.sub(r"(\\math(?:bb|bf|cal|frak|it|rm|sf|tt)) +(\w)", r"\1{\2}", latex)
-    braced = braced.replace(r"\begin{gathered}", r"\begin{array}{c}")
-    braced = braced.replace(r"\end{gathered}", r"\end{array}")
-    root: Element = denamespace(fromstring(tex2mml(_plain_texts(braced), inline=not display)))
+    for written, meant in _MENDED.items():
+        latex = re.sub(written, meant, latex)
+    root: Element = denamespace(fromstring(tex2mml(_plain_texts(latex), inline=not display)))
     if len(root) == 1 and root[0].tag == "mrow" and not root[0].attrib:
         root[:] = list(root[0])
     # ziamath sets a row twice, so each row within a row doubles the work.

@@ -241,3 +241,15 @@ def test_a_formula_sits_on_the_baseline():
     assert "id=" not in deep.svg and ElementTree.fromstring(deep.svg).get("role") == "img"
     with pytest.raises(InputError, match="frak"):
         formula(r"\frak{1}{2} + \frakk")
+
+
+@pytest.mark.parametrize(
+    ("written", "same"),
+    [
+        (r"X \perp\!\!\!\perp Y", r"X \;⫫\; Y"),
+        (r"\begin{aligned} a \\[2pt] b \end{aligned}", r"\begin{aligned} a \\ b \end{aligned}"),
+        (r"\operatorname{supp} p", r"\operatorname{supp}\,p"),
+    ],
+)
+def test_a_formula_is_set_as_tex_would_set_it(written, same):
+    assert formula(written).svg.partition("<path")[2] == formula(same).svg.partition("<path")[2]
