@@ -24,6 +24,7 @@ _SPACED = {
     "⊢": 3.2,
     "=": 2.8,
     "≠": 2.8,
+    "≈": 2.8,
     "≤": 2.8,
     "≥": 2.8,
     "→": 2.8,
@@ -130,7 +131,9 @@ def name(spelling: str, italic: bool = False) -> Label:
     if primes:
         pieces.append(_set("′" * len(primes), primes, primes))
     if below or digits:
-        pieces.append(_subscript(below or digits))
+        script = _subscript(below or digits)
+        prime = pieces[-1].width if primes else 0
+        pieces += [space(-prime), script, space(max(prime - script.width, 0))]
     return join(*pieces)._replace(text=spelling)
 
 
@@ -227,7 +230,8 @@ def number(value: float, digits: int = 3) -> Label:
 
 
 def as_label(label: Label | str) -> Label:
-    """A string is plain text, or LaTeX if it is between `$` signs."""
+    """A string is plain text, but for LaTeX between `$` signs."""
     if isinstance(label, Label):
         return label
-    return latex(label) if re.fullmatch(r"\$[^$]+\$", label) else text(label)
+    pieces = re.split(r"(\$[^$]+\$)(?!\d)", label)
+    return join(*[(latex if at % 2 else text)(piece) for at, piece in enumerate(pieces) if piece])

@@ -17,7 +17,7 @@ from diagrammar.render import labels
 from diagrammar.render.axes import scale
 from diagrammar.render.graphs import Edge, Vertex, node_link
 from diagrammar.render.plots import Series, line_plot
-from diagrammar.render.scene import PALETTE, Path
+from diagrammar.render.scene import PALETTE, Path, bounds
 from tests.figures.geometry import Picture, enters, extent, traced
 
 SOURCE = r"""
@@ -216,3 +216,53 @@ def test_the_gallery_has_each_figure_that_its_command_writes(tmp_path):
     written = {path.name for path in tmp_path.iterdir()}
     assert written == {path.name for path in (docs / "gallery").glob("*.svg")}
     assert written == set(re.findall(r"\(gallery/(\w+\.svg)\)", (docs / "gallery.md").read_text()))
+
+
+def words(figure):
+    return re.findall('aria-label="([^"]*)"', figure.svg())
+
+
+def test_an_axiom_is_stated_plainly_and_named_where_it_is_used():
+    document = diagrammar.loads("""
+space X
+kernel p : X
+kernel k : X -> X
+axiom p_invariant : p ; k == p
+lemma twice : p ; k ; k == p ; k by p_invariant""")
+    assert sorted(words(document.draw("p_invariant"))) == [" = ", "X", "X", "k", "p", "p"]
+    assert "p invariant" in words(document.draw("twice"))
+
+
+def test_an_equation_of_states_has_no_empty_band_below():
+    scene = diagrammar.loads("space X\nkernel p, q : X").draw("p == q").scene
+    assert max(y + bounds(item)[3] for item, _, y in scene.flat()) == pytest.approx(scene.height)
+
+
+def test_a_note_mixes_text_and_mathematics():
+    assert labels.as_label(r"$\log 2$ bits").tex == r"\log 2\mbox{ bits}"
+    assert labels.as_label("$5 or $6").tex == r"\mbox{\$5 or \$6}"
+
+
+def test_a_subscript_stands_under_a_prime():
+    assert labels.name("f_1'").width == pytest.approx(labels.name("f_1").width, abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("thing", "spoken"),
+    [
+        ("false", "k may equal h"),
+        ("unfounded", "k ; k may equal h ; k"),
+        ("n == id within 1/10", "n is close to id"),
+        ("almost_equal(k, h, p)", "id[X] * k does not equal"),
+    ],
+)
+def test_only_what_is_proved_is_drawn_as_equal(command, tmp_path, thing, spoken):
+    (tmp_path / "a.diag").write_text("""
+space X
+space Bit = {0, 1}
+kernel p : X
+kernel k, h : X -> X
+kernel n : Bit -> Bit = [[0.9, 0.1], [0, 1]]
+lemma false : k == h
+lemma unfounded : k ; k == h ; k by false""")
+    assert spoken in command("render", tmp_path / "a.diag", thing, "-o", "-").output

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any
 from diagrammar.diagrams.terms import Copy, Generator, Named, Term, Wired
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document import expressions, values
-from diagrammar.document.arguments import positional
 from diagrammar.document.claims import mentions_information
 from diagrammar.document.diagrams.terms import Sketch
 from diagrammar.document.figures.settings import options_of
@@ -62,11 +61,9 @@ def _drawn(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
         return _information(ctx, node, options)
     if isinstance(node, syntax.Comparison):
         return _equation(ctx, node, options)
-    if isinstance(node, syntax.Call) and syntax.callee(node) == "deterministic":
-        sides = _one_draw_and_two(ctx.diagram(positional(node, 1)[0]))
-        return equation_figure(
-            sides, [Relation(_sign(ctx, *sides) if options.decide else "=")], options
-        )
+    if syntax.callee(node) in ("deterministic", "almost_equal") and (sides := _sides_of(ctx, node)):
+        sign = _sign(ctx, *sides) if options.decide else "="
+        return equation_figure(sides, [Relation(sign)], options)
     value = expressions.evaluate(ctx, node)
     if syntax.callee(node) == "P" and isinstance(value, Generator) and options.view == "auto":
         body = value.box.body
@@ -103,7 +100,7 @@ def _figure(value: object, options: Options) -> Figure:
         case Verdict():
             return _verdict(value, options)
     if _is(value, "document.equations.laws", "Law"):
-        return _figure(value.calculation, options)  # type: ignore[attr-defined]
+        return _law(value, options)
     if _is(value, "semantics.finite.table", "Table"):
         from diagrammar.document.figures.numbers import table_figure
 
@@ -130,6 +127,14 @@ def _diagram(term: Term, options: Options) -> Figure:
 
             return dag_figure(term.wiring, options, term.name if isinstance(term, Named) else "")
     return _figure(values.kernel_of(term), options)
+
+
+def _law(law: Any, options: Options) -> Figure:
+    """A lemma whose proof failed is never drawn as if it held."""
+    links = law.proof.links if law.proof else ()
+    if links and (law.rule or not all(link.holds for link in links)):
+        return _figure(law.proof, options)
+    return equation_figure([law.left, law.right], [Relation("=" if law.rule else "?")], options)
 
 
 def _verdict(verdict: Verdict, options: Options) -> Figure:
@@ -176,13 +181,20 @@ def _calculation(
     return equation_figure(terms, [Relation(sign, rule) for rule in rules], options)
 
 
+def _sides_of(ctx: Context, call: syntax.Expr) -> tuple[Term, Term] | None:
+    from diagrammar.document.equations.properties import sides_of
+
+    return sides_of(ctx, call)
+
+
 def _sign(ctx: Context, left: Term, right: Term) -> str:
     from diagrammar.document.equations.claims import equation
 
     try:
-        return _SIGNS[equation(ctx, left, right).truth]
+        sign = _SIGNS[equation(ctx, left, right).truth]
     except (NoValue, CertificateError):
         return "?"
+    return "≈" if sign == "=" and ctx.within else sign
 
 
 def _information(ctx: Context, node: syntax.Expr, options: Options) -> Figure:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import cycle
 from typing import NamedTuple
@@ -31,15 +32,16 @@ from diagrammar.render.scene import (
 from diagrammar.render.strings.drawing import Drawing, Marks
 from diagrammar.render.strings.layout import Layout
 from diagrammar.render.strings.planner import origins, unwrapped
+from diagrammar.render.tex import GREEK
 
 FIGURE_SIZE = 200_000
 _DESCRIBED_SIZE = 60
 _GAP = 11.0
-_SPOKEN = {"=": "equals", "≠": "does not equal", "?": "may equal"}
+_SPOKEN = {"=": "equals", "≠": "does not equal", "≈": "is close to", "?": "may equal"}
 
 
 class Relation(NamedTuple):
-    """What stands between two sides: `=`, `≠`, or `?` for an equation that is undecided.
+    """What stands between two sides: `=`, `≠`, `≈`, or `?` for an equation that is undecided.
 
     `removed` and `added` are the rewritten nodes of the sides before and after it.
     """
@@ -154,20 +156,33 @@ def _chain(terms: Sequence[Term], relations: Sequence[Relation], options: Option
     for line in lines:
         pairs = zip(line, sides.line(line), strict=True)
         scenes = [scene for index, side in pairs for scene in (signs[index], side) if scene.items]
-        rows.append(arrange(scenes, "row", _GAP))
+        rows.append(_cropped(arrange(scenes, "row", _GAP)))
     return arrange(rows, "column", 16, align=0)
 
 
+def _cropped(row: Scene) -> Scene:
+    """Without the room that centring left at an end which has no labels."""
+    spans = [(y + box[1], y + box[3]) for item, _, y in row.flat() for box in [bounds(item)]]
+    top, bottom = min(top for top, _ in spans), max(bottom for _, bottom in spans)
+    return Scene([Placed(row, 0, -top)], row.width, bottom - top)
+
+
 def _sign(relation: Relation) -> Scene:
-    sign = labels.sign("≠" if relation.sign == "≠" else "=").scaled(1.3)
+    sign = labels.sign("=" if relation.sign == "?" else relation.sign).scaled(1.3)
     doubt = labels.text(" ?" if relation.reason else "?")
-    over = labels.join(labels.name(relation.reason), *[doubt] * (relation.sign == "?")).scaled(0.75)
+    over = labels.join(_rule(relation.reason), *[doubt] * (relation.sign == "?")).scaled(0.75)
     width = max(sign.width, over.width)
     items = [
         centred(sign, width / 2, 17),
         centred(over, width / 2, 6 if relation.sign == "≠" else 8),
     ]
     return Scene(items[: 1 + bool(over.width)], width, 34)
+
+
+def _rule(name: str) -> Label:
+    """`Bayes_k` has a subscript, and `k_inverse` is two words."""
+    worded = re.search(r"_[^\W\d]{2}", name) and name.rpartition("_")[2] not in GREEK
+    return labels.text(name.replace("_", " ")) if worded else labels.name(name)
 
 
 def _bracket(height: float, facing: int) -> Scene:

@@ -92,7 +92,7 @@ def _label_wires(
                 pass
             elif mode == "spaces":
                 pieces.append(labels.declared(strand.space.name, strand.space.label))
-            elif name and (mode == "names" or (mode == "auto" and name != cell.name)):
+            elif name and (mode == "names" or (mode == "auto" and name not in (cell.name, "_"))):
                 pieces.append(labels.name(name))
             if name and name in options.notes:
                 pieces += [labels.text(": ")] * len(pieces) + [labels.as_label(options.notes[name])]
