@@ -93,8 +93,9 @@ class Report:
     def details(self, result: Result) -> str:
         lines = [result.display.text] if result.display else []
         verdict = result.verdict
+        if result.reason and (self.explain or result.status is not Status.HOLDS):
+            lines.append(result.reason)
         if self.explain or not result.passed:
-            lines += [result.reason] if result.reason else []
             lines += [indent(str(step), "  ") for step in result.steps]
         if self.explain and verdict is not None and verdict.basis:
             lines.append(f"This rests on {verdict.basis}.")

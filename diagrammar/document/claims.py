@@ -54,6 +54,8 @@ def compare_values(ctx: Context, node: syntax.Comparison) -> Verdict:
         verdict = claims.decide(ctx, node, arrows)
         if verdict.basis not in (None, Basis.CERTIFICATE):
             ctx.working.append(lambda: _sums(node.operands, arrows))
+        if verdict.truth is Truth.TRUE and ctx.nonzero and "given" in ctx.suffixes:
+            _compare(ctx, Fraction(0), "==", Fraction(0))  # An error if it is defined nowhere.
         return verdict
     for reason in filter(None, node.reasons):
         raise InputError("`by` names a rule between diagrams", reason, "remove it")
@@ -115,7 +117,7 @@ def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdic
         given = list(constraints(ctx))
         return compare(left, operator, right, within=ctx.within, nonzero=ctx.nonzero, given=given)
     for side in (left, right):
-        if isinstance(side, Comparable):
+        if isinstance(side, Comparable) and not is_scalar(side):  # sympy has a `compare` too.
             return side.compare(ctx, left, operator, right)
     if operator == "==" and isinstance(left, tuple | list) and isinstance(right, tuple | list):
         if len(left) != len(right) or not left:

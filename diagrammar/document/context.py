@@ -19,6 +19,7 @@ class Context:
     """`nonzero` collects the scalars that must not be zero for the statement's values to exist.
 
     `working` collects, unevaluated, the sums that `--explain` shows for them.
+    `remarks` are what a reader must be told with the result.
     A suffix is marked in `read` when asked for, so that none can be ignored in silence.
     """
 
@@ -30,6 +31,7 @@ class Context:
         self.locals: Mapping[str, object] = {}
         self.nonzero: list[Scalar] = []
         self.working: list[Callable[[], Iterable[Step]]] = []
+        self.remarks: list[str] = []
         self.read: set[str] = set()
         self._models: dict[syntax.Expr, Term] = {}
 

@@ -145,6 +145,7 @@ def _apply(ctx: Context, closure: Closure, arguments: list[object]) -> object:
         raise InputError(f"this formula takes {len(names)} arguments, not {len(arguments)}")
     inner = closure.context.bind(dict(zip(names, arguments, strict=True)))
     inner.nonzero, inner.working, inner.read = ctx.nonzero, ctx.working, ctx.read
+    inner.remarks = ctx.remarks
     inner.suffixes = {**ctx.suffixes, **inner.suffixes}
     return inner.evaluate(closure.definition.body)
 

@@ -163,7 +163,7 @@ def _request(ctx: Context, statement: syntax.Request) -> Result | None:
         value = _value(ctx, statement.subject)
         if isinstance(value, Verdict) and value.truth is Truth.UNKNOWN:
             return Result.of_verdict(statement, value)
-        reason = _proviso(ctx, statement.subject)
+        reason = _remarked(ctx, _proviso(ctx, statement.subject))
         return Result(statement, Status.VALUE, reason, value, values.display(value), ctx.working)
     ctx, verdict = _verdict(ctx, statement.subject)
     # An assumption or a tolerance that went unread cannot spoil a proof, only a refutation.
@@ -171,8 +171,14 @@ def _request(ctx: Context, statement: syntax.Request) -> Result | None:
     _refuse_ignored_suffixes(ctx, ("within", "given", "using") if refuted else ())
     if verdict.truth is Truth.TRUE and (proviso := _proviso(ctx, statement.subject)):
         verdict = replace(verdict, reason=f"{verdict.reason}; the claim is made {proviso}")
+    if ctx.remarks:
+        verdict = replace(verdict, reason=_remarked(ctx, verdict.reason))
     wanted = Truth.TRUE if keyword == "check" else Truth.FALSE
     return replace(Result.of_verdict(statement, verdict, wanted), working=ctx.working)
+
+
+def _remarked(ctx: Context, reason: str) -> str:
+    return "; ".join(dict.fromkeys(filter(None, [reason, *ctx.remarks])))
 
 
 def _value(ctx: Context, subject: syntax.Expr) -> object:

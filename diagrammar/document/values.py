@@ -86,7 +86,9 @@ def sort_of(value: object) -> str:
         return own
     sorts = {Term: "a diagram", Verdict: "a claim", Closure: "a formula", str: "a value"}
     sorts |= {tuple: "a tuple", list: "a list"}
-    return next((words for kind, words in sorts.items() if isinstance(value, kind)), "not one")
+    return next(
+        (words for kind, words in sorts.items() if isinstance(value, kind)), "something else"
+    )
 
 
 def wrong_sort(at: Span, value: object, wanted: str, hint: str = "") -> InputError:

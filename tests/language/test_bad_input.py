@@ -36,6 +36,9 @@ def error_of(text):
         ("space W = {}", "{}", "at least one value"),
         ("param q in [1, 0]", "[1, 0]", "empty"),
         ("kernel g : X = {a: 1}", "{a: 1}", "abstract"),
+        ("domain t = [0, 1]\nkernel g : t", "t", "is a domain"),
+        ("check k == pi", "k == pi", "cannot compare a diagram with a number"),
+        ("show log[2](8)", "log[2]", "nothing in square brackets"),
         ("show k^2", "k^2", "same spaces in and out"),
         ("check k == k in modle", "modle", "unknown name"),
         ("show 1 given 1 < 2", "1 < 2", "does not apply"),
@@ -101,3 +104,17 @@ def test_a_time_limit_stops_even_code_that_catches_exceptions():
                 time.process_time()
             except Exception:
                 continue
+
+
+def test_an_equation_of_kernels_that_is_defined_nowhere_is_an_error():
+    text = """
+        param a in [0, 1]
+        kernel coin : Bit = {0: 1 - a, 1: a}
+        function one : Bit = 1
+        diagram m {
+          x ~ coin
+          y = x
+        }
+        check P(y | x = 1) == one given a == 0 in m
+    """
+    assert "defined" in error_of(text).message

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
 from diagrammar.diagrams.terms import Generator
 from diagrammar.document.arguments import misshapen
 from diagrammar.document.context import Context
@@ -17,6 +17,10 @@ def declare_box(ctx: Context, statement: syntax.Declaration) -> None:
     kind = Kind(statement.keyword.name)
     dom = ctx.spaces(statement.dom) if statement.dom else ()
     cod = ctx.spaces(statement.type)
+    for space in dom + cod:
+        if type(space) not in (Space, FiniteSpace, RealSpace):
+            message = f"`{space}` is a domain, which carries concepts and relations"
+            raise InputError(message, statement.type, "for a kernel, declare a `space`")
     body = None
     if statement.body is not None:
         body = body_of(ctx, statement.body, statement.names[0].name, dom, cod, kind)
