@@ -19,8 +19,10 @@ from diagrammar.document.values import Product, wrong_sort
 from diagrammar.grammar import syntax
 from diagrammar.prover.convex import decide, shapes
 from diagrammar.semantics.convex import regions
-from diagrammar.semantics.convex.domains import Domains, width
+from diagrammar.semantics.convex.domains import width
 from diagrammar.verdict import Verdict
+
+_POINT = tuple | list | Fraction
 
 
 def _operands(ctx: Context, call: syntax.Call) -> list[object]:
@@ -42,21 +44,20 @@ def hull(ctx: Context, call: syntax.Call) -> Concept | Corners:
     if not any(isinstance(value, Concept | Product) for value in values):
         return Corners(values)
     dom, cod = boundary_of(values)
-    points = [point_in(value, dom + cod) for value in values if isinstance(value, tuple | Fraction)]
-    parts = [_inside(v, dom, cod) for v in values if not isinstance(v, tuple | Fraction)]
+    if width(dom + cod) == 1:  # An interval is the hull of its ends.
+        values = [x for v in values for x in (v if isinstance(v, list) else [v])]
+    points = [point_in(v, dom + cod) for v in values if isinstance(v, _POINT)]
+    parts = [as_region(v, dom, cod) for v in values if not isinstance(v, _POINT)]
     parts += [shapes.hull_of_points(dom, cod, points)] if points else []
     return Concept(regions.hull(dom, cod, [*dict.fromkeys(parts)], []), call.text)
-
-
-def _inside(value: object, dom: Domains, cod: Domains) -> regions.Region:
-    for end in value if isinstance(value, list) and width(dom + cod) == 1 else ():
-        point_in(end, dom + cod)
-    return as_region(value, dom, cod)
 
 
 def meet(ctx: Context, call: syntax.Call) -> Concept:
     values = _operands(ctx, call)
     dom, cod = boundary_of(values)
+    if not dom:
+        others = (d for v in values if isinstance(v, Concept) for d in v.region.cod if d not in cod)
+        cod += tuple(dict.fromkeys(others))
     return Concept(regions.meet([as_region(value, dom, cod) for value in values]), call.text)
 
 
