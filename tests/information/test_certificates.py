@@ -4,6 +4,9 @@ from fractions import Fraction
 import pytest
 
 import diagrammar
+from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.spaces import Space
+from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
 from diagrammar.prover.trusted.information import order as laws
@@ -150,3 +153,12 @@ def test_layers_are_checked(models):
     for model in (neck, shape_of(models, "known").model):
         with pytest.raises(CertificateError):
             layered_values(model, measures, [shared])
+
+
+def test_a_space_of_another_kind_is_not_taken_to_be_finite():
+    class Continuum(Space):
+        pass
+
+    spaces = (Continuum("C"), Space("X"))
+    model = Wiring(spaces, [Node(Box("p", (), spaces), (), (0, 1))], (), ())
+    assert Shape(model).real == {0}

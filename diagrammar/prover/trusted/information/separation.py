@@ -11,7 +11,7 @@ from dataclasses import replace
 
 from diagrammar.diagrams.boxes import Kind, Observation
 from diagrammar.diagrams.normal_form import normal_form
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace
+from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.prover.trusted.evaluation import needed
@@ -29,7 +29,8 @@ class Shape:
         self.same = dict(form.merged)
         self.total = all(node.box.kind.total for node in form.nodes)
         self.functions = [node for node in form.nodes if node.box.kind is Kind.FUNCTION]
-        self.real = {w for w, space in enumerate(model.spaces) if isinstance(space, RealSpace)}
+        # Only abstract and listed spaces are known to be finite.
+        self.real = {w for w, s in enumerate(model.spaces) if type(s) not in (Space, FiniteSpace)}
         self.constants = {
             wire
             for wire, space in enumerate(model.spaces)
