@@ -60,12 +60,7 @@ class Topic(NamedTuple):
 
 
 def topics() -> Iterator[Topic]:
-    for name in TOPICS:
-        try:
-            yield import_module(f"diagrammar.document.{name}.topic").TOPIC
-        except ModuleNotFoundError as error:  # TEMPORARY: until every topic has landed
-            if not str(error.name).startswith(f"diagrammar.document.{name}"):
-                raise
+    return (import_module(f"diagrammar.document.{name}.topic").TOPIC for name in TOPICS)
 
 
 @cache

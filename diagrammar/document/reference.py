@@ -24,7 +24,7 @@ def text(name: str | None) -> str:
 
 def markdown() -> str:
     lines = ["# Reference", "", "`diagrammar reference --markdown` writes this page."]
-    for name, topic in zip(catalogue.TOPICS, catalogue.topics(), strict=False):
+    for name, topic in zip(catalogue.TOPICS, catalogue.topics(), strict=True):
         rows = [(entry.signature, entry.doc) for entry in _entries(topic)]
         rows += [(f'import "FILE{entry.suffix}"', entry.doc) for entry in topic.importers]
         lines += ["", f"## {name.capitalize()}", "", "| written | meaning |", "| --- | --- |"]
