@@ -1,8 +1,12 @@
 """Integrals that diverge for some parameters, or only converge in one order."""
 
 import pytest
+from flint import arb
 
 import diagrammar
+from diagrammar.errors import LimitError
+from diagrammar.limits import OutOfWork
+from diagrammar.semantics.continuous import quadrature
 
 HEAD = """
 space R = real
@@ -37,6 +41,9 @@ def document():
         ("mean(1/(u + a)) == log(a + 1) - log(a) in m", "true"),
         # The ratio has Cauchy's law, though its mean over x is 0 for each y.
         ("mean(x/y) == 0 in m", "unknown"),
+        ("mean(u^c) < oo in m", "unknown"),
+        ("subs(mean(u^c), c = 2) == 1/3 within 1e-20 in m", "true"),
+        ("subs(mean(u^c), c = 10^10) > 0 in m", "unknown"),
         ("mean(x*y) == 0 in m", "true"),
         ("mean(lognormal) == exp(1/2)", "true"),
         ("mean(inverse) == 1", "true"),
@@ -44,3 +51,24 @@ def document():
 )
 def test_claims(document, claim, truth):
     assert document.prove(claim).truth == truth
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "diagram d { n : natural ~ poisson(2) }\nshow P(n = 10^9) in d",
+        "show mean(gamma(10^9, rate = 2))",
+        "show mean(binomial(10^9, 1/2))",
+    ],
+)
+def test_a_huge_factorial_is_refused(source):
+    with pytest.raises(LimitError, match="25,000"):
+        diagrammar.loads(source)
+
+
+def test_a_time_limit_passes_through_arb():
+    def interrupted(z, analytic):
+        raise OutOfWork
+
+    with pytest.raises(OutOfWork):
+        quadrature._finite(interrupted, arb(0), arb(1), arb(2) ** -20)

@@ -48,7 +48,7 @@ def demand(
             place = ", ".join(f"{x.name} = {brief(value)}" for x, value in point.items())
             hint = "narrow the range, or change the formula" if place else ""
             for wire in [x for x in point if isinstance(x, Variable)][:1]:
-                hint = f"give `{wire.name}` a narrower space, as in `{wire.name} : [0, 1] ~ …`"
+                hint = f"give `{wire.name}` a narrower space (in a block, `{wire.name} : SPACE`)"
                 hint += ", or change the formula"
             raise InputError(fault + (f", at {place}" if place else ""), at, hint)
 

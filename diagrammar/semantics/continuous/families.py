@@ -10,7 +10,7 @@ import sympy
 
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.semantics.continuous.closed_forms import euler_beta
-from diagrammar.semantics.continuous.pieces import Condition, Piece
+from diagrammar.semantics.continuous.pieces import Condition, Piece, allow_factorials
 from diagrammar.semantics.continuous.variables import Expr, Variable
 from diagrammar.semantics.scalars.values import from_sympy
 
@@ -41,16 +41,19 @@ def _uniform(low: Expr, high: Expr) -> tuple[Expr, Piece]:
 
 
 def _beta(a: Expr, b: Expr) -> tuple[Expr, Piece]:
+    allow_factorials(a, b)
     x = Variable("x", Interval(_0, _1, a == 1, b == 1))
     return x, Piece(x ** (a - 1) * (1 - x) ** (b - 1) / euler_beta(a, b))
 
 
 def _gamma(shape: Expr, rate: Expr) -> tuple[Expr, Piece]:
+    allow_factorials(shape)
     x = Variable("x", Interval(_0, None, shape == 1))
     return x, Piece(rate**shape * x ** (shape - 1) * sympy.exp(-rate * x) / sympy.gamma(shape))
 
 
 def _binomial(n: Expr, p: Expr) -> tuple[Expr, Piece]:
+    allow_factorials(n)
     k, support = _between(sympy.S.Zero, n, integer=True)
     ways = sympy.factorial(n) / (sympy.factorial(k) * sympy.factorial(n - k))
     return k, Piece(ways * p**k * (1 - p) ** (n - k), support)

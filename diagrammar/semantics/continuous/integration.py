@@ -24,7 +24,7 @@ from diagrammar.semantics.continuous.pieces import (
     narrowed,
     substituted,
 )
-from diagrammar.semantics.continuous.quadrature import Unbounded, keep
+from diagrammar.semantics.continuous.quadrature import Unbounded, allow_powers, keep
 from diagrammar.semantics.continuous.solving import Solved, Stuck, isolate, solve
 from diagrammar.semantics.continuous.symbolic import by_sympy
 from diagrammar.semantics.continuous.variables import (
@@ -139,6 +139,7 @@ def _applied(rule: Rule, piece: Piece, x: Expr, low: Expr, high: Expr) -> Expr:
     inner = {y: Variable(y.name, within, bool(y.is_integer)) for y, within in ranges.items()}
     fixed = {y: value for y, value in forced(piece.conditions) if value.is_number}
     weight, low, high = substituted((piece.weight, low, high), inner | fixed)
+    allow_powers(weight, x)
     return rule(weight, x, low, high).xreplace({new: y for y, new in inner.items()})
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.spaces import Interval
-from diagrammar.errors import NoValue
+from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, signs
 from diagrammar.semantics.scalars.parameters import range_of
@@ -23,6 +23,8 @@ ELIMINATION_ROWS = 300
 
 _ALLOWED = {">": {1}, ">=": {0, 1}, "==": {0}}
 _RELATIONS = {">": sympy.Gt, ">=": sympy.Ge, "==": sympy.Eq}
+
+FACTORIAL = 25_000
 
 
 class Condition(NamedTuple):
@@ -145,8 +147,22 @@ def _same_sign(formula: Expr, strict: bool) -> Expr:
     return sympy.Mul(*factors).as_content_primitive(clear=True)[1]
 
 
+def allow_factorials(*numbers: Expr) -> None:
+    """Sympy multiplies out a factorial or a power at once, in a call that nothing stops."""
+    if any(x.is_Rational and abs(x) > FACTORIAL for x in numbers):
+        raise LimitError(f"a factorial or a power passes the limit of {FACTORIAL:,}")
+
+
+def _counts(formula: Expr) -> list[Expr]:
+    powers = (p.exp for p in formula.atoms(sympy.Pow) if p.free_symbols)
+    return [*powers, *(f.args[0] for f in formula.atoms(sympy.factorial, sympy.gamma))]
+
+
 def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> tuple[Expr, ...]:
     """Values of finite spaces are left as they are."""
+    if any(x.is_Rational and abs(x.p) > FACTORIAL * x.q for x in values.values()):
+        counts = (x for f in formulas if not isinstance(f, str) for x in _counts(f))
+        allow_factorials(*(x.xreplace(values) for x in counts))
     found: tuple[Expr, ...] = tuple(
         [f if isinstance(f, str) else f.xreplace(values) for f in formulas]
     )

@@ -26,6 +26,7 @@ from diagrammar.semantics.scalars.values import source_text
 BITS = 96
 GUARD_BITS = 40
 EVALUATIONS = 40_000
+DEGREE = 100_000
 SERIES_TERMS = 1 << 15
 
 POINT, INDEX = sympy.Dummy("τ", real=True), sympy.Dummy("κ", integer=True)
@@ -48,6 +49,7 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         kept = super().__new__(cls, body, x, low, high)
         if kept.free_symbols:
             return kept
+        allow_powers(body, x)
         if not kept.enclosure(24).is_finite():
             raise Unbounded(f"no bound was found for {kept._sympystr(None)}, which may diverge")
         text, latex = kept._sympystr(None), sympy.latex(kept)
@@ -76,6 +78,13 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         return str(
             printer._print((sympy.Sum if x.is_integer else sympy.Integral)(body, (x, low, high)))
         )
+
+
+def allow_powers(body: Expr, x: Expr) -> None:
+    """A limit put into a high power would build a huge number, in one call that nothing stops."""
+    for base, power in (part.args for part in body.atoms(sympy.Pow)):
+        if power.is_Rational and abs(power) > DEGREE and base.has(x):
+            raise NoValue(f"an integrand passes the limit of {DEGREE:,} on its degree")
 
 
 def keep(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
@@ -146,7 +155,15 @@ def _cuts(body: Expr, x: Expr, goal: Any, doublings: int) -> tuple[list[int], An
 
 def _finite(function: Function, a: Any, b: Any, goal: Any) -> Any:
     share = arb(2) ** (GUARD_BITS - ctx.prec)
-    return acb.integral(function, a, b, rel_tol=share, abs_tol=goal, eval_limit=EVALUATIONS).real
+    try:
+        value = acb.integral(function, a, b, rel_tol=share, abs_tol=goal, eval_limit=EVALUATIONS)
+    except SystemError as wrapped:
+        # What interrupts the integrand, such as a time limit, comes out of arb as a cause.
+        cause: BaseException = wrapped
+        while cause.__cause__:
+            cause = cause.__cause__
+        raise cause from None
+    return value.real
 
 
 def _sum(body: Expr, x: Expr, low: Expr, high: Expr, goal: Any) -> Any:
