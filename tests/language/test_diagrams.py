@@ -34,6 +34,7 @@ partial kernel is_one : Bit -> 1 = [[0], [1]]
         ("{\n x, y ~ both\n return y, x\n}", "both ; swap"),
         ("{\n pair ~ both\n z ~ merge(pair)\n return z\n}", "both ; merge"),
         ("{\n p ~ p\n y ~ (f ; k)(p)\n return y\n}", "p ; f ; k"),
+        ("{\n x, _ ~ both\n _, y ~ both\n}", "both * both ; id * discard * discard * id"),
         ("{ y ~ k(p) }", "p ; k"),
         ("{ b ~ noise(0) }", "zero ; noise"),
         ("{\n b ~ fair\n observe b = 1\n}", "fair ; copy ; id * is_one"),

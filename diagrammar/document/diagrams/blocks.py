@@ -11,6 +11,7 @@ from diagrammar.diagrams.terms import Generator, Term, Wired, mismatch_words
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.document.arguments import positional
 from diagrammar.document.context import Context
+from diagrammar.document.continuous.topic import DISTRIBUTIONS
 from diagrammar.document.diagrams.boxes import body_of
 from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.document.expressions import undeclared
@@ -20,6 +21,8 @@ from diagrammar.grammar import syntax
 from diagrammar.semantics.finite.interventions import named_apart
 
 Wires = tuple[int, ...]
+
+_UNREAD = "_"
 
 
 def elaborate_block(ctx: Context, block: syntax.Block) -> Term:
@@ -51,7 +54,7 @@ def elaborate_block(ctx: Context, block: syntax.Block) -> Term:
 def _distinct(targets: Sequence[syntax.Name]) -> list[str]:
     seen: dict[str, syntax.Name] = {}
     for target in targets:
-        if seen.setdefault(target.name, target) is not target:
+        if target.name != _UNREAD and seen.setdefault(target.name, target) is not target:
             message = f"the wire `{target.name}` is defined at line {seen[target.name].line} too"
             raise InputError(message, target, "choose another name")
     return list(seen)
@@ -88,6 +91,7 @@ def _is_state(ctx: Context, line: syntax.Assignment) -> bool:
 def _sources_first(ctx: Context, lines: Sequence[syntax.Assignment]) -> Iterator[syntax.Assignment]:
     """A depth-first order, which is the written one wherever that will do."""
     defines = {target.name: line for line in lines for target in line.targets}
+    defines.pop(_UNREAD, None)
 
     def needs(line: syntax.Assignment) -> Iterator[syntax.Name]:
         names = () if _is_state(ctx, line) else _mentions(line.value)
@@ -148,6 +152,7 @@ class _Body:
             self.names[line.targets[0].name] = wires
         elif len(line.targets) == len(wires):
             self.names.update((t.name, (w,)) for t, w in zip(line.targets, wires, strict=True))
+            self.names.pop(_UNREAD, None)
         else:
             message = f"`{line.value.text}` gives {product_text(self.spaces(wires))}"
             hint = "name each of its wires, or all by one name" if wires else "write `observe …`"
@@ -238,6 +243,8 @@ class _Body:
                 return name in STRUCTURAL
             case syntax.Chain(operators=[";" | "∘", *_]):
                 return True
+            case syntax.Call() if syntax.callee(node) in DISTRIBUTIONS:
+                return False
             case syntax.Attribute() | syntax.Chain() | syntax.Call():
                 if any(name.name in self.declared for name in _mentions(node)):
                     return False
