@@ -127,3 +127,8 @@ def test_the_course_builds_in_every_format(command, tmp_path, pdf_text, pdflatex
     assert "Exercise 1" in (tmp_path / "a.html").read_text()
     assert "Solution" in pdf_text(tmp_path / "a.pdf")
     assert "Solution" in pdf_text(pdflatex(tmp_path / "b.tex"))
+
+
+def test_the_prose_of_a_proof_is_not_coloured_as_source(build, tmp_path):
+    assert build("space X\ncheck copy[X] ; swap == copy", "a.html", name="a.diag").exit_code == 0
+    assert re.findall('"keyword">(.*?)<', (tmp_path / "a.html").read_text()) == ["space", "check"]

@@ -117,7 +117,7 @@ def _step(step: Step) -> list[Element]:
     if _fits(step.latex):
         return [Element("math", text=step.latex)]
     if "\n" in step.text:
-        return [Element("source", text=step.text)]
+        return [Element("source" if _SOURCE_LINE.match(step.text) else "listing", text=step.text)]
     if _SOURCE_LINE.match(step.text):
         return [Element("code", text=step.text)]
     return _prose(step.text)

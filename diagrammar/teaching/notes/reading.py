@@ -137,9 +137,9 @@ class _Reader:
                 return [Element("image", text=node.content, data=path, at=self.locate(path.name))]
             case "code_inline":
                 return [Element("code", text=node.content)]
-            case "fence" if (words := fence_words(node.info))[:1] == ["diag"]:
-                return self.block(node.content, self.line + 1, words[1:])
-            case "fence" if words == ["math"]:
+            case "fence" if fence_words(node.info)[:1] == ["diag"]:
+                return self.block(node.content, self.line + 1, fence_words(node.info)[1:])
+            case "fence" if fence_words(node.info) == ["math"]:
                 return self.mathematics("display_math", node.content)
             case "fence" | "code_block":
                 return [Element("listing", text=node.content.rstrip("\n"))]
