@@ -22,6 +22,8 @@ _LEAD = r"[ \t>]*(?:(?:[-+*]|\d+[.)])[ \t]+)*"
 _FENCE = re.compile(rf"{_LEAD}(`{{3,}}(?!.*`)|~{{3,}})(.*)")
 _MARKER = re.compile(rf"({_LEAD}):{{3,}}(.*)")
 _COMMENT = re.compile(rf"\\.|{CODE_SPAN}|(?P<comment><!--)")
+# No-break and zero-width spaces, which would turn a box or a fence into plain text.
+_PASTED_INDENT = re.compile(r"^(?:[^\S\n]|[\u200b\ufeff])++(?=:::|```|~~~)", re.MULTILINE)
 _STATEMENTS = "`" * 12
 
 
@@ -34,7 +36,8 @@ class Line(NamedTuple):
 
 def outline(source: Source) -> tuple[SyntaxTreeNode, list[int]]:
     """The Markdown's tree, and the file's number for each line that the tree counts."""
-    lines = [*map(Line._make, enumerate(source.text.split("\n"), source.first_line))]
+    text = _PASTED_INDENT.sub(lambda found: re.sub(r"[^\t]", " ", found[0]), source.text)
+    lines = [*map(Line._make, enumerate(text.split("\n"), source.first_line))]
     blocks: set[int] = set()
     if source.name.lower().endswith(".diag"):
         lines = [*_as_markdown(source, lines)]
@@ -90,7 +93,7 @@ class _Scanner:
             if is_code or not (marker := _MARKER.fullmatch(text)):
                 yield Line(number, text if is_code else with_bars_hidden(text))
                 continue
-            words = marker[2].strip(": \t")
+            words = " ".join(marker[2].split()).strip(": ")
             if not words and not opened:
                 hint = "a box starts with a line such as `::: solution`"
                 raise InputError("this `:::` closes no box", _at(self.source, number), hint)
