@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.spaces import RealSpace
-from diagrammar.display import Display, Pictured, Step
+from diagrammar.display import Display, Pictured
 from diagrammar.document.context import Context
 from diagrammar.document.continuous.points import bound
 from diagrammar.document.dynamics.printing import Cell, brief_value, tabulated
@@ -181,7 +181,7 @@ def _answer(
             choice = f"choose one with `start = {{{ports[0].name}: …}}`"
             found, fault, several = None, "; ".join(filter(None, (fault, several, choice))), ""
         if several:
-            settings.ctx.working.append(lambda: [Step(f"Note that {several}.")])
+            settings.ctx.remarks.append(several)
     kinds = {point: _KINDS[point.stable] for point in rest.points}
     if found and found.stable is None:
         if (verdict := _for_all_parameters(settings.ctx, rest.update)).truth is Truth.TRUE:

@@ -76,14 +76,6 @@ def figure_of_value(value: object, **options: Any) -> Figure:
     return _figure(value, Options().updated(**options))
 
 
-def has_picture(value: object) -> bool:
-    try:
-        figure_of_value(value)
-    except (InputError, NoValue):
-        return False
-    return True
-
-
 def _figure(value: object, options: Options) -> Figure:
     match value:
         case Figure():
