@@ -8,7 +8,8 @@ import pytest
 import diagrammar
 from diagrammar.errors import InputError
 from diagrammar.teaching.marking import worker
-from diagrammar.teaching.marking.marker import Marker, student_names
+from diagrammar.teaching.marking.marker import Marked, Marker, student_names
+from diagrammar.teaching.marking.report import feedback, marks_table
 
 QUESTIONS = r"""
 space Bit = {0, 1}
@@ -118,7 +119,11 @@ def test_any_right_answer_earns_the_mark(mark, name, answer):
         ("line", "answer line = 1", "does follow"),
         ("type", r"answer type = (np[sg]\(s/s)/np)/(s\s)", "limit is 3"),
         ("type", "word John : s/n/np\nanswer type = n", "in the gap"),
-        ("type", "type T = (np\\s)/np\nanswer type = T", "in the gap"),
+        ("type", "type T = (np\\s)/(np/(s/s))\nanswer type = T", "limit is 3"),
+        ("type", "type s = (np\\s)/np\nanswer type = s", "in the gap"),
+        ("table", "answer table = [[3/8, 5/8], [5/16, 3/4]]", "entry for 1 given 1 is not 3/4"),
+        ("table", "answer table = [[3/8, 5/8, 0], [5/16, 11/16, 0]]", ""),
+        ("table", "answer table = [3/8, 5/8]", "several inputs"),
         ("sum", "answer sum = 1/3 + 1/2", "worked out"),
         ("proof", 'answer proof = proof("sheep sleep" |- s)', "name of a `derivation`"),
         ("proof", 'import "solutions.diag"\nanswer proof = d', "no derivation `d`"),
@@ -187,6 +192,96 @@ def test_a_file_with_no_answers_is_reported(mark, content):
     marked = mark(content)
     assert (marked.total, len(marked.marks)) == (0, 10)
     assert "no `answer`" in marked.fault
+
+
+def test_a_students_types_abbreviate_in_their_own_answers_alone(mark):
+    types = "type Bad = (\ntype P = np[pl]\ntype VP = P\\s\ntype TV = (np\\s)/np\n"
+    proof = PROOF.replace(r"np[pl]\s", "VP")
+    assert mark(f"{types}{proof}answer type = TV").total == 2
+    assert mark(f"{proof}answer type = TV").total == 0
+    assert mark(f"{types.replace('pl', 'sg')}{proof}answer type = Bad").total == 0
+
+
+def test_the_sheets_first_line_may_be_left_in(mark):
+    assert mark("derivation d {\n  1: s |- s  by Ax\n}\n" + PROOF).total == 1
+    assert mark(PROOF.replace("pl", "sg") + PROOF).total == 0
+
+
+def test_an_answer_to_no_question_is_pointed_out(mark):
+    assert "line 2: this answer's name" in feedback(mark("answer SUM = 5/6\nanswer nubmer = 5/16"))
+
+
+def outcome_of(marker, folder, question, answer):
+    key, student = folder / "key.diag", folder / "student.diag"
+    key.write_text(question)
+    student.write_text(answer)
+    return next(marker.mark(key, [student])).marks["q"].outcome
+
+
+@pytest.mark.parametrize(
+    ("row", "outcome"),
+    [
+        ("[0.167, 0.167, 0.667]", "right"),
+        ("[[0.167, 0.167, 0.667]]", "right"),
+        ("{c: 0.667, a: 0.167, b: 0.167}", "right"),
+        ("[0.167, 0.167, 0.669]", "wrong"),
+        ("[0.167, 0.167]", "wrong"),
+    ],
+)
+def test_rounded_entries_may_sum_to_more_than_one(marker, tmp_path, row, outcome):
+    question = "space T = {a, b, c}\nkernel u : T = [1/6, 1/6, 2/3]\nquestion q : u within 0.001"
+    assert outcome_of(marker, tmp_path, question, f"answer q = {row}") == outcome
+
+
+@pytest.mark.parametrize("sentence", ["Ann sees _ .", "Ann sees _.", "_ sees Ann!"])
+def test_a_gap_may_stand_beside_punctuation(marker, tmp_path, sentence):
+    question = (
+        f'word Ann : np\nword sees : (np\\s)/np\nquestion q : word_type("{sentence}" |- s, 1)'
+    )
+    assert outcome_of(marker, tmp_path, question, "answer q = np") == "right"
+
+
+LIFTED = r"""type Q = s/(np\s)
+derivation d {
+  1: np |- np by Ax
+  2: s |- s by Ax
+  3: np, np\s |- s by \L 1, 2
+  4: np |- Q by /R 3
+  5: np\s |- np\s by \R 3
+  6: Q, np\s |- s by /L 5, 2
+  7: np, Q\Q, np\s |- s by \L 4, 6
+  8: np, (Q\Q)/Q, np, np\s |- s by /L 4, 7
+}
+answer q = d"""
+
+
+@pytest.mark.parametrize(
+    ("entry", "outcome"),
+    [
+        (r"word and : (X\X)/X", "right"),
+        ("type Y = {np, s/(np\\s)}\nword and : (Y\\Y)/Y", "right"),
+        ("type Y = {np, s}\nword and : (Y\\Y)/Y", "wrong"),
+        (r"word and : (X\X)/np", "wrong"),
+    ],
+)
+def test_a_derivation_may_use_any_instance_of_a_polymorphic_word(marker, tmp_path, entry, outcome):
+    question = (
+        f'word Ann, Bo : np\nword run : np\\s\n{entry}\nquestion q : derive("Ann and Bo run" |- s)'
+    )
+    assert outcome_of(marker, tmp_path, question, LIFTED) == outcome
+
+
+def test_a_question_cannot_be_named_like_a_column(marker, tmp_path):
+    with pytest.raises(InputError, match="both a question and a column"):
+        outcome_of(marker, tmp_path, "question Total : 1 + 1", "")
+
+
+def test_a_name_that_a_spreadsheet_would_rewrite_stays_text():
+    rewritten = ["007", "1e5", "3-4", "1.10", "TRUE", "mar-1", "123456789012"]
+    kept = ["20271234", "ann", "e", "s007", "mary", "7up"]
+    table = marks_table([Marked(name, {}) for name in rewritten + kept])
+    names = [row["student"] for row in csv.DictReader(table.splitlines())]
+    assert names == [f"'{name}" for name in rewritten] + kept
 
 
 FAULTY_JUDGE = """

@@ -22,10 +22,20 @@ from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
 from diagrammar.lambek.analysis import Analysis, analysis_of
 from diagrammar.lambek.derivations import Line
-from diagrammar.lambek.lattice import Lattice
+from diagrammar.lambek.lattice import Edge, Entry, Lattice
 from diagrammar.lambek.lexicon import GAP
 from diagrammar.lambek.proofs import Rule
-from diagrammar.lambek.types import ANY, Calculus, Type, atoms, is_variable, skeleton
+from diagrammar.lambek.types import (
+    ANY,
+    Atom,
+    Calculus,
+    Compound,
+    Type,
+    atoms,
+    is_variable,
+    replace_atoms,
+    skeleton,
+)
 from diagrammar.prover.sequents.decide import decide_sequent
 from diagrammar.prover.sequents.written import Mistake, check_derivation, verdict_of
 from diagrammar.verdict import Truth, Verdict
@@ -66,8 +76,24 @@ def _is_path(types: Sequence[Type], lattice: Lattice) -> bool:
     reached = {0}
     for type_ in types:
         edges = (edge for edge in lattice.word_edges if edge.start in reached)
-        reached = {edge.end for edge in edges if _is_instance(type_, edge.entry.type)}
+        reached = {edge.end for edge in edges if _has_type(edge.entry.scheme or edge.entry, type_)}
     return lattice.length in reached
+
+
+def _has_type(entry: Entry, written: Type) -> bool:
+    """A type variable may stand for anything in its range, not only for what the parser tries."""
+    ranges, values = dict(entry.variables), dict[str, Type]()
+    pending = [(written, entry.type)]
+    while pending:
+        part, pattern = pending.pop()
+        if isinstance(pattern, Compound) and isinstance(part, Compound):
+            pending += [(part.left, pattern.left), (part.right, pattern.right)]
+        elif isinstance(pattern, Atom) and pattern.name in ranges:
+            choices = ranges[pattern.name] or (part,)
+            agrees = values.setdefault(pattern.name, part) is part
+            if not agrees or not any(_is_instance(part, choice) for choice in choices):
+                return False
+    return _is_instance(written, replace_atoms(entry.type, lambda a: values.get(a.name, a)))
 
 
 def _is_instance(written: Type, general: Type) -> bool:
@@ -135,8 +161,8 @@ class WordType(Question):
     """`most` bounds the atoms, or a type that takes every other word would always do."""
 
     ctx: Context
-    before: Sequence[str]
-    after: Sequence[str]
+    words: Sequence[str]
+    edges: Sequence[Edge]
     goal: Type
     most: int
     calculus: Calculus
@@ -145,7 +171,9 @@ class WordType(Question):
         type_ = type_of(self.ctx, answer)
         if (count := len(atoms(type_))) > self.most:
             return wrong(f"{quoted(answer)} has {count} atoms, and the limit is {self.most}")
-        words, edges = grammar_of(self.ctx).lexicon.edges([*self.before, type_, *self.after])
+        gap = self.words.index(GAP)
+        words = [str(type_) if word == GAP else word for word in self.words]
+        edges = [*self.edges, Edge(gap, gap + 1, Entry((), type_))]
         verdict = decide_sequent(analysis_of(words, edges, self.goal, self.calculus))
         if verdict.truth is Truth.FALSE:
             return wrong(f"with `{type_}` in the gap, {verdict.reason}")
@@ -155,10 +183,7 @@ class WordType(Question):
 def word_type(ctx: Context, call: syntax.Call) -> WordType:
     subject, most = positional(call, 2)
     antecedent, goal = sides(ctx, _sequent(call, subject))
-    words = [word for part in antecedent if isinstance(part, str) for word in part.split()]
+    words, edges = grammar_of(ctx).lexicon.edges(antecedent, with_gap=True)
     if len(antecedent) != 1 or words.count(GAP) != 1:
         raise InputError(f"expected one sentence, with one `{GAP}`", subject, usage(call))
-    grammar_of(ctx).lexicon.edges(antecedent, with_gap=True)  # Refuses an unknown word.
-    gap = words.index(GAP)
-    before, after = ([" ".join(side)] if side else [] for side in (words[:gap], words[gap + 1 :]))
-    return WordType(ctx, before, after, goal, ctx.whole_number(most, 1), calculus_of(ctx))
+    return WordType(ctx, words, edges, goal, ctx.whole_number(most, 1), calculus_of(ctx))

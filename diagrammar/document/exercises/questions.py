@@ -152,7 +152,6 @@ class Kernel(Question):
     within: Scalar | None
 
     def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
-        from diagrammar.document.kernels.bodies import elaborate_body
         from diagrammar.semantics.finite.printing import point_text
         from diagrammar.semantics.finite.table import point_at
 
@@ -163,8 +162,7 @@ class Kernel(Question):
             hint = "write " + ("one row for each input: `[[…], […]]`" if dom else "a row: `[…]`")
             message = f"the answer is a table of numbers, and cannot use {quoted(odd or answer)}"
             raise InputError(message, odd or answer, hint)
-        given = elaborate_body(Context(Scope()), answer, "answer", dom, cod, Kind.PARTIAL)
-        for row, rows in enumerate(zip(self.table.rows, given.rows, strict=True)):
+        for row, rows in enumerate(zip(self.table.rows, self._rows(answer), strict=True)):
             for column, (ours, theirs) in enumerate(zip(*rows, strict=True)):
                 truth = _equal(ours, theirs, self.within).truth
                 if truth is not Truth.TRUE:
@@ -174,6 +172,24 @@ class Kernel(Question):
                         return unknown(f"{place} could not be told apart from the value")
                     return wrong(f"{place} is not {values.display(theirs).text[:60]}")
         return right("every entry is right")
+
+    def _rows(self, answer: syntax.Bracket | syntax.Braces) -> Sequence[Sequence[Scalar]]:
+        """Read as written where they can be: rounded or mistaken entries may sum to more than 1."""
+        from diagrammar.document.kernels.bodies import elaborate_body, row_of
+        from diagrammar.semantics.finite.table import size
+
+        ctx, dom, cod = Context(Scope()), self.table.dom, self.table.cod
+        items = answer.items if any(map(_is_row, answer.items)) else [answer]
+        if len(items) != size(dom) or not all(map(_is_row, items)):
+            return elaborate_body(ctx, answer, "answer", dom, cod, Kind.PARTIAL).rows
+        rows = [row_of(ctx, item, cod) for item in items]
+        return [[row.get(column, Fraction(0)) for column in range(size(cod))] for row in rows]
+
+
+def _is_row(node: syntax.Expr) -> bool:
+    if isinstance(node, syntax.Braces):
+        return all(isinstance(item, syntax.Pair) and item.separator == ":" for item in node.items)
+    return isinstance(node, syntax.Bracket) and node.brackets == "[]"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,7 +44,9 @@ def questions(path: str) -> dict[str, Any]:
     return {"questions": list(scope.state(Paper).questions), "files": [*map(str, scope.files)]}
 
 
-def judge(path: str, name: str, answer: str, derivation: str, seconds: float) -> dict[str, Any]:
+def judge(
+    path: str, name: str, answer: str, derivation: str, types: Sequence[str], seconds: float
+) -> dict[str, Any]:
     """The outcome is `right`, `wrong`, `blank`, or `undecided` if a person should look."""
     scope = _solutions(path)
     try:
@@ -51,7 +54,8 @@ def judge(path: str, name: str, answer: str, derivation: str, seconds: float) ->
         if not isinstance(statement, syntax.Declaration) or statement.suffixes:
             raise InputError(f"write `answer {name} = …`, with nothing after the value")
         body = definition(statement)[1]
-        with session.guarded(statement), time_limit(seconds):
+        abbreviating = _abbreviating(scope, types) if types else nullcontext()
+        with session.guarded(statement), time_limit(seconds), abbreviating:
             question = scope.state(Paper).questions[name]
             verdict = question.judge(body, partial(_lines, scope, derivation))
     except InputError as error:
@@ -70,6 +74,26 @@ def _parsed(text: str) -> syntax.Statement:
         place = f"in `{statement.at.source_line.strip()[:80]}`: " if statement.at else ""
         raise InputError(place + statement.message, hint=statement.hint)
     return statement
+
+
+@contextmanager
+def _abbreviating(scope: Scope, types: Sequence[str]) -> Iterator[None]:
+    """A student's `type` lines, for one answer. A name of the sheet's keeps its meaning."""
+    from diagrammar.document.lambek.grammar import grammar_of, type_of
+
+    ctx = Context(scope)
+    grammar = grammar_of(ctx)
+    sheets, grammar.abbreviations = grammar.abbreviations, dict(grammar.abbreviations)
+    try:
+        for statement in map(_parsed, types):
+            assert isinstance(statement, syntax.Declaration)
+            name, body = definition(statement)
+            taken = grammar.abbreviations, grammar.atoms, grammar.variables
+            if not any(name.name in names for names in taken):
+                grammar.abbreviations[name.name] = type_of(ctx, body)
+        yield
+    finally:
+        grammar.abbreviations = sheets
 
 
 def _lines(scope: Scope, text: str, name: syntax.Name) -> Sequence[Line]:

@@ -29,6 +29,7 @@ ANSWER_SECONDS = 5.0
 
 _PATIENCE = 4  # By the clock, for each second of processor time, before the judge is stopped.
 _LOADING_SECONDS = 600
+_COLUMNS = {"student", "total", "out_of"}
 _COMMENT_CHARACTERS = 1000
 
 
@@ -46,12 +47,16 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Marked:
-    """`variant` is the student's name in a class list. `fault` is about the file as a whole."""
+    """`variant` is the student's name in a class list. `fault` is about the file as a whole.
+
+    `strays` has the line of each answer whose name is no question's.
+    """
 
     student: str
     marks: dict[str, Mark]
     variant: str = ""
     fault: str = ""
+    strays: Sequence[int] = ()
 
     @property
     def total(self) -> int:
@@ -83,7 +88,7 @@ class Marker:
         self.judged = 0
         self._worker = Worker()
         self._loaded: tuple[Path, list[str]] | None = None
-        self._seen: dict[tuple[Path, str, str, str], Mark] = {}
+        self._seen: dict[tuple[Path, str, str, str, tuple[str, ...]], Mark] = {}
 
     def close(self) -> None:
         self._worker.close()
@@ -107,7 +112,9 @@ class Marker:
                 script = read_script(path)
             marks = {name: self._mark(paper, name, script) for name in self._questions(paper)}
             fault = script.fault or ("" if script.answers else "it has no `answer` lines")
-            yield Marked(student, marks, variant, fault)
+            unasked = script.answers.keys() - map(folded, marks)
+            strays = sorted(script.answers[name][0].line for name in unasked)
+            yield Marked(student, marks, variant, fault, strays)
 
     def _questions(self, paper: Path) -> list[str]:
         if self._loaded is None or self._loaded[0] != paper:
@@ -116,6 +123,9 @@ class Marker:
                 raise InputError(reply["error"] if reply else f"{paper} could not be checked")
             if not reply["questions"]:
                 raise InputError(f"{paper} has no `question`", hint="name solutions.diag first")
+            for name in sorted(_COLUMNS & {*map(folded, reply["questions"])}):
+                message = f"`{name}` is both a question and a column of the marks"
+                raise InputError(message, hint=f"rename the question in {paper}")
             self.inputs.update(map(Path, reply["files"]))
             self._loaded = paper, reply["questions"]
         return self._loaded[1]
@@ -127,6 +137,8 @@ class Marker:
             return Mark("blank", "not answered", written[0].line if written else 0)
         body = _body(filled[0])
         cited = script.derivations.get(folded(body[0]), ()) if len(body) == 1 else ()
+        # The one line that a sheet starts the student with is no rival to their own derivation.
+        cited = [version for version in cited if _body(version).count("by") != 1] or cited
         for versions in (filled, cited):
             if len(versions) > 1:
                 comment = f"there is a different one at line {versions[1].line}: keep one"
@@ -135,15 +147,17 @@ class Marker:
         answer, derivation = filled[0].text, cited[0].text if cited else ""
         if answer is None or derivation is None:
             return Mark("wrong", f"it passes the limit of {ANSWER_CHARACTERS:,} characters", line)
-        key = paper, name, answer, derivation
+        key = paper, name, answer, derivation, script.types_in(f"{answer} {derivation}")
         if key not in self._seen:
             self._seen[key] = self._judge(*key)
         return self._seen[key]._replace(line=line)
 
-    def _judge(self, paper: Path, name: str, answer: str, derivation: str) -> Mark:
+    def _judge(
+        self, paper: Path, name: str, answer: str, derivation: str, types: Sequence[str]
+    ) -> Mark:
         self._questions(paper)  # A new worker's loading must not count against this answer.
         self.judged += 1
-        request: list[object] = ["judge", str(paper), name, answer, derivation, self.seconds]
+        request: list[object] = ["judge", str(paper), name, answer, derivation, types, self.seconds]
         reply = self._worker.ask(request, _PATIENCE * self.seconds)
         if reply is None:
             self._loaded = None
@@ -152,7 +166,7 @@ class Marker:
 
 
 def _body(answer: Written) -> list[str]:
-    """The words after `answer NAME =`. An answer that is too long counts as some."""
+    """The words after the name and any `=`. A statement that is too long counts as some."""
     found = tokens(Source("<answer>", answer.text or "answer a = too long"))
     words = [token.word for token in found[2:] if token.kind not in ("COMMENT", "NEWLINE")]
     return words[1:] if words[:1] == ["="] else words

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -11,6 +12,12 @@ from diagrammar.spreadsheets import csv_text
 from diagrammar.teaching.marking.marker import Marked, student_key
 
 _HEADING = "Feedback for "
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+# What a spreadsheet reads as a number, a date or a truth, and so rewrites. It keeps a short id.
+_REWRITTEN = re.compile(
+    rf"(?![1-9]\d{{0,10}}$)(\.?\d[\d\s.,:/%e+-]*|{_MONTH}[ -]?\d+|\d+[ -]?{_MONTH}|true|false)",
+    re.IGNORECASE,
+)
 
 
 def marks_table(class_: Sequence[Marked]) -> str:
@@ -18,7 +25,8 @@ def marks_table(class_: Sequence[Marked]) -> str:
     rows: list[list[object]] = [["student", *questions, "total", "out_of"]]
     for marked in class_:
         points = [marked.marks[q].points if q in marked.marks else None for q in questions]
-        rows.append([_printable(marked.student), *points, marked.total, len(marked.marks)])
+        name = "'" * bool(_REWRITTEN.fullmatch(marked.student)) + _printable(marked.student)
+        rows.append([name, *points, marked.total, len(marked.marks)])
     return csv_text(rows)
 
 
@@ -30,6 +38,7 @@ def feedback(marked: Marked) -> str:
         place = f" (line {mark.line})" if mark.line else ""
         said = {"right": "right", "blank": "not answered"}.get(mark.outcome)
         lines.append(f"{name}{place}: {said or f'{mark.outcome}: {mark.comment}'}")
+    lines += [f"line {line}: this answer's name is no question's" for line in marked.strays[:20]]
     return "".join(_printable(line) + "\n" for line in lines)
 
 

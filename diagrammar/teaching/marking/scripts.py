@@ -1,4 +1,4 @@
-"""Takes the answers and derivations out of a student's file. Nothing else in it is ever run.
+"""Takes the answers, derivations and types out of a student's file. Nothing else is ever run.
 
 The file is cut by lines, as it is read, so that no answer's size or brackets can spoil another.
 """
@@ -23,7 +23,9 @@ ANSWER_CHARACTERS = 20_000
 _MOST_NAMES = 5_000
 _MOST_REPEATS = 5
 _START = re.compile(
-    r"""[\s\u200b\ufeff]*(answer|derivation|question)\s+("[^"\n]*"|[\w']+)""", re.IGNORECASE
+    r"""[\s\u200b\ufeff]*(answer|derivation|question|type(?=\s+[\w']+\s*=))"""
+    r"""\s+("[^"\n]*"|[\w']+)""",
+    re.IGNORECASE,
 )
 
 
@@ -40,7 +42,20 @@ class Script:
 
     answers: Mapping[str, Sequence[Written]] = field(default_factory=dict)
     derivations: Mapping[str, Sequence[Written]] = field(default_factory=dict)
+    types: Mapping[str, Sequence[Written]] = field(default_factory=dict)
     fault: str = ""
+
+    def types_in(self, text: str) -> tuple[str, ...]:
+        """The abbreviations that the text rests on, in order. A faulty one then spoils no more."""
+        found: set[Written] = set()
+        pending, seen = [text], set[str]()
+        while pending and self.types:
+            names = set(re.findall(r"[\w']+", folded(pending.pop()))) - seen
+            seen |= names
+            used = [written for name in names for written in self.types.get(name, ())]
+            found.update(used)
+            pending += [written.text or "" for written in used]
+        return tuple(written.text for written in sorted(found) if written.text)
 
 
 def read_script(path: Path) -> Script:
@@ -56,7 +71,7 @@ def read_script(path: Path) -> Script:
 
 
 def script_of(file: io.TextIOBase) -> Script:
-    found: dict[str, dict[str, list[Written]]] = {"answer": {}, "derivation": {}}
+    found: dict[str, dict[str, list[Written]]] = {"answer": {}, "derivation": {}, "type": {}}
     for keyword, name, line, text in _passages(file):
         if keyword in found and (name in found[keyword] or len(found[keyword]) < _MOST_NAMES):
             earlier = found[keyword].setdefault(name, [])
@@ -64,7 +79,7 @@ def script_of(file: io.TextIOBase) -> Script:
                 statement = _first_statement(text)
                 if all(statement != other.text for other in earlier):
                     earlier.append(Written(line, statement))
-    return Script(found["answer"], found["derivation"])
+    return Script(found["answer"], found["derivation"], found["type"])
 
 
 def _passages(file: io.TextIOBase) -> Iterator[tuple[str, str, int, str]]:
