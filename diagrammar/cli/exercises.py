@@ -45,11 +45,15 @@ def command(
     seed = random.randrange(10**9) if seed is None else seed
     students = handouts.read_class_list(class_list) if class_list else [""]
     material = read_material(own) if own else None
-    variants, hidden = {}, not (class_list and sys.stderr.isatty())
+    variants, easier, hidden = {}, 0, not (class_list and sys.stderr.isatty())
     with click.progressbar(students, hidden=hidden, file=sys.stderr) as progress:
         for student in progress:
             sheet = draw_sheet(topic, count, seed, level, material, student)
             variants[student] = handouts.sheet_files(sheet, pdf)
+            easier += sheet.easier
     files = handouts.class_files(variants, sheet.origin) if class_list else variants[""]
     write_folder(output, files)
+    if easier:
+        message = f"{own} has too few problems at level {level}, so some are easier"
+        click.echo(f"warning: {message}", err=True)
     click.echo(f"wrote {len(files):,} files to {output}, with seed {seed}")

@@ -50,6 +50,13 @@ def test_a_long_sheet_is_distinct_and_checks(topic, level):
     assert sum(result.reason == "not answered" for result in blank.results) == 8
 
 
+def test_a_consistent_table_is_explained_without_long_numbers():
+    problems = draw_sheet("information", 12, 71, 2).problems
+    workings = [p.working for p in problems if p.answer == "true"]
+    assert workings
+    assert all("draws" in working and "check" not in working for working in workings)
+
+
 def test_guessing_earns_about_half():
     problems = draw_sheet("diagrams", 80, 1, 2).problems
     for title in ("Are these diagrams equal?", "Is this diagram deterministic?"):
@@ -102,6 +109,15 @@ def test_problems_come_from_the_lecturers_file(topic, file, marker, tmp_path):
     sheet = draw_sheet(topic, 6, 1, 2, own)
     assert totals(marker, tmp_path, sheet, "") == (6, 0)
     assert b"import" not in sheet_files(sheet, with_pdf=False)["answers.diag"]
+
+
+def test_a_small_lexicon_gives_easier_problems_and_says_so(command, tmp_path):
+    own = tmp_path / "toy.diag"
+    own.write_text("word John, Mary, Sue : np\nword loves : (np\\s)/np")
+    result = command("exercises", "lambek", "--from", own, "--no-pdf", "-o", tmp_path / "week")
+    assert result.exit_code == 0
+    assert "so some are easier" in result.output
+    assert (tmp_path / "week" / "solutions.diag").read_text().count("\nanswer") == 6
 
 
 def test_the_lecturers_names_may_be_anything(marker, tmp_path):

@@ -11,6 +11,7 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Space, Spaces
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.document import session
+from diagrammar.document.scope import Scope
 from diagrammar.grammar.spelling import spell
 from diagrammar.teaching.exercises import kernels, models
 from diagrammar.teaching.exercises.models import MODEL
@@ -35,7 +36,7 @@ _TREES: dict[int, Sequence[Sequence[int]]] = {
     2: [(0, 1), (0, 0)],
     3: [(0, 1, 2), (0, 0, 2), (0, 0, 1)],
 }  # The parent of each wire but the first.
-_LETTERS = ("xyzw", "abcd", "uvwx", "stuv")
+_LETTERS = ("xyzw", "wxyz", "uvwx", "stuv")
 _ANY_MODEL = "The spaces and the kernels are unknown."
 
 
@@ -84,12 +85,23 @@ def figures(draw: Draw) -> Problem:
         tenths.insert(0, tenths.pop(tenths.index(max(tenths))))
     reported = [(name, f"0.{tenth}") for name, tenth in zip(quantities, tenths, strict=True)]
     claim = f"consistent({', '.join(map(' == '.join, reported))}) in {MODEL}"
-    truth = decided(scope_of(declarations), claim)
+    truth = decided(scope := scope_of(declarations), claim)
     prompt = f"{_ANY_MODEL} Can some model of this shape have all these figures?"
     prompt += block(f"draw {MODEL} with direction = right")
     prompt += table(["quantity", "bits"], [[code(quantity), value] for quantity, value in reported])
-    title, working = "Is this table consistent?", _proofs([claim], [truth])
+    title = "Is this table consistent?"
+    working = _witness(scope, claim) if truth else _proofs([claim], [truth])
     return Problem(title, prompt, declarations, claim, "true or false", truths([truth]), working)
+
+
+def _witness(scope: Scope, claim: str) -> str:
+    """A model in words, where the proof has them. Its tables have fractions of many digits."""
+    verdict = session.ask(claim, scope).verdict
+    assert verdict is not None
+    steps = (step.text.removeprefix("# ").replace("`", "") for step in verdict.steps)
+    listed = "".join(f"- {code(step)}\n" for step in steps if " draws c, " in step)
+    opening = "Draw these independently. Each wire holds the values that it is given here."
+    return f"{opening}\n\n{listed}" if listed else _proofs([claim], [True])
 
 
 def _proofs(claims: Sequence[str], found: Sequence[bool]) -> str:
@@ -127,13 +139,13 @@ def inequalities(draw: Draw) -> Problem:
 
 def shrink(draw: Draw) -> Problem:
     first, channel = kernels.chain(draw._replace(level=min(draw.level, 2)), 2, from_state=True)
-    second = models.random_box(draw.chance, "q", (), first.cod[0])
+    second = models.random_box(draw.chance, "r", (), first.cod[0])
     boxes = [first, second, channel]
     p, q, k = (spell(box.name) for box in boxes)
     name, words, formula = (
-        ("chi2", "χ² divergence", r"\sum_x (p(x) - q(x))^2 / q(x)")
+        ("chi2", "χ² divergence", r"\sum_x (p(x) - r(x))^2 / r(x)")
         if draw.level == 3
-        else ("tv", "total variation", r"\frac{1}{2} \sum_x |p(x) - q(x)|")
+        else ("tv", "total variation", r"\frac{1}{2} \sum_x |p(x) - r(x)|")
     )
     declarations = models.declarations(boxes)
     scope = scope_of(declarations)

@@ -34,7 +34,7 @@ _ENGLISH = (
     r"""word Alice, Bob, Carmen, Dev, Emeka, Yuki : np
     word cat, child, doctor, fox, poet, robot, sailor : n
     word the, a, every : np/n
-    word old, quiet, tall, young : n/n
+    word brave, quiet, tall, young : n/n
     word laughs, runs, sings, sleeps : np\s
     word follows, greets, likes, sees : (np\s)/np""",
     r"""word slowly, loudly : (np\s)\(np\s)

@@ -20,7 +20,7 @@ from diagrammar.semantics.finite.table import Table, finite, size
 
 MOST_ENTRIES = 16
 
-_SHEETS_OWN = re.compile(r"([mpq]|left|right)\d+")
+_SHEETS_OWN = re.compile(r"([mpqr]|left|right)\d+")
 
 
 class Material(NamedTuple):

@@ -31,29 +31,33 @@ TITLES = {
 }
 
 _NEEDS = {
-    "lambek": "words that make sentences of type `s` or `S`",
+    "lambek": "words that make sentences of type `s` or `S`, of three different words or more",
     "diagrams": "kernels or functions with one output",
-    "kernels": "small tables that compose, or a model made of them",
+    "kernels": "small tables without parameters that compose, or a model made of them",
     "information": "a model with three named wires, or a state and a channel with small tables",
-    "dynamics": "a kernel `X -> X` with a small table",
+    "dynamics": "a kernel `X -> X` with a small table without parameters",
 }
 _ATTEMPTS = 1500
 _REPEATS = 40
 _INSTRUCTIONS = (
     "Put each answer in place of its `_`, or between a derivation's braces. Work each one out: "
-    "an answer cannot repeat the question or call a solver. Only the `answer` and `derivation` "
-    "statements are marked."
+    "an answer cannot repeat the question or call a solver. Only the `answer`, `derivation` "
+    "and `type` statements are read."
 )
 _HANDING_IN = "Write your answers in the `.diag` file, which says what form each one takes."
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`origin` says how to draw it again, so it goes only into the solutions."""
+    """`origin` says how to draw it again, so it goes only into the solutions.
+
+    `easier` counts the problems of a lower level, where the lecturer's file had too few.
+    """
 
     title: str
     problems: Sequence[Problem]
     origin: str
+    easier: int = 0
 
     def source(self, with_solutions: bool) -> str:
         opening = self.origin if with_solutions else _INSTRUCTIONS
@@ -105,21 +109,24 @@ def draw_sheet(
     topic: str, count: int, seed: int, level: int, own: Material | None = None, student: str = ""
 ) -> Sheet:
     """The same for the same arguments. Students of one seed get the same kinds in one order."""
-    kinds: list[Kind] = import_module(f"diagrammar.teaching.exercises.{topic}").kinds(level)
-    Random(f"{topic} {seed}").shuffle(kinds)
-    draw = Draw(Random(f"{topic} {level} {seed} {student}"), level, own)
+    chance, found = Random(f"{topic} {level} {seed} {student}"), []
     problems: dict[object, Problem] = {}
-    while len(problems) < count and kinds:
-        kind = kinds.pop(0)
-        if _add_problem(problems, kind, draw):
-            kinds.append(kind)
+    for tried in range(level, 0, -1) if own else [level]:
+        kinds: list[Kind] = import_module(f"diagrammar.teaching.exercises.{topic}").kinds(tried)
+        Random(f"{topic} {seed}").shuffle(kinds)
+        while len(problems) < count and kinds:
+            kind = kinds.pop(0)
+            if _add_problem(problems, kind, Draw(chance, tried, own)):
+                kinds.append(kind)
+        found.append(len(problems))
     if len(problems) < count:
-        message = f"only {len(problems)} distinct problems were found at level {level}"
+        levels = f"level {level}" + " or below" * (len(found) > 1)
+        message = f"only {len(problems)} distinct problems were found at {levels}"
         needs = f", or declare more {_NEEDS[topic]}" if own else ""
         raise InputError(message, hint=f"ask for fewer, try another `--level`{needs}")
     title = f"Exercises on {TITLES[topic]}" + (student and f", for {student}")
     origin = f"Solutions, at level {level} with seed {seed}."
-    return Sheet(title, [*problems.values()], origin)
+    return Sheet(title, [*problems.values()], origin, count - found[0])
 
 
 def _add_problem(problems: dict[object, Problem], kind: Kind, draw: Draw) -> bool:
