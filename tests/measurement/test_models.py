@@ -68,6 +68,22 @@ def test_batches_agree_with_plain_passes(kind, changes):
     assert model.training
 
 
+def test_a_folder_whose_tokenizer_adds_a_first_token_and_cannot_pad(tmp_path):
+    from tokenizers import Tokenizer, models, pre_tokenizers, processors
+
+    words = Tokenizer(models.WordLevel({"?": 0, "<s>": 1, "a": 3, "b": 4}, unk_token="?"))
+    words.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+    words.post_processor = processors.TemplateProcessing("<s> $A", special_tokens=[("<s>", 1)])
+    transformers.PreTrainedTokenizerFast(tokenizer_object=words).save_pretrained(tmp_path)
+    model = small("llama").eval()
+    model.save_pretrained(tmp_path)
+    with torch.no_grad():
+        logits = [model(torch.tensor([ids])).logits[0, -1] for ids in ([1, 3], [1, 4, 3])]
+    noise = torch.distributions.Categorical(logits=torch.stack(logits)).entropy().mean() / np.log(2)
+    measured = measure(tmp_path, [("a", "s"), ("b a", "t")])
+    assert measured.metrics["H(W|H)"] == pytest.approx(float(noise), abs=1e-5)
+
+
 def test_the_successor_is_the_state_after_the_drawn_token():
     from diagrammar.semantics.measured.samples import silently
     from diagrammar.semantics.measured.transformer import Transformer

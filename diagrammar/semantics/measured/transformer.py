@@ -52,7 +52,7 @@ class Transformer:
         limits = (getattr(config, key, None) for key in ("max_position_embeddings", "max_seq_len"))
         self._window: int | None = next((n for n in limits if n and n > 0), None)
         self._known_tokens = len(model.get_input_embeddings().weight)
-        # transformers has renamed this argument, and its output, within the supported versions.
+        # transformers has renamed this argument within the supported versions.
         renamed = "cache" in signature(model.forward).parameters
         self._cache_name = "cache" if renamed else "past_key_values"
         cache = self._require_causal()
@@ -146,7 +146,7 @@ class Transformer:
             raise InputError(f"cannot find the state that the head of {self._name} reads")
         layers = [_array(layer[:, -1].flatten(1)) for layer in output.hidden_states]
         logits = output.logits[:, -1] if predict else None
-        return _Pass(layers, read[0], logits, output.get(self._cache_name))
+        return _Pass(layers, read[0], logits, _cache_in(output))
 
     def _logits(self, features: Array) -> Array:
         """Through the model itself, so that any scaling or capping of its logits is kept."""
@@ -162,7 +162,7 @@ class Transformer:
         rounding = 100 * torch.finfo(self._model.dtype).eps * before.abs().max()
         if (before - after).abs().max() > rounding:
             raise not_causal(self._name, "its predictions depend on later tokens")
-        return one.get(self._cache_name)
+        return _cache_in(one)
 
     def _call(self, batch: Sequence[Tokens], **options: Any) -> Any:
         ids = torch.tensor(batch, device=self._model.device)
@@ -188,6 +188,11 @@ class Transformer:
         """Its text, or its number if it is only part of a character."""
         text = str(self._tokenizer.decode([token]))
         return text if text and "\ufffd" not in text else f"#{token}"
+
+
+def _cache_in(output: Any) -> Any:
+    """Found by its type, since its name varies and asking for the wrong one prints a warning."""
+    return next((part for part in output.values() if isinstance(part, DynamicCache)), None)
 
 
 def _array(tensor: Any) -> Array:
