@@ -79,6 +79,14 @@ def test_bad_input_names_its_cause(run, monkeypatch, given, message):
     assert result.exit_code == 2 and message in result.output
 
 
+def test_activations_may_be_a_list_of_layers():
+    labels = [row % 2 for row in range(20)]
+    expected = diagrammar.measure(HIDDEN, labels).metrics
+    assert diagrammar.measure(list(HIDDEN), labels).metrics == expected
+    with pytest.raises(diagrammar.InputError, match="`hidden` cannot be read as an array"):
+        diagrammar.measure([[1, 2], [3]], ["a", "b"])
+
+
 def test_the_table_may_be_an_array():
     rows = [("", row % 2, row // 2) for row in range(20)]
     from_array = diagrammar.measure(HIDDEN, np.array(rows))

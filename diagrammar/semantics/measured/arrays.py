@@ -46,6 +46,13 @@ def load_arrays(path: Path) -> dict[str, Array]:
         ) from None
 
 
+def as_array(values: object, name: str) -> Array:
+    try:
+        return np.asarray(values)
+    except (ValueError, TypeError, RuntimeError) as error:  # ragged, or a tensor that is in use
+        raise InputError(f"`{name}` cannot be read as an array: {error}") from None
+
+
 def activations_of(arrays: Mapping[str, Array], count: int) -> Activations:
     """The activations of `count` contexts, from arrays under their documented names."""
     layers = _layers({name: a for name, a in arrays.items() if name not in _OPTIONAL}, count)

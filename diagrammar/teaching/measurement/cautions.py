@@ -28,7 +28,7 @@ def cautions(estimates: Estimates, labels: Labels) -> Iterator[str]:
             f"{CANDIDATES} candidates, so it cannot pass log {CANDIDATES}."
         )
     if last.p_value is None:
-        yield f"Held-out figures need at least {FEWEST_GROUPS} groups of contexts; there are none."
+        yield f"There are no held-out figures: they need at least {FEWEST_GROUPS} groups."
     else:
         yield (
             "A held-out figure is what one linear probe recovers. A low one does not show that the "

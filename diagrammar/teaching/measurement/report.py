@@ -33,6 +33,7 @@ diagram step {
   return W
 }
 """
+_ON_WIRES = {"S": ["H(S)"], "H": ["I(S;H)"], "W": ["I(S;W)", "I(H;W)", "H(W|H)"]}
 _MEANINGS = {
     Metric.HEAD: "How uncertain the next token is once the hidden state is known: over all the "
     "contexts, H(W|H), and at the most uncertain one, H(head).",
@@ -105,7 +106,7 @@ def _diagram(measured: Measurement) -> str:
             for name in names
             if name in metrics
         )
-        for wire, names in {"S": ["H(S)"], "H": ["I(S;H)"], "W": ["I(S;W)", "I(H;W)"]}.items()
+        for wire, names in _ON_WIRES.items()
     }
     notes = {wire: note for wire, note in notes.items() if note}
     return figure_of_value(scope.get("step"), notes=notes, wires="names", scale=1.2).svg()
@@ -116,10 +117,8 @@ def _plots(measured: Measurement) -> Iterator[str]:
     metrics, layers = measured.metrics, measured.layers
     probed = layers[-1].quantities
     names = [q.name for q in probed if q.name in ("I(S;H) held out", "I(H_t;H_t+1) held out")]
-    names += [q.name for q in probed if q.metric is Metric.REPRESENTATION and q.divergence is TV][
-        :1
-    ]
-    for name in names:
+    apart = [q.name for q in probed if q.metric is Metric.REPRESENTATION and q.divergence is TV]
+    for name in names + apart[:1]:
         points = [next(q for q in layer.quantities if q.name == name) for layer in layers]
         low, high = zip(*(q.interval or (q.value, q.value) for q in points), strict=True)
         series = Series(range(len(layers)), [q.value for q in points], low=low, high=high)

@@ -82,8 +82,9 @@ def _saved_arrays(model: Any) -> Mapping[str, Any] | None:
         path = Path(model)
         return arrays.load_arrays(path) if path.suffix.lower() in arrays.SUFFIXES else None
     if isinstance(model, Mapping):
-        return {name: np.asarray(array) for name, array in model.items()}
-    return {"hidden": np.asarray(model)} if hasattr(model, "__array__") else None
+        return {name: arrays.as_array(array, name) for name, array in model.items()}
+    is_array = hasattr(model, "__array__") or isinstance(model, list | tuple)
+    return {"hidden": arrays.as_array(model, "hidden")} if is_array else None
 
 
 def _run(
