@@ -55,13 +55,20 @@ def against_a_loop() -> Row:
 
 
 def memory(count: int) -> Row:
+    """The table's size depends on the vocabulary alone, so a small backbone saves minutes."""
+    from transformers import AutoTokenizer, GPT2Config, GPT2LMHeadModel
+
     with tempfile.TemporaryDirectory() as folder:
+        config = GPT2Config(vocab_size=VOCABULARY, n_embd=64, n_layer=2, n_head=2)
+        GPT2LMHeadModel(config).save_pretrained(folder)
+        AutoTokenizer.from_pretrained(MODEL).save_pretrained(folder)
         path = Path(folder, "contexts.csv")
         path.write_text(csv_text([("context", "property", "group"), *contexts(count)]), newline="")
-        cpu, peak = process([COMMAND, "measure", MODEL, str(path)])
+        cpu, peak = process([COMMAND, "measure", folder, str(path)])
     table = count * VOCABULARY * 4 / 2**20
     note = f"peak {peak:,.0f} MB with the model; a contexts × vocabulary table is {table:,.0f} MB"
-    return Row(f"the command on {count:,} contexts", cpu, note=note, met=peak < table)
+    job = f"the command on {count:,} contexts, with two random layers and distilgpt2's vocabulary"
+    return Row(job, cpu, note=note, met=peak < table)
 
 
 def rows() -> Iterator[Row]:
