@@ -1,7 +1,10 @@
+import random
+
 import pytest
 
 import diagrammar
 from diagrammar.errors import InputError
+from diagrammar.verdict import Truth
 
 
 @pytest.mark.parametrize(
@@ -143,6 +146,22 @@ def test_many_dimensions_need_no_vertices():
     assert document.prove("volume(low) == 10^-40")
 
 
+def test_an_intersection_of_hulls_is_enclosed_by_way_of_one(monkeypatch):
+    rng, source = random.Random(0), "domain D = cube(u, v, w, x, y, z)\n"
+    for name in "AB":
+        points = tuple(tuple(rng.randrange(100) / 100 for _ in range(6)) for _ in range(25))
+        source += f"concept {name} : D = hull{points}\n"
+    document = diagrammar.loads(source)
+    assert document.prove("meet(A, B) <= hull(A, B)").truth is Truth.TRUE
+    monkeypatch.setattr("diagrammar.prover.convex.decide.SECONDS", 0.01)
+    assert document.prove("meet(B, A) <= hull(B, A)").truth is Truth.UNKNOWN
+
+
+def test_a_domain_is_not_taken_for_a_finite_space():
+    document = diagrammar.loads("domain t = [0, 1]\ndiagram m(x: t) { y = x }")
+    assert document.prove("H(x) < oo in m").truth is not Truth.TRUE
+
+
 def test_show_gives_ranges_and_volumes(banana):
     table = banana.evaluate('region("yellow banana" |- n)').display().table
     assert table[1] == ("colour", "61/9000", "r", "[7/10, 1]")
@@ -158,6 +177,7 @@ def test_show_gives_ranges_and_volumes(banana):
         ("domain D = cube(x, x)", "used twice"),
         ("domain D = simplex(x)", "at least two"),
         ("domain D = {a, b}", "not how `domain` is written"),
+        ("kernel p : texture", "is a domain"),
         ("concept c : Ripeness = {}", "not a domain"),
         ("concept c = {r <= 1}", "not how `concept` is written"),
         ("concept c : Food = {r < 1}", "closed and convex"),

@@ -22,7 +22,7 @@ from diagrammar.semantics.convex import regions
 from diagrammar.semantics.convex.domains import width
 from diagrammar.verdict import Verdict
 
-_POINT = tuple | list | Fraction
+_POINT = tuple, list, Fraction
 
 
 def _operands(ctx: Context, call: syntax.Call) -> list[object]:

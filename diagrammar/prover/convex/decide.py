@@ -11,7 +11,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from diagrammar.display import Step
-from diagrammar.limits import OutOfWork
+from diagrammar.errors import CertificateError
+from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.prover.convex.printing import Names
 from diagrammar.prover.convex.programs import Program, blocks, program_of, solve
 from diagrammar.prover.convex.shapes import shadow
@@ -21,6 +22,9 @@ from diagrammar.prover.trusted.vertices import vertices
 from diagrammar.semantics.convex.regions import Region, singleton
 from diagrammar.semantics.convex.rows import Point, Row, variables_of
 from diagrammar.verdict import Basis, Truth, Verdict, all_of
+
+SECONDS = 12
+"""One inclusion may need thousands of linear programs, each within its own limit."""
 
 _QUICK_STEPS = 500_000
 """Listing the vertices above a shadow is tried for this long, before finding the shadow's own."""
@@ -78,7 +82,8 @@ def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
         return is_empty(inner, titles[0])
     parts: list[Implied | Enclosed] = []
     for rows in sorted(blocks(outer), key=len):
-        found = _settle(program, inner, rows)
+        with time_limit(SECONDS):
+            found = _settle(program, inner, rows)
         if isinstance(found, Outside):
             return _counterexample(inner, outer, found, titles)
         parts.append(found)
@@ -142,8 +147,10 @@ def _at_vertices(program: Program, rows: Sequence[Row], visible: list[int]) -> E
             return Outside(point, multipliers)
     polytope, sums = program.around(visible), dict[Row, Multipliers]()
     try:
-        corners = [*{tuple(x[v] for v in visible): None for x in vertices(polytope, _QUICK_STEPS)}]
+        corners = _corners(polytope, visible)
     except OutOfWork:
+        if found := _from_one_block(program, rows, visible):
+            return found
         corners, _, polytope, sums = shadow(program, visible)
     witnesses = {}
     for corner in corners:
@@ -154,6 +161,30 @@ def _at_vertices(program: Program, rows: Sequence[Row], visible: list[int]) -> E
             return Outside({**program.lowest([])[0], **above, **place}, multipliers)
         witnesses[corner] = witness
     return Enclosed(rows, polytope, sums, witnesses)
+
+
+def _corners(polytope: Sequence[Row], visible: list[int]) -> list[Point]:
+    return [*{tuple(x[v] for v in visible): None for x in vertices(polytope, _QUICK_STEPS)}]
+
+
+def _from_one_block(program: Program, rows: Sequence[Row], visible: list[int]) -> Enclosed | None:
+    """An intersection has far more vertices than its parts, and one of those may be enough."""
+    for block in blocks(program.region):
+        if not {*visible} <= {*variables_of(block)}:
+            continue
+        try:
+            corners = _corners(block, visible)
+        except (OutOfWork, CertificateError):  # A block alone need not be bounded.
+            continue
+        witnesses = {}
+        for corner in corners:
+            witness = solve(rows, {}, dict(zip(visible, corner, strict=True))).point
+            if witness is None:
+                break
+            witnesses[corner] = witness
+        else:
+            return Enclosed(rows, block, {}, witnesses)
+    return None
 
 
 def _counterexample(
