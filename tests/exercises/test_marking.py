@@ -271,6 +271,15 @@ def test_a_derivation_may_use_any_instance_of_a_polymorphic_word(marker, tmp_pat
     assert outcome_of(marker, tmp_path, question, LIFTED) == outcome
 
 
+@pytest.mark.parametrize(("term", "outcome"), [("d", "wrong"), ("f ; f", "right")])
+def test_a_diagram_of_one_box_is_not_its_own_term(marker, tmp_path, term, outcome):
+    question = (
+        "space B = {0, 1}\nkernel f : B -> B = [[1/2, 1/2], [0, 1]]\n"
+        "kernel d : B -> B = [[1/4, 3/4], [0, 1]]\nquestion q : as_term(d)"
+    )
+    assert outcome_of(marker, tmp_path, question, f"answer q = {term}") == outcome
+
+
 def test_a_question_cannot_be_named_like_a_column(marker, tmp_path):
     with pytest.raises(InputError, match="both a question and a column"):
         outcome_of(marker, tmp_path, "question Total : 1 + 1", "")

@@ -228,6 +228,7 @@ class Parts(Question):
 @dataclass(frozen=True)
 class AsTerm(Question):
     scope: Scope
+    name: str
     diagram: Term
 
     def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
@@ -251,7 +252,8 @@ class AsTerm(Question):
 
     def _allows(self, node: syntax.Expr) -> bool:
         if isinstance(node, syntax.Name):
-            is_declared = isinstance(self.scope.get(node.name), Generator | values.Product)
+            value = self.scope.get(node.name)
+            is_declared = isinstance(value, Generator | values.Product) and node.name != self.name
             return is_declared or node.name in STRUCTURAL
         return isinstance(node, syntax.Chain | syntax.Index | syntax.Number)
 
@@ -260,4 +262,4 @@ def as_term(ctx: Context, call: syntax.Call) -> Question:
     (subject,) = positional(call, 1)
     if not isinstance(subject, syntax.Name):
         raise InputError("a term would be its own answer", subject, "name a `diagram`")
-    return AsTerm(ctx.scope, ctx.diagram(subject))
+    return AsTerm(ctx.scope, subject.name, ctx.diagram(subject))
