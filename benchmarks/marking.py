@@ -12,7 +12,7 @@ from benchmarks.harness import COMMAND, Row, process
 from diagrammar.teaching.exercises.sheets import TITLES, draw_sheet
 
 SIZES = (10, 100, 1000)
-QUESTIONS = 8
+QUESTIONS = 6
 
 
 def common_sheet(folder: Path, size: int, distinct: bool) -> None:
