@@ -93,7 +93,8 @@ class Report:
     def details(self, result: Result) -> str:
         lines = [result.display.text] if result.display else []
         verdict = result.verdict
-        if result.reason and (self.explain or result.status is not Status.HOLDS):
+        is_new = result.reason not in "".join(lines)
+        if is_new and (self.explain or result.status is not Status.HOLDS):
             lines.append(result.reason)
         if self.explain or not result.passed:
             lines += [indent(str(step), "  ") for step in result.steps]
