@@ -238,3 +238,32 @@ def test_long_sums_keep_their_value_at_an_irrational_order():
     )
     total = sum((n / 820) ** math.pi * 40 ** (math.pi - 1) for n in weights)
     assert document.prove(f"D[renyi(pi)](p || q) == {math.log2(total) / (math.pi - 1)} within 1e-9")
+
+
+@pytest.mark.parametrize("action", ["x = 0", "y = 1", "z = 0", "y = 0, z = 1"])
+@pytest.mark.parametrize(
+    "measure",
+    [
+        "H(x{})",
+        "H(z{})",
+        "H[tv](y{})",
+        "I(x; z{})",
+        "I[chi2](x; y{})",
+        "D[tv](x{} || w)",
+        "D(y{} || w)",
+    ],
+)
+def test_a_measure_under_do_is_that_of_the_cut_model(measure, action):
+    document = diagrammar.loads("""
+    space Bit = {0, 1}
+    kernel bent : Bit = [[1/3, 2/3]]
+    kernel noise : Bit -> Bit = [[3/4, 1/4], [1/5, 4/5]]
+    diagram chain {
+      x ~ bent
+      y ~ noise(x)
+      z ~ noise(y)
+      w ~ bent
+    }
+    """)
+    under = document.evaluate(measure.format(f" | do({action})") + " in chain")
+    assert under == document.evaluate(measure.format("") + f" in do(chain, {action})")

@@ -122,13 +122,13 @@ def _is_real(wiring: Wiring) -> bool:
 
 def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
     groups = arguments.wire_groups(call)
-    model = ctx.model
+    events = [item for item in groups.conditions if _is_event(item)]
+    model, evidence = _intervened(ctx, events)
     sides = [arguments.wires_of(model, side) for side in groups.sides]
     given = arguments.wires_of(model, (x for x in groups.conditions if not _is_event(x)))
-    events = [item for item in groups.conditions if _is_event(item)]
     wires = tuple(dict.fromkeys(wire for group in (*sides, given) for wire in group))
     try:
-        table = _conditional(ctx, wires, events, call)
+        table = _conditional(ctx, model, wires, evidence, call)
     except NoValue:
         if events or not _is_real(model):
             raise
@@ -150,7 +150,8 @@ def _law(ctx: Context, side: syntax.Expr) -> Term:
         subjects, events = side.subjects, side.conditions
     subjects = list(arguments.opened(subjects))
     try:
-        table = _conditional(ctx, arguments.wires_of(ctx.model, subjects), events, side)
+        model, evidence = _intervened(ctx, events)
+        table = _conditional(ctx, model, arguments.wires_of(model, subjects), evidence, side)
     except NoValue:
         if not _is_real(ctx.model) or not all(map(_is_event, events)):
             raise
@@ -160,18 +161,25 @@ def _law(ctx: Context, side: syntax.Expr) -> Term:
     return Generator(Box(side.text, (), table.cod, body=table))
 
 
-def _conditional(
-    ctx: Context, wires: Wires, items: Sequence[syntax.Expr], at: syntax.Expr
-) -> Table:
-    """The joint law of the wires, after the interventions and given the events."""
+def _intervened(ctx: Context, items: Sequence[syntax.Expr]) -> tuple[Wiring, list[syntax.Expr]]:
+    """The model after each `do`, whose wires are numbered afresh, and the other conditions."""
     from diagrammar.document.kernels import events
-    from diagrammar.semantics.finite.inference import OpenInput, conditional
 
     model = ctx.model
     actions = [x for x in items if isinstance(x, syntax.Call) and syntax.callee(x) == "do"]
     if actions:
         model = events.intervened(ctx, model, [part for x in actions for part in x.arguments])
-    bare, event = events.event_of(ctx, model, [x for x in items if x not in actions])
+    return model, [x for x in items if x not in actions]
+
+
+def _conditional(
+    ctx: Context, model: Wiring, wires: Wires, evidence: Sequence[syntax.Expr], at: syntax.Expr
+) -> Table:
+    """The joint law of the wires, given the events."""
+    from diagrammar.document.kernels import events
+    from diagrammar.semantics.finite.inference import OpenInput, conditional
+
+    bare, event = events.event_of(ctx, model, evidence)
     if bare:
         raise InputError("a condition in `D` needs a value", at, "write it as `s = 1`")
     try:
