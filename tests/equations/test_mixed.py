@@ -136,6 +136,10 @@ def test_a_counterexample_keeps_bodies_sizes_kinds_and_conditions(document):
         ("almost_equal(k, k, k)", "is not a state"),
         ("almost_equal(k, k, fair)", "the state is on Bit"),
         ("deterministic(k, k)", "too many"),
+        ("k == k given a > 1", "defined nowhere"),
+        ("any == flip given a < b, b < a", "defined nowhere"),
+        ("deterministic(flip) given a < 0", "defined nowhere"),
+        ("almost_equal(any, any, fair) given a < 0", "defined nowhere"),
     ],
 )
 def test_bad_input(document, claim, words):

@@ -44,8 +44,11 @@ def equation(ctx: Context, left: Term, right: Term) -> Verdict:
 
 
 def conditions_of(ctx: Context) -> Conditions:
-    given = tuple(constraints(ctx))
-    return Conditions(ctx.within, tuple(ctx.nonzero), given)
+    """Raises `Undefined` if no point meets them, as a claim about numbers would."""
+    given, nonzero = tuple(constraints(ctx)), tuple(ctx.nonzero)
+    if given:
+        Conditions(None, nonzero, given).compare(0, "==", 0)
+    return Conditions(ctx.within, nonzero, given)
 
 
 def equal_verdict(left: Term, right: Term, conditions: Conditions) -> Verdict:
