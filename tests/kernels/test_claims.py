@@ -92,11 +92,18 @@ def test_a_concrete_equation_shows_its_sums():
         ("subs(stages^n, n = 4, a = 1/3, b = 1/3) == subs(stages^4, a = 1/3, b = 1/3)", True),
         ("subs(stages^n, n = 1, a = 1, b = 1) == subs(stages, a = 1, b = 1)", True),
         ("subs(stages^n, n = 3) == stages^3", True),
+        ("subs(leak^n, n = 3) == leak^3", True),
+        ("subs(leak^n, n = 0) == id", True),
+        ("stages^n ; stages == stages^(n + 1)", True),
+        ("cycle^n ; cycle == cycle^(n + 1)", True),
+        ("cycle^n ; cycle == cycle^(n + 2)", False),
     ],
 )
 def test_a_symbolic_power_is_right_where_eigenvalues_meet(claim, truth):
     text = """
     kernel stages : Sky -> Sky = [[1 - a, a, 0], [0, 1 - b, b], [0, 0, 1]]
+    kernel leak : Sky -> Sky = [[0, 1 - b, b], [0, 1, 0], [0, 0, 1]]
+    kernel cycle : Sky -> Sky = [[1 - a, a, 0], [0, 1 - a, a], [a, 0, 1 - a]]
     diagram later { y ~ (zero ; two^n) }
     """
     assert bool(diagrammar.loads(PRELUDE + text).prove(claim)) is truth
@@ -186,6 +193,18 @@ def test_the_sum_over_runs_is_the_eliminated_polynomial(document, monkeypatch, q
     eliminated = document.evaluate(query)
     monkeypatch.setattr(runs, "_TABLES", 1)
     assert sympy.cancel(document.evaluate(query) - eliminated) == 0
+
+
+def test_a_polynomial_too_long_to_print_is_described(document):
+    # 1 - a(1 + x + … + x^69) with x = 1 - a - b has every term a^i b^j with 0 < i, i + j ≤ 70.
+    shown = document.evaluate("two^70").kernel().display()
+    assert shown.table[1][1:] == ("a polynomial of 2,486 terms", "a polynomial of 2,485 terms")
+
+
+def test_a_long_polynomial_with_a_short_form_is_printed():
+    text = "kernel pass : Bit -> Bit = [[1 - a - b + 2*a*b, a + b - 2*a*b], [0, 1]]"
+    shown = diagrammar.loads(PRELUDE + text).evaluate("pass^70").kernel().display()
+    assert shown.text.count(")^70") == 2
 
 
 def test_working_that_is_too_large_leaves_the_counterexample():

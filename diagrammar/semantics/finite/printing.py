@@ -7,8 +7,9 @@ from itertools import islice
 
 from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
+from diagrammar.semantics.finite.polynomials import variables
 from diagrammar.semantics.finite.table import Table, point_at, points
-from diagrammar.semantics.scalars.values import display
+from diagrammar.semantics.scalars.values import display, symbols_of
 
 SHOWN_ROWS = 128
 SHOWN_COLUMNS = 16
@@ -29,11 +30,35 @@ def _word(text: str) -> Display:
 def _entry(table: Table, row: int, column: int) -> Display:
     if table.denominators[row] == 0:
         return _ANY
+    if table.ring is not None and (summary := _summary(table, row, column)):
+        return _word(summary)
     shown = display(table.entry(row, column))
     if table.ring is None and len(shown.text) > _CELL_LENGTH and "≈" in shown.text:
         text, latex = shown.text[shown.text.index("≈") :], shown.latex.split(r"\approx")[-1]
         return Display(text, rf"\approx{latex}")
     return shown
+
+
+def _summary(table: Table, row: int, column: int) -> str:
+    """Words for a polynomial that has no form short enough to print, found without factoring."""
+    from diagrammar.semantics.scalars.polynomials import is_dense
+    from diagrammar.semantics.scalars.printing import SHOWN_NODES
+    from diagrammar.semantics.scalars.sizes import size
+
+    top, bottom = table.numerators[row * table.width + column], table.denominators[row]
+    if isinstance(top, int) or not (isinstance(bottom, int) or bottom.is_constant()):
+        return ""
+    degrees = top.degrees()
+    used = [x for x, degree in zip(variables(table.ring), degrees, strict=True) if degree > 0]
+    if sum(size(x).nodes for x in used) > SHOWN_NODES:
+        return f"a formula in {len(frozenset().union(*map(symbols_of, used))):,} parameters"
+    # The derivative is short where the polynomial is a constant plus a product of powers.
+    if is_dense(top) and all(
+        any(is_dense(part) for part, _ in form.factor_squarefree()[1])
+        for form in (top, top.derivative(degrees.index(max(degrees))))
+    ):
+        return f"a polynomial of {len(top):,} terms"
+    return ""
 
 
 def _cells(table: Table) -> tuple[list[list[Display]], int, list[str]]:

@@ -102,15 +102,24 @@ def _generic(entries: Any, n: Scalar) -> Any:
     result = sympy.zeros(*entries.shape)
     for factor, times in whole.factor_list()[1]:
         rest = whole.exquo(factor**times)
-        projector = matrix.eval_poly((rest * rest.invert(factor**times)).rep.to_list())
+        projector = _polynomial(matrix, (rest * rest.invert(factor**times)).rep.to_list())
         for weight, part in _parts(matrix, projector, factor.monic(), n):
             result += part.to_Matrix() * weight
     return result
 
 
+def _polynomial(matrix: Any, coefficients: list[Any]) -> Any:
+    """By Horner's rule. sympy's `eval_poly` takes 0 times a matrix of quotients for a scalar."""
+    one = DomainMatrix.eye(matrix.shape, matrix.domain)
+    result = one.scalarmul(matrix.domain.zero)
+    for coefficient in coefficients:
+        result = matrix * result + one.scalarmul(coefficient)
+    return result
+
+
 def _parts(matrix: Any, projector: Any, factor: Any, n: Scalar) -> Iterator[tuple[Any, Any]]:
     field, coefficients = matrix.domain, factor.rep.to_list()
-    vanishing = matrix.eval_poly(coefficients)
+    vanishing = _polynomial(matrix, coefficients)
     if factor.degree() == 1:
         root, order = factored(-field.to_sympy(coefficients[1])), 0
         while not projector.is_zero_matrix:
@@ -124,7 +133,7 @@ def _parts(matrix: Any, projector: Any, factor: Any, n: Scalar) -> Iterator[tupl
         centre = -coefficients[1] / field(2)
         even, odd = _pair(field.to_sympy(centre), field.to_sympy(coefficients[2]), n)
         yield even, projector
-        yield odd, matrix.eval_poly([field.one, -centre]) * projector
+        yield odd, _polynomial(matrix, [field.one, -centre]) * projector
     else:
         raise NoValue(
             f"no closed form was found for the power: some eigenvalues are the roots of a "

@@ -134,7 +134,12 @@ def _open(part: Any, ranges: Ranges | None) -> Any:
             angle = _expanded(x)
             weight = sum(abs(term.as_coeff_Mul()[0].p) for term in sympy.Add.make_args(angle))
             whole = part.func(angle)
-            return sympy.expand_trig(whole, deep=False) if weight <= _OPENED_MULTIPLE else whole
+            if weight > _OPENED_MULTIPLE:
+                return whole
+            # The sine of an arc cosine is a root, which has its own factors.
+            whole = sympy.expand_trig(whole, deep=False)
+            roots = (part for part in indeterminates([whole]) if part.is_Pow)
+            return whole.xreplace({root: _open(root, ranges) for root in roots})
         case sympy.erfc:
             return 1 - sympy.erf(_expanded(x))
         case sympy.Abs:

@@ -24,6 +24,8 @@ POLYNOMIAL_BITS = 1_000_000_000
 FACTORED_TERMS = 40_000
 FACTORED_DEGREE = 400
 EXPANDED_POWER = 1_000
+_DENSE_TERMS = 2_000
+_DENSE_DEGREE = 60
 _RELATED_POWER = 40
 _SHORT = 4
 
@@ -98,6 +100,9 @@ class Field:
         (top, above), (bottom, below) = map(factors, quotient)
         constant, parts = rational(top / bottom), []
         for factor, times in [*above, *((factor, -times) for factor, times in below)]:
+            if len(factor) == 1:
+                parts.append((self.generators[factor.degrees().index(1)], times))
+                continue
             if orientation(factor) < 0:
                 factor, constant = -factor, constant * (-1) ** abs(times)
             parts.append((self.formula(factor), times))
@@ -175,16 +180,24 @@ def rational(number: Any) -> Any:
 
 def factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
     """A constant, and factors with their multiplicities: irreducible, unless it is too large."""
-    if len(polynomial) > FACTORED_TERMS or polynomial.total_degree() > FACTORED_DEGREE:
-        common = polynomial.term_content()
-        powers = zip(polynomial.context().gens(), common.degrees(), strict=True)
-        parts = [(x, int(n)) for x, n in powers if n]
-        rest = polynomial / common
-        return (
-            (rest.coefficient(0), parts) if rest.is_constant() else (fmpq(1), [*parts, (rest, 1)])
-        )
-    constant, found = polynomial.factor()
-    return constant, [(factor, int(times)) for factor, times in found]
+    if polynomial.is_constant():
+        return sum(polynomial.coeffs(), fmpq(0)), []
+    common = polynomial.term_content()
+    powers = zip(polynomial.context().gens(), common.degrees(), strict=True)
+    parts, rest = [(x, int(n)) for x, n in powers if n], polynomial / common
+    if len(rest) > FACTORED_TERMS or rest.total_degree() > FACTORED_DEGREE:
+        return fmpq(1), [*parts, (rest, 1)]
+    constant, found = rest.factor_squarefree() if is_dense(rest) else (fmpq(1), [(rest, 1)])
+    for part, times in found:
+        unit, pieces = (fmpq(1), [(part, 1)]) if is_dense(part) else part.factor()
+        constant *= unit**times
+        parts += [(piece, int(times * n)) for piece, n in pieces]
+    return constant, parts
+
+
+def is_dense(polynomial: Any) -> bool:
+    """Long and of high degree in one variable, where only repeated factors are cheap to find."""
+    return len(polynomial) > _DENSE_TERMS and max(polynomial.degrees()) > _DENSE_DEGREE
 
 
 def factored(formula: Any) -> Any:
@@ -206,13 +219,16 @@ def _offset(polynomial: Any) -> Any:
         return None
     variable = next(index for index, degree in enumerate(polynomial.degrees()) if degree)
     divisors = [factor for factor, _ in factors(polynomial.derivative(variable))[1]]
+    lengths = {}
     for factor in sorted((factor for factor in divisors if len(factor) > 1), key=len)[:_SHORT]:
         rest = polynomial % factor
         if rest.is_constant() and not rest.is_zero():
-            length = _length(polynomial - rest) + 1
-            if length <= 3 * len(divisors) or length < _length(polynomial):
-                return rest.coefficient(0)
-    return None
+            constant = rest.coefficient(0)
+            lengths[constant] = _length(polynomial - rest) + 1
+            if lengths[constant] <= 3 * len(divisors):
+                return constant
+    best = min(lengths, key=lengths.__getitem__, default=None)
+    return best if lengths and lengths[best] < _length(polynomial) else None
 
 
 def _length(polynomial: Any) -> int:
