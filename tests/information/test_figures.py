@@ -15,8 +15,8 @@ consistent(I(x; y) == 0.8 ± 0.05, I(x; z) in [0.3, 0.4], I(y; z) == 0.5 within 
 consistent(I(x; y) == 0.30, I(x; z) == 0.31) within 0.005 in chain
 consistent(0.2 <= I[tv](x; y) <= 0.3, I[tv](x; z) == 0.1 ± 0.01) in chain
 consistent(I(x; y) == 0.8) given I(x; z) == 0.3 in chain
-consistent(I(x; y) in (0.4, 0.5)) in mixed
-consistent(H(w | y) == 0.6 ± 0.01) in mixed
+consistent(I(x; y) in (0.4, 0.5), tables = yes) in mixed
+consistent(H(w | y) == 0.6 ± 0.01, tables = yes) in mixed
 consistent(D(p || q) == 2.25, D(p ; k || q ; k) == 0.8, D(p ; k ; l || q ; k ; l) == 0.01)
 consistent(D[hellinger](p || q) == 0.41, D[hellinger](p ; k || q ; k) == 0.33)
 consistent(D(k || k2) == 1.7, D(k ; l || k2 ; l) == 0.33)
@@ -39,8 +39,8 @@ consistent(I[tv](x; y) == 1.5) in chain
 consistent(I[chi2](x; y) == 0.3, I[chi2](x; z) == 0.4) in chain
 consistent(I(x; z) == 1.2) in neck
 consistent(I(x; y) == 0.1) in collider
-consistent(I(x; y) == 0.6) in mixed
-consistent(H(x) == 1) in known
+consistent(I(x; y) == 0.6, tables = yes) in mixed
+consistent(H(x) == 1, tables = yes) in known
 """
 
 
@@ -70,10 +70,10 @@ def test_figures_are_audited_against_an_imported_network(shared):
         "I(INTUBATION; BP) <= 0.1, I(MINVOLSET; HR) <= 0.2, I(KINKEDTUBE; SAO2) <= 0.1, "
         "I(PULMEMBOLUS; HRSAT) <= 0.1, I(DISCONNECT; EXPCO2) <= 0.5, I(LVFAILURE; CVP) == "
     )
-    verdict = alarm.prove(f"consistent({figures}0.141 ± 0.0005) in alarm")
+    verdict = alarm.prove(f"consistent({figures}0.141 ± 0.0005, tables = yes) in alarm")
     assert verdict
     assert diagrammar.loads("\n".join(step.text for step in verdict.steps)).ok
-    reason = alarm.prove(f"consistent({figures}0.142 ± 0.0005) in alarm").reason
+    reason = alarm.prove(f"consistent({figures}0.142 ± 0.0005, tables = yes) in alarm").reason
     assert reason.startswith("`I(LVFAILURE; CVP) == 0.142 ± 0.0005` cannot hold")
     assert alarm.prove("bounds(I(MINVOLSET; BP)).low == I(MINVOLSET; BP) in alarm")
 
@@ -178,6 +178,10 @@ def test_dpi_leaves_out_what_follows_and_gives_gaps():
         ("consistent() in chain", "at least one claim"),
         ("consistent(I(x; y)) in chain", "expected a comparison"),
         ("consistent(I(x; y) == 0.3 ± -1) in chain", "cannot be negative"),
+        ("consistent(tables = yes) in chain", "at least one claim"),
+        ("consistent(H(x) == 1, tables = maybe) in chain", "yes or no"),
+        ("consistent(H(x) == 1, table = yes) in chain", "takes no `table =`"),
+        ("shape(a)", "diagram"),
         ("bounds(H(x)) given H(x) < 0 in chain", "nothing meets"),
         ("dpi(k)", "no named wires"),
         ("dpi(chain, x, yy)", "no wire `yy`"),

@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 from collections import defaultdict
+from fractions import Fraction
 
 import pytest
 from hypothesis import given
@@ -11,8 +12,11 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar import Truth
-from diagrammar.document.information import claims
+from diagrammar.document.information import pursuit
+from diagrammar.prover.information.tuning import tuned
 from diagrammar.prover.trusted.evaluation import Interpretation
+from diagrammar.prover.trusted.information.claims import Condition, Form, Information
+from diagrammar.prover.trusted.information.roots import Root
 
 DECLARED = {"Bit": 2, "One": 1}
 KINDS = ["kernel"] * 5 + ["function"] * 2 + ["partial kernel"]
@@ -132,7 +136,7 @@ def written(terms):
 
 def decide(text, claim):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(claims, "THOROUGH", claims.THOROUGH[:2])
+        patch.setattr(pursuit, "THOROUGH", pursuit.THOROUGH[:2])
         return diagrammar.loads(text).prove(claim)
 
 
@@ -157,8 +161,27 @@ def test_verdicts_on_wires_agree_with_random_distributions(model, kind, data):
         assert all(excess(random_tables(boxes, chance)) > -1e-9 for _ in range(6))
     elif verdict.truth is Truth.FALSE:
         tables = verdict.certificate.found.source
+        tables = tables.tables if isinstance(tables, Root) else tables
         if isinstance(tables, Interpretation):
             assert excess(rows_of(tables, boxes)) < 0
+
+
+@given(models(), st.data())
+def test_tuned_tables_have_the_figures_that_were_asked_for(model, data):
+    boxes, lines, count = model
+    terms = data.draw(sums(count, "kl")) + data.draw(sums(count, "kl")) or [("kl", [0], [0], [])]
+    law = joint(lines, random_tables(boxes, random.Random(data.draw(st.integers(0, 99)))))
+    figures = [round(abs(information(law, *term)), 6) for term in terms]
+    wiring = diagrammar.loads(source(boxes, lines)).scope.get("m").wiring
+    conditions = [
+        Condition(
+            Form.of(Information(*map(frozenset, term[1:]))), "==", Form((), Fraction(f"{x:f}"))
+        )
+        for term, x in zip(terms, figures, strict=True)
+    ]
+    if found := tuned(wiring, conditions, [], False):
+        law = joint(lines, rows_of(found[0].tables, boxes))
+        assert [information(law, *term) for term in terms] == pytest.approx(figures, abs=1e-9)
 
 
 PARTS = {

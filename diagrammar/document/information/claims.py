@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import cache
 from typing import TYPE_CHECKING
 
 from diagrammar.document.claims import compare_values
-from diagrammar.document.information import forms, tables, verdicts
+from diagrammar.document.information import forms, tables
 from diagrammar.document.information.reading import Reader, Unreadable
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.grammar import syntax
-from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, Inquiry
-from diagrammar.prover.information.notation import Notation
-from diagrammar.prover.information.problems import Problem
-from diagrammar.prover.information.proofs import MOST_VARIABLES, Effort
 from diagrammar.prover.trusted.information.claims import is_shannon
 from diagrammar.verdict import Truth, Verdict, unknown
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
+    from diagrammar.document.information.pursuit import Pursuit
 
 
 def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
@@ -32,62 +30,38 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
         except NoValue as lack:
             return unknown(f"{cause}, and there is no value to compute: {lack}")
     problem.check_restrictions()
-    inquiry = Inquiry(problem, claim)
-    try:
-        if (verdict := _pursue(inquiry, reader, notation, node)) is not None:
-            return verdict
-    except Inconsistent as error:
-        raise verdicts.impossible(reader, notation, error.conflict) from None
-    if inquiry.counterexample:
-        return verdicts.witnessed(reader, notation, inquiry.counterexample, Truth.FALSE)
-    if inquiry.settled:
-        return verdicts.proved(reader, notation, inquiry.proofs)
-    return unknown(what_was_tried(reader, problem))
 
+    @cache
+    def pursuit() -> Pursuit:
+        """Made on demand, since a claim that its values settle should not load the prover."""
+        from diagrammar.document.information.pursuit import Pursuit
 
-def _pursue(
-    inquiry: Inquiry, reader: Reader, notation: Notation, node: syntax.Comparison
-) -> Verdict | None:
-    """Settles the inquiry if it can, or else gives a verdict from values or from algebra."""
-    problem, measures = inquiry.problem, reader.measures.values()
+        return Pursuit(reader, notation, problem, claim)
+
+    measures = reader.measures.values()
     concrete = tables.is_concrete(problem, measures) and "±" not in node.text
     # A proof cannot tell that a concrete claim is defined nowhere, which is an error.
     defined = problem.shape.total and all(map(is_shannon, measures)) and not problem.shape.real
     # Nor is it of use against a figure, which only the value can match.
-    figures = any(
-        condition.difference.constant != 0 for clause in inquiry.open for condition in clause
-    )
-    if (
-        (not concrete or (defined and not figures))
-        and not problem.premises
-        and inquiry.advance([Effort.ORDER])
-    ):
-        return None
-    refusal = None
+    figures = any(condition.difference.constant != 0 for clause in claim for condition in clause)
+    proof_first = (not concrete or (defined and not figures)) and not problem.premises
+    if proof_first and (verdict := pursuit().by_order()) is not None:
+        return verdict
     if concrete and (tables.is_numeric(problem, measures) or problem.stand_ins):
         concrete = False
         try:
-            if (verdict := _by_values(reader.ctx, node)) is not None:
+            if (verdict := _by_values(ctx, node)) is not None:
                 return verdict
-        except LimitError as error:
-            refusal = error
-    inquiry.problem = problem if refusal else tables.with_known_values(reader, problem)
-    if inquiry.advance(QUICK):
-        return None
-    if refusal:
-        raise refusal
+        except LimitError:
+            if (verdict := pursuit().quickly(with_tables=False)) is None:
+                raise
+            return verdict
+    if (verdict := pursuit().quickly(with_tables=True)) is not None:
+        return verdict
     with suppress(LimitError):
-        if concrete and (verdict := _by_values(reader.ctx, node)) is not None:
+        if concrete and (verdict := _by_values(ctx, node)) is not None:
             return verdict
-    if problem.stand_ins:
-        from diagrammar.document.information import formulas
-
-        if (verdict := formulas.proved(inquiry.problem, notation, inquiry.open)) is not None:
-            return verdict
-    if richer := tables.with_channels(reader, inquiry.problem):
-        inquiry.attempt(richer)
-    inquiry.advance(THOROUGH)
-    return None
+    return pursuit().thoroughly()
 
 
 def _by_values(ctx: Context, node: syntax.Comparison) -> Verdict | None:
@@ -96,18 +70,3 @@ def _by_values(ctx: Context, node: syntax.Comparison) -> Verdict | None:
         if verdict.truth is not Truth.UNKNOWN:
             return verdict
     return None
-
-
-def what_was_tried(reader: Reader, problem: Problem) -> str:
-    measures = reader.measures.values()
-    wires = {wire for measure in measures for wire in measure.wires}
-    advice = "a `given` claim or a table may settle it"
-    if problem.stand_ins:
-        advice = "a claim that is not linear needs few measures, all of them finite"
-    elif wires & problem.shape.real:
-        advice = "a real wire may have infinite entropy, which no step may subtract"
-    elif not all(map(is_shannon, measures)):
-        advice = "only data processing and its kin apply to these measures"
-    elif len(wires) > MOST_VARIABLES:
-        advice = f"all of Shannon's inequalities are tried on at most {MOST_VARIABLES} variables"
-    return f"no proof was found, and no distribution among small tables; {advice}"

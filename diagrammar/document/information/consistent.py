@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from diagrammar.document.arguments import usage
+from diagrammar.document.arguments import split_arguments, usage
 from diagrammar.document.information import forms, tables, verdicts
-from diagrammar.document.information.claims import what_was_tried
+from diagrammar.document.information.pursuit import what_was_tried
 from diagrammar.document.information.reading import Reader
+from diagrammar.document.information.shapes import on_shape
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.information.decide import PROOFS, QUICK, THOROUGH, Inconsistent, satisfy
@@ -19,10 +20,16 @@ if TYPE_CHECKING:
 
 
 def consistent(ctx: Context, call: syntax.Call) -> Verdict:
-    if not call.arguments:
+    claims, named = split_arguments(call, 0, None, ("tables",))
+    if not claims:
         raise InputError("`consistent` needs at least one claim", call, usage(call))
-    reader = Reader(ctx, call.arguments)
-    premises = forms.premises(reader, call.arguments, ctx.within)
+    answer = named["tables"].text if "tables" in named else "no"
+    if answer not in ("yes", "true", "no", "false"):
+        raise InputError("`tables` is yes or no", named["tables"], usage(call))
+    if answer in ("no", "false"):
+        ctx = on_shape(ctx)
+    reader = Reader(ctx, claims)
+    premises = forms.premises(reader, claims, ctx.within)
     premises += forms.premises(reader, ctx.given)
     problem, notation = reader.finish(premises)
     problem = tables.with_known_values(reader, problem)

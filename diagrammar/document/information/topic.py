@@ -6,9 +6,16 @@ TOPIC = Topic(
     builtins=[
         Builtin(
             "consistent",
-            "consistent(CLAIM, …) in MODEL",
-            "Some distribution with the model's shape meets all the claims.",
+            "consistent(CLAIM, …, tables = no) in MODEL",
+            "Some distribution with the model's shape meets all the claims; "
+            "`tables = yes` also keeps its tables.",
             lazy("information.consistent", "consistent"),
+        ),
+        Builtin(
+            "shape",
+            "shape(MODEL)",
+            "The model with its bodies forgotten: the same graph, kinds and spaces.",
+            lazy("information.shapes", "shape"),
         ),
         Builtin(
             "bounds",

@@ -12,6 +12,7 @@ from diagrammar.document.information.reading import Reader
 from diagrammar.errors import InputError
 from diagrammar.prover.information.explanation import Explanation, broken_law
 from diagrammar.prover.information.notation import Notation
+from diagrammar.prover.information.problems import COMPUTED
 from diagrammar.prover.information.proofs import Proved
 from diagrammar.prover.trusted.information.claims import NONE, Condition
 from diagrammar.verdict import Basis, Truth, Verdict
@@ -97,4 +98,7 @@ def impossible(reader: Reader, notation: Notation, conflict: Proved) -> InputErr
     """A claim that is made of no distribution is an error, as one given impossible evidence is."""
     at = next((reader.figures[figure] for figure in conflict.figures), None)
     message = f"nothing meets the `given` claims: {conflicting(reader, notation, conflict).reason}"
-    return InputError(message, at, "`consistent(…)` tests figures")
+    hint = "`consistent(…)` tests figures"
+    if any(premise.figure == COMPUTED for premise in conflict.problem.premises):
+        hint = "the model's tables count here; write `in shape(MODEL)` to forget them"
+    return InputError(message, at, hint)

@@ -10,8 +10,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.prover.information import shannon
+from diagrammar.prover.information.bottlenecks import bottleneck
 from diagrammar.prover.information.order import lone_rows, order_path, order_rows
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, premise_rows, solve
@@ -36,6 +37,7 @@ from diagrammar.verdict import Truth
 MOST_VARIABLES = 11
 MOST_WITH_HIDDEN = 9
 MOST_TO_COPY = 5
+MOST_BOTTLENECKS = 8
 COPY_PROGRAMS = 700
 
 
@@ -102,10 +104,14 @@ class _Search:
         self.shape = problem.shape
 
     @cached_property
-    def variables(self) -> Variables:
+    def measures(self) -> list[Information]:
+        """Those that are sums of entropies."""
         measures = measures_of([Condition(self.goal, ">=", Form()), *self.problem.premises])
-        shannon_ones = [m for m in measures if isinstance(m, Information) and is_shannon(m)]
-        return Variables.of(self.shape, shannon_ones)
+        return [m for m in measures if isinstance(m, Information) and is_shannon(m)]
+
+    @cached_property
+    def variables(self) -> Variables:
+        return Variables.of(self.shape, self.measures)
 
     @cached_property
     def opaque(self) -> list[Row]:
@@ -174,6 +180,7 @@ class _Search:
     def _wide(self) -> Iterator[Proof | None]:
         if 7 <= len(self.variables) <= 9:
             yield self._complete(self.variables)
+        yield from map(self._complete, self._with_bottlenecks())
         yield from map(self._complete, self._widened(range(2, 8)))
         if 4 <= len(self.variables) <= MOST_TO_COPY:
             base = shannon.model_rows(self.variables)
@@ -194,6 +201,15 @@ class _Search:
         for wider, first in shannon.copies(self.variables, whole=False):
             for widest, second in shannon.copies(wider, whole=False):
                 yield widest, first + second
+
+    def _with_bottlenecks(self) -> Iterator[Variables]:
+        """The variables with one more: the narrowest place between the sides of some measure."""
+        variables, spaces = self.variables, self.shape.model.spaces
+        if len(variables) <= 5 and any(isinstance(space, FiniteSpace) for space in spaces):
+            pairs = [m for m in self.measures if len(m.sides) == 2][:MOST_BOTTLENECKS]
+            cuts = (bottleneck(self.shape, m).difference(variables.bits) for m in pairs)
+            for cut in filter(None, dict.fromkeys(cuts)):
+                yield Variables(self.shape, sorted([*variables.groups, cut], key=max))
 
     def _widened(self, counts: range) -> Iterator[Variables]:
         """The variables with more and more hidden wires, and at last with their groups split."""

@@ -24,6 +24,7 @@ from diagrammar.prover.information.witnesses import Witness, wirings_of
 from diagrammar.prover.trusted.evaluation import Interpretation, distribution
 from diagrammar.prover.trusted.information.claims import NONE, Condition, Form, Measure, Wires
 from diagrammar.prover.trusted.information.layers import Layer
+from diagrammar.prover.trusted.information.roots import Root
 from diagrammar.prover.trusted.information.witness import divergence_at, scalar_at
 from diagrammar.semantics.scalars.values import display, source_text
 
@@ -37,6 +38,11 @@ def steps(witness: Witness, notation: Notation) -> Iterator[Step]:
     """Together they are a whole file, in which every line passes and no kernel is abstract."""
     if isinstance(witness.source, Interpretation):
         yield from map(Step, _file(witness, [(1, witness.source)], False))
+    elif isinstance(witness.source, Root):
+        radius = f"{float(witness.source.radius):g}"
+        yield Step(f"# Interval arithmetic proves that turning some entries by at most {radius}")
+        yield Step("# meets the figures exactly. These tables are rounded, hence the tolerance.")
+        yield from map(Step, _file(witness, [(1, witness.source.tables)], True))
     else:
         yield from (Step(f"# {line}") for line in _layers(witness.source, notation))
         rounded = any(layer.coins % 1 for layer in witness.source)
@@ -45,7 +51,7 @@ def steps(witness: Witness, notation: Notation) -> Iterator[Step]:
         wires = NONE.union(*(measure.wires for measure in witness.values))
         parts = [*_parts(notation.model, wires, witness.source)]
         yield from map(Step, _file(witness, parts, rounded))
-    for measure, value in witness.values.items():
+    for measure, value in () if isinstance(witness.source, Root) else witness.values.items():
         shown = number(value) if isinstance(value, Fraction) else display(value)
         written = joined(
             [notation.measure(measure), Written(shown.text, shown.latex)], operator("==")
@@ -188,6 +194,8 @@ def values_text(witness: Witness, notation: Notation, most: int = 4) -> str:
     parts = [f"{symbol.name} = {source_text(value)}" for symbol, value in witness.point.items()]
     for measure, value in [*witness.values.items()][:most]:
         decimals = display(value).text.partition(" ≈ ")[2]
+        if isinstance(witness.source, Root):
+            decimals = f"{float(value):.6g}"
         shown = f"≈ {decimals}" if decimals else f"= {number(value).text}"
         parts.append(f"{notation.measure(measure).text} {shown}")
     return ", ".join(parts) + ", …" * (len(witness.values) > most)

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import islice, product
 from math import inf, isnan
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams.boxes import Box, Constant, Observation
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space
@@ -45,6 +45,9 @@ from diagrammar.prover.trusted.information.witness import (
 from diagrammar.semantics.scalars.operations import SIGNS
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant
 
+if TYPE_CHECKING:
+    from diagrammar.prover.trusted.information.roots import Root
+
 GLANCE = 60
 """Candidates in the first, quick look. The later searches try 10 and 100 times as many."""
 BATCH = 20
@@ -58,10 +61,13 @@ _NO_VALUE = (Undefined, CertificateError, NoValue, ArithmeticError, IndexError, 
 
 @dataclass(frozen=True, eq=False)
 class Witness:
-    """A distribution that meets the problem's premises, with each measure's exact value."""
+    """A distribution that meets the problem's premises, with each measure's value.
+
+    The values are exact, unless the tables are only known as a root.
+    """
 
     problem: Problem
-    source: Interpretation | Sequence[Layer]
+    source: Interpretation | list[Layer] | Root
     values: Mapping[Measure, Scalar]
 
     @property
@@ -149,6 +155,7 @@ class Search:
         if not (solvable and self.possible and self.sought and self.points):
             return None
         self._allow(GLANCE * 100 * STEPS_EACH)
+        guides: list[list[Layer]] = []
         with budgeted():
             if not self.entropic:
                 made = () if depth else erasures.candidates(self.problem, self._exact)
@@ -161,7 +168,23 @@ class Search:
                             return found
                     if exact := self._layered(mixture):
                         return exact
+                    guides.append(mixture)
+        # Layers know nothing of selection, which joins wires that they would leave apart.
+        if guides or (depth and self.entropic and not self.problem.shape.total):
+            return self._tuned(guides[0] if guides else [], depth)
         return None
+
+    def _tuned(self, guide: Sequence[Layer], depth: int) -> Witness | None:
+        if self.points[0] or self.problem.stand_ins:
+            return None
+        from diagrammar.prover.information.tuning import tuned
+
+        if not (found := tuned(self.model, self.problem.premises, guide, depth > 0)):
+            return None
+        root, values = found
+        if not root.knobs:
+            return self._checked(root.tables)
+        return Witness(self.problem, root, values)
 
     def _allow(self, steps: int) -> None:
         self.budget, self.trials = Budget(steps, "the search for a distribution"), EXACT_TRIALS
@@ -181,7 +204,7 @@ class Search:
             for denominator in (2, 10, 100, 1000, 10**5):
                 yield layers.as_tables(self.model, mixture, denominator)
 
-    def _layered(self, mixture: Sequence[Layer]) -> Witness | None:
+    def _layered(self, mixture: list[Layer]) -> Witness | None:
         try:
             values = layered_values(self.model, self.measures, mixture)
         except CertificateError:
@@ -331,7 +354,9 @@ class Search:
     def _confirmed(self, draft: Draft) -> Witness | None:
         self.trials -= 1
         self.budget.spend(0 if self.trials >= 0 else self.budget.steps + 1)
-        tables = draft.interpretation(self.inputs)
+        return self._checked(draft.interpretation(self.inputs))
+
+    def _checked(self, tables: Interpretation) -> Witness | None:
         try:
             budget = Budget(2_000_000, "exact evaluation")
             values = self.known | exact_values(self.model, self.sought, tables, budget)
