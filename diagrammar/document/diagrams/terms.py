@@ -38,6 +38,7 @@ STRUCTURAL: dict[str, Callable[..., Term]] = {
 
 # Past this, a concrete kernel's power is found by squaring rather than written out.
 _LONGEST_UNROLLED_POWER = 16
+_LARGEST_SQUARED = 200_000
 
 
 class _Hole(Space):
@@ -194,7 +195,8 @@ def _power(ctx: Context, node: syntax.Chain, base: Term | Sketch, times: object)
 def _repeat(ctx: Context, node: syntax.Chain, base: Term, times: object) -> Term:
     if isinstance(times, Fraction) and (times.denominator != 1 or times < 0):
         raise InputError("a diagram's power is a whole number, 0 or more", node.operands[1])
-    if not isinstance(times, Fraction) or times > _LONGEST_UNROLLED_POWER:
+    worth_squaring = base.size <= _LARGEST_SQUARED
+    if not isinstance(times, Fraction) or (times > _LONGEST_UNROLLED_POWER and worth_squaring):
         if is_concrete_and_finite(base):
             from diagrammar.document.kernels import operations
 
