@@ -187,10 +187,11 @@ def _cut(
 
     # A matched function stays if the host reads a wire of it that the pattern does not give out.
     dropped: set[int] = set()
+    given_out = set(form.outputs)
     for index in sorted(matched, reverse=True):
         box, _, written = nodes[index]
         if all(
-            wire in offers or (dropped.issuperset(host.readers[wire]) and wire not in form.outputs)
+            wire in offers or (dropped.issuperset(host.readers[wire]) and wire not in given_out)
             for wire in written
         ):
             dropped.add(index)
