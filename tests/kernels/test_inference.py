@@ -158,7 +158,7 @@ def test_do_drops_the_factor_of_its_wire(wiring, data):
     state = constant(space, space.values[0])
     nodes = [Node(state, (), (wire,)) if other is node else other for other in wiring.nodes]
     truncated = type(wiring)(wiring.spaces, nodes, (), wiring.outputs)
-    assert at_point(kernel_of(intervene(wiring, {wire: state}))) == naive(
+    assert at_point(kernel_of(intervene(wiring, [(wire, state)]))) == naive(
         truncated, (), wiring.outputs
     )
 

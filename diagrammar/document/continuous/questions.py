@@ -153,7 +153,7 @@ class Setting:
                 for wire, source in sources_of(ctx, model, action):
                     if sources.setdefault(wire, source) is not source:
                         raise InputError("this wire is set twice", action, "keep one")
-        self.model = model = intervene(model, sources) if sources else model
+        self.model = model = intervene(model, sources.items()) if sources else model
         self.evidence: list[tuple[int, Vector]] = []
         self.events: list[syntax.Expr] = []
         self.bare: list[int] = []

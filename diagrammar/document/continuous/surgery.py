@@ -24,15 +24,15 @@ from diagrammar.semantics.continuous.kernel import Kernel, finite_among
 from diagrammar.semantics.continuous.laws import Point
 from diagrammar.semantics.continuous.measures import interleaved
 from diagrammar.semantics.continuous.variables import real_coordinates
-from diagrammar.semantics.finite.interventions import intervene
+from diagrammar.semantics.finite.interventions import intervene, wire_key
 from diagrammar.semantics.finite.table import points
 
 
 def intervened(ctx: Context, model: Wiring, actions: Sequence[syntax.Expr]) -> Wiring:
     sources = [source for action in actions for source in sources_of(ctx, model, action)]
-    if len(dict(sources)) < len(sources):
+    if len({wire_key(wire) for wire, _ in sources}) < len(sources):
         raise InputError("a wire is set twice", actions[-1], "keep one")
-    return intervene(model, dict(sources))
+    return intervene(model, sources)
 
 
 def conditioned(ctx: Context, model: Wiring, events: Sequence[syntax.Expr]) -> Wiring:

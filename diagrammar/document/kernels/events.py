@@ -18,7 +18,7 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.semantics.finite.events import Event
 from diagrammar.semantics.finite.functor import kernel_of
-from diagrammar.semantics.finite.interventions import intervene
+from diagrammar.semantics.finite.interventions import intervene, wire_key
 from diagrammar.semantics.finite.table import Table, check_entries, finite, size
 
 
@@ -191,7 +191,7 @@ def _passes(
 
 def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wiring:
     """The model after `x = value`, `x = state`, or a bare `x`, which makes `x` an input."""
-    sources: dict[int, Box | None] = {}
+    sources: dict[int, tuple[int, Box | None]] = {}
     for item in items:
         match item:
             case (
@@ -206,11 +206,11 @@ def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wir
         if len(parts) != len(wires):
             raise InputError(f"expected {len(wires)} values", item, "write `(a, b)` for two wires")
         for wire, part in zip(wires, parts, strict=True):
-            if wire in sources:
+            if wire_key(wire) in sources:
                 raise InputError("this wire is set twice", item, "keep one")
             (space,) = finite([model.spaces[wire]])
-            sources[wire] = None if part is None else _source(ctx, part, space)
-    return intervene(model, sources)
+            sources[wire_key(wire)] = wire, None if part is None else _source(ctx, part, space)
+    return intervene(model, sources.values())
 
 
 def _source(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Box:

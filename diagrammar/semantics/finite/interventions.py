@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
@@ -32,11 +32,12 @@ def own_names(wiring: Wiring) -> Callable[[int], str | None]:
     return lambda wire: names.get(wire_key(wire))
 
 
-def intervene(wiring: Wiring, sources: Mapping[int, Box | None]) -> Wiring:
+def intervene(wiring: Wiring, sources: Collection[tuple[int, Box | None]]) -> Wiring:
     """Each of these wires comes from its state or, for None, from a new input after the others."""
-    cut = {wire for wire in sources if not isinstance(wire, Alias)}
+    cut = {wire for wire, _ in sources if not isinstance(wire, Alias)}
     given = cut.intersection(wiring.inputs)
-    inputs = [*wiring.inputs, *(w for w in sources if sources[w] is None and w not in given)]
+    fed = [wire for wire, state in sources if state is None and wire_key(wire) not in given]
+    inputs = [*wiring.inputs, *fed]
     builder = WiringBuilder(wiring.spaces_of(inputs))
     here = dict(zip(map(wire_key, inputs), builder.inputs, strict=True))
 
@@ -46,7 +47,7 @@ def intervene(wiring: Wiring, sources: Mapping[int, Box | None]) -> Wiring:
                 here[wire_key(wire)] = Alias(*moved([wire.of]))
         return tuple([here[wire_key(wire)] for wire in wires])
 
-    for wire, state in sources.items():
+    for wire, state in sources:
         if state is not None:
             (here[wire_key(wire)],) = builder.add(state, ())
     for box, read, written in wiring.nodes:
