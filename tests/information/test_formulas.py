@@ -14,6 +14,12 @@ ln(2) * I(x; z) <= ln(2) * I(x; y) in chain
 I(x; y) / H(x) != 2 in chain
 I(x; z) / H(x) <= 0.3 given I(x; y) / H(x) == 0.3 in chain
 I[tv](x; z)^2 <= I[tv](x; y) in chain
+D(p || q) >= 2 * D[tv](p || q)^2 / ln(2)
+D(q || p) >= D[tv](p || q)^2
+D[tv](p ; k || q ; k) <= sqrt(ln(2) * D(p || q) / 2)
+I[tv](x; z) <= sqrt(ln(2) * I(x; y) / 2) in chain
+I[tv](x; y) <= 0.2 given I(x; y) <= 0.1 in chain
+D[tv](p || q) <= 0.2 given D(p || q) <= 0.1
 """
 FALSE = """
 I(x; y) / I(x; z) <= 1 in chain
@@ -21,6 +27,10 @@ I(x; z) / I(x; y) < 1 in chain
 I(x; z)^2 <= I(x; y) in chain
 a * I(x; y) >= I(x; z) in chain
 consistent(I(x; z) / H(x) == 0.8, I(x; y) / H(x) == 0.3) in chain
+D(p || q) >= 3 * D[tv](p || q)^2
+D[tv](p || q) <= sqrt(D(p ; k || q ; k))
+consistent(I[tv](x; y) == 0.4, I(x; y) == 0.1) in chain
+consistent(D[tv](p || q) == 0.4, D(p || q) == 0.1)
 """
 
 
@@ -48,3 +58,21 @@ def test_a_ratio_that_is_defined_nowhere_is_an_error(models):
 
 def test_a_measure_that_may_be_infinite_is_no_parameter(models, briefly):
     assert models.prove("exp(-H(x)) > 0 in reals").truth is not Truth.TRUE
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sqrt(D(p || q)) < sqrt(D(p || q)) + 1",
+        "if(D(p || q) < oo, D(p || q), 0) >= D[tv](p || q)^2",
+        "exp(-D(p || q)) * D[tv](p || q) > 0 given D[tv](p || q) > 0",
+    ],
+)
+def test_what_fails_only_at_infinity_is_not_proved(models, briefly, claim):
+    assert models.prove(claim).truth is not Truth.TRUE
+
+
+def test_pinskers_inequality_is_named(models):
+    verdict = models.prove("D[tv](p ; k || q ; k) <= sqrt(D(p || q))")
+    assert verdict.reason == "by arithmetic, since D(p || q) >= 2*D[tv](p ; k || q ; k)^2/ln(2)"
+    assert "Pinsker's inequality" in [step.reason for step in verdict.steps]

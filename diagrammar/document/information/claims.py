@@ -61,7 +61,7 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
     with suppress(LimitError):
         if concrete and (verdict := _by_values(ctx, node)) is not None:
             return verdict
-    return pursuit().thoroughly()
+    return pursuit().thoroughly(node)
 
 
 def _by_values(ctx: Context, node: syntax.Comparison) -> Verdict | None:

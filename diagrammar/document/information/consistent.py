@@ -38,7 +38,7 @@ def consistent(ctx: Context, call: syntax.Call) -> Verdict:
         witness = satisfy(problem, QUICK)
         if not witness and (richer := tables.with_channels(reader, problem)):
             satisfy(richer, PROOFS)
-        if not witness and problem.stand_ins:
+        if not witness and problem.needs_algebra():
             from diagrammar.document.information import formulas
 
             if (conflict := formulas.conflict(reader, problem, notation)) is not None:

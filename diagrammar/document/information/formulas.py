@@ -1,7 +1,7 @@
 """Claims that are not linear in their measures, such as `I(x; y) / H(x) <= 1`.
 
 Each finite measure becomes a non-negative parameter. Linear facts about them are proved and
-replayed, and the prover for numbers then has those facts as its givens.
+replayed, and the prover for numbers then has those facts, and Pinsker's inequality, as its givens.
 """
 
 from __future__ import annotations
@@ -21,12 +21,19 @@ from diagrammar.display import Step
 from diagrammar.document.information.reading import Reader
 from diagrammar.document.information.verdicts import cannot_hold
 from diagrammar.prover.information.explanation import Explanation
-from diagrammar.prover.information.notation import Notation, balanced
+from diagrammar.prover.information.notation import Notation, Written, balanced
 from diagrammar.prover.information.problems import Problem
-from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds
+from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, prove
 from diagrammar.prover.numbers.compare import Comparison, compare
-from diagrammar.prover.trusted.information.claims import Condition, Form, Measure, measures_of
+from diagrammar.prover.trusted.information.claims import (
+    Condition,
+    Form,
+    Information,
+    Measure,
+    measures_of,
+)
 from diagrammar.prover.trusted.information.replay import is_finite
+from diagrammar.semantics.divergences import KL, TV
 from diagrammar.semantics.scalars.operations import add, multiply, order
 from diagrammar.semantics.scalars.parameters import parameter
 from diagrammar.semantics.scalars.values import Undefined, is_constant, to_sympy
@@ -39,19 +46,28 @@ _TRIVIAL = Condition(Form(), ">=", Form())
 
 
 class _Fact(NamedTuple):
+    """`pinsker` is that inequality, written out. It has a proof only if it needs another law."""
+
     condition: Condition
-    proof: Proved
+    proof: Proved | None
+    pinsker: Written | None = None
 
 
 def proved(
-    problem: Problem, notation: Notation, claim: Sequence[list[Condition]]
+    problem: Problem, notation: Notation, claim: Sequence[list[Condition]], arithmetic: bool
 ) -> Verdict | None:
-    """A true verdict, if one is found. Raises `Undefined` if the claim is defined nowhere."""
+    """A true verdict, if one is found. Raises `Undefined` if the claim is defined nowhere.
+
+    One measure may be infinite if the claim is plain `arithmetic`, and is then true outright.
+    """
     conditions = [condition for clause in claim for condition in clause]
-    if not (algebra := _Algebra.of(problem, notation, conditions)):
+    if not (algebra := _Algebra.of(problem, notation, conditions, int(arithmetic))):
         return None
-    facts = [*algebra.facts(conditions)]
-    algebra.decide(_TRIVIAL, [*problem.premises, *(fact.condition for fact in facts)])
+    if not all(any(map(algebra.holds_at_infinity, clause)) for clause in claim):
+        return None
+    facts = [*algebra.facts(problem, conditions)]
+    if not algebra.infinite:
+        algebra.decide(_TRIVIAL, [*problem.premises, *(fact.condition for fact in facts)])
     parts = []
     for clause in claim:
         for option in clause:
@@ -67,10 +83,9 @@ def proved(
 
 def conflict(reader: Reader, problem: Problem, notation: Notation) -> Verdict | None:
     """A false verdict, if no numbers meet both the figures and the model's linear facts."""
-    laws = problem.keeping(())
-    if not (algebra := _Algebra.of(laws, notation, problem.premises)):
+    if not (algebra := _Algebra.of(problem, notation, ())):
         return None
-    facts = [*algebra.facts(problem.premises)]
+    facts = [*algebra.facts(problem.keeping(()), problem.premises)]
 
     def clash(figures: Sequence[int], some: Sequence[_Fact]) -> bool:
         known = [*problem.keeping(figures).premises, *(fact.condition for fact in some)]
@@ -84,6 +99,16 @@ def conflict(reader: Reader, problem: Problem, notation: Notation) -> Verdict | 
         return None
     used = _fewest(facts, partial(clash, figures)) or ()
     return _verdict(Truth.FALSE, cannot_hold(reader, figures), used, notation, None)
+
+
+def _bounded(problem: Problem) -> Iterator[Measure]:
+    """The measures that a premise keeps below a number."""
+    for premise in problem.premises:
+        form, operator = premise.difference, premise.operator
+        if len(form.terms) == 1 and isinstance(form.constant, Fraction):
+            ((weight, measure),) = form.terms
+            if (weight < 0 and operator != "!=") or (weight and operator == "=="):
+                yield measure
 
 
 def _fewest(items: Sequence[T], enough: Callable[[Sequence[T]], bool]) -> Sequence[T] | None:
@@ -100,18 +125,22 @@ def _verdict(
     truth: Truth, head: str, facts: Sequence[_Fact], notation: Notation, rest: Verdict | None
 ) -> Verdict:
     def steps() -> Iterator[Step]:
-        for condition, proof in facts:
-            yield from Explanation(proof, notation).steps(condition)
+        for condition, proof, pinsker in facts:
+            if proof:
+                claim = balanced(proof.goal, ">=") if pinsker else condition
+                yield from Explanation(proof, notation).steps(claim)
+            if pinsker:
+                yield notation.step(pinsker, "Pinsker's inequality", [condition.difference])
         yield from () if rest is None else rest.steps
 
-    listed = " and ".join(notation.condition(fact.condition).text for fact in facts)
+    listed = " and ".join((f.pinsker or notation.condition(f.condition)).text for f in facts)
     basis = Basis.COMPUTER_ALGEBRA if rest is None else rest.basis
     return Verdict(truth, f"{head}, since {listed or 'no measure is negative'}", basis, steps)
 
 
 class _Algebra:
     def __init__(self, problem: Problem, notation: Notation, measures: Sequence[Measure]) -> None:
-        self.problem, self.notation = problem, notation
+        self.notation = notation
         self.symbols: dict[Measure, Any] = {}
         for measure in measures:
             name = notation.measure(measure).text
@@ -119,13 +148,26 @@ class _Algebra:
                 name += "'"
             self.symbols[measure] = parameter(name, Interval(Fraction(0), None, True))
         self.renaming = {old: self.symbols[m] for old, m in problem.stand_ins.items()}
+        unbounded = self.symbols.keys() - set(_bounded(problem))
+        self.infinite = [self.symbols[m] for m in unbounded if not is_finite(problem.shape, m)]
 
     @staticmethod
-    def of(problem: Problem, notation: Notation, claims: Sequence[Condition]) -> _Algebra | None:
+    def of(
+        problem: Problem, notation: Notation, claims: Sequence[Condition], infinite: int = 0
+    ) -> _Algebra | None:
         measures = [*dict.fromkeys([*problem.measures, *measures_of(claims)])]
-        if len(measures) > MOST_MEASURES or not all(is_finite(problem.shape, m) for m in measures):
+        if len(measures) > MOST_MEASURES:
             return None
-        return _Algebra(problem, notation, measures)
+        algebra = _Algebra(problem, notation, measures)
+        return algebra if len(algebra.infinite) <= infinite else None
+
+    def holds_at_infinity(self, claim: Condition) -> bool:
+        """Whether an infinite measure, if there is one, makes only the larger side infinite."""
+        left, right = (to_sympy(self.scalar(side)) for side in (claim.left, claim.right))
+        return all(
+            left.xreplace({symbol: sympy.oo}) == sympy.oo and not right.has(symbol, sympy.oo)
+            for symbol in self.infinite
+        )
 
     def scalar(self, form: Form) -> Scalar:
         terms = [multiply([Fraction(c), self.symbols[measure]]) for c, measure in form.terms]
@@ -142,17 +184,17 @@ class _Algebra:
             return self.decide(claim, [*known, *(f.condition for f in facts)]).truth is Truth.TRUE
         return False
 
-    def facts(self, claims: Sequence[Condition]) -> Iterator[_Fact]:
+    def facts(self, problem: Problem, claims: Sequence[Condition]) -> Iterator[_Fact]:
         """Which measures are below which, their bounds, and the signs of the claims' factors."""
         singles = [Form.of(measure) for measure in self.symbols]
         forms = [*singles, *(form * -1 for form in singles)]
         forms += [one - other for one, other in permutations(singles, 2)]
         forms += [form * sign for c in claims for form in self._factors(c) for sign in (1, -1)]
         linear = replace(
-            self.problem,
+            problem,
             premises=tuple(
                 premise
-                for premise in self.problem.premises
+                for premise in problem.premises
                 if to_sympy(premise.difference.constant).free_symbols.isdisjoint(self.renaming)
             ),
             stand_ins={},
@@ -166,6 +208,32 @@ class _Algebra:
                         best = proof
             if best and not (form in singles and best.bound.constant == 0):
                 yield _Fact(balanced(form - Form(constant=best.bound.constant), ">="), best)
+        yield from self._pinsker(linear)
+
+    def _pinsker(self, linear: Problem) -> Iterator[_Fact]:
+        """`D >= 2 tv² / ln 2` in bits, for each KL measure that is above one of the same laws."""
+        for large, small in permutations(self.symbols, 2):
+            if (large.divergence, small.divergence) != (KL, TV):
+                continue
+            least = Form(constant=2 * self.symbols[small] ** 2 / sympy.log(2))
+            condition = Condition(Form.of(large), ">=", least)
+            d, tv = self.notation.measure(large), self.notation.measure(small)
+            written = Written(
+                f"{d.text} >= 2*{tv.text}^2/ln(2)",
+                rf"{d.latex} \ge \frac{{2}}{{\ln 2}} {tv.latex}^2",
+            )
+            middles = [replace(small, divergence=KL)]
+            if not isinstance(small, Information):
+                # Total variation is symmetric.
+                swapped: dict[str, Any] = {"first": small.second, "second": small.first}
+                middles.append(replace(small, divergence=KL, **swapped))
+            if large in middles:
+                yield _Fact(condition, None, written)
+                continue
+            gaps = (Form.of(large) - Form.of(middle) for middle in middles)
+            proofs = (prove(linear, gap, False, Effort.ORDER) for gap in gaps)
+            if proof := next(filter(None, proofs), None):
+                yield _Fact(condition, proof, written)
 
     def _factors(self, claim: Condition) -> Iterator[Form]:
         """The linear factors of the difference, once it is over one denominator."""

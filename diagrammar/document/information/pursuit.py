@@ -7,12 +7,15 @@ from contextlib import contextmanager
 
 from diagrammar.document.information import tables, verdicts
 from diagrammar.document.information.reading import Reader
+from diagrammar.grammar import syntax
 from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, Inquiry
 from diagrammar.prover.information.notation import Notation
 from diagrammar.prover.information.problems import Problem
 from diagrammar.prover.information.proofs import MOST_VARIABLES, Effort
 from diagrammar.prover.trusted.information.claims import Condition, is_shannon
 from diagrammar.verdict import Truth, Verdict, unknown
+
+_CONTINUOUS = ("sqrt", "exp", "ln", "log", "log2")
 
 
 class Pursuit:
@@ -34,12 +37,15 @@ class Pursuit:
             self.inquiry.advance(QUICK)
         return self._verdict()
 
-    def thoroughly(self) -> Verdict:
+    def thoroughly(self, node: syntax.Comparison) -> Verdict:
         inquiry, problem = self.inquiry, self.inquiry.problem
-        if problem.stand_ins:
+        if problem.needs_algebra(self.reader.measures.values()):
             from diagrammar.document.information import formulas
 
-            if (verdict := formulas.proved(problem, self.notation, inquiry.open)) is not None:
+            verdict = formulas.proved(
+                problem, self.notation, inquiry.open, self._is_arithmetic(node)
+            )
+            if verdict is not None:
                 return verdict
         with self._possible():
             if richer := tables.with_channels(self.reader, problem):
@@ -47,6 +53,16 @@ class Pursuit:
             inquiry.advance(THOROUGH)
         verdict = self._verdict()
         return unknown(what_was_tried(self.reader, problem)) if verdict is None else verdict
+
+    def _is_arithmetic(self, node: syntax.Expr) -> bool:
+        """A formula is read as if its measures were finite, which would settle an `if` wrongly."""
+        if isinstance(node, syntax.Call):
+            if node in self.reader.measures:
+                return True
+            name = syntax.callee(node) or ""
+            if name not in _CONTINUOUS or self.reader.ctx.scope.get(name) is not None:
+                return False
+        return all(map(self._is_arithmetic, syntax.children(node)))
 
     @contextmanager
     def _possible(self) -> Iterator[None]:

@@ -12,6 +12,7 @@ from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.limits import OutOfWork
 from diagrammar.prover.trusted.information.claims import Condition, Measure, measures_of
 from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.semantics.divergences import KL, TV
 
 COMPUTED = -1
 """The figure of a premise that follows from the model's tables."""
@@ -39,6 +40,11 @@ class Problem:
     @property
     def measures(self) -> list[Measure]:
         return [*dict.fromkeys([*measures_of(self.premises), *self.stand_ins.values()])]
+
+    def needs_algebra(self, others: Iterable[Measure] = ()) -> bool:
+        """Whether it has a formula, or measures that Pinsker's inequality may relate."""
+        divergences = [measure.divergence for measure in (*self.measures, *others)]
+        return bool(self.stand_ins) or (KL in divergences and TV in divergences)
 
     def is_restriction(self, premise: Condition) -> bool:
         symbols = getattr(premise.difference.constant, "free_symbols", ())
