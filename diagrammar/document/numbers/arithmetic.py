@@ -47,8 +47,10 @@ def chain(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
 
 def _product(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
     if all(isinstance(operand, Fraction) and operand for operand in operands):
-        pairs = zip(["*", *node.operators], operands, strict=True)
-        return operations.multiply([x if sign == "*" else 1 / x for sign, x in pairs])
+        total, *rest = operands
+        for sign, x in zip(node.operators, rest, strict=True):
+            total = operations.allowed(total * x if sign == "*" else total / x)
+        return total
     written = zip(node.operands, operands, strict=True)
     absorb = all(_from_logarithm(part) for part, value in written if infinite_sign(value))
     factors = [operands[0]]

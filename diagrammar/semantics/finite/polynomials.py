@@ -48,7 +48,14 @@ def variables(ring: Any) -> list[Scalar]:
 def into(ring: Any, entry: Entry) -> Entry:
     if isinstance(entry, int) or entry.context() is ring:
         return entry
-    return entry.project_to_context(ring)
+    positions = map(_positions(ring).__getitem__, entry.context().names())
+    return entry.project_to_context(ring, dict(enumerate(positions)))
+
+
+@lru_cache(maxsize=32)
+def _positions(ring: Any) -> dict[str, int]:
+    """flint would list a large ring's names again for each entry."""
+    return {name: position for position, name in enumerate(ring.names())}
 
 
 def terms(entry: Entry) -> int:
