@@ -117,3 +117,21 @@ def test_facts_from_tables_hold_however_the_other_kernels_are_filled_in(one, two
     for left, _, right, _ in facts:
         excess = value_of(left - right, values, {})
         assert approximate(excess) > -1e-9
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "H(y | y = 0) <= 1 + I(x; y) in m",
+        "H[tv](y | y = 0) < I(x; y) within 1 in m",
+        "D[tv](x | y = 0 || x | y = 1) <= 1 in m",
+        "I(x; y) <= H(x) in condition(m, y = 0)",
+    ],
+)
+def test_evidence_that_no_parameter_makes_possible_is_an_error(claim):
+    model = diagrammar.loads(
+        "space B = {0, 1}\nparam a in [0, 1]\nkernel p : B = [[0, 1]]\n"
+        "kernel k : B -> B = [[1 - a, a], [0, 1]]\ndiagram m {\nx ~ p\ny ~ k(x)\n}"
+    )
+    with pytest.raises(diagrammar.InputError, match="impossible"):
+        model.prove(claim)

@@ -11,7 +11,7 @@ from diagrammar.document.information import forms, tables
 from diagrammar.document.information.reading import Reader, Unreadable
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.grammar import syntax
-from diagrammar.prover.trusted.information.claims import is_shannon
+from diagrammar.prover.trusted.information.claims import Contrast, is_shannon
 from diagrammar.verdict import Truth, Verdict, unknown
 
 if TYPE_CHECKING:
@@ -56,12 +56,23 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
             if (verdict := pursuit().quickly(with_tables=False)) is None:
                 raise
             return verdict
+    if concrete:
+        _require_possible(reader, problem.shape.total)
     if (verdict := pursuit().quickly(with_tables=True)) is not None:
         return verdict
     with suppress(LimitError):
         if concrete and (verdict := _by_values(ctx, node)) is not None:
             return verdict
     return pursuit().thoroughly(node)
+
+
+def _require_possible(reader: Reader, total: bool) -> None:
+    """Computing a measure raises an `InputError` if its evidence is impossible."""
+    for call, measure in reader.measures.items():
+        evidence = isinstance(measure, Contrast) or getattr(measure, "event", None)
+        if measure.wires and (evidence or not total):
+            with suppress(NoValue, LimitError):
+                reader.ctx.scalar(call)
 
 
 def _by_values(ctx: Context, node: syntax.Comparison) -> Verdict | None:
