@@ -42,6 +42,12 @@ class Context:
         inner.locals = {**self.locals, **values}
         return inner
 
+    def with_model(self, model: Term) -> Context:
+        """The same context, in which what follows `in` stands for this diagram."""
+        inner = self.bind({})
+        inner._models = dict.fromkeys(self.suffixes["in"], model)
+        return inner
+
     def suffix(self, word: str) -> Sequence[syntax.Expr]:
         self.read.add(word)
         return self.suffixes.get(word, ())

@@ -36,7 +36,4 @@ def shape(ctx: Context, call: syntax.Call) -> Term:
 
 def on_shape(ctx: Context) -> Context:
     """The context in which the model after `in` has lost its bodies."""
-    inner = ctx.bind({})
-    if ctx.has_model and (node := ctx.setting):
-        inner._models = {node: _shape_of(ctx, node)}
-    return inner
+    return ctx.with_model(_shape_of(ctx, ctx.setting)) if ctx.setting else ctx
