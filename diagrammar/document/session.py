@@ -52,6 +52,13 @@ def run_file(
         from diagrammar.document.chyp.run import results
 
         yield from results(source, scope)
+    elif path.suffix.lower() == ".bif":
+        from diagrammar.document.imports import declare_file
+
+        try:
+            declare_file(path, scope)
+        except InputError as error:
+            yield error
     else:
         yield from run(source, scope, on_start)
 

@@ -19,7 +19,7 @@ _UNITS = EM / 10
 _cached = lru_cache(maxsize=20_000)
 
 _NAME = re.compile(r"([^\W\d_]+)(?:_([^\W_]+)|(\d+))?('*)")
-_SPELLINGS = {"-": "−", "*": "·", "||": "‖", "<=": "≤", ">=": "≥", "==": "="}
+_SPELLINGS = {"-": "−", "*": "·", "||": "‖", "<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
 _SPACED = {
     "⊢": 3.2,
     "=": 2.8,
@@ -192,7 +192,7 @@ def join(*labels: Label) -> Label:
 @_cached
 def expression(source: str, italic: bool = False) -> Label:
     """Names and signs, as in `I(x; y | z)` or `(np\\s)/np`. Spacing follows the signs."""
-    tokens = re.findall(r"\d+\.\d+|[\w']+|\^\d+|[<>=|]=|\|\||\S", printable(source))
+    tokens = re.findall(r"\d+\.\d+|[\w']+|\^\d+|[<>=|!]=|\|\||\S", printable(source))
     pieces = []
     for before, token in zip(["", *tokens], tokens, strict=False):
         operand = before[-1:].isalnum() or before[-1:] in (")", "]", "'")

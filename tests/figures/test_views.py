@@ -157,6 +157,10 @@ def test_a_plot_follows_the_formula(document):
         assert information == pytest.approx(1 - entropy, abs=1e-9)
 
 
+def test_a_quantity_that_equals_the_parameter_is_still_a_curve(document):
+    assert len(curves(document.draw("plot(a^2, 2*a - a)"))) == 2
+
+
 def test_a_plot_has_a_gap_where_there_is_no_value(document):
     assert len(curves(document.draw("plot((a - 1/2) / (a - 1/2) * b, a, b = 1)"))) == 2
 

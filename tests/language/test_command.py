@@ -90,3 +90,11 @@ def test_output_never_replaces_an_input_or_leaves_a_part(file, tmp_path):
             write_output(tmp_path / target, "new", [source])
     assert source.read_text() == "kept"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.diag", "folder", "link.svg"]
+
+
+def test_a_network_is_checked_as_a_network(command, tmp_path):
+    path = tmp_path / "coin.bif"
+    head = "variable x { type discrete [2] {a, b}; }\nprobability (x) { table "
+    for row, status in [("0.5, 0.5; }", 0), ("0.5, 0.9; }", 2)]:
+        path.write_text(head + row)
+        assert command("check", path).exit_code == status

@@ -117,6 +117,7 @@ def plot(ctx: Context, call: syntax.Call) -> Plot:
     if (
         axis is None
         and len(quantities) > 1
+        and isinstance(quantities[-1], syntax.Name)
         and getattr(ctx.scalar(quantities[-1]), "is_Symbol", False)
     ):
         axis = _parameter(ctx, quantities.pop())
