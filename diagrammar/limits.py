@@ -69,9 +69,11 @@ class _Watchdog:
 
         arguments = ctypes.c_ulong(thread), ctypes.py_object(OutOfWork)
         interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-        if self.deadlines.get(thread) == deadline:
-            # Leave time to unwind, then insist: a handler for an inner limit may swallow this one.
-            self.deadlines[thread] = time.process_time() + 1
+        # Leave time to unwind, then insist: a handler for an inner limit may swallow this one.
+        again = time.process_time() + 1
+        # No call stands between the test and the interrupt, so the thread cannot leave its block.
+        if self.deadlines[thread] == deadline:
+            self.deadlines[thread] = again
             interrupt(*arguments)
 
 
