@@ -119,5 +119,7 @@ PIECES = [
 
 @given(st.lists(st.sampled_from(PIECES), max_size=25) | st.lists(st.text(max_size=4), max_size=9))
 def test_any_text_gives_results_or_located_errors(pieces):
-    document = diagrammar.loads("space X\nkernel a : X -> X\n" + " ".join(pieces), strict=False)
+    # Text that starts with an operator goes on with the line before it.
+    prelude = "space X\nkernel a : X -> X\nshow a\n"
+    document = diagrammar.loads(prelude + " ".join(pieces), strict=False)
     assert all(error.at.line >= 3 and error.at.column >= 1 for error in document.errors)
