@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 import sympy
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy import integrate, stats
 
@@ -157,6 +157,12 @@ SHAPES = [
 ]
 
 
+def precedes(left, right, strict):
+    gap = sympy.simplify(right - left)
+    return gap > 0 if strict else gap >= 0
+
+
+@example(2**X, sympy.Rational(-1, 2), sympy.Integer(2), ">")
 @given(st.sampled_from(SHAPES), halves, halves, st.sampled_from([">", ">=", "=="]))
 def test_solved_cases_are_disjoint_and_cover_the_condition(shape, slope, offset, relation):
     condition = Condition(slope * shape + offset, relation)
@@ -164,8 +170,8 @@ def test_solved_cases_are_disjoint_and_cover_the_condition(shape, slope, offset,
     for at in (sympy.Rational(n, 2) for n in range(-5, 6) if n):
         count = sum(
             not case.piece.conditions
-            and all(at > low if strict else at >= low for low, strict in case.lows)
-            and all(at < high if strict else at <= high for high, strict in case.highs)
+            and all(precedes(low, at, strict) for low, strict in case.lows)
+            and all(precedes(at, high, strict) for high, strict in case.highs)
             and all(sympy.simplify(root - at) == 0 for root in case.roots)
             for case in cases
         )
