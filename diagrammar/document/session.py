@@ -34,7 +34,6 @@ from diagrammar.verdict import Truth, Verdict, unknown
 Outcome = Result | InputError
 
 _RECURSION_LIMIT = 40 * limits.NESTING
-_CALCULI = ("L", "L*", "AB", "NL", "LP")
 _CLAIM_SUFFIXES = ("within", "given", "using", "in")
 _REQUEST_SUFFIXES = {"draw": (*_CLAIM_SUFFIXES, "as", "with"), "import": ("as", "with")}
 
@@ -242,5 +241,9 @@ def _refuse_ignored_suffixes(ctx: Context, words: tuple[str, ...]) -> None:
         if word in ctx.suffixes and word not in ctx.read:
             message = f"`{word}` does not apply to this kind of statement"
             raise InputError(message, ctx.suffixes[word][0], "remove it")
-    if ctx.has_model and "in" not in ctx.read and ctx.suffixes["in"][0].text not in _CALCULI:
-        ctx.model_term  # noqa: B018  # A slip in a model's name is an error even where it is unused.
+    if ctx.has_model and "in" not in ctx.read:
+        from diagrammar.lambek.types import Calculus
+
+        # A slip in a model's name is an error even where it is unused.
+        if ctx.suffixes["in"][0].text not in list(Calculus):
+            ctx.model_term  # noqa: B018
