@@ -112,7 +112,7 @@ def contraction_at(
     def refine(bits: int) -> Any:
         return enclose(low, bits).ball.union(enclose(high, bits).ball)
 
-    key = "contraction", *((mass, *row) for mass, row in support)
+    key = "contraction at a prior", *((mass, *row) for mass, row in support)
     return Enclosed("contraction", r"\eta", refine, max_bits=64, key=key)
 
 

@@ -53,7 +53,7 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         if not kept.enclosure(24).is_finite():
             raise Unbounded(f"no bound was found for {kept._sympystr(None)}, which may diverge")
         text, latex = kept._sympystr(None), sympy.latex(kept)
-        return Enclosed(text, latex, kept.enclosure, max_bits=BITS, key=sympy.srepr(kept.args))
+        return Enclosed(text, latex, kept.enclosure, max_bits=BITS, key=("kept", *kept.args))
 
     @property
     def bound_symbols(self) -> list[Expr]:

@@ -25,7 +25,8 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
     """A finite real. `refine(bits)` gives an `arb` ball that certainly holds it.
 
     The ball should have about that many correct bits, and may be wider when the method has reached
-    its limit. No more than `max_bits` are asked for. Two constants with one `key` are equal.
+    its limit. No more than `max_bits` are asked for. Two constants with one `key` are equal,
+    so a key holds the values that define the constant, and never their text: names repeat.
     """
 
     is_real = is_commutative = True
