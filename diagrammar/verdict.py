@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Any, TypeAlias
 
 from diagrammar.display import Display, Pictured, Step, tex_text
+
+Scalar: TypeAlias = Any
 
 
 class Truth(StrEnum):
@@ -39,6 +42,13 @@ class Verdict(Pictured):
     axioms: tuple[str, ...] = ()
     flawed: bool = False
     """Of an unknown verdict: a written proof of the claim has a wrong step."""
+    conditions: tuple[Scalar, ...] = ()
+    """The claim is made only at the parameters where none of these is 0."""
+
+    def where(self, conditions: Iterable[Scalar]) -> Verdict:
+        """The same verdict, on a claim that is made only under these conditions too."""
+        merged = tuple(dict.fromkeys((*self.conditions, *conditions)))
+        return self if merged == self.conditions else replace(self, conditions=merged)
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -78,4 +88,4 @@ def all_of(verdicts: Iterable[Verdict]) -> Verdict:
         lambda: [step for part in parts for step in part.steps],
         tuple(part.certificate for part in parts),
         tuple(dict.fromkeys(axiom for part in parts for axiom in part.axioms)),
-    )
+    ).where(condition for part in parts for condition in part.conditions)

@@ -54,7 +54,7 @@ def compare_values(ctx: Context, node: syntax.Comparison) -> Verdict:
         verdict = claims.decide(ctx, node, arrows)
         if verdict.basis not in (None, Basis.CERTIFICATE):
             ctx.working.append(lambda: _sums(node.operands, arrows))
-        if verdict.truth is Truth.TRUE and ctx.nonzero and "given" in ctx.suffixes:
+        if verdict.truth is Truth.TRUE and ctx.conditions and "given" in ctx.suffixes:
             _compare(ctx, Fraction(0), "==", Fraction(0))  # An error if it is defined nowhere.
         return verdict
     for reason in filter(None, node.reasons):
@@ -115,7 +115,9 @@ def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdic
         from diagrammar.prover.numbers.compare import compare
 
         given = list(constraints(ctx))
-        return compare(left, operator, right, within=ctx.within, nonzero=ctx.nonzero, given=given)
+        return compare(
+            left, operator, right, within=ctx.within, nonzero=ctx.conditions, given=given
+        )
     for side in (left, right):
         if isinstance(side, Comparable) and not is_scalar(side):  # sympy has a `compare` too.
             return side.compare(ctx, left, operator, right)
@@ -135,6 +137,6 @@ def _as_number(ctx: Context, value: object) -> object:
         from diagrammar.semantics.finite.functor import kernel_of
 
         table = kernel_of(value.wiring)
-        ctx.nonzero += table.nonzero
+        ctx.conditions += table.nonzero
         return table.entry(0, 0)
     return value

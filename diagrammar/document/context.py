@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from typing import Generic, NamedTuple, TypeVar
 
 from diagrammar.diagrams.spaces import Scalar, Spaces
 from diagrammar.diagrams.terms import Term
@@ -14,11 +15,25 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.verdict import Verdict
 
+Value = TypeVar("Value")
+
+
+class Partial(NamedTuple, Generic[Value]):
+    """A value, which exists only at the parameters where no scalar of `conditions` is 0.
+
+    Conditions come from the partial operations that the user wrote, such as a division or
+    evidence after a bar. The poles and branches of a closed form are never among them.
+    """
+
+    value: Value
+    conditions: tuple[Scalar, ...] = ()
+
 
 class Context:
-    """`nonzero` collects the scalars that must not be zero for the statement's values to exist.
+    """`conditions` are those of the one value that is being built, as `Partial` describes them.
 
-    `working` collects, unevaluated, the sums that `--explain` shows for them.
+    A value has the conditions of its parts. `apart` builds a part that keeps its own.
+    `working` collects, unevaluated, the sums that `--explain` shows.
     `remarks` are what a reader must be told with the result.
     A suffix is marked in `read` when asked for, so that none can be ignored in silence.
     """
@@ -29,11 +44,11 @@ class Context:
         self.scope = scope
         self.suffixes = suffixes or {}
         self.locals: Mapping[str, object] = {}
-        self.nonzero: list[Scalar] = []
+        self.conditions: list[Scalar] = []
         self.working: list[Callable[[], Iterable[Step]]] = []
         self.remarks: list[str] = []
         self.read: set[str] = set()
-        self._models: dict[syntax.Expr, Term] = {}
+        self._models: dict[syntax.Expr, Partial[Term]] = {}
 
     def bind(self, values: Mapping[str, object]) -> Context:
         """The same context with more bound variables, which hide declared names."""
@@ -42,10 +57,30 @@ class Context:
         inner.locals = {**self.locals, **values}
         return inner
 
+    def apart(self, build: Callable[[Context], Value]) -> Partial[Value]:
+        """What `build` makes, with its conditions, which this context does not take on."""
+        inner = self.bind({})
+        inner.conditions = []
+        return Partial(build(inner), tuple(dict.fromkeys(inner.conditions)))
+
+    def use(self, part: Partial[Value]) -> Value:
+        """Make the part's conditions those of the value being built too."""
+        self.conditions += part.conditions
+        return part.value
+
+    def inside(self, closure: values.Closure) -> Context:
+        """The context for a formula's body: the names of its declaration, and this value."""
+        declared = closure.context
+        inner = self.bind({})
+        inner.scope, inner.locals = declared.scope, declared.locals
+        inner.suffixes = {**self.suffixes, **declared.suffixes}
+        inner._models = declared._models if "in" in declared.suffixes else self._models
+        return inner
+
     def with_model(self, model: Term) -> Context:
         """The same context, in which what follows `in` stands for this diagram."""
         inner = self.bind({})
-        inner._models = dict.fromkeys(self.suffixes["in"], model)
+        inner._models = dict.fromkeys(self.suffixes["in"], Partial(model))
         return inner
 
     def suffix(self, word: str) -> Sequence[syntax.Expr]:
@@ -99,10 +134,8 @@ class Context:
             hint = "end the statement with `in MODEL`, where MODEL is a diagram with named wires"
             raise InputError("this needs a model", hint=hint)
         if node not in self._models:
-            outside = Context(self.scope)
-            outside.nonzero = self.nonzero
-            self._models[node] = outside.diagram(node)
-        return self._models[node]
+            self._models[node] = Context(self.scope).apart(lambda outside: outside.diagram(node))
+        return self.use(self._models[node])
 
     @property
     def model(self) -> Wiring:
@@ -140,11 +173,12 @@ class Context:
         return spaces.spaces_of(self, node)
 
     def claim(self, node: syntax.Expr) -> Verdict:
-        value = expressions.evaluate(self, node)
+        """The verdict, with the conditions under which the claim is made."""
+        value, conditions = self.apart(lambda inner: expressions.evaluate(inner, node))
         if not isinstance(value, Verdict):
             hint = "compare it with `==` or `<=`, or use `show`"
             raise values.wrong_sort(node, value, "a claim", hint)
-        return value
+        return value.where(conditions)
 
 
 # The elaborators take a Context, and a Context calls them.

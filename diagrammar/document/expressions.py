@@ -61,8 +61,8 @@ def _name(ctx: Context, node: syntax.Name) -> object:
     if name in ctx.locals:
         return ctx.locals[name]
     if definition := ctx.scope.definitions.get(name):
-        if definition.nonzero:
-            ctx.nonzero += definition.nonzero
+        if definition.conditions:
+            ctx.conditions += definition.conditions
         return definition.value
     if name in terms.STRUCTURAL:
         return terms.bare(node)
@@ -143,10 +143,7 @@ def _apply(ctx: Context, closure: Closure, arguments: list[object]) -> object:
     names = [parameter.name for parameter in closure.definition.parameters]
     if len(names) != len(arguments):
         raise InputError(f"this formula takes {len(names)} arguments, not {len(arguments)}")
-    inner = closure.context.bind(dict(zip(names, arguments, strict=True)))
-    inner.nonzero, inner.working, inner.read = ctx.nonzero, ctx.working, ctx.read
-    inner.remarks = ctx.remarks
-    inner.suffixes = {**ctx.suffixes, **inner.suffixes}
+    inner = ctx.inside(closure).bind(dict(zip(names, arguments, strict=True)))
     return inner.evaluate(closure.definition.body)
 
 

@@ -19,14 +19,14 @@ _CHARACTERS = 100
 _CONDITIONALS = frozenset({"P", "invert", "disintegrate", "normalise"})
 
 
-def proviso(subject: syntax.Expr, nonzero: Sequence[Scalar]) -> str:
+def proviso(subject: syntax.Expr | None, nonzero: Sequence[Scalar]) -> str:
     """A clause that starts with "where", or nothing if the guards hold throughout."""
     found = list(islice(_conditions(nonzero), _LISTED + 1))
     if not found:
         return ""
     listed = ", ".join(found[:_LISTED]) + ", …" * (len(found) > _LISTED)
     listed = f" ({listed})" * (len(listed) <= _CHARACTERS)
-    if any(syntax.callee(part) in _CONDITIONALS for part in syntax.walk(subject)):
+    if subject and any(syntax.callee(part) in _CONDITIONALS for part in syntax.walk(subject)):
         return f"where the evidence is possible and the values are defined{listed}"
     return f"where the values are defined{listed}"
 

@@ -14,11 +14,11 @@ State = TypeVar("State")
 
 
 class Definition(NamedTuple):
-    """`value` is defined only where each scalar of `nonzero` is not zero."""
+    """`value` is defined only where each scalar of `conditions` is not zero."""
 
     value: object
     at: Span | None
-    nonzero: Sequence[Scalar] = ()
+    conditions: Sequence[Scalar] = ()
 
 
 class Scope:
@@ -34,13 +34,13 @@ class Scope:
         self.free_variables = free_variables
         self._states: dict[type, Any] = {}
 
-    def define(self, name: Name | str, value: object, nonzero: Sequence[Scalar] = ()) -> None:
+    def define(self, name: Name | str, value: object, conditions: Sequence[Scalar] = ()) -> None:
         word, at = (name, None) if isinstance(name, str) else (name.name, name)
         if word in self.definitions:
             first = self.definitions[word].at
             place = f" at {first.source.name}:{first.line}" if first else ""
             raise InputError(f"`{word}` is already declared{place}", at, "choose another name")
-        self.definitions[word] = Definition(value, at, tuple(nonzero))
+        self.definitions[word] = Definition(value, at, tuple(dict.fromkeys(conditions)))
 
     def get(self, name: str) -> object | None:
         definition = self.definitions.get(name)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from diagrammar import limits
+from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, tex_text
 from diagrammar.document import catalogue, values
 from diagrammar.document.context import Context
@@ -169,14 +170,13 @@ def _request(ctx: Context, statement: syntax.Request) -> Result | None:
         value = _value(ctx, statement.subject)
         if isinstance(value, Verdict) and value.truth is Truth.UNKNOWN:
             return Result.of_verdict(statement, value)
-        reason = _remarked(ctx, _proviso(ctx, statement.subject))
+        reason = _remarked(ctx, _proviso(statement.subject, ctx.conditions))
         return Result(statement, Status.VALUE, reason, value, values.display(value), ctx.working)
     ctx, verdict = _verdict(ctx, statement.subject)
     # An assumption or a tolerance that went unread cannot spoil a proof, only a refutation.
     refuted = verdict.truth is Truth.FALSE
     _refuse_ignored_suffixes(ctx, ("within", "given", "using") if refuted else ())
-    if verdict.truth is Truth.TRUE and (proviso := _proviso(ctx, statement.subject)):
-        verdict = replace(verdict, reason=f"{verdict.reason}; the claim is made {proviso}")
+    verdict = _with_proviso(statement.subject, verdict)
     if ctx.remarks:
         verdict = replace(verdict, reason=_remarked(ctx, verdict.reason))
     wanted = Truth.TRUE if keyword == "check" else Truth.FALSE
@@ -193,12 +193,18 @@ def _value(ctx: Context, subject: syntax.Expr) -> object:
     return value
 
 
-def _proviso(ctx: Context, subject: syntax.Expr) -> str:
-    if not ctx.nonzero:
+def _proviso(subject: syntax.Expr | None, conditions: Sequence[Scalar]) -> str:
+    if not conditions:
         return ""
     from diagrammar.document.provisos import proviso
 
-    return proviso(subject, ctx.nonzero)
+    return proviso(subject, conditions)
+
+
+def _with_proviso(subject: syntax.Expr | None, verdict: Verdict) -> Verdict:
+    if verdict.truth is Truth.UNKNOWN or not (proviso := _proviso(subject, verdict.conditions)):
+        return verdict
+    return replace(verdict, reason=f"{verdict.reason}; the claim is made {proviso}")
 
 
 def _verdict(ctx: Context, claim: syntax.Expr) -> tuple[Context, Verdict]:
@@ -226,7 +232,9 @@ def _declare(ctx: Context, statement: syntax.Statement) -> Result | None:
         raise InputError(f"this is not how `{word.name}` is written", word, entry.signature)
     _refuse_other_suffixes(statement, entry.suffixes)
     outcome = entry.function(ctx, statement)
-    return Result.of_verdict(statement, outcome) if isinstance(outcome, Verdict) else None
+    if not isinstance(outcome, Verdict):
+        return None
+    return Result.of_verdict(statement, _with_proviso(None, outcome.where(ctx.conditions)))
 
 
 def _refuse_other_suffixes(statement: syntax.Statement, allowed: tuple[str, ...]) -> None:

@@ -134,11 +134,11 @@ def _nouns(text: Text, node: syntax.Expr) -> tuple[Noun, ...]:
 def possible(ctx: Context, call: syntax.Call) -> Verdict:
     text = _text(ctx, positional(call, 1)[0])
     length, model = len(text.sentences), text.model
-    if model.ring is not None or ctx.nonzero or "given" in ctx.suffixes:
+    if model.ring is not None or ctx.conditions or "given" in ctx.suffixes:
         from diagrammar.prover.numbers.compare import compare
 
         chance, given = model.probability(length), [*constraints(ctx)]
-        verdict = compare(chance, ">", Fraction(0), nonzero=ctx.nonzero, given=given)
+        verdict = compare(chance, ">", Fraction(0), nonzero=ctx.conditions, given=given)
         if not model.impossible_at or verdict.truth is not Truth.FALSE:
             return verdict
 

@@ -154,7 +154,7 @@ def locate(ctx: Context, call: syntax.Call) -> Location | Points:
 
     if isinstance(belief, Beliefs):
         require((), belief.spaces)
-        ctx.nonzero += (
+        ctx.conditions += (
             belief.after(len(belief.text.sentences)).nonzero if belief.text.model.ring else ()
         )
         return Points(
@@ -172,7 +172,7 @@ def locate(ctx: Context, call: syntax.Call) -> Location | Points:
     table = kernel_of(belief.wiring)
     if polynomials.scalar(polynomials.total(table.weights(0)), table.denominators[0] or 1) != 1:
         raise InputError("the belief does not sum to 1", second, "use `normalise(…)`")
-    ctx.nonzero += table.nonzero
+    ctx.conditions += table.nonzero
     return Location.of(prototypes.domains, mean(table.row(0)), second.text)
 
 

@@ -123,7 +123,7 @@ def declare_noun(ctx: Context, statement: syntax.Declaration) -> None:
         if name.name in nouns:
             raise InputError(f"the noun `{name.name}` is already declared", name, "keep one")
         prior = None if body is None else _prior(ctx, body, name.name, spaces)
-        nouns[name.name] = Noun(name.name, spaces, prior, tuple(ctx.nonzero))
+        nouns[name.name] = Noun(name.name, spaces, prior, tuple(ctx.conditions))
 
 
 def _prior(ctx: Context, node: syntax.Expr, name: str, spaces: Spaces) -> Term:
@@ -163,7 +163,7 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
     @cache
     def declared(name: str) -> object:
         definition = ctx.scope.definitions.get(name)
-        ctx.nonzero += definition.nonzero if definition else ()
+        ctx.conditions += definition.conditions if definition else ()
         return definition and definition.value
 
     @cache
@@ -173,7 +173,7 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
         if len(readings) > MEANINGS_COMPARED:
             raise LimitError(f"it passes the limit of {MEANINGS_COMPARED:,} readings")
         for entry in {entry for reading in readings for entry in reading.entries}:
-            ctx.nonzero += grammar.nonzero.get(entry.meaning, ())
+            ctx.conditions += grammar.conditions.get(entry.meaning, ())
         return tuple(Clause(reading, nouns, declared) for reading in readings)
 
     discourse, updates = Discourse(_same), []
@@ -184,8 +184,8 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
             kind = LimitError if isinstance(error, LimitError) else InputError
             raise kind(f"sentence {count:,}: {error.message}", at, error.hint) from None
     circuit = Circuit([sentence.words for sentence in sentences], updates)
-    ctx.nonzero += [x for noun in circuit.nouns.values() for x in noun.nonzero]
-    ctx.scope.define(statement.names[0], Text(circuit, sentences), [*dict.fromkeys(ctx.nonzero)])
+    ctx.conditions += [x for noun in circuit.nouns.values() for x in noun.nonzero]
+    ctx.scope.define(statement.names[0], Text(circuit, sentences), [*dict.fromkeys(ctx.conditions)])
 
 
 def _same(first: Update, second: Update) -> bool:

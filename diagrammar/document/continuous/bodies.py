@@ -52,7 +52,7 @@ def elaborate_body(
         raise LimitError(f"a kernel with real wires passes the limit of {limit}", node)
     outer = ctx
     if isinstance(node, syntax.Name) and isinstance(closure := ctx.scope.get(node.name), Closure):
-        node, ctx = closure
+        node, ctx = closure.definition, ctx.inside(closure)
     names = [f"x{place + 1}" if len(dom) > 1 else "x" for place in range(len(dom))]
     if isinstance(node, syntax.Lambda):
         names = [parameter.name for parameter in node.parameters]
@@ -78,7 +78,7 @@ def elaborate_body(
                 error.at = error.at or formula
                 error.message += f", for the input {', '.join(case)}" if case else ""
                 raise
-    return Kernel(dom, cod, inputs, tuple(cases), tuple(map(to_sympy, outer.nonzero)))
+    return Kernel(dom, cod, inputs, tuple(cases), tuple(map(to_sympy, outer.conditions)))
 
 
 def _rows(

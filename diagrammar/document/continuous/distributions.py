@@ -273,7 +273,7 @@ def density(ctx: Context, call: syntax.Call) -> Distribution:
         raise InputError("a density needs one real space", call, "on a finite space, write a table")
     name, body = formula.definition.parameters[0].name, formula.definition.body
     symbols = coordinates(name, space)
-    with defined(formula.context.bind({name: bound(symbols, space)}), symbols, ctx) as inner:
+    with defined(ctx.inside(formula).bind({name: bound(symbols, space)}), symbols, ctx) as inner:
         weight = number(inner, body)
     pieces = Piece().times(weight)
     for value, where in pieces:

@@ -63,10 +63,10 @@ def defined(ctx: Context, symbols: Vector, outer: Context | None = None) -> Iter
     """A context whose formulas must be defined for all values of the symbols, but for poles."""
     outer = outer or ctx
     inner = ctx.bind({})
-    inner.nonzero = list(outer.nonzero)
+    inner.conditions = list(outer.conditions)
     yield inner
-    guards = [to_sympy(guard) for guard in inner.nonzero[len(outer.nonzero) :]]
-    outer.nonzero += [guard for guard in guards if not guard.free_symbols & set(symbols)]
+    guards = [to_sympy(guard) for guard in inner.conditions[len(outer.conditions) :]]
+    outer.conditions += [guard for guard in guards if not guard.free_symbols & set(symbols)]
     for guard in guards:
         if guard.free_symbols & set(symbols) and guard.has(sympy.Piecewise):
             checks.demand(outer, guard, "!=", ZERO, "the formula has no value for some inputs")

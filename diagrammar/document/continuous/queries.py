@@ -38,12 +38,12 @@ def kernel_of(ctx: Context, term: Term) -> Kernel:
     plan = functor.plan_of(term.wiring, term.wiring.outputs)
     observes = functor.observes_reals(plan)
     kernel = functor.posterior(plan).kernel if observes else functor.unnormalised(plan)
-    ctx.nonzero += kernel.nonzero
+    ctx.conditions += kernel.nonzero
     return kernel
 
 
 def _boxed(ctx: Context, name: str, kernel: Kernel) -> Term:
-    ctx.nonzero += kernel.nonzero
+    ctx.conditions += kernel.nonzero
     return Generator(Box(name, kernel.dom, kernel.cod, Kind.KERNEL, functor.body(kernel)))
 
 
@@ -171,7 +171,7 @@ def information(
     given: Sequence[int] = (),
 ) -> Scalar:
     value, nonzero = divergences.information(kind, wiring, xs, ys, given)
-    ctx.nonzero += nonzero
+    ctx.conditions += nonzero
     return value
 
 

@@ -177,7 +177,7 @@ class Setting:
         closed = replace(model, inputs=tuple(w for w in self.bare if w in model.inputs))
         given = [wire for wire in self.bare if wire not in model.inputs]
         kernel = functor.posterior(Plan(closed, wires, self.evidence, given)).kernel
-        ctx.nonzero += kernel.nonzero
+        ctx.conditions += kernel.nonzero
         return kernel
 
 
@@ -249,6 +249,6 @@ def law_given(
     if events:
         kept = restricted(law, test.operators, observed=True)
         kernel = measures.normalised(Kernel((), (), (), (kept,))).kernel
-        ctx.nonzero += kernel.nonzero
+        ctx.conditions += kernel.nonzero
         return kernel.cases[0]
     return law

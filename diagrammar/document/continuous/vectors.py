@@ -69,10 +69,10 @@ def _entrywise(ctx: Context, left: Any, operator: str, right: Any) -> Any:
     if operator == "/" and type(left) is type(right) is Fraction and right:
         return operations.allowed(left / right)
     if operator in "+-":
-        return operations.add([left, right if operator == "+" else -right], ctx.nonzero)
+        return operations.add([left, right if operator == "+" else -right], ctx.conditions)
     if operator == "*":
-        return operations.multiply([left, right], ctx.nonzero)
-    return (operations.divide if operator == "/" else operations.power)(left, right, ctx.nonzero)
+        return operations.multiply([left, right], ctx.conditions)
+    return (operations.divide if operator == "/" else operations.power)(left, right, ctx.conditions)
 
 
 def _product(left: list[Any], right: list[Any]) -> Any:

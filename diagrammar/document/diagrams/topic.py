@@ -43,12 +43,12 @@ def _diagram(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None
     else:
         name, body = definition(statement)
         term = ctx.diagram(body)
-    ctx.scope.define(name, Named(name.name, term, ctx.label), ctx.nonzero)
+    ctx.scope.define(name, Named(name.name, term, ctx.label), ctx.conditions)
 
 
 def _let(ctx: Context, statement: syntax.Declaration) -> None:
     name, body = definition(statement)
-    ctx.scope.define(name, ctx.evaluate(body), ctx.nonzero)
+    ctx.scope.define(name, ctx.evaluate(body), ctx.conditions)
 
 
 def _import(ctx: Context, path: Path, alias: str | None, statement: syntax.Request) -> None:

@@ -44,14 +44,14 @@ class _Use(NamedTuple):
 
 def declare_system(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None:
     if isinstance(statement, syntax.Block):
-        ctx.scope.define(statement.name, Dynamic(_block(ctx, statement)), ctx.nonzero)
+        ctx.scope.define(statement.name, Dynamic(_block(ctx, statement)), ctx.conditions)
         return
     name, body = definition(statement)
     value = ctx.evaluate(body)
     if not isinstance(value, Dynamic):
         hint = "`machine(k)` iterates a kernel, and `circuit(m)` infers in a model"
         raise wrong_sort(body, value, "a system", hint if isinstance(value, Term) else "")
-    ctx.scope.define(name, Dynamic(replace(value.body, name=name.name)), ctx.nonzero)
+    ctx.scope.define(name, Dynamic(replace(value.body, name=name.name)), ctx.conditions)
 
 
 class _Names:

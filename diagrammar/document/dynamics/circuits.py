@@ -42,7 +42,7 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
         }
         made = circuits.circuit(made.name, term, rate, lag, moves)
     volumes = (level.determinant for _, level, units in made.levels if units)
-    ctx.nonzero += [volume for volume in volumes if 0 in signs(volume)]
+    ctx.conditions += [volume for volume in volumes if 0 in signs(volume)]
     return Dynamic(made)
 
 

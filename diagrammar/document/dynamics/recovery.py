@@ -65,7 +65,7 @@ def model(ctx: Context, call: syntax.Call) -> Term:
         known = [*inner_wires(body), *(port.name for port in body.states)]
         items = listed.items if isinstance(listed, syntax.Bracket | syntax.Braces) else [listed]
         errors = [named_in(item, known, "wire or state") for item in items]
-    return hierarchy(body, errors, ctx.nonzero)
+    return hierarchy(body, errors, ctx.conditions)
 
 
 def _of_levels(circuit: Circuit) -> Term:

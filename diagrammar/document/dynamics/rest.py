@@ -97,7 +97,7 @@ class Settled(Pictured):
 def settle(ctx: Context, call: syntax.Call) -> Settled:
     result = settled(Settings(ctx, call, "start", "rate"))
     formulas = (x for x in result.chosen or () if not isinstance(x, str) and x.free_symbols)
-    ctx.nonzero += [bottom for x in formulas if (bottom := sympy.denom(x)).free_symbols]
+    ctx.conditions += [bottom for x in formulas if (bottom := sympy.denom(x)).free_symbols]
     return result
 
 

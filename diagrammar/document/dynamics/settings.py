@@ -119,7 +119,8 @@ class Settings:
                 found[port.name] = [*values, values[-1]][: steps + 1]
             elif formula := self._formula(node):
                 (time,), body = formula.definition.parameters, formula.definition.body
-                times = (formula.context.bind({time.name: Fraction(t)}) for t in range(steps + 1))
+                inner = self.ctx.inside(formula)
+                times = (inner.bind({time.name: Fraction(t)}) for t in range(steps + 1))
                 found[port.name] = [self.value(body, port.space, at) for at in times]
             else:
                 found[port.name] = [self.value(node, port.space)] * (steps + 1)

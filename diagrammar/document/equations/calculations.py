@@ -50,7 +50,7 @@ def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None
     left, right = _terms(ctx, statement, node, generalise=False)
     if not is_factual(left.wiring, right.wiring):
         rule = Rule(name.name, left.wiring, right.wiring)
-        ctx.scope.define(name, Law(name.name, left, right, lambda: rule), ctx.nonzero)
+        ctx.scope.define(name, Law(name.name, left, right, lambda: rule), ctx.conditions)
         return None
     conditions = conditions_of(ctx)
     verdict = _define(
@@ -103,7 +103,7 @@ def _define(
     if verdict.truth is Truth.TRUE:
         rule = Rule(name.name, left.wiring, right.wiring, False, premises)
     proof = verdict.certificate if isinstance(verdict.certificate, Calculation) else None
-    ctx.scope.define(name, Law(name.name, left, right, lambda: rule, proof), ctx.nonzero)
+    ctx.scope.define(name, Law(name.name, left, right, lambda: rule, proof), ctx.conditions)
     return verdict
 
 

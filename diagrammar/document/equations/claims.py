@@ -45,7 +45,7 @@ def equation(ctx: Context, left: Term, right: Term) -> Verdict:
 
 def conditions_of(ctx: Context) -> Conditions:
     """Raises `Undefined` if no point meets them, as a claim about numbers would."""
-    given, nonzero = tuple(constraints(ctx)), tuple(ctx.nonzero)
+    given, nonzero = tuple(constraints(ctx)), tuple(ctx.conditions)
     if given:
         Conditions(None, nonzero, given).compare(0, "==", 0)
     return Conditions(ctx.within, nonzero, given)

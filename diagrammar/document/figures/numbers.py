@@ -9,6 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams.spaces import Scalar
@@ -123,9 +124,9 @@ def plot(ctx: Context, call: syntax.Call) -> Plot:
         axis = _parameter(ctx, quantities.pop())
     curves = []
     for quantity in quantities:
-        ctx.nonzero.clear()
-        formula = substitute(ctx.scalar(quantity), fixed, ctx.nonzero)
-        curves.append((quantity.text, formula, [substitute(guard, fixed) for guard in ctx.nonzero]))
+        value, conditions = ctx.apart(partial(Context.scalar, node=quantity))
+        guards = [substitute(guard, fixed) for guard in conditions]
+        curves.append((quantity.text, substitute(value, fixed, guards), guards))
     free = [
         symbol for symbol in _parameters([formula for _, formula, _ in curves]) if symbol != axis
     ]

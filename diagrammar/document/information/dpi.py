@@ -81,7 +81,7 @@ class Inequalities:
 def dpi(ctx: Context, call: syntax.Call) -> Inequalities:
     (subject, *chosen), _ = split_arguments(call, 1, None)
     inner = Context(ctx.scope, {"in": [subject]})
-    inner.locals, inner.nonzero = ctx.locals, ctx.nonzero
+    inner.locals, inner.conditions = ctx.locals, ctx.conditions
     model = inner.model
     arguments.wires_of(model, chosen)
     listed = [arguments.wire_name(item) for item in chosen] or model.names

@@ -96,7 +96,7 @@ def _cases(reader: Reader, node: syntax.Expr) -> Cases:
         if not is_scalar(value):
             raise Unreadable(f"`{node.text[:80]}` is not a number")
         return Form(constant=value)
-    name, guards = syntax.callee(node), reader.ctx.nonzero
+    name, guards = syntax.callee(node), reader.ctx.conditions
     match node:
         case syntax.Negation(operand=operand):
             return _scaled(_cases(reader, operand), -1)

@@ -95,12 +95,12 @@ class Reader:
         model = Wiring(self.spaces, kept, (), (), self.names)
         guards = [
             Condition(Form(constant=scalar), "!=", Form(), DEFINED)
-            for scalar in dict.fromkeys(self.ctx.nonzero)
+            for scalar in dict.fromkeys(self.ctx.conditions)
         ]
         # A stand-in's name would mean nothing in the statement's remark on where it is defined.
-        self.ctx.nonzero[:] = [
+        self.ctx.conditions[:] = [
             scalar
-            for scalar in self.ctx.nonzero
+            for scalar in self.ctx.conditions
             if self.stand_ins.keys().isdisjoint(getattr(scalar, "free_symbols", ()))
         ]
         problem = Problem(Shape(model), (*premises, *guards), self.stand_ins)

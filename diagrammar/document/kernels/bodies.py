@@ -45,11 +45,11 @@ def elaborate_body(
     if isinstance(body, Term):
         table = kernel_of(body.wiring)
         if kind_of(body) not in (kind, Kind.FUNCTION) and kind.total:
-            check_rows(table, name, kind, lambda _: ({}, node), ctx.nonzero)
+            check_rows(table, name, kind, lambda _: ({}, node), ctx.conditions)
     else:
         rows = [row for row, _ in body]
         table = Table.from_entries(inputs, outputs, rows, ctx.scope.state(Coordinates).admit(rows))
-        check_rows(table, name, kind, body.__getitem__, ctx.nonzero)
+        check_rows(table, name, kind, body.__getitem__, ctx.conditions)
     return table
 
 
@@ -75,7 +75,7 @@ def _body(
             declared = Generator(Box(name, dom, cod))
             value = parallel_arrows([node, node], [value, declared], generalise=False)[0]
         if isinstance(value, Closure):
-            return _formula(value, dom, cod)
+            return _formula(ctx, value, dom, cod)
         if isinstance(value, Term) and (value.dom or not dom):
             if (value.dom, value.cod) != (dom, cod):
                 arrows = [
@@ -101,7 +101,7 @@ def _check_height(node: syntax.Expr, count: int, dom: FiniteSpaces) -> None:
         raise InputError(message, node, "write one row for each input")
 
 
-def _formula(closure: Closure, dom: FiniteSpaces, cod: FiniteSpaces) -> list[Written]:
+def _formula(ctx: Context, closure: Closure, dom: FiniteSpaces, cod: FiniteSpaces) -> list[Written]:
     node, names = closure.definition, [name.name for name in closure.definition.parameters]
     body = node.body
     while isinstance(body, syntax.Lambda):
@@ -109,7 +109,7 @@ def _formula(closure: Closure, dom: FiniteSpaces, cod: FiniteSpaces) -> list[Wri
     if len(names) != len(dom):
         message = f"the formula takes {len(names)} arguments, but the box has {len(dom)} inputs"
         raise InputError(message, node, "name each input: `fun x y. …`" if dom else "drop `fun`")
-    ctx = points.with_values(closure.context, body, dom + cod)
+    ctx = points.with_values(ctx.inside(closure), body, dom + cod)
     rows = []
     for values in product(*map(points.values_of, dom)):
         try:

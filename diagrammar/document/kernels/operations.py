@@ -39,7 +39,7 @@ def kind_of(term: Term) -> Kind:
 
 def boxed(ctx: Context, name: str, table: Table, kind: Kind) -> Generator:
     """A computed table as a diagram. The statement holds only where the table is defined."""
-    ctx.nonzero += table.nonzero
+    ctx.conditions += table.nonzero
     return Generator(Box(short_name(name), table.dom, table.cod, kind, table))
 
 
@@ -61,13 +61,13 @@ def power(ctx: Context, term: Term, exponent: Scalar) -> Term:
         fault = "a diagram's power is a whole number, 0 or more"
         if is_constant(exponent):
             raise InputError(fault, hint="for the long run, use `stationary`")
-        domains.require(exponent, ">=", fault, ctx.nonzero)
+        domains.require(exponent, ">=", fault, ctx.conditions)
         if not exponent.is_integer:
             whole = domains.condition(operations.floor(exponent), "==", exponent)
             if whole is False:
                 raise InputError(fault, hint="declare it as `param n in natural`")
-            ctx.nonzero.append(domains.choose(whole, 1, 0))
-        ctx.nonzero += table.nonzero
+            ctx.conditions.append(domains.choose(whole, 1, 0))
+        ctx.conditions += table.nonzero
         result = closed_power(table, exponent)
     base = str(term) if isinstance(term, Generator) else f"({term})"
     return boxed(ctx, f"{base}^{text if text.isalnum() else f'({text})'}", result, kind_of(term))
@@ -100,14 +100,14 @@ def substitute(ctx: Context, term: Term, point: Mapping[Any, Scalar]) -> Term:
     from diagrammar.semantics.scalars.domains import require
     from diagrammar.semantics.scalars.substitution import Substitution
 
-    at = Substitution(point, ctx.nonzero)
+    at = Substitution(point, ctx.conditions)
 
     def body(box: Box) -> object:
         match box.body:
             case Table(ring=ring) as table if ring is not None:
                 fault = f"`{box.name}` is undefined at these values"
                 for guard in table.nonzero:
-                    require(at.value(guard), "!=", fault, ctx.nonzero)
+                    require(at.value(guard), "!=", fault, ctx.conditions)
                 return parameters.with_rows(
                     table, lambda row: dict(enumerate(map(at.value, table.row(row))))
                 )
@@ -133,8 +133,8 @@ def differentiate(ctx: Context, term: Term, symbol: Any) -> object:
     from diagrammar.semantics.scalars.derivatives import derivative
 
     table = kernel_of(term.wiring)
-    ctx.nonzero += table.nonzero
-    rows = [[derivative(entry, symbol, ctx.nonzero) for entry in row] for row in table.rows]
+    ctx.conditions += table.nonzero
+    rows = [[derivative(entry, symbol, ctx.conditions) for entry in row] for row in table.rows]
     if not table.dom and not table.cod:
         return rows[0][0]
     slopes = Slopes(rows if table.dom else rows[0])

@@ -69,7 +69,7 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
     if not any(table.denominators):
         raise _impossible_evidence(model, call, conditions)
     if table.divisors:
-        ctx.nonzero += table.nonzero
+        ctx.conditions += table.nonzero
     if not rows and not columns:
         value = table.entry(0, 0)
         ctx.working.append(lambda: _steps(model, call.text, event, evidence, value))
@@ -86,8 +86,8 @@ def _by_runs(ctx: Context, model: Wiring, evidence: Event, event: Event) -> Scal
     above, below = runs.mass(model, both), runs.mass(model, evidence)
     if above is None or below is None or below.value == 0:
         return None
-    ctx.nonzero += above.nonzero
-    return divide(above.value, below.value, ctx.nonzero)
+    ctx.conditions += above.nonzero
+    return divide(above.value, below.value, ctx.conditions)
 
 
 def _steps(

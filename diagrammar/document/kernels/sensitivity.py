@@ -61,7 +61,7 @@ def _replaced(ctx: Context, model: Wiring, key: syntax.Call, value: syntax.Expr)
 
     table = with_rows(old, row)
     kind = Kind.KERNEL if box.kind.total else box.kind
-    check_rows(table, box.name, kind, lambda index: (row(index), value), ctx.nonzero)
+    check_rows(table, box.name, kind, lambda index: (row(index), value), ctx.conditions)
     nodes = list(model.nodes)
     nodes[index] = node._replace(box=Box(box.name, box.dom, box.cod, kind, table, box.label))
     return changed(model, nodes=nodes)
@@ -75,5 +75,5 @@ def _rescaled(ctx: Context, old: tuple[Scalar, ...], written: Row) -> Row:
         shares = dict.fromkeys(shares, Fraction(1))
     left, whole = add([*old, -entry]), add(list(shares.values()))
     return written | {
-        at: divide(multiply([left, share]), whole, ctx.nonzero) for at, share in shares.items()
+        at: divide(multiply([left, share]), whole, ctx.conditions) for at, share in shares.items()
     }

@@ -35,7 +35,7 @@ USUAL_VARIABLE = "X"
 class Grammar:
     """`variables` has each type variable's range, or () if it has none of its own.
 
-    `nonzero` has the scalars that must not be zero for a word's meaning to be defined.
+    `conditions` has the scalars that must not be zero for a word's meaning to be defined.
     """
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Grammar:
         self.atoms: set[str] = set()
         self.abbreviations: dict[str, Type] = {}
         self.variables: dict[str, tuple[Type, ...]] = {}
-        self.nonzero: dict[Lambda | None, list[Scalar]] = {}
+        self.conditions: dict[Lambda | None, list[Scalar]] = {}
 
     def add_atoms(self, names: Set[str]) -> None:
         """Once `X` is used as an atom it is one in the earlier entries too."""

@@ -163,7 +163,7 @@ def _meaning(ctx: Context, found: Reading) -> Meaning:
     """Its diagram or, if it has none and its words mention no kernel, its formula."""
     grammar = grammar_of(ctx)
     meanings = [entry.meaning for entry in found.entries if entry.meaning]
-    ctx.nonzero += [scalar for term in meanings for scalar in grammar.nonzero.get(term, ())]
+    ctx.conditions += [scalar for term in meanings for scalar in grammar.conditions.get(term, ())]
     has_kernel = any(
         isinstance(part, terms.Constant) and isinstance(part.value, Term)
         for term in meanings

@@ -93,7 +93,7 @@ def add_entry(ctx: Context, text: str, whole: Type, meaning: Lambda | None, at: 
 
 
 def meaning_of(ctx: Context, node: syntax.Expr, whole: Type, word: str) -> Lambda:
-    known = len(ctx.nonzero)
+    known = len(ctx.conditions)
     callee = syntax.callee(node)
     meaning: Lambda
     if isinstance(node, syntax.Braces) or (
@@ -106,7 +106,7 @@ def meaning_of(ctx: Context, node: syntax.Expr, whole: Type, word: str) -> Lambd
         meaning = term_of(ctx, node, {})
     if isinstance(meaning, terms.Constant) and isinstance(meaning.value, Term):
         _check_boundary(grammar_of(ctx), meaning, meaning.value, whole)
-    grammar_of(ctx).nonzero[meaning] = ctx.nonzero[known:]
+    grammar_of(ctx).conditions[meaning] = ctx.conditions[known:]
     return meaning
 
 

@@ -34,10 +34,10 @@ def constant(name: str) -> Scalar | None:
 def chain(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
     operators = node.operators
     if operators == ["^"]:
-        return operations.power(operands[0], operands[1], ctx.nonzero)
+        return operations.power(operands[0], operands[1], ctx.conditions)
     if set(operators) <= {"+", "-"}:
         pairs = zip(["+", *operators], operands, strict=True)
-        return operations.add([x if sign == "+" else -x for sign, x in pairs], ctx.nonzero)
+        return operations.add([x if sign == "+" else -x for sign, x in pairs], ctx.conditions)
     if set(operators) <= {"*", "/"}:
         return _product(ctx, node, operands)
     stray = next(operator for operator in operators if operator not in "+-*/")
@@ -60,13 +60,13 @@ def _product(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
         if operator == "*":
             factors.append(operand)
             continue
-        top = operations.multiply(factors, ctx.nonzero, absorb)
+        top = operations.multiply(factors, ctx.conditions, absorb)
         try:
-            factors = [operations.divide(top, operand, ctx.nonzero)]
+            factors = [operations.divide(top, operand, ctx.conditions)]
         except InputError as error:
             error.at = part
             raise
-    return operations.multiply(factors, ctx.nonzero, absorb)
+    return operations.multiply(factors, ctx.conditions, absorb)
 
 
 def _from_logarithm(node: Expr) -> bool:

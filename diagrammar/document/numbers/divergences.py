@@ -72,9 +72,9 @@ def declare(ctx: Context, statement: syntax.Declaration) -> None:
     t = parameter(body.parameters[0].name, POSITIVE)
     formula = ctx.bind({t.name: t}).scalar(body.body)
     try:
-        found = generator(formula, t, ctx.nonzero)
+        found = generator(formula, t, ctx.conditions)
     except InputError as error:
         error.at = body.body
         raise
-    guards = [guard for guard in ctx.nonzero if t not in getattr(guard, "free_symbols", ())]
+    guards = [guard for guard in ctx.conditions if t not in getattr(guard, "free_symbols", ())]
     ctx.scope.define(name, Divergence(name.name, generator=found), guards)

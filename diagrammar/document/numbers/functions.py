@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import comb
 from typing import TYPE_CHECKING, Any, cast
@@ -34,7 +34,7 @@ def entrywise(function: Callable[[Scalar, Guards], Scalar]) -> Function:
 
     def builtin(ctx: Context, call: syntax.Call) -> object:
         (node,) = positional(call, 1)
-        return mapped(lambda x: function(x, ctx.nonzero), ctx.evaluate(node), node)
+        return mapped(lambda x: function(x, ctx.conditions), ctx.evaluate(node), node)
 
     return builtin
 
@@ -70,12 +70,12 @@ def logarithm(ctx: Context, call: syntax.Call) -> object:
     nodes, _ = split_arguments(call, 1, 2)
     base = ctx.scalar(nodes[1]) if len(nodes) == 2 else None
     argument = ctx.evaluate(nodes[0])
-    return mapped(lambda x: operations.logarithm(x, base, ctx.nonzero), argument, nodes[0])
+    return mapped(lambda x: operations.logarithm(x, base, ctx.conditions), argument, nodes[0])
 
 
 def modulo(ctx: Context, call: syntax.Call) -> Scalar:
     scalar, modulus = map(ctx.scalar, positional(call, 2))
-    return operations.modulo(scalar, modulus, ctx.nonzero)
+    return operations.modulo(scalar, modulus, ctx.conditions)
 
 
 def binomial(ctx: Context, call: syntax.Call) -> Scalar:
@@ -111,22 +111,20 @@ def choose(ctx: Context, call: syntax.Call) -> object:
     (first, first_guards), (second, second_guards) = (_branch(ctx, x) for x in (then, otherwise))
     if first is None and second is None:
         raise Undefined("neither branch of `if` has a value")
-    ctx.nonzero += [select(guard, Fraction(1)) for guard in first_guards]
-    ctx.nonzero += [select(Fraction(1), guard) for guard in second_guards]
+    ctx.conditions += [select(guard, Fraction(1)) for guard in first_guards]
+    ctx.conditions += [select(Fraction(1), guard) for guard in second_guards]
     return select(second if first is None else first, first if second is None else second)
 
 
-def _branch(ctx: Context, node: syntax.Expr) -> tuple[Scalar | None, list[Scalar]]:
-    inner = ctx.bind({})
-    inner.nonzero = []
+def _branch(ctx: Context, node: syntax.Expr) -> tuple[Scalar | None, Sequence[Scalar]]:
     try:
-        value = inner.evaluate(node)
+        value, conditions = ctx.apart(lambda inner: inner.evaluate(node))
     except Undefined:
         return None, [Fraction(0)]
     if not is_scalar(value):
         hint = "when the condition has parameters, both branches must be numbers"
         raise wrong_sort(node, value, "a number", hint)
-    return value, inner.nonzero
+    return value, conditions
 
 
 def _tests(ctx: Context, node: syntax.Expr) -> Iterator[Any]:
@@ -175,7 +173,7 @@ def over(fold: Callable[[list[Scalar], Guards], Scalar]) -> Function:
             raise InputError(
                 f"this is not how `{syntax.callee(call)}` is written", call, usage(call)
             )
-        return _by_halves(lambda terms: fold(terms, ctx.nonzero), _terms(ctx, binders, bodies))
+        return _by_halves(lambda terms: fold(terms, ctx.conditions), _terms(ctx, binders, bodies))
 
     return builtin
 

@@ -86,7 +86,7 @@ def contraction(ctx: Context, call: syntax.Call) -> Scalar:
         return contraction(kind, rows)
     if priors[0].dom or priors[0].cod != k.dom:
         raise InputError(f"the prior must be a state on {product_text(k.dom)}", nodes[1])
-    return contraction_at(kind, rows, _table(ctx, priors[0], nodes[1]).row(0), ctx.nonzero)
+    return contraction_at(kind, rows, _table(ctx, priors[0], nodes[1]).row(0), ctx.conditions)
 
 
 def capacity(ctx: Context, call: syntax.Call) -> Scalar:
@@ -112,7 +112,7 @@ def _table(ctx: Context, term: Term, node: syntax.Expr) -> Table:
     except InputError as error:
         error.at = error.at or node
         raise
-    ctx.nonzero += table.nonzero
+    ctx.conditions += table.nonzero
     return table
 
 
@@ -190,5 +190,5 @@ def _conditional(
         raise InputError(f"the value depends on the model's input `{name}`", at, hint) from None
     if table.arbitrary:
         raise InputError("the evidence is impossible: it has probability 0", at)
-    ctx.nonzero += table.nonzero
+    ctx.conditions += table.nonzero
     return table

@@ -41,11 +41,10 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
         if x in point:
             raise InputError(f"`{x.name}` is given twice", pair.key, "keep one")
         point[x] = _in_range(ctx, x, pair.value)
-    inner = ctx.bind({})
-    inner.nonzero = []
-    value, at = inner.evaluate(subjects[0]), Substitution(point, ctx.nonzero)
-    for guard in inner.nonzero:
-        require(at.value(guard), "!=", "the formula is undefined at these values", ctx.nonzero)
+    value, conditions = ctx.apart(lambda inner: inner.evaluate(subjects[0]))
+    at = Substitution(point, ctx.conditions)
+    for guard in conditions:
+        require(at.value(guard), "!=", "the formula is undefined at these values", ctx.conditions)
     if isinstance(value, Parametric):
         return value.substituted(ctx, point)
     if isinstance(value, Term):
@@ -65,7 +64,7 @@ def differentiate(ctx: Context, call: syntax.Call) -> object:
 
             value = operations.differentiate(ctx, value, x)
         else:
-            value = mapped(partial(derivative, x=x, nonzero=ctx.nonzero), value, subject)
+            value = mapped(partial(derivative, x=x, nonzero=ctx.conditions), value, subject)
     return value
 
 
@@ -84,9 +83,13 @@ def _in_range(ctx: Context, x: Any, node: syntax.Expr) -> Scalar:
         if infinite_sign(value):
             raise Undefined(fault)
         if side.low is not None:
-            require(add([value, -side.low]), ">=" if side.low_closed else ">", fault, ctx.nonzero)
+            require(
+                add([value, -side.low]), ">=" if side.low_closed else ">", fault, ctx.conditions
+            )
         if side.high is not None:
-            require(add([value, -side.high]), "<=" if side.high_closed else "<", fault, ctx.nonzero)
+            require(
+                add([value, -side.high]), "<=" if side.high_closed else "<", fault, ctx.conditions
+            )
     except Undefined:
         raise InputError(fault, node) from None
     return value
