@@ -83,6 +83,9 @@ class Context:
         inner._models = dict.fromkeys(self.suffixes["in"], Partial(model))
         return inner
 
+    def declares(self, name: str) -> bool:
+        return name in self.locals or name in self.scope.definitions or name in self.scope.failed
+
     def suffix(self, word: str) -> Sequence[syntax.Expr]:
         self.read.add(word)
         return self.suffixes.get(word, ())

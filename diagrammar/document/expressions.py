@@ -20,6 +20,7 @@ from diagrammar.document.values import (
 )
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.verdict import Basis, Truth, Verdict
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
@@ -125,6 +126,8 @@ def _call(ctx: Context, node: syntax.Call) -> object:
                 hint = f"write {entry.signature}"
                 raise InputError(f"`{name}` takes nothing in square brackets", node.function, hint)
             return entry.function(ctx, node)
+        if declared is None and name == "not":
+            return _connective(ctx, node)
         if declared is None and isinstance(node.function, syntax.Name):
             raise undeclared(ctx, node.function, "function")
     function = ctx.evaluate(node.function)
@@ -183,6 +186,18 @@ def _sequent(ctx: Context, node: syntax.Sequent) -> object:
     return sequents.decide(ctx, node)
 
 
+def _connective(ctx: Context, node: syntax.Expr) -> Verdict:
+    """The truth of a condition on a formula's variables."""
+    from diagrammar.document.kernels import points
+
+    truth = points.holds(ctx, node) if ctx.locals else None
+    if truth is None:
+        hint = "they stand in `P`, `observe`, `if` and `fun`; list or check claims one by one"
+        raise InputError("`and`, `or` and `not` join events, or comparisons of values", node, hint)
+    reason = f"`{node.text}` {'holds' if truth else 'fails'}"
+    return Verdict(Truth.TRUE if truth else Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
+
+
 def _out_of_place(ctx: Context, node: syntax.Expr) -> object:
     if isinstance(node, syntax.Braces):
         raise InputError("a table needs a type", hint="declare it: `kernel p : X = {…}`")
@@ -198,6 +213,7 @@ _EVALUATORS: dict[type, Callable[[Context, Any], object]] = {
     syntax.Chain: _chain,
     syntax.Negation: _negation,
     syntax.Comparison: claims.decide,
+    syntax.Connective: _connective,
     syntax.Sequent: _sequent,
     syntax.Call: _call,
     syntax.Index: _index,

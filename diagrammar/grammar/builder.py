@@ -119,6 +119,16 @@ class SyntaxBuilder:
                 node.reasons.append(None)
         return node
 
+    def disjunction(self, parts: Parts) -> s.Connective:
+        first, word = parts[:2]
+        return s.Connective(first.source, first.start, parts[-1].end, word.word, parts[::2])
+
+    conjunction = disjunction
+
+    def complement(self, parts: Parts) -> s.Connective:
+        word, operand = parts
+        return s.Connective(word.source, word.start, operand.end, "not", [operand])
+
     def function(self, parts: Parts) -> s.Lambda:
         first, *parameters, _, body = parts
         names = [_name(token) for token in parameters if token.kind == "NAME"]

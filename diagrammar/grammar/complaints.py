@@ -18,8 +18,7 @@ _HINTS = {
     '"': "the closing quote is missing from this line",
     "“": "the closing quote is missing from this line",
     "~": "each line of a block goes on a line of its own",
-    "&": "separate events with commas",
-    "and": "a comma means `and`",
+    "&": "join events with `and`",
 }
 
 

@@ -85,6 +85,9 @@ def _parse_statement(tokens: list[Token]) -> syntax.Statement:
                     raise LimitError(message, token, "name its parts")
             elif terminals[token.word] in tables.actions[states[-1]] and _is_keyword(tokens, index):
                 token.type = terminals[token.word]
+                if len(states) > _STACK_LIMIT:
+                    message = f"the nesting passes the limit of {limits.NESTING} levels"
+                    raise LimitError(message, token, "name its parts")
                 if token.word == "in":
                     _join_starred_calculus(tokens, index + 1)
         if not feed(tables, states, values, token):
@@ -118,7 +121,10 @@ def _is_keyword(tokens: list[Token], index: int) -> bool:
     """Whether a word that could be a keyword here is one, rather than a wire or a value."""
     word = tokens[index].word
     following = tokens[index + 1] if index + 1 < len(tokens) else None
-    if word in INFIX_WORDS or following is None:
+    if word == "not":
+        is_word = following is not None and following.kind in ("NAME", "NUMBER", "STRING")
+        return is_word and tokens[index + 1].word not in INFIX_WORDS
+    if word in INFIX_WORDS or word in ("and", "or") or following is None:
         return word != "fun"
     if word == "fun":
         return following.kind == "NAME" and following.word not in INFIX_WORDS

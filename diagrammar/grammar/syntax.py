@@ -63,6 +63,17 @@ class Comparison(Expr):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class Connective(Expr):
+    """`a and b and c`, `a or b` or `not a`, by its `operator`.
+
+    `not(a)` is a `Call`, until `connectives.as_event` reads it where an event must stand.
+    """
+
+    operator: str
+    operands: list[Expr]
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Sequent(Expr):
     """`a, b |- c`. A sentence is an antecedent of one quoted `Name`."""
 

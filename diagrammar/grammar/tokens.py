@@ -19,6 +19,7 @@ SPELLINGS = {
 }  # fmt: skip
 REQUESTS = frozenset({"check", "refute", "show", "draw", "import"})
 INFIX_WORDS = frozenset({"within", "given", "using", "in", "as", "label", "with", "by"})
+CONNECTIVES = frozenset({"and", "or", "not"})
 OPENERS = frozenset("([{")
 CLOSERS = frozenset(")]}")
 
@@ -101,7 +102,7 @@ def statements(source: Source) -> Iterator[list[Token]]:
         ahead = stream[index + 1 : index + 3]
         if not current or not ahead or ahead[0].kind == "NEWLINE":
             continue
-        goes_on = _is_unfinished(current) or ahead[0].word in _JOINING
+        goes_on = _is_unfinished(current) or ahead[0].word in _JOINING or _joins_events(ahead)
         if not opened:
             goes_on = goes_on or ahead[0].word in INFIX_WORDS or ahead[0].word in ("{", "-")
         if _starts_a_statement(ahead) or not (opened or goes_on):
@@ -115,7 +116,22 @@ def statements(source: Source) -> Iterator[list[Token]]:
 
 def _is_unfinished(line: list[Token]) -> bool:
     words = [token.word for token in line[-3:]]
+    if words[-1] in ("and", "or") and len(line) > 3:
+        # These are names in `copy ; and`, in `return or`, and among the premises after `by`.
+        return ends_a_value(line[-2]) and all(token.word != "by" for token in line)
     return words[-1] in _UNFINISHED and words != ["in", "L", "*"]
+
+
+def ends_a_value(token: Token) -> bool:
+    return token.word in CLOSERS or (token.kind in _WORDS and token.word not in _BEFORE_A_NAME)
+
+
+def _joins_events(ahead: list[Token]) -> bool:
+    """Whether a line starts as `or y = 1` does, and not as `or = f(x)` or `or(x, y)`."""
+    first, second = ahead[0], ahead[-1]
+    if first.word not in ("and", "or") or second is first:
+        return False
+    return second.kind in _WORDS or (second.word == "(" and second.start > first.end)
 
 
 def _starts_a_statement(ahead: list[Token]) -> bool:
@@ -123,6 +139,8 @@ def _starts_a_statement(ahead: list[Token]) -> bool:
     if len(ahead) < 2 or ahead[0].kind != "NAME" or ahead[0].word in _BEFORE_A_NAME:
         return False
     first, second = ahead
+    if first.word in CONNECTIVES:
+        return False
     if second.kind in _WORDS:
         return second.word not in INFIX_WORDS or first.word == "word"
     return first.word in REQUESTS and second.word in ("(", "|-") and second.start > first.end

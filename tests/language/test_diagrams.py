@@ -92,7 +92,7 @@ def test_deep_and_wide_terms_need_no_recursion():
     ("text", "hint"),
     [
         ("diagram d(x: Bit) { y ~ noise^3(x) }", "write `(noise^3)(…)`"),
-        ("show P(x = 1 and y = 1)", "a comma means `and`"),
+        ("show P(x = 1 & y = 1)", "join events with `and`"),
     ],
 )
 def test_likely_slips_get_their_own_hints(text, hint):

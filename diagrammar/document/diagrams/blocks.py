@@ -15,9 +15,10 @@ from diagrammar.document.continuous.topic import DISTRIBUTIONS
 from diagrammar.document.diagrams.boxes import body_of
 from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.document.expressions import undeclared
+from diagrammar.document.kernels import events
 from diagrammar.document.values import Product
 from diagrammar.errors import InputError, LimitError, did_you_mean
-from diagrammar.grammar import syntax
+from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite.interventions import named_apart
 
 Wires = tuple[int, ...]
@@ -41,7 +42,8 @@ def elaborate_block(ctx: Context, block: syntax.Block) -> Term:
             error.at = error.at or line
             raise
     directives = [line for line in block.lines if isinstance(line, syntax.Directive)]
-    for item in (item for line in directives if line.keyword == "observe" for item in line.items):
+    observed = (item for line in directives if line.keyword == "observe" for item in line.items)
+    for item in connectives.conjuncts(observed, ctx.declares("not")):
         body.observe(item)
     returns = [line for line in directives if line.keyword == "return"]
     if len(returns) > 1:
@@ -67,6 +69,13 @@ def _mentions(node: syntax.Expr) -> Iterator[syntax.Name]:
         match pending.pop():
             case syntax.Name() as name:
                 yield name
+            case (
+                syntax.Connective(operands=tests)
+                | syntax.Call(function=syntax.Name(name="not"), arguments=tests)
+            ):
+                pending += map(connectives.as_comparisons, reversed(tests))
+            case syntax.Call(function=syntax.Name(name="if"), arguments=[test, *branches]):
+                pending += [*reversed(branches), connectives.as_comparisons(test)]
             case syntax.Call(arguments=arguments):
                 pending += reversed(arguments)
             case syntax.Pair(value=value):
@@ -160,10 +169,15 @@ class _Body:
 
     def observe(self, item: syntax.Expr) -> None:
         match item:
-            case syntax.Pair(key=subject, value=value):
+            case syntax.Pair(key=subject, separator="=", value=value):
                 pass
             case syntax.Comparison(operands=[subject, value], operators=["=="]):
                 pass
+            case syntax.Connective() | syntax.Comparison() | syntax.Pair():
+                model = self.builder.finish((), self.names)
+                for box, inputs, _ in events.observers(self.ctx, model, item):
+                    self.builder.add(box, inputs)
+                return
             case _:
                 if not isinstance(item, syntax.Call) or self.wires(item):
                     raise InputError("expected `wire = value`", item, "such as `observe y = 1`")
@@ -289,7 +303,8 @@ class _Body:
         if isinstance(node, syntax.Call) and isinstance(node.function, syntax.Name):
             from diagrammar.document.catalogue import builtin
 
-            if self.ctx.scope.get(node.function.name) is None and not builtin(node.function.name):
+            callee = node.function.name
+            if self.ctx.scope.get(callee) is None and not builtin(callee) and callee != "not":
                 raise undeclared(self.ctx, node.function, "function")
         for name in read.values():
             if len(self.names[name.name]) != 1:

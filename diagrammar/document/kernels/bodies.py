@@ -208,15 +208,13 @@ def row_of(ctx: Context, node: syntax.Expr, cod: FiniteSpaces) -> Row:
             truth = points.holds(ctx, condition)
             if truth is not None:
                 return row_of(ctx, then if truth else otherwise, cod)
-            if cod and isinstance(condition, syntax.Comparison):
+            if cod and isinstance(condition, syntax.Comparison | syntax.Connective):
                 hint = "put it inside the entries: `{0: if(a < 1/2, 1, 0), …}`"
                 raise InputError(
                     "a row cannot be chosen by a condition on parameters", condition, hint
                 )
-        case syntax.Comparison() if not cod:
-            truth = points.holds(ctx, node)
-            if truth is not None:
-                return {0: Fraction(truth)}
+        case _ if not cod and (truth := points.holds(ctx, node)) is not None:
+            return {0: Fraction(truth)}
         case _ if _is_row(ctx, node, cod) and syntax.callee(node) != "if":
             return {points.written_index(ctx, node, cod): Fraction(1)}
     return _evaluated_row(node, ctx.evaluate(node), cod)

@@ -13,7 +13,7 @@ from diagrammar.document.context import Context
 from diagrammar.document.kernels import events
 from diagrammar.document.kernels.operations import boxed, has_reals, kind_of
 from diagrammar.errors import InputError, NoValue
-from diagrammar.grammar import syntax
+from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite import chains, polynomials
 from diagrammar.semantics.finite.functor import headed, kernel_of
 from diagrammar.semantics.finite.inference import conditional
@@ -88,7 +88,7 @@ def stationary(ctx: Context, call: syntax.Call) -> Term:
 def model_and_items(ctx: Context, call: syntax.Call) -> tuple[Wiring, list[syntax.Expr]]:
     if len(call.arguments) < 2 or isinstance(call.arguments[0], syntax.Pair):
         raise InputError(f"`{syntax.callee(call)}` takes a model first", call, usage(call))
-    return ctx.diagram(call.arguments[0]).wiring, call.arguments[1:]
+    return ctx.diagram(call.arguments[0]).wiring, connectives.conjuncts(call.arguments[1:])
 
 
 def do(ctx: Context, call: syntax.Call) -> Term:

@@ -1,4 +1,4 @@
-"""Events on a model's wires: `x = v`, `x != v`, `x in {…}`, `x = y`, `x + y < 7`."""
+"""Events on a model's wires: `x = v`, `x != v`, `x in {…}`, `x = y`, `x + y < 7 or x = 1`."""
 
 from __future__ import annotations
 
@@ -6,8 +6,9 @@ import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import product
+from operator import or_
 
-from diagrammar.diagrams.boxes import Box, Kind, constant
+from diagrammar.diagrams.boxes import Box, Kind, constant, observation
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Node, Wiring
@@ -15,8 +16,8 @@ from diagrammar.document.context import Context
 from diagrammar.document.kernels import points
 from diagrammar.document.kernels.operations import boxed, kind_of
 from diagrammar.errors import InputError
-from diagrammar.grammar import syntax
-from diagrammar.semantics.finite.events import Event
+from diagrammar.grammar import connectives, syntax
+from diagrammar.semantics.finite.events import Event, passing
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.interventions import intervene, wire_key
 from diagrammar.semantics.finite.table import Table, check_entries, finite, size
@@ -42,8 +43,11 @@ def event_of(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> tuple
     bare: list[int] = []
     values: dict[int, int] = {}
     tests, contradictory = [], False
-    for item in items:
+    for item in connectives.conjuncts(items, ctx.declares("not")):
         match item:
+            case syntax.Connective():
+                tests.append(_compound(ctx, model, item))
+                continue
             case syntax.Pair(key=left, separator="=", value=right):
                 operands, operators = [left, right], ["=="]
             case syntax.Comparison(operands=operands, operators=operators):
@@ -60,6 +64,22 @@ def event_of(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> tuple
         for wire, position in fixed or ():
             contradictory |= values.setdefault(wire, position) != position
     return bare, Event(values, tuple(tests), contradictory)
+
+
+def _compound(ctx: Context, model: Wiring, item: syntax.Connective) -> Node:
+    """The test of `a or b` or `not a`, over the wires of all its parts."""
+    parts = []
+    for operand in item.operands:
+        if not isinstance(operand, syntax.Connective | syntax.Comparison | syntax.Pair):
+            raise connectives.not_an_event(operand)
+        parts.append(event_of(ctx, model, [operand])[1])
+    wires = list(dict.fromkeys(wire for part in parts for wire in part.wires))
+    spaces = finite(model.spaces_of(wires))
+    check_entries(size(spaces), "the event")
+    some = [False] * size(spaces)
+    for part in parts:
+        some = list(map(or_, some, passing(part, wires, spaces)))
+    return _test(model, item, wires, [int(holds != (item.operator == "not")) for holds in some])
 
 
 def _fixed(
@@ -95,18 +115,14 @@ def _test(model: Wiring, item: syntax.Expr, wires: Sequence[int], passes: list[i
 
 
 def _membership(ctx: Context, model: Wiring, item: syntax.Pair) -> Node:
-    match item.value:
-        case syntax.Chain(operators=[".."], operands=[low, high]):
-            return _comparison(ctx, model, item, [low, item.key, high], ["<=", "<="])
-        case syntax.Bracket(brackets=ends, items=[low, high]):
-            signs = ["<=" if end in "[]" else "<" for end in ends]
-            return _comparison(ctx, model, item, [low, item.key, high], signs)
-        case syntax.Braces(items=values):
-            wires = wires_named(model, item.key)
-            spaces = finite(model.spaces_of(wires))
-            check_entries(size(spaces), "the event")
-            inside = {points.written_index(ctx, value, spaces) for value in values}
-            return _test(model, item, wires, [int(at in inside) for at in range(size(spaces))])
+    if isinstance(item.value, syntax.Braces):
+        wires = wires_named(model, item.key)
+        spaces = finite(model.spaces_of(wires))
+        check_entries(size(spaces), "the event")
+        inside = {points.written_index(ctx, value, spaces) for value in item.value.items}
+        return _test(model, item, wires, [int(at in inside) for at in range(size(spaces))])
+    if isinstance(between := connectives.as_comparisons(item), syntax.Comparison):
+        return _comparison(ctx, model, item, between.operands, between.operators)
     raise InputError("expected a set of values", item.value, "such as `{a, b}`, `1..3` or `[0, 2)`")
 
 
@@ -189,11 +205,26 @@ def _passes(
     return int(truth)
 
 
+def observers(ctx: Context, model: Wiring, item: syntax.Expr) -> list[Node]:
+    """The boxes that keep the runs in which an event holds."""
+    bare, event = event_of(ctx, model, [item])
+    if bare:
+        raise InputError("expected `wire = value`", item, "such as `observe y = 1`")
+    spaces = finite(model.spaces_of(event.values))
+    seen = [
+        Node(observation(space, space.values[position]), (wire,), ())
+        for (wire, position), space in zip(event.values.items(), spaces, strict=True)
+    ]
+    return [*seen, *event.tests, *[_test(model, item, (), [0])] * event.contradictory]
+
+
 def intervened(ctx: Context, model: Wiring, items: Iterable[syntax.Expr]) -> Wiring:
     """The model after `x = value`, `x = state`, or a bare `x`, which makes `x` an input."""
     sources: dict[int, tuple[int, Box | None]] = {}
-    for item in items:
+    for item in connectives.conjuncts(items):
         match item:
+            case syntax.Connective():
+                raise InputError(f"`do` sets wires, so it takes no `{item.operator}`", item)
             case (
                 syntax.Pair(key=key, separator="=", value=value)
                 | syntax.Comparison(operands=[key, value], operators=["=="])

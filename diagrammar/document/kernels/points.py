@@ -15,7 +15,7 @@ from diagrammar.document.context import Context
 from diagrammar.document.diagrams.terms import STRUCTURAL
 from diagrammar.document.values import Closure, display, is_scalar, sort_of
 from diagrammar.errors import InputError
-from diagrammar.grammar import syntax
+from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite.table import FiniteSpaces
 from diagrammar.semantics.scalars.values import is_constant
 from diagrammar.verdict import Truth, Verdict
@@ -154,7 +154,19 @@ def with_values(ctx: Context, formula: syntax.Expr, spaces: Iterable[FiniteSpace
 
 
 def holds(ctx: Context, claim: syntax.Expr) -> bool | None:
-    """The truth of a comparison between values, or None if it is of something else."""
+    """The truth of a condition on values, or None if it is on something else."""
+    if not isinstance(claim, syntax.Comparison) or "not" in claim.operands[0].text:
+        claim = connectives.as_comparisons(connectives.as_event(claim, ctx.declares("not")))
+    if isinstance(claim, syntax.Connective):
+        for operand in claim.operands:
+            truth = holds(ctx, operand)
+            if truth is None:
+                return None
+            if claim.operator == "not":
+                return not truth
+            if truth == (claim.operator == "or"):
+                return truth
+        return claim.operator == "and"
     if not isinstance(claim, syntax.Comparison):
         return None
     return related(ctx, claim.operands, claim.operators)

@@ -13,7 +13,7 @@ from diagrammar.document.arguments import usage
 from diagrammar.document.context import Context
 from diagrammar.document.kernels import events
 from diagrammar.errors import InputError, NoValue
-from diagrammar.grammar import syntax
+from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite import inference, runs
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.functor import headed
@@ -39,8 +39,8 @@ def sides_of(call: syntax.Call) -> tuple[list[syntax.Expr], list[syntax.Expr]]:
         case syntax.Call(function=syntax.Index()) | syntax.Call(arguments=[]):
             raise InputError("this is not how `P` is written", call, usage(call))
         case syntax.Call(arguments=[syntax.Conditional(subjects=subjects, conditions=conditions)]):
-            return subjects, conditions
-    return call.arguments, []
+            return connectives.conjuncts(subjects), connectives.conjuncts(conditions)
+    return connectives.conjuncts(call.arguments), []
 
 
 def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> object:
@@ -49,7 +49,7 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
     for item in written:
         if isinstance(item, syntax.Call) and syntax.callee(item) == "do":
             actions += item.arguments
-            valued = syntax.Pair | syntax.Comparison
+            valued = syntax.Pair | syntax.Comparison | syntax.Connective
             conditions += [part for part in item.arguments if not isinstance(part, valued)]
         else:
             conditions.append(item)

@@ -12,7 +12,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.document.arguments import positional, split_arguments, usage
 from diagrammar.document.values import Product, is_scalar, wrong_sort
 from diagrammar.errors import InputError, LimitError
-from diagrammar.grammar import syntax
+from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.scalars import operations
 from diagrammar.semantics.scalars.operations import Guards
 from diagrammar.semantics.scalars.values import Undefined
@@ -97,7 +97,7 @@ def binomial(ctx: Context, call: syntax.Call) -> Scalar:
 
 def choose(ctx: Context, call: syntax.Call) -> object:
     """Only the branch that is taken is evaluated, so the other may be undefined."""
-    question, then, otherwise = positional(call, 3)
+    question, then, otherwise = positional(connectives.plain_if(call, ctx.declares("not")), 3)
     tests = list(_tests(ctx, question))
     if not tests or tests[-1] is False:
         return ctx.evaluate(otherwise if tests else then)

@@ -140,7 +140,7 @@ def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
 
 
 def _is_event(item: syntax.Expr) -> bool:
-    return isinstance(item, syntax.Pair | syntax.Call | syntax.Comparison)
+    return isinstance(item, syntax.Pair | syntax.Call | syntax.Comparison | syntax.Connective)
 
 
 def _law(ctx: Context, side: syntax.Expr) -> Term:
