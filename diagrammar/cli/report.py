@@ -96,6 +96,8 @@ class Report:
         is_new = result.reason not in "".join(lines)
         if is_new and (self.explain or result.status is not Status.HOLDS):
             lines.append(result.reason)
+        elif is_new and result.proviso:
+            lines.append(result.proviso)
         if self.explain or not result.passed:
             lines += [indent(str(step), "  ") for step in result.steps]
         if self.explain and verdict is not None and verdict.basis:

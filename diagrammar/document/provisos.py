@@ -1,44 +1,76 @@
-"""Says where a statement is made, when its values are not defined for all parameters."""
+"""Says in words where a statement is made, when its values are not defined for all parameters."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
 
 import sympy
 
 from diagrammar.diagrams.spaces import Scalar
+from diagrammar.errors import NoValue
 from diagrammar.grammar import syntax
+from diagrammar.prover.numbers.cases import is_continuous, negation
 from diagrammar.prover.numbers.compare import brief
-from diagrammar.semantics.scalars.domains import Defined
+from diagrammar.semantics.scalars.domains import Defined, may_be_infinite
+from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.positivity import possible_signs
 from diagrammar.semantics.scalars.values import is_constant
 
-_LISTED = 3
-_CHARACTERS = 100
-_CONDITIONALS = frozenset({"P", "invert", "disintegrate", "normalise"})
+_LISTED = 6
 
 
-def proviso(subject: syntax.Expr | None, nonzero: Sequence[Scalar]) -> str:
-    """A clause that starts with "where", or nothing if the guards hold throughout."""
-    found = list(islice(_conditions(nonzero), _LISTED + 1))
-    if not found:
-        return ""
-    listed = ", ".join(found[:_LISTED]) + ", …" * (len(found) > _LISTED)
-    listed = f" ({listed})" * (len(listed) <= _CHARACTERS)
-    if subject and any(syntax.callee(part) in _CONDITIONALS for part in syntax.walk(subject)):
-        return f"where the evidence is possible and the values are defined{listed}"
-    return f"where the values are defined{listed}"
+def proviso(subject: syntax.Expr | None, conditions: Sequence[str]) -> str:
+    """A clause that starts with "where"."""
+    listed = ", ".join(conditions[:_LISTED])
+    if len(conditions) > _LISTED:
+        listed += f", and {len(conditions) - _LISTED:,} more"
+    if subject and any(syntax.callee(part) == "P" for part in syntax.walk(subject)):
+        return f"where the evidence is possible and the values are defined ({listed})"
+    return f"where the values are defined ({listed})"
 
 
-def _conditions(nonzero: Sequence[Scalar]) -> Iterator[str]:
-    factors = (x for guard in nonzero if not is_constant(guard) for x in sympy.Mul.make_args(guard))
-    for guard in dict.fromkeys(x.base if x.is_Pow else x for x in factors):
-        if guard.is_Piecewise and [case.expr for case in guard.args] == [1, 0]:
-            test = guard.args[0].cond
-            if test.func is sympy.Eq and test.lhs == sympy.floor(test.rhs):
-                yield f"{brief(test.rhs)} is whole"
-            elif test.is_Relational:
-                yield f"{brief(test.lhs)} {test.rel_op} {brief(test.rhs)}"
-        elif not is_constant(guard) and not guard.has(Defined) and 0 in possible_signs(guard):
-            yield f"{brief(guard)} != 0"
+def in_words(guards: Sequence[Scalar]) -> list[str]:
+    """What the guards ask, without those that are seen to hold throughout the ranges."""
+    return [*dict.fromkeys(words for guard in guards for words in _demands(guard))]
+
+
+def _demands(guard: Scalar) -> Iterator[str]:
+    if is_constant(guard):
+        return
+    if guard.is_Mul or (guard.is_Pow and guard.exp.is_Rational and guard.exp > 0):
+        for factor in guard.args:
+            yield from _demands(factor)
+    elif guard.is_Piecewise and len(guard.args) == 2:
+        (then, test), (otherwise, _) = guard.args
+        for value, taken in ((then, test), (otherwise, negation(test))):
+            if value == 0:
+                yield _test_text(negation(taken))
+            yield from (f"{words} if {_test_text(taken)}" for words in _demands(value))
+    elif isinstance(guard, Defined):
+        if len(guard.args) == 1:
+            yield f"{brief(guard.args[0])} has a value"
+        elif all(sum(_may_reach(x, end) for x in guard.args) for end in (0, 1)) and (
+            len(infinite := [x for x in guard.args if _may_reach(x, 0) or _may_reach(x, 1)]) > 1
+        ):
+            terms = " and ".join(brief(x.args[0] if x.func is sympy.Abs else x) for x in infinite)
+            yield f"the infinities of {terms} do not clash"
+    elif may_be_infinite(guard) or 0 in possible_signs(guard):
+        yield f"{brief(guard)} != 0"
+
+
+def _may_reach(term: sympy.Expr, end: int) -> bool:
+    """Whether the term may be -oo, for the end 0, or oo, for the end 1."""
+    if not may_be_infinite(term) or is_continuous(term):
+        return False
+    with suppress(NoValue):
+        return not enclose(term)[end].is_finite()
+    return True
+
+
+def _test_text(test: sympy.Basic) -> str:
+    if test.func is sympy.Eq and test.lhs == sympy.floor(test.rhs):
+        return f"{brief(test.rhs)} is whole"
+    if test.is_Relational:
+        return f"{brief(test.lhs)} {test.rel_op} {brief(test.rhs)}"
+    return brief(sympy.Piecewise((1, test), (0, True), evaluate=False)) + " != 0"

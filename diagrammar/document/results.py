@@ -31,6 +31,10 @@ class Result:
     value: object = None
     display: Display | None = None
     working: Sequence[Callable[[], Iterable[Step]]] = ()
+    conditions: Sequence[str] = ()
+    """What the parameters must meet for the statement to have its value or verdict."""
+    proviso: str = ""
+    """The part of `reason` that a reader must see even if the statement holds."""
 
     @classmethod
     def of_verdict(cls, statement: Span, verdict: Verdict, wanted: Truth = Truth.TRUE) -> Result:
@@ -76,6 +80,8 @@ class Result:
             "value": shown and {"text": shown.text, "latex": shown.latex, "float": shown.number},
             "reason": self.reason,
         }
+        if self.conditions:
+            record["conditions"] = list(self.conditions)
         if (verdict := self.verdict) is not None:
             record |= {"verdict": verdict.truth, "basis": verdict.basis, "axioms": verdict.axioms}
         if with_steps:

@@ -170,41 +170,40 @@ def _request(ctx: Context, statement: syntax.Request) -> Result | None:
         value = _value(ctx, statement.subject)
         if isinstance(value, Verdict) and value.truth is Truth.UNKNOWN:
             return Result.of_verdict(statement, value)
-        reason = _remarked(ctx, _proviso(statement.subject, ctx.conditions))
-        return Result(statement, Status.VALUE, reason, value, values.display(value), ctx.working)
+        result = Result(statement, Status.VALUE, "", value, values.display(value), ctx.working)
+        return _qualified(result, ctx, ctx.conditions, statement.subject)
     ctx, verdict = _verdict(ctx, statement.subject)
     # An assumption or a tolerance that went unread cannot spoil a proof, only a refutation.
     refuted = verdict.truth is Truth.FALSE
     _refuse_ignored_suffixes(ctx, ("within", "given", "using") if refuted else ())
-    verdict = _with_proviso(statement.subject, verdict)
-    if ctx.remarks:
-        verdict = replace(verdict, reason=_remarked(ctx, verdict.reason))
     wanted = Truth.TRUE if keyword == "check" else Truth.FALSE
-    return replace(Result.of_verdict(statement, verdict, wanted), working=ctx.working)
+    result = replace(Result.of_verdict(statement, verdict, wanted), working=ctx.working)
+    return _qualified(result, ctx, verdict.conditions, statement.subject)
 
 
-def _remarked(ctx: Context, reason: str) -> str:
-    return "; ".join(dict.fromkeys(filter(None, [reason, *ctx.remarks])))
+def _qualified(
+    result: Result, ctx: Context, guards: Sequence[Scalar], subject: syntax.Expr | None = None
+) -> Result:
+    """The result, with the points that it leaves out and the statement's remarks."""
+    clauses, conditions, verdict = list(ctx.remarks), [], result.verdict
+    if guards and (verdict is None or verdict.truth is not Truth.UNKNOWN):
+        from diagrammar.document import provisos
+
+        if conditions := provisos.in_words(guards):
+            lead = "" if verdict is None else "the claim is made "
+            clauses.insert(0, lead + provisos.proviso(subject, conditions))
+    if not clauses:
+        return result
+    proviso = "; ".join(dict.fromkeys(clauses))
+    reason = f"{result.reason}; {proviso}" if result.reason else proviso
+    value = result.value if verdict is None else replace(verdict, reason=reason)
+    return replace(result, reason=reason, value=value, conditions=conditions, proviso=proviso)
 
 
 def _value(ctx: Context, subject: syntax.Expr) -> object:
     value = ctx.evaluate(subject)
     _refuse_ignored_suffixes(ctx, ("given", "using"))
     return value
-
-
-def _proviso(subject: syntax.Expr | None, conditions: Sequence[Scalar]) -> str:
-    if not conditions:
-        return ""
-    from diagrammar.document.provisos import proviso
-
-    return proviso(subject, conditions)
-
-
-def _with_proviso(subject: syntax.Expr | None, verdict: Verdict) -> Verdict:
-    if verdict.truth is Truth.UNKNOWN or not (proviso := _proviso(subject, verdict.conditions)):
-        return verdict
-    return replace(verdict, reason=f"{verdict.reason}; the claim is made {proviso}")
 
 
 def _verdict(ctx: Context, claim: syntax.Expr) -> tuple[Context, Verdict]:
@@ -234,7 +233,8 @@ def _declare(ctx: Context, statement: syntax.Statement) -> Result | None:
     outcome = entry.function(ctx, statement)
     if not isinstance(outcome, Verdict):
         return None
-    return Result.of_verdict(statement, _with_proviso(None, outcome.where(ctx.conditions)))
+    verdict = outcome.where(ctx.conditions)
+    return _qualified(Result.of_verdict(statement, verdict), ctx, verdict.conditions)
 
 
 def _refuse_other_suffixes(statement: syntax.Statement, allowed: tuple[str, ...]) -> None:

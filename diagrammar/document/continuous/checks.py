@@ -40,7 +40,9 @@ def demand(
         return
     given = [(formula, relation, ZERO) for formula, relation in where]
     with suppress(Undefined):
-        verdict = compare(left, operator, right, nonzero=ctx.conditions, given=given)
+        verdict = compare(
+            left, operator, right, nonzero=ctx.conditions, given=given, skip_poles=True
+        )
         if verdict.truth is Truth.UNKNOWN:
             raise InputError(f"it could not be ruled out that {fault}", at, verdict.reason)
         if verdict.truth is Truth.FALSE:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -10,8 +11,9 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.document.arguments import split_arguments, usage
 from diagrammar.document.numbers.functions import mapped
 from diagrammar.document.values import wrong_sort
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
+from diagrammar.prover.numbers.parametric import require_guards
 from diagrammar.semantics.scalars.derivatives import derivative
 from diagrammar.semantics.scalars.domains import require
 from diagrammar.semantics.scalars.operations import add
@@ -42,7 +44,8 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
             raise InputError(f"`{x.name}` is given twice", pair.key, "keep one")
         point[x] = _in_range(ctx, x, pair.value)
     value, conditions = ctx.apart(lambda inner: inner.evaluate(subjects[0]))
-    at = Substitution(point, ctx.conditions)
+    poles: list[Scalar] = []
+    at = Substitution(point, poles)
     for guard in conditions:
         require(at.value(guard), "!=", "the formula is undefined at these values", ctx.conditions)
     if isinstance(value, Parametric):
@@ -51,7 +54,13 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
         from diagrammar.document.kernels import operations
 
         return operations.substitute(ctx, value, point)
-    return mapped(at.value, value, subjects[0])
+    try:
+        result = mapped(at.value, value, subjects[0])
+    except Undefined as fault:
+        raise NoValue(f"the closed form that was found has none there: {fault.message}") from None
+    # Only the conditions of what was written may leave points out.
+    require_guards(poles, [(guard, "!=", Fraction(0)) for guard in ctx.conditions if poles])
+    return result
 
 
 def differentiate(ctx: Context, call: syntax.Call) -> object:

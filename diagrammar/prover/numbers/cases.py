@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from math import ceil, floor
 from typing import Any
 
 import sympy
@@ -24,6 +25,7 @@ from diagrammar.semantics.scalars.positivity import possible_signs, rational_hul
 from diagrammar.semantics.scalars.substitution import Substitution
 from diagrammar.semantics.scalars.values import Undefined, from_sympy, infinite_sign, to_sympy
 
+_WHOLE_NUMBERS = 1_000
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -53,12 +55,16 @@ class Case:
             results = [at.test(test) for test in (*self.conditions, *tests)]
             if any(result is False for result in results):
                 return []
-            left, right = to_sympy(at.value(self.left)), to_sympy(at.value(self.right))
         except Undefined:
             return []
+        try:
+            claim = to_sympy(at.value(self.left)), self.operator, to_sympy(at.value(self.right))
+        except Undefined:
+            # The sides have no value here, so the conditions must be shown to leave this case out.
+            claim = sympy.Integer(0), "!=", sympy.Integer(0)
         kept = (x for test in results if test is not True for x in sympy.And.make_args(test))
         origin = tuple((x, to_sympy(at.value(value))) for x, value in self.origin)
-        return [Case(left, self.operator, right, tuple(dict.fromkeys(kept)), origin)]
+        return [Case(*claim, tuple(dict.fromkeys(kept)), origin)]
 
     def narrowed(self, sides: dict[Any, Interval]) -> list[Case]:
         return self.put(
@@ -135,6 +141,18 @@ def faces(case: Case, symbols: Iterable[Any]) -> list[Case] | None:
             inner = [] if single else case.narrowed({x: interior(side)})
             return [*(new for end in ends for new in case.put({x: end})), *inner]
     return None
+
+
+def each_whole_number(case: Case) -> list[Case]:
+    """One case for each value of a parameter that has only a few, if there is one."""
+    for x, side in case.ranges.items():
+        low, high = side.low, side.high
+        if not (x.is_integer and isinstance(low, Fraction) and isinstance(high, Fraction)):
+            continue
+        if high - low < _WHOLE_NUMBERS:
+            values = map(Fraction, range(floor(low), ceil(high) + 1))
+            return [new for n in values if contains(side, n) for new in case.put({x: n})]
+    return []
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,6 +1,7 @@
 """The verdict on `left operator right`, for every point of the parameters' ranges.
 
-The claim is made where both sides are defined and the given comparisons hold.
+The claim is made where the given comparisons hold and no scalar of `nonzero` is 0. If a side has no
+value at such a point, the claim is not true.
 """
 
 from __future__ import annotations
@@ -37,9 +38,11 @@ def compare(
     within: Scalar | None = None,
     nonzero: Iterable[Scalar] = (),
     given: Iterable[Comparison] = (),
+    skip_poles: bool = False,
 ) -> Verdict:
     """A false verdict's `certificate` is the point, as `{parameter: value}`.
 
+    With `skip_poles`, the claim is made only where its formulas have values as they stand.
     Raises `Undefined` if there is no point at which to make the claim.
     """
     left, right = from_sympy(left), from_sympy(right)
@@ -50,7 +53,7 @@ def compare(
             return _of_constants(left, right, claims, within)
         from diagrammar.prover.numbers.parametric import decide
 
-        return decide(claims, conditions, (left, right))
+        return decide(claims, conditions, (left, right), skip_poles)
     except NoValue as cause:
         return unknown(str(cause))
 

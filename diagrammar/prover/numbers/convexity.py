@@ -37,7 +37,7 @@ def generator(formula: Scalar, t: Any, nonzero: Sequence[Scalar]) -> Generator:
     others = [guard for guard in nonzero if not to_sympy(guard).has(t)]
 
     def demand(claim: Comparison, fault: str, hint: str = "") -> None:
-        _demand(compare(*claim, nonzero=others), fault, hint)
+        _demand(compare(*claim, nonzero=others, skip_poles=True), fault, hint)
 
     for guard in nonzero:
         if guard not in others:

@@ -27,18 +27,21 @@ from diagrammar.prover.numbers.compare import (
     basis_of,
     brief,
 )
+from diagrammar.prover.numbers.definedness import open_guard
 from diagrammar.prover.numbers.points import extremes, refutes, samples
 from diagrammar.prover.numbers.reports import (
     BY_FACTORS,
     Proof,
     counterexample,
     factored_proof,
+    point_text,
     proved,
 )
 from diagrammar.semantics.scalars.constants import simplifies_to_zero
 from diagrammar.semantics.scalars.normal_form import is_zero, opened
 from diagrammar.semantics.scalars.operations import SIGNS, order
 from diagrammar.semantics.scalars.parameters import Point, ranges_of
+from diagrammar.semantics.scalars.poles import guards_of
 from diagrammar.semantics.scalars.polynomials import TooLarge, collected
 from diagrammar.semantics.scalars.positivity import possible_signs, signs_between
 from diagrammar.semantics.scalars.sizes import size
@@ -54,6 +57,7 @@ from diagrammar.verdict import Basis, Verdict, all_of, unknown
 CASES = 3_000
 SECONDS = 12.0
 _EMPTINESS_SECONDS = 3.0
+_GUARD_SECONDS = 4.0
 _FIRST_POINTS = 24
 _LATER_POINTS = 400
 _POINTS_SHARE = 0.2
@@ -74,13 +78,19 @@ class _Refuted(Exception):
 
 
 def decide(
-    claims: Sequence[Comparison], conditions: Sequence[Comparison], sides: tuple[Any, Any]
+    claims: Sequence[Comparison],
+    conditions: Sequence[Comparison],
+    sides: tuple[Any, Any],
+    skip_poles: bool,
 ) -> Verdict:
     """The claims share one limit of time. A counterexample reports the values of `sides`."""
     try:
         found = [_Search(claim, conditions).run(SECONDS / len(claims)) for claim in claims]
     except _Refuted as refuted:
         return counterexample(refuted.point, sides)
+    if not skip_poles and None not in found:
+        guards = (guard for a, _, b in claims for guard in (*guards_of(a), *guards_of(b)))
+        require_guards(guards, conditions)
     with suppress(_Refuted):
         if conditions and _Search(_NEVER, conditions).run(_EMPTINESS_SECONDS) is not None:
             raise Undefined(
@@ -88,6 +98,26 @@ def decide(
                 hint="no values of the parameters give both sides a value and meet what is given",
             )
     return all_of(unknown(_UNKNOWN) if proofs is None else proved(proofs) for proofs in found)
+
+
+def require_guards(guards: Iterable[Scalar], conditions: Sequence[Comparison]) -> None:
+    """Raises `NoValue` unless the conditions are shown to keep each guard from 0."""
+    witnesses: dict[Scalar, Point] = {}
+
+    def prove(claim: Comparison, assumed: Sequence[Comparison]) -> bool:
+        try:
+            return _Search(claim, tuple(assumed)).run(_GUARD_SECONDS) is not None
+        except _Refuted as refuted:
+            witnesses[claim[0]] = refuted.point
+            return False
+
+    if (guard := open_guard(guards, conditions, prove)) is not None:
+        point = witnesses.get(guard)
+        where = f"has no value at {point_text(point)}" if point else "may have no value somewhere"
+        raise NoValue(
+            f"the closed form that was found {where}, which nothing that is written leaves out; "
+            "treat that case apart, with `given`"
+        )
 
 
 class _Search:
@@ -166,7 +196,9 @@ class _Search:
         if singular is not None:
             return cases.split_singular(case, singular)
         kinked = cases.split_kink(case)
-        return self._by_calculus(case) if kinked is None else kinked
+        if kinked is not None:
+            return kinked
+        return cases.each_whole_number(case) or self._by_calculus(case)
 
     def _singular(self, case: Case, formulas: Iterable[Any]) -> Any:
         """A part that may be infinite or has branches, if the conditions do not rule that out."""

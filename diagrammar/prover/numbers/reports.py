@@ -73,9 +73,13 @@ def _describe(case: Case) -> str:
     return ", ".join(words)
 
 
+def point_text(point: Point) -> str:
+    return ", ".join(f"{x.name} = {brief(value, decimals=False)}" for x, value in point.items())
+
+
 def counterexample(point: Point, sides: tuple[Any, Any]) -> Verdict:
     left, right = (substitute(side, point) for side in sides)
-    where = ", ".join(f"{x.name} = {brief(value, decimals=False)}" for x, value in point.items())
+    where = point_text(point)
     reason = f"at {where}, {sides_text(left, right)}" if point else sides_text(left, right)
 
     def steps() -> Iterator[Step]:

@@ -200,15 +200,9 @@ def apply(function: Any, arguments: list[Scalar], nonzero: Guards = None) -> Sca
         return exponential(x)
     if function in (sympy.sin, sympy.cos, sympy.tan) and infinite_sign(x):
         raise Undefined(f"`{name}` has no value at infinity")
-    if function is sympy.tan:
-        require(apply(sympy.cos, [x]), "!=", "`tan` is undefined where `cos` is 0", nonzero)
-    if function in (sympy.asin, sympy.acos):
-        for side in (x, -x):
-            require(add([Fraction(1), side]), ">=", f"`{name}` needs a number in [-1, 1]", nonzero)
+    require_domain(function, x, nonzero)
     if function in (sympy.sinh, sympy.cosh):
         exponential(x)
-    if function in (sympy.gamma, sympy.factorial):
-        require(x, ">" if function is sympy.gamma else ">=", f"`{name}` is undefined here", nonzero)
     if function in _FAST_GROWING:
         for argument in arguments:
             if isinstance(argument, Fraction):
@@ -217,6 +211,17 @@ def apply(function: Any, arguments: list[Scalar], nonzero: Guards = None) -> Sca
         raise LimitError(f"`{name}` passes the limit of 100 on its first argument")
     formulas = [to_sympy(argument) for argument in arguments]
     return allowed(function(*formulas, evaluate=not any(map(_is_long, formulas))))
+
+
+def require_domain(function: Any, x: Scalar, nonzero: Guards) -> None:
+    name = function.__name__
+    if function is sympy.tan:
+        require(apply(sympy.cos, [x]), "!=", "`tan` is undefined where `cos` is 0", nonzero)
+    if function in (sympy.asin, sympy.acos):
+        for side in (x, -x):
+            require(add([Fraction(1), side]), ">=", f"`{name}` needs a number in [-1, 1]", nonzero)
+    if function in (sympy.gamma, sympy.factorial):
+        require(x, ">" if function is sympy.gamma else ">=", f"`{name}` is undefined here", nonzero)
 
 
 def _is_long(formula: Any) -> bool:
