@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams import terms
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space, Spaces, product_text
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import OutOfWork
 from diagrammar.verdict import Verdict, unknown
@@ -43,12 +43,19 @@ class Diagram:
     """`f >> g` runs f and then g, and `f @ g` puts them side by side.
 
     `d == e` is a proved answer: it raises ValueError where `d.equals(e)` is unknown.
+    The diagram exists only at the parameters where none of `conditions` is 0.
     """
 
-    __slots__ = ("term",)
+    __slots__ = ("conditions", "term")
 
-    def __init__(self, term: terms.Term) -> None:
+    def __init__(self, term: terms.Term, conditions: tuple[Scalar, ...] = ()) -> None:
         self.term = term
+        self.conditions = conditions
+
+    def _shared(self, other: Diagram) -> tuple[Scalar, ...]:
+        if not other.conditions:
+            return self.conditions
+        return tuple(dict.fromkeys(self.conditions + other.conditions))
 
     @classmethod
     def box(cls, name: str, dom: SpacesLike, cod: SpacesLike, kind: str = "kernel") -> Diagram:
@@ -80,10 +87,14 @@ class Diagram:
         return self.term.cod
 
     def __rshift__(self, then: Diagram) -> Diagram:
-        return Diagram(self.term >> then.term) if isinstance(then, Diagram) else NotImplemented
+        if not isinstance(then, Diagram):
+            return NotImplemented
+        return Diagram(self.term >> then.term, self._shared(then))
 
     def __matmul__(self, beside: Diagram) -> Diagram:
-        return Diagram(self.term @ beside.term) if isinstance(beside, Diagram) else NotImplemented
+        if not isinstance(beside, Diagram):
+            return NotImplemented
+        return Diagram(self.term @ beside.term, self._shared(beside))
 
     @property
     def graph(self) -> nx.MultiDiGraph[tuple[str, int]]:
@@ -110,11 +121,13 @@ class Diagram:
 
     def equals(self, other: Diagram) -> Verdict:
         from diagrammar.prover.equations.decide import decide_equal
+        from diagrammar.prover.equations.problems import Conditions
 
         if (self.dom, self.cod) != (other.dom, other.cod):
             raise InputError(f"the sides do not match: {self._type()} against {other._type()}")
         try:
-            return decide_equal(self.term, other.term)
+            guards = self._shared(other)
+            return decide_equal(self.term, other.term, Conditions(nonzero=guards)).where(guards)
         except OutOfWork as stop:
             return unknown(str(stop))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from diagrammar.api.diagram import Diagram
+from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.terms import Term
 from diagrammar.document import session
 from diagrammar.document.results import Result
@@ -39,7 +40,8 @@ class Document:
         return not self.errors and all(result.passed for result in self.results)
 
     def __getitem__(self, name: str) -> Any:
-        return _public(self.scope.definitions[name].value)
+        value, _, conditions = self.scope.definitions[name]
+        return _public(value, tuple(conditions))
 
     def __contains__(self, name: str) -> bool:
         return name in self.scope.definitions
@@ -50,7 +52,7 @@ class Document:
 
     def evaluate(self, expression: str) -> Any:
         """What `show` would print, as a value: a `Fraction`, a sympy expression, a diagram, …"""
-        return _public(session.evaluate(expression, self.scope))
+        return _public(*session.evaluate(expression, self.scope))
 
     def draw(self, thing: str) -> Any:
         """The figure that `draw` would make."""
@@ -66,9 +68,9 @@ class Document:
         return f"<Document: {passed} of {len(self.results)} pass, {len(self.errors)} errors>"
 
 
-def _public(value: object) -> object:
+def _public(value: object, conditions: tuple[Scalar, ...]) -> object:
     if isinstance(value, Term):
-        return Diagram(value)
+        return Diagram(value, conditions)
     if isinstance(value, Product):
         return value.spaces[0] if len(value.spaces) == 1 else value.spaces
     return value

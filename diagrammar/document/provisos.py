@@ -14,6 +14,7 @@ from diagrammar.prover.numbers.cases import is_continuous, negation
 from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.scalars.domains import Defined, may_be_infinite
 from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.poles import power_guard
 from diagrammar.semantics.scalars.positivity import possible_signs
 from diagrammar.semantics.scalars.values import is_constant
 
@@ -46,10 +47,13 @@ def _demands(guard: Scalar) -> Iterator[str]:
         for value, taken in ((then, test), (otherwise, negation(test))):
             if value == 0:
                 yield _test_text(negation(taken))
-            yield from (f"{words} if {_test_text(taken)}" for words in _demands(value))
+            test_text = _test_text(taken)
+            yield from (f"{x} if {test_text}" for x in _demands(value) if x != test_text)
     elif isinstance(guard, Defined):
         if len(guard.args) == 1:
-            yield f"{brief(guard.args[0])} has a value"
+            (power,) = guard.args
+            if not power.is_Pow or may_be_infinite(power) or power_guard(power) != 1:
+                yield f"{brief(power)} has a value"
         elif all(sum(_may_reach(x, end) for x in guard.args) for end in (0, 1)) and (
             len(infinite := [x for x in guard.args if _may_reach(x, 0) or _may_reach(x, 1)]) > 1
         ):

@@ -13,7 +13,7 @@ from diagrammar import limits
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, tex_text
 from diagrammar.document import catalogue, values
-from diagrammar.document.context import Context
+from diagrammar.document.context import Context, Partial
 from diagrammar.document.results import Result, Status
 from diagrammar.document.scope import Scope
 from diagrammar.errors import (
@@ -96,15 +96,15 @@ def ask(
     return result
 
 
-def evaluate(text: str, scope: Scope) -> object:
+def evaluate(text: str, scope: Scope) -> Partial[object]:
     """The value that `show` would print, without the work of printing it."""
     request = parse_expression(source_of(text, "<claim>"), "show")
     try:
         with guarded(request):
             _refuse_other_suffixes(request, _CLAIM_SUFFIXES)
-            return _value(Context(scope, request.suffixes), request.subject)
+            return Context(scope, request.suffixes).apart(lambda ctx: _value(ctx, request.subject))
     except OutOfWork as stop:
-        return unknown(str(stop))
+        return Partial(unknown(str(stop)))
 
 
 def run_statement(statement: syntax.Statement, scope: Scope) -> Result | None:

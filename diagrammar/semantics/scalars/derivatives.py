@@ -1,4 +1,4 @@
-"""Derivatives of formulas. There is none where `abs`, `max`, `floor` or `if` changes branch."""
+"""Derivatives of formulas. There may be none where `abs`, `max` or `if` changes branch."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ import sympy
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.semantics.scalars.domains import choose, condition, require
 from diagrammar.semantics.scalars.operations import Guards, add, allowed, floor, multiply
+from diagrammar.semantics.scalars.poles import guards_of
 from diagrammar.semantics.scalars.sizes import size
+from diagrammar.semantics.scalars.slopes import slope_at, special_points
 from diagrammar.semantics.scalars.substitution import substitute
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign, to_sympy
 
@@ -18,7 +20,22 @@ KINKS = (sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise, sympy.floor, sympy.ce
 
 
 def derivative(scalar: Scalar, x: Any, nonzero: Guards = None) -> Scalar:
-    formula = to_sympy(scalar)
+    """`nonzero` gets a guard for each kink, and for each pole that the formula itself lacks."""
+    formula, guards = to_sympy(scalar), list[Scalar]()
+    slope = _by_rules(formula, x, None if nonzero is None else guards)
+    if nonzero is None:
+        return slope
+    guards += [guard for guard in guards_of(slope) if guard not in guards_of(formula)]
+    for point in special_points(guards, x) if formula.free_symbols == {x} else ():
+        if (value := slope_at(formula, x, point)) is not None:
+            elsewhere = condition(x, "!=", point)
+            slope = choose(elsewhere, slope, value)
+            guards = [choose(elsewhere, guard, Fraction(1)) for guard in guards]
+    nonzero += guards
+    return slope
+
+
+def _by_rules(formula: Any, x: Any, nonzero: Guards) -> Scalar:
     if infinite_sign(formula):
         raise Undefined("an infinite value has no derivative")
     names: dict[Any, Any] = {}
@@ -54,10 +71,16 @@ def _of_kink(node: Any, x: Any, nonzero: Guards) -> Scalar:
             apart(*comparison.args)
         if test.func is sympy.Ne and (test.has(x) or size(other).unbounded):
             require(test.lhs - test.rhs, "!=", "the formula has no derivative", nonzero)
-            return derivative(first, x, nonzero)
+            return _by_rules(first, x, nonzero)
     else:
         other = -first if node.func is sympy.Abs else node.func(*rest, evaluate=False)
         rival = Fraction(0) if node.func is sympy.Abs else other
         test = condition(first, "<=" if node.func is sympy.Min else ">=", rival)
         apart(first, rival)
-    return choose(test, derivative(first, x, nonzero), derivative(other, x, nonzero))
+    # A branch's own kinks count only where it is taken.
+    taken, left = list[Scalar](), list[Scalar]()
+    slope = choose(test, _by_rules(first, x, taken), _by_rules(other, x, left))
+    if nonzero is not None:
+        nonzero += [choose(test, guard, Fraction(1)) for guard in taken]
+        nonzero += [choose(test, Fraction(1), guard) for guard in left]
+    return slope

@@ -80,5 +80,5 @@ def power_guard(power: sympy.Pow) -> Scalar:
     base, exponent = map(from_sympy, power.args)
     whole = exponent.is_integer or condition(sympy.floor(exponent, evaluate=False), "==", exponent)
     at_zero = choose(condition(exponent, ">=", 0), _ALWAYS, _NEVER)
-    elsewhere = choose(condition(base, ">", 0), _ALWAYS, choose(whole, _ALWAYS, _NEVER))
+    elsewhere = choose(condition(base, ">=", 0), _ALWAYS, choose(whole, _ALWAYS, _NEVER))
     return choose(condition(base, "!=", 0), elsewhere, at_zero)

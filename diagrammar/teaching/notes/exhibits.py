@@ -71,6 +71,8 @@ def exhibits(outcome: Outcome, options: Collection[str] = ("hide",)) -> Iterator
             yield Element("proof", items, _TITLES[verdict.truth], data=not outcome.passed)
     elif outcome.display is not None:
         yield Element("value", [_shown(outcome.display)], subject)
+        if outcome.proviso:
+            yield Element("paragraph", _prose(outcome.proviso))
         if "worked" in options and outcome.steps:
             yield Element("proof", _steps(outcome.steps), "Working", data=False)
 
