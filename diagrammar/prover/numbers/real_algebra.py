@@ -15,6 +15,7 @@ import sympy
 import z3
 
 from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.limits import cancellable_call, ctrl_c_deferred
 from diagrammar.prover.numbers.points import simplest_between
 from diagrammar.semantics.scalars.parameters import range_of
 from diagrammar.semantics.scalars.polynomials import Field, TooLarge, factors
@@ -22,7 +23,7 @@ from diagrammar.semantics.scalars.positivity import range_of_part
 from diagrammar.semantics.scalars.values import from_sympy
 
 STEPS = 2_000_000
-MILLISECONDS = 4_000
+SECONDS = 4.0
 MEGABYTES = 1_000
 _TERMS = 3_000
 _DEGREE = 200
@@ -44,7 +45,13 @@ def solve(conditions: Sequence[Any]) -> Iterable[dict[Any, Scalar]] | None:
 
     Every part of the conditions must be finite wherever it is defined.
     """
-    system = _System()
+    # A context of its own keeps the answers independent of earlier statements.
+    context = z3.Context()
+    with ctrl_c_deferred(context.interrupt):
+        return _solve(_System(context), conditions)
+
+
+def _solve(system: _System, conditions: Sequence[Any]) -> Iterable[dict[Any, Scalar]] | None:
     try:
         facts = [system.condition(condition) for condition in conditions]
         facts += [*system.relations(), *system.facts]
@@ -53,11 +60,10 @@ def solve(conditions: Sequence[Any]) -> Iterable[dict[Any, Scalar]] | None:
     solver = z3.SolverFor("QF_NIRA" if system.whole else "QF_NRA", ctx=system.context)
     # With other functions in it, the system is only a first try.
     polynomial = all(part.is_Symbol for part in system.unknowns)
-    solver.set(
-        rlimit=STEPS if polynomial else STEPS // 8, timeout=MILLISECONDS, max_memory=MEGABYTES
-    )
+    # Left to itself, z3 takes Ctrl-C and answers "unknown".
+    solver.set(rlimit=STEPS if polynomial else STEPS // 8, max_memory=MEGABYTES, ctrl_c=False)
     solver.add(facts)
-    outcome = solver.check()
+    outcome = cancellable_call(solver.check, solver.interrupt, SECONDS)
     if outcome != z3.sat:
         return None if outcome == z3.unsat else []
     model = solver.model()
@@ -93,9 +99,8 @@ def _exactly(value: Any) -> Scalar:
 
 
 class _System:
-    def __init__(self) -> None:
-        # A context of its own keeps the answers independent of earlier statements.
-        self.context = z3.Context()
+    def __init__(self, context: z3.Context) -> None:
+        self.context = context
         self.unknowns: dict[Any, Any] = {}
         self.facts: list[Any] = []
         self.whole = False
