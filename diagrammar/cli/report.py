@@ -33,6 +33,10 @@ def print_error(error: InputError) -> None:
     click.echo("\n".join(lines), err=True)
 
 
+def print_warning(message: str) -> None:
+    click.echo(f"warning: {_plain(message)}", err=True)
+
+
 def _marked_line(at: Span) -> list[str]:
     line, column = at.source_line.replace("\t", " "), at.column - 1
     if column > _WIDTH - 20:

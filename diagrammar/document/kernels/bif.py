@@ -31,7 +31,15 @@ from diagrammar.semantics.scalars.values import decimal_text
 ROUNDING = 1000
 
 _QUOTED = r'"[^"\n]*+"'
-_COMMENT = re.compile(rf"{_QUOTED}|(?<![^\s\d;{{}}(),\"])//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
+# A property's text is free, so there a `//` inside a word, as in an address, starts no comment.
+_PROPERTY_LINE = (
+    rf"\bproperty[ \t]+(?![,|])"
+    rf"(?:{_QUOTED}|\{{[^{{}};\n]*+\}}|\([^();\n]*+\)|(?!(?<=\s)//|/\*)[^;{{}}()\n])*+(?=[;}}])"
+)
+_COMMENT = re.compile(
+    rf"{_QUOTED}|(?<![^\s;{{}}/]){_PROPERTY_LINE}|//[^\n]*|/\*(?s:.*?)(?:\*/|(?P<unclosed>\Z))",
+    re.I,
+)
 _NAME = re.compile(r'"([^"\n]*)"|([^\s,|"]+)')
 _SPACE = re.compile(r"[\s;]*")
 _BLOCK = re.compile(rf'(network|variable|probability)\b((?:{_QUOTED}|[^{{}};"])*+)\{{', re.I)
@@ -62,10 +70,6 @@ def read_bif(source: Source) -> Wiring:
     return _Reader(source).network()
 
 
-def _blank(match: re.Match[str]) -> str:
-    return match[0] if match[0][0] == '"' else " " * len(match[0])
-
-
 def _names(text: str, count: int | None = None) -> list[str]:
     """Between commas a name may have spaces, if `count` shows that they are meant."""
     names = [quoted or bare for quoted, bare in _NAME.findall(text)]
@@ -79,7 +83,7 @@ def _names(text: str, count: int | None = None) -> list[str]:
 class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.text = _COMMENT.sub(_blank, source.text) if "/" in source.text else source.text
+        self.text = _COMMENT.sub(self._blank, source.text) if "/" in source.text else source.text
         self.spaces: dict[str, FiniteSpace] = {}
         self.declared: dict[str, Span] = {}
         self.families: dict[str, _Family] = {}
@@ -88,6 +92,12 @@ class _Reader:
 
     def at(self, match: re.Match[str]) -> Span:
         return Span(self.source, *match.span())
+
+    def _blank(self, match: re.Match[str]) -> str:
+        if match["unclosed"] is not None:
+            at = Span(self.source, match.start(), match.start() + 2)
+            raise InputError("this comment is never closed", at, "end it with `*/`")
+        return " " * len(match[0]) if match[0][0] == "/" else match[0]
 
     def network(self) -> Wiring:
         blocks = list(self._blocks())

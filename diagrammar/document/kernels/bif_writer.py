@@ -2,44 +2,65 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.printing import wire_names
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
+from diagrammar.document.kernels.bif_names import value_names, variable_names
 from diagrammar.errors import InputError
 from diagrammar.semantics.finite.inference import conditional
 from diagrammar.semantics.finite.interventions import Alias, own_names, wire_key
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.parameters import numerical
-from diagrammar.semantics.finite.table import Table, finite, points, size
+from diagrammar.semantics.finite.table import Table, finite, size
 from diagrammar.semantics.scalars.values import decimal_text
 
 DIGITS = 17
 
-_PLAIN = re.compile(r'[^\s,;|(){}"]+')
+_PADDING = "never"
 
 
-def bif_text(wiring: Wiring, name: str) -> str:
-    """Every wire becomes a variable. An entry is rounded only if it needs more than 17 digits."""
+def bif_text(wiring: Wiring, name: str, report: Callable[[str], None] = lambda _: None) -> str:
+    """Every wire becomes a variable. An entry is rounded only if it needs more than 17 digits.
+
+    `report` is told of each change that was made so that other tools can read the file.
+    """
     if wiring.inputs:
         hint = "feed it a state: `p ; model`"
         raise InputError("a Bayesian network has no inputs, but the model has", hint=hint)
     wiring = numerical(_with_relays(wiring))
-    names = [_name(name) for name in wire_names(wiring)]
-    lines = [f"network {name if name.isidentifier() else 'model'} {{", "}"]
-    spaces = finite(wiring.spaces)
+    families = [family for node in wiring.nodes for family in _families(node)]
+    spaces, own_wire_names = finite(wiring.spaces), wire_names(wiring)
+    names = variable_names(own_wire_names)
+    (title,) = variable_names([name if name.isidentifier() else "model"])
+    lines = [f"network {title} {{", "}"]
+    values: dict[int, list[str]] = {}
     for wire in dict.fromkeys([*sum(wiring.names.values(), ()), *range(len(spaces))]):
-        values = ", ".join(map(_name, spaces[wire].values))
-        kind = f"  type discrete [ {len(spaces[wire].values)} ] {{ {values} }};"
+        own = own_wire_names[wire]
+        if names[wire] != own:
+            report(f"the variable `{own}` is written as `{names[wire]}`")
+        values[wire] = _values(own, spaces[wire].values, report)
+        kind = f"  type discrete [ {len(values[wire])} ] {{ {', '.join(values[wire])} }};"
         lines += [f"variable {names[wire]} {{", kind, "}"]
-    for node in wiring.nodes:
-        for wire, parents, table in _families(node):
-            given = " | " * bool(parents) + ", ".join(names[parent] for parent in parents)
-            lines += [f"probability ( {names[wire]}{given} ) {{", *_rows(table), "}"]
+    for wire, parents, table in families:
+        given = " | " * bool(parents) + ", ".join(names[parent] for parent in parents)
+        rows = _rows(table, [values[parent] for parent in parents])
+        lines += [f"probability ( {names[wire]}{given} ) {{", *rows, "}"]
     return "\n".join(lines) + "\n"
+
+
+def _values(variable: str, own: Sequence[str], report: Callable[[str], None]) -> list[str]:
+    """pyAgrum refuses a variable with one value, so that gains a second."""
+    written = value_names([*own, _PADDING] if len(own) == 1 else own)
+    for old, new in zip(own, written, strict=False):
+        if old != new:
+            report(f"the value `{old}` of `{variable}` is written as `{new}`")
+    if len(own) == 1:
+        report(f"`{variable}` gains a second value, `{written[1]}`, with probability 0")
+    return written
 
 
 def _with_relays(wiring: Wiring) -> Wiring:
@@ -66,12 +87,6 @@ def _with_relays(wiring: Wiring) -> Wiring:
     return builder.finish(moved(wiring.outputs), names)
 
 
-def _name(text: str) -> str:
-    if '"' in text or "\n" in text:
-        raise InputError(f"BIF cannot hold the name `{text}`", hint="remove its quotation marks")
-    return text if _PLAIN.fullmatch(text) and "//" not in text and "/*" not in text else f'"{text}"'
-
-
 def _families(node: Node) -> Iterator[tuple[int, list[int], Table]]:
     box, inputs, outputs = node
     if not box.kind.total:
@@ -89,10 +104,16 @@ def _families(node: Node) -> Iterator[tuple[int, list[int], Table]]:
         yield wire, [*parents, *outputs[:port]], table
 
 
-def _rows(table: Table) -> Iterator[str]:
-    for row, point in enumerate(points(table.dom)):
+def _rows(table: Table, parents: Sequence[Sequence[str]]) -> Iterator[str]:
+    """`parents` has each parent's values as written. A padding value repeats the other's row."""
+    sizes = [len(space.values) for space in table.dom]
+    for point in product(*map(enumerate, parents)):
+        row = 0
+        for (position, _), count in zip(point, sizes, strict=True):
+            row = row * count + position % count
         # The rows that are arbitrary here are never reached.
         even = [Fraction(1, table.width)] * table.width
         entries = table.row(row) if table.denominators[row] else even
-        label = f"({', '.join(map(_name, point))})" if point else "table"
-        yield f"  {label} {', '.join(decimal_text(entry, DIGITS) for entry in entries)};"
+        numbers = [decimal_text(entry, DIGITS) for entry in entries] + ["0"] * (table.width == 1)
+        label = f"({', '.join(value for _, value in point)})" if point else "table"
+        yield f"  {label} {', '.join(numbers)};"
