@@ -5,8 +5,9 @@ from __future__ import annotations
 import gc
 import io
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -19,6 +20,16 @@ COMMANDS = (
 BAD_INPUT = 2
 
 
+def _flush(stream: TextIO | None) -> None:
+    """A stream that fails is closed, or Python would try it again as it exits."""
+    if stream is not None and not stream.closed:
+        try:
+            stream.flush()
+        except OSError:
+            stream.close()
+            raise
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -28,6 +39,25 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"diagrammar.cli.{cmd_name}").command
         return command
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        """A fault of the system, such as a full device, is an error like any other."""
+        try:
+            try:
+                return super().main(*args, **options)
+            finally:
+                _flush(sys.stdout)
+        except BrokenPipeError:
+            sys.exit(1)  # The reader has had enough, as `head` does.
+        except OSError as error:
+            from diagrammar.cli.report import print_error
+
+            task = f"use {error.filename}" if error.filename else "write the output"
+            with suppress(OSError):
+                print_error(InputError(f"cannot {task}: {str(error.strerror or error).lower()}"))
+            with suppress(OSError):
+                _flush(sys.stderr)
+            sys.exit(BAD_INPUT)
 
     def invoke(self, ctx: click.Context) -> Any:
         # Output is UTF-8 like the input, whatever a pipe's locale says.

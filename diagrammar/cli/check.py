@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from diagrammar.files import diag_files
+
 if TYPE_CHECKING:
     from diagrammar.document.session import Outcome
     from diagrammar.errors import Span
@@ -43,11 +45,10 @@ def command(files: tuple[Path, ...], as_json: bool, explain: bool, quiet: bool) 
     from diagrammar.cli.report import Report
 
     report, progress = Report(as_json, explain, quiet), Progress()
-    for given in files:
-        for path in (given.is_dir() and sorted(given.rglob("*.diag"))) or [given]:
-            for outcome in _outcomes(path, progress.start):
-                progress.clear()
-                report.add(outcome, str(path))
+    for path in diag_files(files):
+        for outcome in _outcomes(path, progress.start):
+            progress.clear()
+            report.add(outcome, str(path))
     progress.clear()
     if as_json:
         report.print_json()

@@ -22,7 +22,7 @@ def command(
 ) -> None:
     """Mark students' .diag files, or folders of them, against the questions in SOLUTIONS."""
     from diagrammar.errors import InputError
-    from diagrammar.files import write_output
+    from diagrammar.files import diag_files, write_output
     from diagrammar.teaching.exercises.folder import make_folder
     from diagrammar.teaching.marking import report
     from diagrammar.teaching.marking.marker import Marker, variants_of
@@ -33,8 +33,8 @@ def command(
     for given in students:
         if not os.path.lexists(given):
             raise InputError(f"there is no file {given}")
-        for path in (given.is_dir() and sorted(given.rglob("*.diag"))) or [given]:
-            found.setdefault(os.path.abspath(path), path)
+    for path in diag_files(students):
+        found.setdefault(os.path.abspath(path), path)
     with closing(Marker()) as marker:
         marking, hidden = marker.mark(solutions, [*found.values()]), not sys.stderr.isatty()
         with click.progressbar(marking, len(found), hidden=hidden, file=sys.stderr) as progress:

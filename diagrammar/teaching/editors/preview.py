@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
@@ -76,7 +77,7 @@ def _stamp(path: Path) -> object:
 
 def _wait_for_change(stamps: dict[Path, object]) -> None:
     # Editors save by replacing a file, so it is the folders that are watched.
-    folders = {path.resolve().parent for path in stamps}
+    folders = {Path(os.path.realpath(path)).parent for path in stamps}
     events = watch(
         *(folder for folder in folders if folder.is_dir()),
         watch_filter=None,

@@ -106,7 +106,7 @@ class Marker:
             paper = variants[variant] if keys else next(iter(variants.values()), solutions)
             if variants and not keys:
                 script = Script(fault="neither its folder nor its name is in the class list")
-            elif path.is_symlink() and path.resolve() == paper.resolve():
+            elif path.is_symlink() and os.path.realpath(path) == os.path.realpath(paper):
                 script = Script(fault="it is a link to the solutions")
             else:
                 script = read_script(path)
