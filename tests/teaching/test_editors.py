@@ -130,6 +130,37 @@ def test_the_server_answers_a_client(tmp_path):
     asyncio.run(asyncio.wait_for(talk(), 120))
 
 
+def test_the_server_follows_edits_whatever_the_uri_escapes(tmp_path):
+    folders = ["my notes", "c:", "Zürich", "100%25"]
+
+    async def talk():
+        client, published = LanguageClient("test", "1"), asyncio.Queue()
+        client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(
+            lambda params: published.put_nowait((params.uri, len(params.diagnostics)))
+        )
+        await client.start_io(sys.executable, "-m", "diagrammar", "lsp")
+        await client.initialize_async(types.InitializeParams(types.ClientCapabilities()))
+        for folder in map(tmp_path.joinpath, folders):
+            folder.mkdir()
+            (folder / "lib.diag").write_text("space X\n")
+            uri, text = (folder / "a.diag").as_uri(), 'import "lib.diag"\nkernel k : X\n'
+            item = types.TextDocumentItem(uri, "diag", 1, text)
+            client.text_document_did_open(types.DidOpenTextDocumentParams(item))
+            assert await published.get() == (uri, 0)
+            change = types.TextDocumentContentChangeWholeDocument(text + "check a |- b")
+            newer = types.VersionedTextDocumentIdentifier(2, uri)
+            client.text_document_did_change(types.DidChangeTextDocumentParams(newer, [change]))
+            assert await published.get() == (uri, 1)
+            here = types.TextDocumentIdentifier(uri)
+            client.text_document_did_close(types.DidCloseTextDocumentParams(here))
+            assert await published.get() == (uri, 0)
+        await client.shutdown_async(None)
+        client.exit(None)
+        await client.stop()
+
+    asyncio.run(asyncio.wait_for(talk(), 120))
+
+
 def test_the_magic_runs_in_a_real_kernel():
     cells = [
         "%load_ext diagrammar",

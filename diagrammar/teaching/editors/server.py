@@ -125,8 +125,9 @@ def _opened_or_saved(
 @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
 async def _changed(params: types.DidChangeTextDocumentParams) -> None:
     await asyncio.sleep(_TYPING_PAUSE_SECONDS)
-    document = server.workspace.text_documents.get(params.text_document.uri)
-    if document is not None and document.version == params.text_document.version:
+    # A file that has been closed meanwhile has no version.
+    document = server.workspace.get_text_document(params.text_document.uri)
+    if document.version == params.text_document.version:
         _analysis(document.uri)
 
 
