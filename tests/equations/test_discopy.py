@@ -1,3 +1,6 @@
+from fractions import Fraction
+
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +10,7 @@ from diagrammar.diagrams.terms import Wired
 from tests.equations.oracle import wirings
 
 markov = pytest.importorskip("discopy.markov")
-from discopy import braided, monoidal, rigid, symmetric  # noqa: E402
+from discopy import braided, frobenius, monoidal, rigid, symmetric  # noqa: E402
 
 
 @given(wirings(most=4))
@@ -59,3 +62,42 @@ def test_other_structure_is_refused():
     for foreign in (rigid.Cup(n, n.r), markov.Merge(x), braided.Braid(x, x), "text"):
         with pytest.raises(InputError):
             Diagram.from_discopy(foreign)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        lambda n: [1, n],
+        lambda n: (1, [n]),
+        lambda n: {"a": n},
+        lambda n: Fraction(1, n),
+        lambda n: np.array([[1, n], [0, 1]]),
+        lambda n: [np.array([1, n]), np.array([1, 2, 3])],
+        lambda n: {"weights": np.array([1, n])},
+    ],
+)
+def test_boxes_are_equal_when_their_data_are(data):
+    x = markov.Ty("x")
+    one, same, other = (
+        Diagram.from_discopy(markov.Box("k", x, x, data=data(n))) for n in (2, 2, 3)
+    )
+    assert one == same
+    assert one != other
+
+
+def test_a_box_is_not_its_transpose_and_a_frobenius_box_is_no_kernel():
+    x = frobenius.Ty("x")
+    f = frobenius.Box("f", x, x)
+    box, transpose, back = map(Diagram.from_discopy, (f, f.r, f.r.r))
+    assert box != transpose
+    assert box == back
+    assert box.to_discopy() != transpose.to_discopy()
+    assert box >> Diagram.discard(box.cod) != Diagram.discard(box.dom)
+    g = rigid.Box("g", rigid.Ty(), rigid.Ty())
+    assert Diagram.from_discopy(g.l) != Diagram.from_discopy(g.r) != Diagram.from_discopy(g.r.r)
+
+
+def test_a_dagger_is_not_the_box_with_its_name():
+    x = monoidal.Ty("x")
+    dagger, named = monoidal.Box("f", x, x).dagger(), monoidal.Box("f†", x, x)
+    assert Diagram.from_discopy(dagger) != Diagram.from_discopy(named)

@@ -9,8 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from numbers import Number
 from typing import Any
 
+import numpy as np
 from discopy import balanced, braided, cat, frobenius, markov, monoidal, rigid, symmetric
 
 from diagrammar.diagrams.boxes import Box, Kind
@@ -44,7 +46,7 @@ class _Imported(Box):
     origin: Any = field(default=None, repr=False)
 
 
-_imported: dict[tuple[object, ...], Box] = {}
+_imported: dict[tuple[object, ...], list[_Imported]] = {}
 _space = cache(Space)
 
 
@@ -74,7 +76,9 @@ def to_discopy(term: Term) -> Any:
         if not isinstance(box, _Imported):
             return _tagged(category.Box(name_of(box), *ends), box)
         origin = box.origin
-        made = category.Box(origin.name, *ends, data=origin.data, is_dagger=origin.is_dagger)
+        made = category.Box(
+            _turned_name(origin), *ends, data=origin.data, is_dagger=origin.is_dagger
+        )
         return _tagged(made, box)
 
     def convert(leaf: Term) -> Any:
@@ -150,13 +154,48 @@ def from_discopy(diagram: Any) -> Term:
         original = getattr(box, _TAG, None)
         if original and (original.dom, original.cod) == (dom, cod):
             return Generator(original)
-        data = box.data if isinstance(box.data, str | int | float | None) else ("at", id(box.data))
-        kind = Kind.KERNEL if isinstance(box, markov.Box) else Kind.BOX
-        made = _Imported(box.name + "†" * box.is_dagger, dom, cod, kind, origin=box)
-        return Generator(_imported.setdefault((type(box), made.name, dom, cod, data), made))
+        return Generator(_box_for(box, dom, cod))
 
     def part(item: Any) -> Term:
         return Identity(spaces(item)) if isinstance(item, monoidal.Ty) else convert(item)
 
     layers = [side_by_side([part(item) for item in layer]) for layer in diagram.inside]
     return Sequential(layers) if layers else Identity(spaces(diagram.dom))
+
+
+def _box_for(origin: Any, dom: Spaces, cod: Spaces) -> Box:
+    """The one box for all the DisCoPy boxes that equal this."""
+    name = _turned_name(origin) + "†" * bool(origin.is_dagger)
+    label = origin.data if isinstance(origin.data, str | Number) else None
+    alike = _imported.setdefault((type(origin), name, dom, cod, label), [])
+    for box in alike:
+        if _same_box(box.origin, origin):
+            return box
+    # A frobenius box is a `markov.Box` by inheritance, but discarding does not delete it.
+    is_kernel = isinstance(origin, markov.Box) and not isinstance(origin, rigid.Box)
+    alike.append(_Imported(name, dom, cod, Kind.KERNEL if is_kernel else Kind.BOX, origin=origin))
+    return alike[-1]
+
+
+def _turned_name(origin: Any) -> str:
+    """A transpose keeps the name of its box, and counts its half turns in `z`."""
+    turns = origin.z if isinstance(origin, rigid.Box) and origin.z else 0
+    return str(origin.name) + (".r" * turns or ".l" * -turns)
+
+
+def _same_box(one: Any, other: Any) -> bool:
+    try:
+        return one is other or bool(one == other)
+    except (ValueError, RuntimeError):
+        # DisCoPy compares all else first, and then asks an array or a tensor for its truth.
+        return _same_data(one.data, other.data)
+
+
+def _same_data(one: object, other: object) -> bool:
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_same_data(one[key], other[key]) for key in one)
+    if isinstance(one, list | tuple) and isinstance(other, list | tuple):
+        return len(one) == len(other) and all(map(_same_data, one, other))
+    if isinstance(one, dict | list | tuple) or isinstance(other, dict | list | tuple):
+        return False
+    return one is other or np.array_equal(np.asarray(one), np.asarray(other))
