@@ -15,6 +15,19 @@ _TITLE_LINES = 50
 _PLAIN_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\ufeff": None, "\0": None})
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+# What a spreadsheet reads as a number, a date or a truth, and so rewrites. It keeps a short id.
+_REWRITTEN = re.compile(
+    rf"(?![1-9]\d{{0,10}}$)\s*([-+($€£]*\.?\d[\d\s.,:/%e+)$€£-]*([ap]m)?"
+    rf"|{_MONTH}[ -]?\d+|\d+[ -]?{_MONTH}([ -]?\d+)?|true|false)\s*",
+    re.IGNORECASE,
+)
+
+
+class Verbatim(str):
+    """A name, which must stay as it is even if it looks like a number or a date."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -80,6 +93,8 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 def _as_text(cell: object) -> str:
     text = "" if cell is None else str(cell)
+    if isinstance(cell, Verbatim) and _REWRITTEN.fullmatch(text):
+        return "'" + text
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

@@ -7,12 +7,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Spaces
 from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.document import values
 from diagrammar.document.arguments import positional
@@ -179,11 +179,41 @@ class Kernel(Question):
         from diagrammar.semantics.finite.table import size
 
         ctx, dom, cod = Context(Scope()), self.table.dom, self.table.cod
-        items = answer.items if any(map(_is_row, answer.items)) else [answer]
-        if len(items) != size(dom) or not all(map(_is_row, items)):
+        written: Sequence[syntax.Expr | None]
+        if arrows := _arrows(answer):
+            written = _row_for_each_input(ctx, answer, arrows, dom)
+        elif isinstance(answer, syntax.Bracket) and any(map(_is_row, answer.items)):
+            written = answer.items
+        else:
+            written = [answer] * _is_row(answer)
+        if len(written) != size(dom):
             return elaborate_body(ctx, answer, "answer", dom, cod, Kind.PARTIAL).rows
-        rows = [row_of(ctx, item, cod) for item in items]
+        rows = [row_of(ctx, item, cod) if item else {} for item in written]
         return [[row.get(column, Fraction(0)) for column in range(size(cod))] for row in rows]
+
+
+def _arrows(node: syntax.Bracket | syntax.Braces) -> list[syntax.Pair]:
+    """The entries of `{INPUT -> ROW, …}`, or none for anything else."""
+    pairs = [x for x in node.items if isinstance(x, syntax.Pair) and x.separator == "->"]
+    return pairs if len(pairs) == len(node.items) else []
+
+
+def _row_for_each_input(
+    ctx: Context, table: syntax.Expr, arrows: Sequence[syntax.Pair], dom: Spaces
+) -> list[syntax.Expr | None]:
+    """The keys are read as in any body, `_` too, as a function from inputs to entries' numbers."""
+    from diagrammar.document.kernels.bodies import elaborate_body
+
+    numbers = FiniteSpace("entries", tuple(map(str, range(len(arrows)))))
+    numbered: list[syntax.Expr] = [
+        replace(
+            arrow, value=syntax.Number(arrow.source, arrow.start, arrow.end, Fraction(n), str(n))
+        )
+        for n, arrow in enumerate(arrows)
+    ]
+    choice = syntax.Braces(table.source, table.start, table.end, numbered)
+    rows = elaborate_body(ctx, choice, "answer", dom, (numbers,), Kind.PARTIAL).rows
+    return [arrows[row.index(1)].value if 1 in row else None for row in map(list, rows)]
 
 
 def _is_row(node: syntax.Expr) -> bool:

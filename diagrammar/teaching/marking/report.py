@@ -2,30 +2,23 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from diagrammar.errors import InputError
-from diagrammar.spreadsheets import csv_text
+from diagrammar.spreadsheets import Verbatim, csv_text
 from diagrammar.teaching.marking.marker import Marked, student_key
 
 _HEADING = "Feedback for "
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
-# What a spreadsheet reads as a number, a date or a truth, and so rewrites. It keeps a short id.
-_REWRITTEN = re.compile(
-    rf"(?![1-9]\d{{0,10}}$)(\.?\d[\d\s.,:/%e+-]*|{_MONTH}[ -]?\d+|\d+[ -]?{_MONTH}|true|false)",
-    re.IGNORECASE,
-)
 
 
 def marks_table(class_: Sequence[Marked]) -> str:
     questions = list(dict.fromkeys(name for marked in class_ for name in marked.marks))
-    rows: list[list[object]] = [["student", *questions, "total", "out_of"]]
+    rows: list[list[object]] = [["student", *map(Verbatim, questions), "total", "out_of"]]
     for marked in class_:
         points = [marked.marks[q].points if q in marked.marks else None for q in questions]
-        name = "'" * bool(_REWRITTEN.fullmatch(marked.student)) + _printable(marked.student)
+        name = Verbatim(_printable(marked.student))
         rows.append([name, *points, marked.total, len(marked.marks)])
     return csv_text(rows)
 

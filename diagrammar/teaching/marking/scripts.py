@@ -24,7 +24,7 @@ _MOST_NAMES = 5_000
 _MOST_REPEATS = 5
 _START = re.compile(
     r"""[\s\u200b\ufeff]*(answer|derivation|question|type(?=\s+[\w']+\s*=))"""
-    r"""\s+("[^"\n]*"|[\w']+)""",
+    r"""\s+("[^"\n]*"|\d*\.\d+|[\w'’′\u0300-\u036f]+)""",
     re.IGNORECASE,
 )
 
@@ -88,7 +88,8 @@ def _passages(file: io.TextIOBase) -> Iterator[tuple[str, str, int, str]]:
     for piece in iter(partial(file.readline, ANSWER_CHARACTERS + 1), ""):
         if at_start and (start := _START.match(piece)):
             yield *head, text
-            head, text = (start[1].lower(), folded(start[2].strip('"')), line), ""
+            name = start[2][1:-1] if start[2][0] == '"' else re.sub("[’′]", "'", start[2])
+            head, text = (start[1].lower(), folded(name), line), ""
         if len(text) <= ANSWER_CHARACTERS:
             text += piece
         at_start = piece.endswith("\n")
