@@ -20,7 +20,9 @@ import click
     help="A path that ends in .html, .pdf or .tex. May be repeated.",
 )
 @click.option("--slides", is_flag=True, help="One slide for each heading.")
-@click.option("--instructor/--student", help="With solutions, or without them (the default).")
+@click.option(
+    "--instructor/--student", help="With solutions and answers, or without (the default)."
+)
 def command(file: Path, outputs: tuple[Path, ...], slides: bool, instructor: bool) -> None:
     """Check lecture notes, in Markdown or .diag, and write them as a page, a PDF or LaTeX.
 
@@ -45,3 +47,6 @@ def command(file: Path, outputs: tuple[Path, ...], slides: bool, instructor: boo
     for output, content in [(output, written(notes, output, slides)) for output in outputs]:
         write_output(output, content, notes.inputs)
     click.echo(f"{report.summary()}: wrote {', '.join(map(str, outputs))}")
+    if notes.withheld:
+        lines = "1 line" if notes.withheld == 1 else f"{notes.withheld:,} lines"
+        click.echo(f"left out {lines} of answers, which --instructor adds")

@@ -12,7 +12,9 @@ import click
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="By default, any free one.")
 @click.option("--slides", is_flag=True, help="One slide for each heading.")
-@click.option("--instructor/--student", help="With solutions, or without them (the default).")
+@click.option(
+    "--instructor/--student", help="With solutions and answers, or without (the default)."
+)
 @click.option("--open", "launch", is_flag=True, help="Open the page in a browser.")
 def command(file: Path, port: int, slides: bool, instructor: bool, launch: bool) -> None:
     """Serve a Markdown or .diag file as a page that updates on each save. Stop with Ctrl-C."""

@@ -29,7 +29,8 @@ class Element:
 class Notes:
     """`faults` are the outcomes that stop a build, and `inputs` the files that were read.
 
-    `heading` is the title with its mathematics and emphasis, if it has any.
+    `heading` is the title with its mathematics and emphasis, if it has any. `withheld` counts the
+    lines of source that are kept from students.
     """
 
     title: str
@@ -39,6 +40,7 @@ class Notes:
     faults: list[Outcome] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
     heading: Sequence[Element] = ()
+    withheld: int = 0
 
     @property
     def shown_title(self) -> Sequence[Element]:

@@ -9,7 +9,7 @@ from diagrammar.display import Display, Step
 from diagrammar.document.figures.figure import figure_of_value
 from diagrammar.document.results import Result
 from diagrammar.document.session import Outcome, guarded
-from diagrammar.errors import InputError, LimitError, Source
+from diagrammar.errors import InputError, LimitError, Source, Span
 from diagrammar.grammar import syntax
 from diagrammar.limits import OutOfWork
 from diagrammar.render.figure import Figure
@@ -29,15 +29,24 @@ _SOURCE_LINE = re.compile(
 )
 
 
-def block(source: Source, outcomes: Sequence[Outcome], options: Collection[str]) -> Element:
-    """`options` are those of a fenced block: "hide", "brief" and "worked" matter here."""
+def block(
+    source: Source,
+    outcomes: Sequence[Outcome],
+    options: Collection[str],
+    withheld: Collection[int] = (),
+) -> Element:
+    """`options` are those of a fenced block: "hide", "brief" and "worked" matter here.
+
+    The `withheld` lines are left out, and so is all that they gave.
+    """
     show_source = "hide" not in options
     parts: list[Element] = []
     shown = 0
 
     def list_up_to(end: int) -> None:
         nonlocal shown
-        lines = source.text[shown:end].strip("\n")
+        rows = enumerate(source.text[shown:end].split("\n"), Span(source, shown, end).line)
+        lines = "\n".join(line for number, line in rows if number not in withheld).strip("\n")
         if show_source and lines.strip():
             parts.append(Element("source", text=lines))
         shown = max(shown, end)
@@ -45,6 +54,8 @@ def block(source: Source, outcomes: Sequence[Outcome], options: Collection[str])
     for outcome in outcomes:
         at = outcome.at if isinstance(outcome, InputError) else outcome.statement
         if at is not None and at.source is source:
+            if at.line in withheld:
+                continue
             list_up_to((source.text + "\n").index("\n", at.end))
         parts += exhibits(outcome, options)
     list_up_to(len(source.text))

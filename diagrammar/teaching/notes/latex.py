@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
@@ -34,23 +35,20 @@ _DEEPEST_LIST = 4
 def to_latex(notes: Notes, slides: bool = False, folder: Path = Path()) -> str:
     """`folder` is where the file will be, which its images are found from."""
     writer = _LatexWriter(folder, slides)
+    title, title_notes = writer.boxed(notes.shown_title)
     if slides:
         head = r"\documentclass[aspectratio=169]{beamer}\setbeamertemplate{navigation symbols}{}"
         head += "\n" + r"\setbeamertemplate{frametitle continuation}[from second][]"
-        frames = [
-            f"\\begin{{frame}}[allowframebreaks]{{{writer.all(title.children if title else ())}}}\n"
-            f"\\relax {writer.blocks(content)}\n\\end{{frame}}"
-            for title, content in notes.slides()
-        ]
-        body = "\n\n".join([r"\frame{\titlepage}", *frames])
+        frames = [writer.frame(heading, content) for heading, content in notes.slides()]
+        body = "\n\n".join([f"\\frame{{\\titlepage{title_notes}}}", *frames])
     else:
         head = (
             "\\documentclass[11pt,a4paper]{article}\n\\usepackage[margin=2.4cm]{geometry}\n"
             "\\usepackage[hidelinks]{hyperref}\n"
             r"\setlength{\parindent}{0pt}\setlength{\parskip}{.6em}"
         )
-        body = "\\maketitle\n\n" + writer.blocks(notes.body)
-    about = f"\\title{{{writer.all(notes.shown_title)}}}\\author{{{_text(notes.byline)}}}\\date{{}}"
+        body = f"\\maketitle{title_notes}\n\n" + writer.blocks(notes.body)
+    about = f"\\title{{{title}}}\\author{{{_text(notes.byline)}}}\\date{{}}"
     return f"{head}\n{asset('notes.tex')}{about}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
@@ -87,14 +85,30 @@ def _mathematics(latex: str, displayed: bool) -> str:
 class _LatexWriter(Writer):
     def __init__(self, folder: Path, slides: bool) -> None:
         self.folder, self.slides = folder, slides
-        self.depth = 0
+        self.depth = self.footnotes = 0
+        self.waiting: list[str] | None = None
+
+    def boxed(self, elements: Iterable[Element], between: str = "") -> tuple[str, str]:
+        """What goes in a box, and the texts of its footnotes, which LaTeX would drop there."""
+        if self.waiting is not None:
+            return self.all(elements, between), ""
+        self.waiting = []
+        written, texts = self.all(elements, between), "".join(self.waiting)
+        self.waiting = None
+        return written, texts
+
+    def frame(self, heading: Element | None, content: Iterable[Element]) -> str:
+        title, notes = self.boxed(heading.children if heading else ())
+        opening = f"\\begin{{frame}}[allowframebreaks]{{{title}}}"
+        return f"{opening}\n\\relax {notes}{self.blocks(content)}\n\\end{{frame}}"
 
     def blocks(self, elements: Iterable[Element]) -> str:
         return self.all(elements, "\n\n")
 
     def heading(self, element: Element) -> str:
         command = "textbf" if self.slides else _SECTIONS[element.data - 1] + "*"
-        return f"\\{command}{{{self.all(element.children)}}}"
+        words, notes = self.boxed(element.children)
+        return f"\\{command}{{{words}}}{notes}"
 
     def paragraph(self, element: Element) -> str:
         return self.all(element.children)
@@ -142,10 +156,14 @@ class _LatexWriter(Writer):
         return self._lines(highlighted(element.text))
 
     def table(self, element: Element) -> str:
-        header, *rows = ("{}" + self.all(row.children, " & ") + r" \\" for row in element.children)
+        header, *rest = element.children
+        lines, notes = self.boxed([replace(header, text="\n\\hline"), *rest], "\n")
         columns = "".join(side[0] for side in element.data)
-        lines = "\n".join([header, r"\hline", *rows])
-        return f"\\diagfit{{\\begin{{tabular}}{{{columns}}}\n{lines}\n\\end{{tabular}}}}"
+        return f"\\diagfit{{\\begin{{tabular}}{{{columns}}}\n{lines}\n\\end{{tabular}}}}{notes}"
+
+    def row(self, element: Element) -> str:
+        """Its text is the rule under it."""
+        return "{}" + self.all(element.children, " & ") + r" \\" + element.text
 
     def display_math(self, element: Element) -> str:
         return _mathematics(element.text, True)
@@ -208,7 +226,14 @@ class _LatexWriter(Writer):
         return _mathematics(element.text, False)
 
     def footnote(self, element: Element) -> str:
-        return f"\\protect\\footnote{{{self.all(element.children, ' ')}}}"
+        self.footnotes += 1
+        number, place = self.footnotes, len(self.waiting or ())
+        words, inner = self.boxed(element.children, " ")
+        text = f"\\footnotetext[{number}]{{{words}}}{inner}"
+        if self.waiting is None:
+            return f"\\textsuperscript{{{number}}}{text}"
+        self.waiting.insert(place, text)
+        return f"\\textsuperscript{{{number}}}"
 
     def line_break(self, element: Element) -> str:
         return "\\leavevmode\\newline "

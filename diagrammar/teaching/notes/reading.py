@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -16,12 +16,16 @@ from diagrammar.document.scope import Scope
 from diagrammar.errors import InputError, LimitError, Source, Span, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.grammar.parser import parse_expression
+from diagrammar.limits import OutOfWork
 from diagrammar.render.formula import formula
+from diagrammar.semantics.scalars.values import infinite_sign, is_constant, is_scalar
 from diagrammar.teaching.notes import exhibits
+from diagrammar.teaching.notes.answers import Answers, answers_in, without_telling_prose
 from diagrammar.teaching.notes.elements import Element, Notes
 from diagrammar.teaching.notes.markdown import fence_words, parsed
 from diagrammar.teaching.notes.mathematics import Macros
 from diagrammar.teaching.notes.outline import outline
+from diagrammar.teaching.notes.rounding import decimals
 
 BLOCK_OPTIONS = ("hide", "silent", "brief", "worked", "fails")
 ASIDES = (
@@ -56,6 +60,8 @@ def notes_of(source: Source, instructor: bool = False, on_start: OnStart = None)
 
 class _Reader:
     def __init__(self, source: Source, instructor: bool, on_start: OnStart) -> None:
+        if not instructor and source.name.lower().endswith(".diag"):
+            source = without_telling_prose(source)
         self.source, self.instructor, self.on_start = source, instructor, on_start
         self.scope = Scope()
         self.notes = Notes("", inputs=self.scope.files)
@@ -69,6 +75,14 @@ class _Reader:
             if node.type == "footnote_reference"
         }
         self.row = 0
+        self.answers = Answers() if instructor else answers_in([*self.blocks()])
+        self.notes.withheld = len(self.answers.lines)
+
+    def blocks(self) -> Iterator[Source]:
+        for node in self.tree.walk():
+            if node.type == "fence" and node.map and fence_words(node.info)[:1] == ["diag"]:
+                line = self.numbers[node.map[0]] + 1
+                yield Source(self.source.name, node.content, self.source.path, line)
 
     @property
     def line(self) -> int:
@@ -218,19 +232,26 @@ class _Reader:
             raise InputError("this block is marked `fails`, but it passes", self.locate("fails"))
         if "silent" in options:
             outcomes, options = faults, ["hide"]
-        block = exhibits.block(source, outcomes, options)
+        block = exhibits.block(source, outcomes, options, self.answers.lines)
         return [block] if block.children else []
 
     def quoted_value(self, written: str, at: Span) -> list[Element]:
-        decimals = _DECIMALS.search(written)
+        places = _DECIMALS.search(written)
         expression = " " * (at.column - 1) + _DECIMALS.sub("", written).strip()
         source = Source(self.source.name, expression, self.source.path, at.line)
         result = session.run_statement(parse_expression(source, "show"), self.scope)
         assert result is not None
         if result.display is None:
             return self.fault(result)
-        if decimals is None:
+        if self.answers.shown_by(source):
+            return [Element("text", text="…")]
+        if places is None:
             return [exhibits.inline_value(result.display)]
-        if result.display.number is None:
+        value = result.value
+        if not is_scalar(value) or not is_constant(value) or infinite_sign(value):
             raise InputError("only one finite number can be rounded", at, "remove the `| N`")
-        return [Element("math", text=f"{result.display.number:.{decimals[1]}f}")]
+        try:
+            with session.guarded(at):
+                return [Element("math", text=decimals(value, int(places[1])))]
+        except OutOfWork as stop:
+            raise LimitError(str(stop), at) from None
