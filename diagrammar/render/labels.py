@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from decimal import ROUND_HALF_UP, Context
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -224,9 +225,16 @@ def declared(spelling: str, own: str | None) -> Label:
     return latex(own)._replace(text=spelling) if own else name(spelling)
 
 
+def decimal(value: float, digits: int = 3) -> str:
+    """A number to so many significant digits. A half goes away from zero."""
+    # The double nearest to 0.1235 is a little less, but its shortest spelling is 0.1235.
+    rounded = float(Context(digits, ROUND_HALF_UP).create_decimal(str(float(value))))
+    return f"{rounded + 0.0:.{digits}g}"
+
+
 def number(value: float, digits: int = 3) -> Label:
     """A number to so many significant digits, with a true minus sign."""
-    return text(f"{value + 0.0:.{digits}g}".replace("-", "−").replace("inf", "∞"))
+    return text(decimal(value, digits).replace("-", "−").replace("inf", "∞"))
 
 
 def as_label(label: Label | str) -> Label:

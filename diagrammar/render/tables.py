@@ -66,7 +66,7 @@ def bar_chart(
         return fitted([*items, *headings, Text(title, axes.width / 2, axes.height + depth + 14)])
 
     listed = ", ".join(
-        f"{name} {value:.3g}" for name, value in zip(names[:40], values, strict=False)
+        f"{name} {labels.decimal(value)}" for name, value in zip(names[:40], values, strict=False)
     )
     return Figure(layout, f"Bar chart: {listed}", options or Options())
 
@@ -116,7 +116,7 @@ def heat_map(
     description = f"Heat map: {len(row_names)} rows and {len(column_names)} columns"
     if len(row_names) * len(column_names) <= 64:
         for name, row in zip(row_names, rows, strict=True):
-            description += f"; row {name} is {', '.join(f'{value:.3g}' for value in row)}"
+            description += f"; row {name} is {', '.join(map(labels.decimal, row))}"
     return Figure(layout, description, options or Options())
 
 

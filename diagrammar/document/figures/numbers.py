@@ -10,11 +10,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, tex_text
 from diagrammar.document.arguments import usage
+from diagrammar.document.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.render import labels
@@ -23,10 +24,7 @@ from diagrammar.render.options import Options
 from diagrammar.render.plots import Series, line_plot
 from diagrammar.render.tables import allow_cells, bar_chart, heat_map
 from diagrammar.semantics.finite.table import Table, points
-from diagrammar.semantics.scalars.values import Undefined, infinite_sign, nearest_float
-
-if TYPE_CHECKING:
-    from diagrammar.document.context import Context
+from diagrammar.semantics.scalars.values import infinite_sign, nearest_float
 
 SAMPLES = 120
 
@@ -70,15 +68,13 @@ class Plot:
         axis, single = labels.name(self.parameter.name), len(titles) == 1
 
         def plotted() -> Figure:
-            xs = [float(x) for x in self.grid]
-            series = [
-                Series(
-                    xs,
-                    [self._value(formula, guards, x) for x in self.grid],
-                    "" if single else title,
-                )
-                for title, (_, formula, guards) in zip(titles, self.curves, strict=True)
-            ]
+            from diagrammar.document.figures.curves import Curve
+
+            series = []
+            for title, (_, formula, guards) in zip(titles, self.curves, strict=True):
+                found = Curve(formula, guards, self.parameter, _rounded).points(self.grid)
+                xs, ys = zip(*found, strict=True)
+                series.append(Series(xs, ys, "" if single else title))
             return line_plot(series, axis, titles[0] if single else "", options=options)
 
         return Figure(lambda: plotted().scene, f"Plot: {self.display().text}", options)
@@ -86,19 +82,6 @@ class Plot:
     def display(self) -> Display:
         text = f"{', '.join(title for title, _, _ in self.curves)} against {self.parameter.name}"
         return Display(text, tex_text(text))
-
-    def _value(self, formula: Scalar, guards: Sequence[Scalar], x: Fraction) -> float:
-        from diagrammar.semantics.scalars.substitution import Substitution
-
-        at = Substitution({self.parameter: x})
-        try:
-            return (
-                math.nan
-                if any(at.value(guard) == 0 for guard in guards)
-                else _rounded(at.value(formula))
-            )
-        except Undefined:
-            return math.nan
 
 
 def plot(ctx: Context, call: syntax.Call) -> Plot:
@@ -156,6 +139,8 @@ def _grid(ctx: Context, axis: Any, written: syntax.Expr | None) -> list[Fraction
         raise InputError("the range is empty", written, "put the smaller end first")
     if axis.is_integer:
         first, last = math.ceil(low), math.floor(high)
+        if first > last:
+            raise InputError(f"the range has no value of `{axis}`, which is whole", written)
         return [Fraction(n) for n in range(first, last + 1, (last - first) // SAMPLES + 1)]
     parts = {Fraction(n, SAMPLES) for n in range(SAMPLES + 1)}
     parts |= {abs(end - Fraction(1, SAMPLES * 2**n)) for end in (0, 1) for n in (1, 2)}
@@ -199,4 +184,8 @@ def _rounded(constant: Scalar) -> float:
 
     if infinite_sign(constant):
         return math.nan
-    return float(enclose(constant, 128).ball.mid())
+    for bits in (128, 1024, 8192):  # More are needed only where large terms cancel.
+        ball = enclose(constant, bits).ball
+        if ball.rad() <= 2**-60 * abs(ball.mid()) or ball.rad() < 2**-100:
+            break
+    return float(ball.mid())
