@@ -37,7 +37,6 @@ from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.normal_form import is_zero, simplified
 from diagrammar.semantics.scalars.operations import (
     HALF,
-    Guards,
     add,
     divide,
     maximum,
@@ -87,24 +86,29 @@ def contraction(kind: Divergence, rows: Rows) -> Scalar:
     return maximum(found)
 
 
-def contraction_at(
-    kind: Divergence, rows: Rows, prior: Sequence[Scalar], nonzero: Guards
-) -> Scalar:
+def contraction_at(kind: Divergence, rows: Rows, prior: Sequence[Scalar]) -> Scalar:
     """The supremum over p alone, with the prior as q."""
     support = [(mass, row) for mass, row in zip(prior, rows, strict=True) if mass != 0]
-    if nonzero is not None:
-        nonzero += [mass for mass, _ in support if not isinstance(mass, Fraction)]
     if kind == TV:
         _allow(len(rows) * len(support) * len(rows[0]))
-        pairs = (zip(one, other, strict=True) for one in rows for _, other in support)
-        return maximum([between(TV, list(masses)) for masses in pairs])
+        # Mass can move between two inputs if the prior gives either of them some.
+        distances = [
+            if_nonzero(add([m, n]), partial(between, TV, [*zip(one, other, strict=True)]), ZERO)
+            for (m, one), (n, other) in combinations(zip(prior, rows, strict=True), 2)
+            if m != 0 or n != 0
+        ]
+        return maximum([ZERO, *distances])
     if kind not in (CHI2, KL):
         raise InputError("with a prior, `contraction` is known for tv, chi2 and kl")
-    low = squared_correlation(support, nonzero)
+    low = squared_correlation(support)
     if kind == CHI2:
         return low
     high = contraction(KL, [row for _, row in support])
-    if is_zero(to_sympy(add([high, -low]))):
+    # Where the correlation is 0 the output is independent of the input, so both values are 0.
+    usual = to_sympy(low)
+    if usual.is_Piecewise and usual.args[1].expr == 0:
+        usual = usual.args[0].expr
+    if is_zero(to_sympy(high) - usual):
         return low
     if to_sympy(high).free_symbols or to_sympy(low).free_symbols:
         raise NoValue("the KL contraction at a prior needs values for the parameters")

@@ -14,28 +14,26 @@ from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.semantics.divergences import (
-    ONE,
-)
+from diagrammar.semantics.divergences import ONE, ZERO, if_nonzero
+from diagrammar.semantics.scalars.domains import condition
 from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
 from diagrammar.semantics.scalars.normal_form import simplified
 from diagrammar.semantics.scalars.operations import (
     HALF,
-    Guards,
     add,
     divide,
     maximum,
     multiply,
     power,
 )
-from diagrammar.semantics.scalars.polynomials import rational
-from diagrammar.semantics.scalars.values import from_sympy, to_sympy
+from diagrammar.semantics.scalars.polynomials import Field, rational
+from diagrammar.semantics.scalars.values import from_sympy, is_constant, to_sympy
 
 CORRELATED_VALUES = 300
 EXACT_CORRELATION = 8
 
 
-def squared_correlation(support: list[tuple[Scalar, Sequence[Scalar]]], nonzero: Guards) -> Scalar:
+def squared_correlation(support: list[tuple[Scalar, Sequence[Scalar]]]) -> Scalar:
     """`support` holds each possible input's probability, with its row."""
     joint = [[multiply([mass, entry]) for entry in row] for mass, row in support]
     columns = [column for column in zip(*joint, strict=True) if any(x != 0 for x in column)]
@@ -47,22 +45,59 @@ def squared_correlation(support: list[tuple[Scalar, Sequence[Scalar]]], nonzero:
     if len(rows) > EXACT_CORRELATION and all(isinstance(x, Fraction) for row in rows for x in row):
         ball = _enclosed_correlation(rows)
         return Enclosed("contraction", r"\eta", lambda _: ball, max_bits=64, key=("joint", *rows))
-    forth, back = (
-        [[divide(x, total, nonzero) for x in line] for line in lines for total in [add(line)]]
-        for lines in (rows, columns)
-    )
     if len(rows) <= 2:
-        trace = add(
-            [multiply([x, back[j][i]]) for i, row in enumerate(forth) for j, x in enumerate(row)]
-        )
-        return from_sympy(simplified(to_sympy(add([trace, -ONE]))))
+        return _of_two_rows(columns) if len(rows) == 2 else ZERO
     if not all(isinstance(entry, Fraction) for row in rows for entry in row):
         raise NoValue("this contraction has no closed form; give the parameters values")
+    forth, back = (
+        [[x / total for x in line] for line in lines for total in [add(line)]]
+        for lines in (rows, columns)
+    )
     there, home = (
         fmpq_mat([[fmpq(*x.as_integer_ratio()) for x in row] for row in m]) for m in (forth, back)
     )
     polynomial = (there * home).charpoly() // fmpq_poly([-1, 1])
     return maximum([_greatest_root(factor) for factor, _ in polynomial.factor()[1]])
+
+
+def _of_two_rows(columns: Sequence[Sequence[Scalar]]) -> Scalar:
+    """The trace, less 1, over the values that can occur. With only one of them it is 0."""
+    margins = [_simplified(add(row)) for row in zip(*columns, strict=True)]
+    masses = [_simplified(add(column)) for column in columns]
+    if (both := multiply(margins)) == 0:
+        return ZERO
+
+    def share(column: Sequence[Scalar], mass: Scalar) -> Scalar:
+        terms = [divide(multiply([x, x]), m) for x, m in zip(column, margins, strict=True)]
+        return _simplified(divide(add(terms), mass))
+
+    shares = [(m, share(column, m)) for column, m in zip(columns, masses, strict=True) if m != 0]
+    if len(shares) == 2:
+        value = _simplified(add([-ONE, *(part for _, part in shares)]))
+        return _unless_zero(multiply([both, *(mass for mass, _ in shares)]), value)
+    parts = [(part, _unless_zero(mass, part, both)) for mass, part in shares]
+    plain = _simplified(add([-ONE, *(part for part, guarded in parts if guarded is part)]))
+    value = add([plain, *(guarded for part, guarded in parts if guarded is not part)])
+    return _unless_zero(both, value)
+
+
+def _unless_zero(mass: Scalar, value: Scalar, positive: Scalar = ONE) -> Scalar:
+    """0 where the mass is, and elsewhere the value, at the points where `positive` is not 0.
+
+    A plain multiple of the mass needs no case.
+    """
+    if not is_constant(mass):
+        field = Field.of([mass, value, positive])
+        factors = field.factors(field.quotient(to_sympy(value) * positive / mass))[1]
+        if all(x.is_Symbol or is_constant(x) for x in field.generators) and all(
+            condition(factor, "!=", ZERO) is True for factor, times in factors if times < 0
+        ):
+            return value
+    return if_nonzero(mass, lambda: value, ZERO)
+
+
+def _simplified(scalar: Scalar) -> Scalar:
+    return scalar if isinstance(scalar, Fraction) else from_sympy(simplified(scalar))
 
 
 def _enclosed_correlation(joint: Sequence[Sequence[Fraction]]) -> Any:

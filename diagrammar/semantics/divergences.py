@@ -6,7 +6,7 @@ A term with p = 0 is q f(0+), and one with q = 0 is p · lim f(t)/t. Logarithms 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,6 +19,7 @@ from diagrammar.semantics.scalars.logarithms import LogSum
 from diagrammar.semantics.scalars.operations import (
     HALF,
     NUMBER_BITS,
+    SIGNS,
     absolute,
     add,
     divide,
@@ -31,6 +32,7 @@ from diagrammar.semantics.scalars.operations import (
 from diagrammar.semantics.scalars.values import (
     Undefined,
     display,
+    from_sympy,
     infinite_sign,
     infinity,
     is_constant,
@@ -66,6 +68,13 @@ class Divergence:
     def __str__(self) -> str:
         return self.name if self.order is None else f"{self.name}({source_text(self.order)})"
 
+    @property
+    def special_orders(self) -> list[Fraction]:
+        """Those that a varying order may meet. Rényi's formula has a pole at 1, and 0^0 at 0."""
+        if self.order is None or is_constant(self.order):
+            return []
+        return [order for order in (ZERO, ONE) if not _settled(self.order, "!=", order)]
+
     def display(self) -> Display:
         if self.generator is None:
             return Display(str(self), tex_text(str(self)))
@@ -78,12 +87,22 @@ NAMED = {divergence.name: divergence for divergence in (KL, TV, CHI2, HELLINGER)
 
 
 def renyi(order: Scalar) -> Divergence:
-    """The order is in [0, ∞]. One with parameters stays within (0, 1), or within (1, ∞)."""
+    """The order is in [0, ∞], and is finite if it has parameters."""
     return KL if order == 1 else Divergence("renyi", order)
 
 
 def between(divergence: Divergence, masses: Masses, dominated: bool = False) -> Scalar:
     """D(p || q). `dominated` promises that p is 0 wherever q is."""
+    value = _between(divergence, masses, dominated)
+    for order in divergence.special_orders:
+        from diagrammar.semantics.scalars.domains import choose, condition
+
+        there = _between(renyi(order), masses, dominated)
+        value = choose(condition(divergence.order, "!=", order), value, there)
+    return value
+
+
+def _between(divergence: Divergence, masses: Masses, dominated: bool) -> Scalar:
     masses = [(p, q) for p, q in masses if p != 0 or q != 0]
     rational = all(isinstance(p, Fraction) and isinstance(q, Fraction) for p, q in masses)
     if divergence == KL and rational:
@@ -136,9 +155,14 @@ def _term(divergence: Divergence, p: Scalar, q: Scalar, dominated: bool = False)
             return multiply([q, power(p / q, alpha)])
         return multiply([power(p, alpha), power(q, add([ONE, -alpha]))])  # type: ignore[operator]
 
-    if _below_one(alpha):
+    if _settled(alpha, "<=", ONE):
         return product() if q != 0 else ZERO
-    return if_nonzero(q, product, _unbounded(p, dominated))
+    singular = _unbounded(p, dominated)
+    if not _settled(alpha, ">=", ONE):
+        from diagrammar.semantics.scalars.domains import choose, condition
+
+        singular = choose(condition(alpha, ">", ONE), singular, ZERO)
+    return if_nonzero(q, product, singular)
 
 
 def _perspective(generator: Generator, p: Scalar, q: Scalar, dominated: bool) -> Scalar:
@@ -148,16 +172,24 @@ def _perspective(generator: Generator, p: Scalar, q: Scalar, dominated: bool) ->
         return multiply([q, substitute(generator.formula, {generator.variable: divide(p, q)})])
 
     def where_q_is_positive() -> Scalar:
-        if generator.formula.is_rational_function() and not infinite_sign(generator.at_zero):
+        if generator.formula.is_rational_function():
             with suppress(Undefined):
-                substitute(generator.formula, {generator.variable: ZERO})
-                return usual()
+                poles: list[Scalar] = []
+                substitute(generator.formula, {generator.variable: ZERO}, poles)
+                if not poles:
+                    return usual()
         return if_nonzero(p, usual, _scaled(q, generator.at_zero, True))
 
     return if_nonzero(q, where_q_is_positive, ZERO if dominated else _scaled(p, generator.slope))
 
 
 def _scaled(mass: Scalar, rate: Scalar, positive: bool = False) -> Scalar:
+    """mass · rate, with 0 · ∞ = 0. A rate that is infinite at some parameters is by cases."""
+    if not is_constant(rate) and rate.has(infinity()):
+        from diagrammar.semantics.scalars.domains import choose
+
+        (first, test), (other, _) = rate.args
+        return choose(test, *(_scaled(mass, from_sympy(x), positive) for x in (first, other)))
     if not infinite_sign(rate):
         return multiply([mass, rate])
     return rate if positive else if_nonzero(mass, lambda: rate, ZERO)
@@ -168,7 +200,7 @@ def _unbounded(p: Scalar, dominated: bool) -> Scalar:
     return ZERO if dominated else if_nonzero(p, infinity, ZERO)
 
 
-def if_nonzero(mass: Scalar, usual: Any, otherwise: Scalar) -> Scalar:
+def if_nonzero(mass: Scalar, usual: Callable[[], Scalar], otherwise: Scalar) -> Scalar:
     if is_constant(mass):
         return usual() if sign(mass) else otherwise
     from diagrammar.semantics.scalars.domains import choose, condition
@@ -177,12 +209,13 @@ def if_nonzero(mass: Scalar, usual: Any, otherwise: Scalar) -> Scalar:
     return otherwise if test is False else choose(test, usual(), otherwise)
 
 
-def _below_one(alpha: Scalar) -> bool:
-    if isinstance(alpha, Fraction):
-        return alpha < 1
+def _settled(left: Scalar, operator: str, right: Fraction) -> bool:
+    """Whether the comparison is seen to hold throughout the parameters' ranges."""
+    if isinstance(left, Fraction):
+        return sign(left - right) in SIGNS[operator]
     from diagrammar.semantics.scalars.domains import condition
 
-    return condition(alpha, "<", ONE) is True
+    return condition(left, operator, right) is True
 
 
 def _rational_sum(divergence: Divergence, masses: Masses) -> Scalar:

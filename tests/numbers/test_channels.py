@@ -97,14 +97,14 @@ def test_contraction_at_a_prior(rows, prior, other):
     joint = (q[:, None] * k)[q > 0][:, q @ k > 0]
     scaled = joint / np.sqrt(np.outer(joint.sum(axis=1), joint.sum(axis=0)))
     second = [*np.linalg.svd(scaled, compute_uv=False), 0][1]
-    assert ends(contraction_at(CHI2, rows, prior, None))[0] == pytest.approx(second**2, abs=1e-9)
+    assert ends(contraction_at(CHI2, rows, prior))[0] == pytest.approx(second**2, abs=1e-9)
     if q.all():
-        assert kl(p @ k, q @ k) <= ends(contraction_at(KL, rows, prior, None))[1] * kl(p, q) + 1e-9
+        assert kl(p @ k, q @ k) <= ends(contraction_at(KL, rows, prior))[1] * kl(p, q) + 1e-9
 
 
 def test_the_correlation_of_a_large_channel_is_enclosed():
     rows = [[Fraction(1 + 30 * (i == j), 42) for j in range(12)] for i in range(12)]
-    low, high = ends(contraction_at(CHI2, rows, [Fraction(1, 12)] * 12, None))
+    low, high = ends(contraction_at(CHI2, rows, [Fraction(1, 12)] * 12))
     assert low <= (30 / 42) ** 2 + 1e-16 and (30 / 42) ** 2 - 1e-16 <= high < low + 1e-12
 
 

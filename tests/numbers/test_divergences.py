@@ -188,7 +188,7 @@ def test_claims_with_parameters(claim, truth):
         ("divergence f = fun s t. s", "one variable"),
         ("divergence kl = fun t. t*log(t)", "built-in"),
         ("show D[renyi(-1)](fair || fair)", "negative"),
-        ("show D[renyi(a)](fair || fair)", "clear of 0 and 1"),
+        ("show D[renyi(a - 1/2)](fair || fair)", "never negative"),
         ("show D[helinger](fair || fair)", "hellinger"),
         ("show D(fair)", "two sides"),
         ("show H(lossy)", "sums to 1/2"),

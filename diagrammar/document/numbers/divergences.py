@@ -51,11 +51,12 @@ def _renyi(ctx: Context, node: syntax.Expr) -> Divergence:
             hint = "a negative order breaks the data-processing inequality"
             raise InputError("the order of `renyi` cannot be negative", node, hint)
         return KL if order(alpha, Fraction(1)) == 0 else renyi(alpha)
+    from diagrammar.semantics.scalars.domains import may_be_infinite
     from diagrammar.semantics.scalars.positivity import possible_signs
 
-    if possible_signs(alpha) != {1} or possible_signs(alpha - 1) not in ({1}, {-1}):
-        hint = "declare it `in (0, 1)` or `in (1, oo)`"
-        raise InputError("an order with parameters must stay clear of 0 and 1", node, hint)
+    if may_be_infinite(alpha) or -1 in possible_signs(alpha):
+        message = "an order with parameters must be finite and never negative"
+        raise InputError(message, node, "declare it `in [0, oo)`")
     return renyi(alpha)
 
 

@@ -8,27 +8,30 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 from typing import Any
 
 import sympy
 
 from diagrammar.diagrams.spaces import Interval, Scalar
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.prover.numbers.compare import Comparison, compare
+from diagrammar.prover.numbers.points import refutes, samples
 from diagrammar.semantics.divergences import Generator
+from diagrammar.semantics.scalars.asymptotics import limit_by_cases
 from diagrammar.semantics.scalars.derivatives import KINKS, derivative
 from diagrammar.semantics.scalars.operations import HALF, add, allowed, multiply
-from diagrammar.semantics.scalars.parameters import parameter, range_of
+from diagrammar.semantics.scalars.parameters import parameter, range_of, ranges_of
 from diagrammar.semantics.scalars.polynomials import Field, collected, factored
-from diagrammar.semantics.scalars.substitution import limit, substitute
+from diagrammar.semantics.scalars.substitution import substitute
 from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.verdict import Truth, Verdict
 
 POSITIVE = Interval(Fraction(0), None)
 _LIMIT_SECONDS = 5.0
-_ONE = Fraction(1)
+_CHECKED_POINTS = 8
+_ONE, _FAR = Fraction(1), Fraction(64)
 
 
 def generator(formula: Scalar, t: Any, nonzero: Sequence[Scalar]) -> Generator:
@@ -54,9 +57,9 @@ def generator(formula: Scalar, t: Any, nonzero: Sequence[Scalar]) -> Generator:
     else:
         for claim in _convexity(f, t, pieces):
             demand(claim, "convex")
-    (first, low), (last, high) = pieces[0], pieces[-1]
-    slope = _limit(_beyond_kinks(high, last) / last, last, sympy.oo)
-    return Generator(f, t, _limit(low, first, sympy.S.Zero), slope)
+    found = Generator(f, t, _limit(f, t, Fraction(0)), _limit(f / t, t, sympy.oo))
+    _check_limits(found, [(guard, "!=", Fraction(0)) for guard in others])
+    return found
 
 
 def _demand(verdict: Verdict, quality: str, hint: str) -> None:
@@ -76,13 +79,6 @@ def _gaps(f: Any) -> list[Any]:
     gaps += [node.lhs - node.rhs for node in f.atoms(sympy.Rel)]
     extremes = f.atoms(sympy.Max, sympy.Min)
     return gaps + [a - b for node in extremes for a, b in combinations(node.args, 2)]
-
-
-def _beyond_kinks(f: Any, t: Any) -> Any:
-    """f(t + c), with c past the kinks that move with parameters. Its slope at ∞ is that of f."""
-    lines = [(gap, gap.diff(t)) for gap in _gaps(f)]
-    roots = {factored(t - gap / rate) for gap, rate in lines if rate != 0 and not rate.has(t)}
-    return to_sympy(substitute(f, {t: t + sum(root**2 + 1 for root in roots)}))
 
 
 def _pieces(f: Any, t: Any) -> Iterator[tuple[Any, Any]]:
@@ -105,45 +101,29 @@ def _convexity(f: Any, t: Any, pieces: list[tuple[Any, Any]]) -> Iterator[Compar
     for (x, before), (y, after) in pairwise(pieces):
         cut = range_of(y).low
         value = substitute(f, {t: cut})
-        yield _limit(before, x, cut, "-"), "==", value
+        yield _limit(before, x, cut, -1), "==", value
         yield _limit(after, y, cut), "==", value
-        yield _limit(derivative(before, x), x, cut, "-"), "<=", _limit(derivative(after, y), y, cut)
+        yield _limit(derivative(before, x), x, cut, -1), "<=", _limit(derivative(after, y), y, cut)
 
 
-def _limit(formula: Scalar, x: Any, end: Scalar, side: str = "+") -> Scalar:
-    formula = to_sympy(formula)
-    with suppress(Undefined):
-        return limit(formula, x, end)
-    with (
-        suppress(OutOfWork, NotImplementedError, ValueError, TypeError),
-        time_limit(_LIMIT_SECONDS),
-    ):
-        plain, (there, back) = (
-            sympy.Dummy(positive=True),
-            _onto_half_lines(formula.free_symbols - {x}),
-        )
-        found = sympy.limit(
-            formula.xreplace({x: plain, **there}), plain, to_sympy(end), side
-        ).xreplace(back)
-        if not found.has(sympy.Limit, sympy.sign) and not (
-            found.args and found.has(sympy.oo, -sympy.oo)
-        ):
-            return allowed(found)
-    raise InputError(
-        f"the limit of the formula at {display(end).text} could not be found",
-        hint="give its parameters values, or open ranges",
-    )
+def _limit(formula: Scalar, x: Any, end: Scalar, side: int = 1) -> Scalar:
+    try:
+        with time_limit(_LIMIT_SECONDS):
+            return limit_by_cases(formula, x, end, side)
+    except (OutOfWork, NoValue):
+        raise InputError(
+            f"the limit of the formula at {display(end).text} could not be found",
+            hint="write it as a simpler formula, or give its parameters values",
+        ) from None
 
 
-def _onto_half_lines(parameters: set[Any]) -> tuple[dict[Any, Any], dict[Any, Any]]:
-    """Writes each open range in terms of a positive symbol, the only range that sympy reads."""
-    there, back = {}, {}
-    for x in parameters:
-        side, d = range_of(x), sympy.Dummy(positive=True)
-        if side.low is not None and not side.low_closed and not side.high_closed:
-            if side.high is None:
-                there[x], back[d] = side.low + d, x - side.low
-            else:
-                there[x] = side.high - (side.high - side.low) / (1 + d)
-                back[d] = (x - side.low) / (side.high - x)
-    return there, back
+def _check_limits(found: Generator, conditions: Sequence[Comparison]) -> None:
+    """A convex formula's chords bound both limits from below, which tests them independently."""
+    f, t, at_zero, slope = found
+    ranges = {x: side for x, side in ranges_of([f]).items() if x != t}
+    points = [*islice(samples(ranges), _CHECKED_POINTS if ranges else 1)]
+    with suppress(LimitError):
+        near, next_to, far = (substitute(f, {t: x}) for x in (1 / _FAR, 2 / _FAR, _FAR))
+        claims = (at_zero, ">=", add([near, near, -next_to])), (slope, ">=", far / (_FAR - 1))
+        if any(refutes(point, claim, conditions) for point in points for claim in claims):
+            raise InputError("the limits of the formula at 0 and oo could not be confirmed")

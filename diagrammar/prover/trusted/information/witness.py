@@ -25,9 +25,9 @@ from diagrammar.prover.trusted.information.claims import (
     Measure,
     Wires,
 )
-from diagrammar.semantics.divergences import Divergence, Masses, between
+from diagrammar.semantics.divergences import Divergence, Masses, between, renyi
 from diagrammar.semantics.scalars.operations import SIGNS, add, maximum, multiply, order
-from diagrammar.semantics.scalars.values import Undefined, from_sympy, is_constant
+from diagrammar.semantics.scalars.values import Undefined, from_sympy, is_constant, to_sympy
 
 Point = Mapping[Any, Scalar]
 
@@ -121,12 +121,12 @@ def scalar_at(scalar: Scalar, point: Point) -> Scalar:
 
 def divergence_at(divergence: Divergence, point: Point) -> Divergence:
     if divergence.order is not None:
-        return replace(divergence, order=scalar_at(divergence.order, point))
+        return renyi(scalar_at(divergence.order, point))
     if (f := divergence.generator) is None:
         return divergence
     others = {symbol: value for symbol, value in point.items() if symbol != f.variable}
     at_zero, slope = scalar_at(f.at_zero, point), scalar_at(f.slope, point)
-    generator = f._replace(formula=f.formula.subs(others), at_zero=at_zero, slope=slope)
+    generator = f._replace(formula=to_sympy(scalar_at(f.formula, others)), at_zero=at_zero, slope=slope)
     return replace(divergence, generator=generator)
 
 
