@@ -151,7 +151,7 @@ def _of_symmetric_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
     if Counter(masses) != Counter((q, p) for p, q in masses):
         raise NoValue("this contraction has no closed form; give the parameters values")
     terms = [
-        if_nonzero(total, lambda p=p, q=q, total=total: divide((p - q) ** 2, total), ZERO)
+        if_nonzero(total, partial(divide, (p - q) ** 2, total), ZERO)
         if p != 0 and q != 0
         else total
         for p, q in masses

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from diagrammar.diagrams.spaces import Interval, Scalar
@@ -111,10 +111,7 @@ def _between(divergence: Divergence, masses: Masses, dominated: bool) -> Scalar:
         return LogSum.of(term for p, q in masses for term in ((p, p), (-p, q))).scalar()
     order = divergence.order
     if order is not None and infinite_sign(order):
-        ratios = (
-            if_nonzero(q, lambda p=p, q=q: divide(p, q), _unbounded(p, dominated))
-            for p, q in masses
-        )
+        ratios = (if_nonzero(q, partial(divide, p, q), _unbounded(p, dominated)) for p, q in masses)
         return logarithm(maximum(list(ratios)), TWO)
     if rational:
         total = _rational_sum(divergence, masses)

@@ -21,11 +21,11 @@ from diagrammar.prover.numbers.points import refutes, samples
 from diagrammar.semantics.divergences import Generator
 from diagrammar.semantics.scalars.asymptotics import limit_by_cases
 from diagrammar.semantics.scalars.derivatives import KINKS, derivative
-from diagrammar.semantics.scalars.operations import HALF, add, allowed, multiply
+from diagrammar.semantics.scalars.operations import HALF, add, multiply
 from diagrammar.semantics.scalars.parameters import parameter, range_of, ranges_of
-from diagrammar.semantics.scalars.polynomials import Field, collected, factored
+from diagrammar.semantics.scalars.polynomials import Field, collected
 from diagrammar.semantics.scalars.substitution import substitute
-from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
+from diagrammar.semantics.scalars.values import display, from_sympy, to_sympy
 from diagrammar.verdict import Truth, Verdict
 
 POSITIVE = Interval(Fraction(0), None)

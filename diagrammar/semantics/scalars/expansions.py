@@ -20,7 +20,13 @@ from diagrammar.semantics.scalars import operations
 from diagrammar.semantics.scalars.domains import may_be_infinite
 from diagrammar.semantics.scalars.functions import exponential
 from diagrammar.semantics.scalars.polynomials import factored
-from diagrammar.semantics.scalars.values import Undefined, from_sympy, infinite_sign, symbols_of, to_sympy
+from diagrammar.semantics.scalars.values import (
+    Undefined,
+    from_sympy,
+    infinite_sign,
+    symbols_of,
+    to_sympy,
+)
 
 Expr: TypeAlias = Any
 
@@ -110,7 +116,7 @@ class Expansion:
             return self._of(next(value for value, test in node.args if self._holds(test)))
         if node.func in (sympy.Max, sympy.Min):
             best = max if node.func is sympy.Max else min
-            return self._of(best(node.args, key=cmp_to_key(lambda a, b: self._sign_of(a - b))))
+            return self._of(best(node.args, key=cmp_to_key(self._order)))
         if len(node.args) != 1:
             raise NoValue(f"`{node.func.__name__}` has no expansion")
         return self._function(node.func, node.args[0])
@@ -124,7 +130,7 @@ class Expansion:
             case sympy.log:
                 return self._log(self._of(u))
             case sympy.Abs:
-                return self._of(u * self._sign_of(u))
+                return self._of(u * self._order(u, _ZERO))
         side = infinite_sign(self.limit(u))
         if not side and function in (sympy.sin, sympy.cos, sympy.atan, sympy.erf, sympy.factorial):
             y, (_, centre, small) = sympy.Dummy(real=True), self._parted(self._of(u))
@@ -146,11 +152,11 @@ class Expansion:
 
     def _holds(self, test: Expr) -> bool:
         if test.is_Relational:
-            return self._sign_of(test.lhs - test.rhs) in operations.SIGNS[test.rel_op]
+            return self._order(test.lhs, test.rhs) in operations.SIGNS[test.rel_op]
         return bool(test.func(*map(self._holds, test.args)) if test.args else test)
 
-    def _sign_of(self, node: Expr) -> int:
-        return self._sign_at_end(self._of(node))
+    def _order(self, left: Expr, right: Expr) -> int:
+        return self._sign_at_end(self._of(left - right))
 
     def _sign_at_end(self, series: Series) -> int:
         terms = self._trimmed(series).terms
@@ -176,7 +182,7 @@ class Expansion:
         )
 
     def _merged(self, terms: Iterable[Term]) -> tuple[Term, ...]:
-        def growth(term: Term) -> object:
+        def growth(term: Term) -> Any:
             return self._by_growth(term.scale)
 
         groups = ([*like] for _, like in groupby(sorted(terms, key=growth, reverse=True), growth))
@@ -186,7 +192,9 @@ class Expansion:
     def _series(self, terms: Iterable[Term], errors: Iterable[Scale | None]) -> Series:
         error = max((e for e in errors if e is not None), key=self._by_growth, default=None)
         kept = self._merged(t for t in terms if error is None or self._compare(t.scale, error) > 0)
-        return Series(kept[: self._depth], kept[self._depth].scale if kept[self._depth :] else error)
+        return Series(
+            kept[: self._depth], kept[self._depth].scale if kept[self._depth :] else error
+        )
 
     def _top(self, series: Series) -> Scale | None:
         """The series is O of this, or is 0."""

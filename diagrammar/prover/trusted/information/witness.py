@@ -126,7 +126,9 @@ def divergence_at(divergence: Divergence, point: Point) -> Divergence:
         return divergence
     others = {symbol: value for symbol, value in point.items() if symbol != f.variable}
     at_zero, slope = scalar_at(f.at_zero, point), scalar_at(f.slope, point)
-    generator = f._replace(formula=to_sympy(scalar_at(f.formula, others)), at_zero=at_zero, slope=slope)
+    generator = f._replace(
+        formula=to_sympy(scalar_at(f.formula, others)), at_zero=at_zero, slope=slope
+    )
     return replace(divergence, generator=generator)
 
 
