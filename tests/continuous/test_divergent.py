@@ -57,13 +57,13 @@ def test_claims(document, claim, truth):
     "source",
     [
         "diagram d { n : natural ~ poisson(2) }\nshow P(n = 10^9) in d",
-        "show mean(gamma(10^9, rate = 2))",
-        "show mean(binomial(10^9, 1/2))",
+        "show mean(gamma(10^9, rate = r))",
+        "show mean(binomial(10^9, r))",
     ],
 )
 def test_a_huge_factorial_is_refused(source):
     with pytest.raises(LimitError, match="25,000"):
-        diagrammar.loads(source)
+        diagrammar.loads("param r in (0, 1)\n" + source)
 
 
 def test_a_time_limit_passes_through_arb():

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from diagrammar.diagrams.spaces import Interval
+from diagrammar.semantics.continuous import large
 from diagrammar.semantics.continuous.closed_forms import euler_beta
 from diagrammar.semantics.continuous.pieces import Condition, Piece, allow_factorials
 from diagrammar.semantics.continuous.variables import Expr, Variable
@@ -41,26 +42,34 @@ def _uniform(low: Expr, high: Expr) -> tuple[Expr, Piece]:
 
 
 def _beta(a: Expr, b: Expr) -> tuple[Expr, Piece]:
-    allow_factorials(a, b)
     x = Variable("x", Interval(_0, _1, a == 1, b == 1))
+    if large.are_large(a, b):
+        return x, Piece(sympy.exp(large.LogBetaDensity(x, a, b)))
+    allow_factorials(a, b)
     return x, Piece(x ** (a - 1) * (1 - x) ** (b - 1) / euler_beta(a, b))
 
 
 def _gamma(shape: Expr, rate: Expr) -> tuple[Expr, Piece]:
-    allow_factorials(shape)
     x = Variable("x", Interval(_0, None, shape == 1))
+    if large.are_large(shape) and large.are_large(shape, rate):
+        return x, Piece(sympy.exp(large.LogGammaDensity(x, shape, rate)))
+    allow_factorials(shape)
     return x, Piece(rate**shape * x ** (shape - 1) * sympy.exp(-rate * x) / sympy.gamma(shape))
 
 
 def _binomial(n: Expr, p: Expr) -> tuple[Expr, Piece]:
-    allow_factorials(n)
     k, support = _between(sympy.S.Zero, n, integer=True)
+    if large.are_large(n, p, 1 - p):
+        return k, Piece(sympy.exp(large.LogBinomialMass(k, n, p)), support)
+    allow_factorials(n)
     ways = sympy.factorial(n) / (sympy.factorial(k) * sympy.factorial(n - k))
     return k, Piece(ways * p**k * (1 - p) ** (n - k), support)
 
 
 def _poisson(rate: Expr) -> tuple[Expr, Piece]:
     k = Variable("k", Interval(_0, None, True), True)
+    if large.are_large(rate):
+        return k, Piece(sympy.exp(large.LogPoissonMass(k, rate)))
     return k, Piece(rate**k * sympy.exp(-rate) / sympy.factorial(k))
 
 

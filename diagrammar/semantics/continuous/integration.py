@@ -15,6 +15,7 @@ import sympy
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.semantics.continuous import closed_forms
+from diagrammar.semantics.continuous.long_forms import by_tails, shortened
 from diagrammar.semantics.continuous.pieces import (
     Condition,
     Piece,
@@ -26,6 +27,7 @@ from diagrammar.semantics.continuous.pieces import (
 )
 from diagrammar.semantics.continuous.quadrature import Unbounded, allow_powers, keep
 from diagrammar.semantics.continuous.solving import Solved, Stuck, isolate, solve
+from diagrammar.semantics.continuous.substitutions import by_substitution
 from diagrammar.semantics.continuous.symbolic import by_sympy
 from diagrammar.semantics.continuous.variables import (
     ONE,
@@ -50,7 +52,7 @@ Rule = Callable[[Expr, Expr, Expr, Expr], Expr]
 def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
     """Pieces that are free of the symbols, each of which runs over its range."""
     causes: list[NoValue] = []
-    for rules in ([by_table], [by_table, by_sympy, keep]):
+    for rules in ([by_table], [by_table, by_substitution, by_tails, by_sympy, keep]):
         with suppress(Stuck):
             return _search(piece, symbols, rules, iter(range(DEAD_ENDS)), causes)
     fault = f"an integral in {len(symbols)} variables has no closed form, and only one can be kept"
@@ -126,7 +128,9 @@ def eliminate(piece: Piece, x: Expr, rule: Rule) -> list[Piece]:
             results += _at_root(solved, x) if x.is_integer else []
             continue
         for part, low, high in _limits(solved, x):
-            if x.is_integer and (high - low).is_Integer and high - low < LISTED_TERMS:
+            if (short := shortened(part.weight, x, low, high)) is not None:
+                results += Piece(ONE, part.conditions).times(short)
+            elif x.is_integer and (high - low).is_Integer and high - low < LISTED_TERMS:
                 results += [p for k in range(high - low + 1) for p in part.at({x: low + k})]
             else:
                 results += Piece(ONE, part.conditions).times(_applied(rule, part, x, low, high))

@@ -17,17 +17,21 @@ import sympy
 from flint import acb, arb, ctx
 
 from diagrammar.errors import NoValue
+from diagrammar.semantics.continuous.incomplete import Incomplete
+from diagrammar.semantics.continuous.large import LogDensity
+from diagrammar.semantics.continuous.series import summed
 from diagrammar.semantics.continuous.tails import Tail
-from diagrammar.semantics.continuous.variables import Expr, oo
+from diagrammar.semantics.continuous.variables import ZERO, Expr, oo
 from diagrammar.semantics.scalars.enclosures import Enclosed
 from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.values import source_text
+from diagrammar.semantics.scalars.operations import SIGNS
+from diagrammar.semantics.scalars.values import display, source_text
 
 BITS = 96
 GUARD_BITS = 40
 EVALUATIONS = 40_000
 DEGREE = 100_000
-SERIES_TERMS = 1 << 15
+SHOWN_BITS = 1_000
 
 POINT, INDEX = sympy.Dummy("τ", real=True), sympy.Dummy("κ", integer=True)
 
@@ -50,9 +54,10 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         if kept.free_symbols:
             return kept
         allow_powers(body, x)
+        shown = super().__new__(cls, _abridged(body), x, low, high)
+        text, latex = shown._sympystr(None), sympy.latex(shown)
         if not kept.enclosure(24).is_finite():
-            raise Unbounded(f"no bound was found for {kept._sympystr(None)}, which may diverge")
-        text, latex = kept._sympystr(None), sympy.latex(kept)
+            raise Unbounded(f"no bound was found for {text}, which may diverge")
         return Enclosed(text, latex, kept.enclosure, max_bits=BITS, key=("kept", *kept.args))
 
     @property
@@ -66,8 +71,9 @@ class Kept(sympy.Expr):  # type: ignore[misc]
     def enclosure(self, bits: int) -> Any:
         body, x, low, high = self.args
         with ctx.workprec(bits + GUARD_BITS):
-            goal = _height(body, x, low, high) * arb(2) ** -bits
-            return (_sum if x.is_integer else _integral)(body, x, low, high, goal)
+            if x.is_integer:
+                return _sum(body, x, low, high, bits)
+            return _integral(body, x, low, high, _height(body, x, low, high) * arb(2) ** -bits)
 
     def _sympystr(self, printer: object) -> str:
         body, x, low, high = map(source_text, self.args)
@@ -78,6 +84,11 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         return str(
             printer._print((sympy.Sum if x.is_integer else sympy.Integral)(body, (x, low, high)))
         )
+
+
+def _abridged(formula: Expr) -> Expr:
+    long = (n for n in formula.atoms(sympy.Rational) if (n.p * n.q).bit_length() > SHOWN_BITS)
+    return formula.xreplace({n: sympy.Dummy(display(n, decimals=False).text) for n in long})
 
 
 def allow_powers(body: Expr, x: Expr) -> None:
@@ -98,20 +109,23 @@ def keep(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
 
 
 def _height(body: Expr, x: Expr, low: Expr, high: Expr) -> Any:
-    """A guess at the body's size, at most 1. It sets the goal for the error, and nothing else."""
-    first, last = (
-        math.atan(float(enclose(end).low))
-        if not end.is_infinite
-        else math.copysign(math.pi / 2, end)
-        for end in (low, high)
-    )
-    places = [math.tan(first + (last - first) * k / 64) for k in range(1, 64)]
-    function = _compiled(body, x)
-    values = (abs(function(acb(math.ceil(z) if x.is_integer else z), False)) for z in places)
-    return min(
-        arb(1),
-        max((value.mid() for value in values if value > 0 and value.is_finite()), default=arb(1)),
-    )
+    """A guess at the body's size. It sets the goal for the error, and nothing else."""
+    first, last = (float(end if end.is_infinite else enclose(end).low) for end in (low, high))
+    start, stop = math.atan(first), math.atan(last)
+    places = [math.tan(start + (stop - start) * k / 64) for k in range(1, 64)]
+    far = (side * 2.0**k for side in (1, -1) for k in range(5, 40))
+    places = sorted([*places, *(z for z in far if first < z < last)])
+    function, height = _compiled(body, x), arb(0)
+    for _ in range(4):
+        values = (abs(function(acb(z), False)) for z in places)
+        heights = [value.mid() if value > 0 and value.is_finite() else arb(0) for value in values]
+        height = max(height, top := max(heights))
+        if not 0 < (peak := heights.index(top)) < len(places) - 1:
+            break
+        left, right = places[peak - 1], places[peak + 1]
+        places = [left + (right - left) * k / 16 for k in range(17)]
+    # A body of ordinary size gets an absolute goal.
+    return min(height, max(arb(1), height / 2**20)) if height > 0 else arb(1)
 
 
 def _integral(body: Expr, x: Expr, low: Expr, high: Expr, goal: Any) -> Any:
@@ -138,14 +152,14 @@ def _half(body: Expr, x: Expr, middle: Expr, end: Expr, side: int, goal: Any) ->
 
 
 def _to_infinity(body: Expr, x: Expr, goal: Any) -> Any:
-    cuts, tail = _cuts(body, x, goal, 200)
+    cuts, tail = _cuts(body, x, goal)
     function = _compiled(body, x)
     return sum((_finite(function, arb(a), arb(b), goal) for a, b in pairwise(cuts)), tail)
 
 
-def _cuts(body: Expr, x: Expr, goal: Any, doublings: int) -> tuple[list[int], Any]:
+def _cuts(body: Expr, x: Expr, goal: Any) -> tuple[list[int], Any]:
     """0, 1, 2, 4, … until the tail is small, and a ball that holds the tail."""
-    for power in (*range(min(doublings, 10)), *range(10, doublings, 1 + doublings // 8)):
+    for power in (*range(10), *range(10, 36, 2), *range(36, 200, 26)):
         bound = Tail(x, 1 << power).bound(body)
         if bound < goal:
             break
@@ -166,13 +180,19 @@ def _finite(function: Function, a: Any, b: Any, goal: Any) -> Any:
     return value.real
 
 
-def _sum(body: Expr, x: Expr, low: Expr, high: Expr, goal: Any) -> Any:
-    if not low.is_Integer or high != oo:
+def _sum(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
+    if low == -oo:
+        upper = _sum(body, x, ZERO, oo, bits) if high == oo else arb(0)
+        return upper + _sum(body.xreplace({x: -x}), x, ZERO + 1 if high == oo else -high, oo, bits)
+    if not low.is_Integer or not (high == oo or (high.is_Integer and low <= high)):
         return arb.nan()
-    body = body.xreplace({x: x + low})
-    cuts, tail = _cuts(body, x, goal, SERIES_TERMS.bit_length())
-    function = _compiled(body, x)
-    return sum((function(acb(k), False).real for k in range(max(cuts, default=0))), tail)
+    function, offset = _compiled(body, x), int(low)
+
+    def tail(start: int) -> Any:
+        return Tail(x, offset + start).bound(body) if offset + start >= 1 else arb.pos_inf()
+
+    count = None if high == oo else int(high - low) + 1
+    return summed(lambda k: function(k + offset, False), count, tail, bits)
 
 
 def _ball(constant: Expr) -> Any:
@@ -190,10 +210,10 @@ _MEROMORPHIC: dict[Any, Callable[[Any], Any]] = {
     sympy.erf: acb.erf,
     sympy.erfc: acb.erfc,
     sympy.gamma: acb.gamma,
-    sympy.factorial: lambda z: (z + 1).gamma(),
 }
 _BRANCHED: dict[Any, Function] = {
     sympy.log: acb.log,
+    sympy.loggamma: lambda z, analytic: z.lgamma() if z.real > 0 else acb("nan"),
     sympy.Abs: acb.real_abs,
     sympy.sign: acb.real_sgn,
     sympy.floor: acb.real_floor,
@@ -210,6 +230,12 @@ def _compiled(formula: Expr, x: Expr) -> Function:
         return lambda z, analytic: value
     if isinstance(formula, sympy.Piecewise):
         return _by_cases(formula, x)
+    if isinstance(formula, LogDensity):
+        return _compiled(formula.written(), x)
+    if formula.func is sympy.log and formula.args[0].func is sympy.factorial:
+        return _compiled(sympy.loggamma(formula.args[0].args[0] + 1), x)
+    if formula.as_base_exp()[0].func is sympy.factorial:
+        return _factorial_power(formula, x)
     first, *others = parts = [_compiled(argument, x) for argument in formula.args]
     if formula.is_Add or formula.is_Mul:
         combine = add if formula.is_Add else mul
@@ -227,7 +253,21 @@ def _compiled(formula: Expr, x: Expr) -> Function:
         return lambda z, analytic: _lower_gamma(
             first(z, analytic), others[0](z, analytic), analytic
         )
+    if isinstance(formula, Incomplete) and x.is_integer:
+        return lambda z, analytic: acb(formula.on_balls(*(part(z, False).real for part in parts)))
     raise NoValue(f"`{formula.func.__name__}` cannot be integrated with an error bound")
+
+
+def _factorial_power(formula: Expr, x: Expr) -> Function:
+    """By log-gamma where it can be, which stays finite on a wide ball."""
+    base, exponent = formula.as_base_exp()
+    argument, power = _compiled(base.args[0] + 1, x), _compiled(exponent, x)
+
+    def function(z: Any, analytic: bool) -> Any:
+        at, times = argument(z, analytic), power(z, analytic)
+        return (at.lgamma() * times).exp() if at.real > 0 else at.gamma().pow(times, analytic)
+
+    return function
 
 
 def _lower_gamma(s: Any, z: Any, analytic: bool) -> Any:
@@ -236,15 +276,16 @@ def _lower_gamma(s: Any, z: Any, analytic: bool) -> Any:
 
 def _by_cases(formula: Expr, x: Expr) -> Function:
     (value, test), *rest = formula.args
-    if getattr(test, "rel_op", "==") in ("==", "!="):
+    if not test.is_Relational or (test.rel_op in ("==", "!=") and not x.is_integer):
         raise NoValue(f"the condition {test} cannot be integrated with an error bound")
-    gap, then = _compiled(test.gts - test.lts, x), _compiled(value, x)
+    gap, then = _compiled(test.lhs - test.rhs, x), _compiled(value, x)
     otherwise = _compiled(sympy.Piecewise(*rest), x)
 
     def function(z: Any, analytic: bool) -> Any:
         side = gap(z, analytic).real
-        if side > 0 or side < 0:
-            return (then if side > 0 else otherwise)(z, analytic)
+        if side > 0 or side < 0 or (side.is_zero() and x.is_integer):
+            holds = int(side > 0) - int(side < 0) in SIGNS[test.rel_op]
+            return (then if holds else otherwise)(z, analytic)
         return acb("nan") if analytic else then(z, False).union(otherwise(z, False))
 
     return function

@@ -15,6 +15,7 @@ import sympy
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.semantics.continuous.incomplete import Certified
 from diagrammar.semantics.continuous.points import sample_points
 from diagrammar.semantics.continuous.quadrature import Unbounded, keep
 from diagrammar.semantics.continuous.solving import Stuck
@@ -24,7 +25,7 @@ from diagrammar.semantics.scalars.intervals import enclose
 SECONDS = 1.0
 POINTS = 4
 
-_HOPELESS = (sympy.tanh, sympy.erf, sympy.lowergamma, sympy.tan)
+_HOPELESS = (sympy.tanh, sympy.erf, sympy.lowergamma, sympy.tan, Certified)
 _NOT_REAL = (sympy.I, sympy.nan, sympy.zoo, oo, -oo)
 
 

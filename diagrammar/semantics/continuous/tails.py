@@ -12,14 +12,28 @@ import sympy
 from flint import arb
 
 from diagrammar.diagrams.spaces import Interval
-from diagrammar.semantics.continuous.variables import Expr
+from diagrammar.semantics.continuous.incomplete import Incomplete
+from diagrammar.semantics.continuous.large import LogDensity
+from diagrammar.semantics.continuous.variables import Expr, Variable
 from diagrammar.semantics.scalars.intervals import UP, Bounds, enclose
+
+_LIPSCHITZ = (
+    sympy.exp, sympy.sin, sympy.cos, sympy.sinh, sympy.cosh, sympy.tanh, sympy.atan, sympy.erf,
+    sympy.Abs,
+)  # fmt: skip
+_SHARE = Variable("θ", Interval(Fraction(0), Fraction(1), True, True))
 
 
 class Majorant(NamedTuple):
     size: Any
     rate: Any = arb(0)
     degree: Any = arb(0)
+
+
+def _slowest(choices: list[Majorant]) -> Majorant:
+    """The one that grows least."""
+    finite = (choice for choice in choices if all(part.is_finite() for part in choice))
+    return min(finite, key=lambda c: (float(c.rate), float(c.degree)), default=Majorant(UP))
 
 
 class Tail:
@@ -46,6 +60,12 @@ class Tail:
             return Majorant(arb(self.start), degree=arb(1))
         if not formula.has(self.x):
             return self._by_range(formula)
+        if isinstance(formula, Incomplete):
+            return Majorant(arb(1))
+        if isinstance(formula, LogDensity):
+            return self.majorant(formula.written())
+        if formula.func is sympy.loggamma and self._range(formula.args[0]).low >= 1:
+            return self.majorant(formula.args[0] ** 2)
         if formula.is_Add or formula.is_Mul:
             return self._combined(formula)
         base, power = formula.as_base_exp()
@@ -73,6 +93,35 @@ class Tail:
         return Majorant(size, rate, degree)
 
     def _exponential(self, exponent: Expr) -> Majorant:
+        exponent = exponent.xreplace({f: f.written() for f in exponent.atoms(LogDensity)})
+        choices = [self._by_polynomial(exponent)]
+        if not exponent.is_polynomial(self.x) and self._continuous(exponent):
+            choices += self._by_slope(exponent)
+        return _slowest(choices)
+
+    def _continuous(self, formula: Expr) -> bool:
+        """Whether it is surely the integral of its derivative."""
+        if formula == self.x or not formula.has(self.x):
+            return True
+        whole = formula.is_Pow and formula.exp.is_Integer and formula.exp > 0
+        if not (formula.is_Add or formula.is_Mul or whole or isinstance(formula, _LIPSCHITZ)):
+            on_positives = formula.is_Pow or formula.func in (sympy.log, sympy.loggamma)
+            if not (on_positives and self._range(formula.args[0]).low > 0):
+                return False
+        return all(map(self._continuous, formula.args))
+
+    def _by_slope(self, exponent: Expr) -> list[Majorant]:
+        """Majorants of `exp(g)`, from the greatest values of `g'` and of `x g'`."""
+        start = Interval(Fraction(self.start), Fraction(self.start), True, True)
+        size = enclose(exponent, 128, {self.x: start}).high.exp()
+        # The digamma function lies between log z - 1/z and log z.
+        slope = exponent.diff(self.x).replace(
+            sympy.polygamma, lambda _, z: sympy.log(z) - _SHARE / z
+        )
+        rate, degree = (self._range(f).high for f in (slope, sympy.expand_mul(self.x * slope)))
+        return [Majorant(size, rate), Majorant(size, degree=degree)]
+
+    def _by_polynomial(self, exponent: Expr) -> Majorant:
         terms = sympy.Add.make_args(sympy.expand_mul(exponent, deep=False))
         polynomial = sympy.Add(*(term for term in terms if term.is_polynomial(self.x)))
         rest = self._range(sympy.Add(*(t for t in terms if not t.is_polynomial(self.x)))).high
@@ -93,9 +142,9 @@ class Tail:
             # log Γ(1 + x) is convex, and its slope is at least log x.
             return Majorant(arb(int(first) + 1).rgamma(), -arb(int(first)).log())
         if base.is_Add and all(self._range(term).low >= 0 for term in base.args):
-            choices = [self.majorant(1 / term) for term in base.args]
-            if finite := [choice for choice in choices if choice.size.is_finite()]:
-                return min(finite, key=lambda c: (float(c.rate), float(c.degree)))
+            best = _slowest([self.majorant(1 / term) for term in base.args])
+            if best.size.is_finite():
+                return best
         return self._by_range(1 / base)
 
     def _logarithm(self, of: Expr) -> Expr:

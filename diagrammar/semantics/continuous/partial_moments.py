@@ -1,0 +1,124 @@
+"""Moments of the Poisson, binomial, gamma and beta families over a part of their range.
+
+A power times one of these densities is a multiple of another of its family, so each moment is a
+difference of incomplete gamma or beta functions, however large the parameters are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import sympy
+from sympy.functions.combinatorial.numbers import stirling
+
+from diagrammar.semantics.continuous import large
+from diagrammar.semantics.continuous.closed_forms import Shape, coefficients, euler_beta, shapes
+from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf
+from diagrammar.semantics.continuous.pieces import allow_factorials
+from diagrammar.semantics.continuous.solving import Stuck
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, nonnegative, oo, positive
+
+DEGREE = 16
+
+
+def _poisson(j: int, low: Expr, high: Expr, rate: Expr) -> Expr:
+    """Of the falling power k (k - 1) … (k - j + 1), as for the binomial."""
+    return rate**j * (GammaCdf(low - j, rate) - GammaCdf(high + 1 - j, rate))
+
+
+def _binomial(j: int, low: Expr, high: Expr, n: Expr, p: Expr) -> Expr:
+    part = BetaCdf(low - j, n - low + 1, p) - BetaCdf(high + 1 - j, n - high, p)
+    return sympy.ff(n, j) * p**j * part
+
+
+def _gamma(j: int, low: Expr, high: Expr, shape: Expr, rate: Expr) -> Expr:
+    top = ONE if high == oo else GammaCdf(shape + j, rate * high)
+    return sympy.rf(shape, j) / rate**j * (top - GammaCdf(shape + j, rate * low))
+
+
+def _beta(j: int, low: Expr, high: Expr, a: Expr, b: Expr) -> Expr:
+    part = BetaCdf(a + j, b, high) - BetaCdf(a + j, b, low)
+    return sympy.rf(a, j) / sympy.rf(a + b, j) * part
+
+
+_MOMENTS: dict[type, Callable[..., Expr]] = {
+    large.LogPoissonMass: _poisson,
+    large.LogBinomialMass: _binomial,
+    large.LogGammaDensity: _gamma,
+    large.LogBetaDensity: _beta,
+}
+
+
+class _Term(NamedTuple):
+    """`scale * polynomial * density`, where the density is that of `moment` at the parameters."""
+
+    scale: Expr
+    polynomial: Expr
+    moment: Callable[..., Expr]
+    parameters: tuple[Expr, ...]
+
+
+def by_families(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    """The limits must lie in the support. Raises `Stuck` unless each term is such a moment."""
+    if low == -oo or not nonnegative(x):
+        raise Stuck
+    terms = [_recognised(shape, x, high) for shape in shapes(body, x)]
+    return sympy.Add(
+        *(
+            scale * weight * moment(j, low, high, *parameters)
+            for scale, polynomial, moment, parameters in terms
+            for j, weight in _powers(polynomial, x)
+            if weight != 0
+        )
+    )
+
+
+def _powers(polynomial: Expr, x: Expr) -> Iterator[tuple[int, Expr]]:
+    """The coefficients of the powers, which for a whole number are the falling ones."""
+    if not polynomial.is_polynomial(x) or len(line := coefficients(polynomial, x)) > DEGREE:
+        raise Stuck
+    for j, c in enumerate(line):
+        falling = (other * stirling(n, j) for n, other in enumerate(line))
+        yield j, sympy.Add(*falling) if x.is_integer else c
+
+
+def _recognised(shape: Shape, x: Expr, high: Expr) -> _Term:
+    for node in shape.exponent.atoms(large.LogDensity):
+        rest = shape.exponent - node
+        if node.args[0] != x or rest.has(x) or shape.other != 1:
+            raise Stuck
+        scale = shape.constant * sympy.exp(rest)
+        return _Term(scale, _polynomial(shape, x), _MOMENTS[node.func], node.args[1:])
+    free, slope, *higher = [*coefficients(shape.exponent, x), ZERO]
+    if any(c != 0 for c in higher):
+        raise Stuck
+    scale = shape.constant * sympy.exp(sympy.expand_mul(free))
+    if x.is_integer:
+        return _count(scale, sympy.exp(sympy.expand_mul(slope)), shape, x, high)
+    a, b = shape.left + 1, shape.right + 1
+    if shape.other != 1 or not positive(a):
+        raise Stuck
+    allow_factorials(a - DEGREE, b - DEGREE)
+    if b == 1 and positive(-slope):
+        return _Term(scale * sympy.gamma(a) / (-slope) ** a, shape.polynomial, _gamma, (a, -slope))
+    if slope == 0 and positive(b) and nonnegative(1 - x):
+        return _Term(scale * euler_beta(a, b), shape.polynomial, _beta, (a, b))
+    raise Stuck
+
+
+def _count(scale: Expr, ratio: Expr, shape: Shape, k: Expr, high: Expr) -> _Term:
+    """`scale * ratio^k / k!`, perhaps over `(n - k)!` too."""
+    polynomial, rest = _polynomial(shape, k), 1 / (shape.other * sympy.factorial(k))
+    if rest == 1:
+        return _Term(scale * sympy.exp(ratio), polynomial, _poisson, (ratio,))
+    if rest.func is not sympy.factorial or high == oo or not (n := rest.args[0] + k).is_Integer:
+        raise Stuck
+    scale *= (1 + ratio) ** n / sympy.factorial(n)
+    return _Term(scale, polynomial, _binomial, (n, ratio / (1 + ratio)))
+
+
+def _polynomial(shape: Shape, x: Expr) -> Expr:
+    if not all(n.is_Integer and 0 <= n <= DEGREE for n in (shape.left, shape.right)):
+        raise Stuck
+    return shape.polynomial * x**shape.left * (1 - x) ** shape.right

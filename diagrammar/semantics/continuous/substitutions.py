@@ -1,0 +1,127 @@
+"""Changes of variable that turn an integrand into one of Euler's.
+
+`u = exp(c x)` and `u = x^c` do so for the Gumbel, Gompertz, Weibull and Fréchet families.
+`v = a / (a + b u)` then does so for the logistic, log-logistic, Lomax and Burr families.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval
+from diagrammar.semantics.continuous import closed_forms
+from diagrammar.semantics.continuous.simplifying import tidy
+from diagrammar.semantics.continuous.solving import Stuck
+from diagrammar.semantics.continuous.variables import (
+    ONE,
+    ZERO,
+    Expr,
+    Variable,
+    nonnegative,
+    oo,
+    positive,
+    signs,
+)
+
+LOG_DEGREE = 4
+
+_HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh)
+
+Integral = tuple[Expr, Expr, Expr, Expr]
+"""A body, its variable and its limits."""
+
+
+def by_substitution(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    if x.is_integer:
+        raise Stuck
+    body = body.replace(lambda part: isinstance(part, _HYPERBOLIC), lambda f: f.rewrite(sympy.exp))
+    for first in (*_stretched(body, x, low, high), (body, x, low, high)):
+        for integral in (first, *_squeezed(*first)):
+            with suppress(Stuck):
+                return _with_logarithms(*integral)
+    raise Stuck
+
+
+def _stretched(body: Expr, x: Expr, low: Expr, high: Expr) -> Iterator[Integral]:
+    """By `u = exp(c x)` or `u = x^c`, for each that stands inside an exponential or a divisor."""
+    u = Variable("u", Interval(Fraction(0), None))
+    exponents = [e.args[0] for e in body.atoms(sympy.exp)]
+    divisors = [p.base for p in body.atoms(sympy.Pow) if p.base.is_Add and not p.exp.is_positive]
+    inner = sympy.Tuple(*exponents, *divisors)
+    for part in sympy.ordered(inner.atoms(sympy.exp)):
+        rate = part.args[0].diff(x)
+        if not rate.has(x) and signs(rate) in ({1}, {-1}):
+            limits = (
+                sympy.exp(rate * end if end.is_finite is not False else end * min(signs(rate)))
+                for end in (low, high)
+            )
+            yield _moved(body, x, sympy.log(u) / rate, u, *limits, rising=positive(rate))
+    for part in sympy.ordered(inner.atoms(sympy.Pow)):
+        slope, power = part.base.diff(x), part.exp
+        if sympy.Tuple(slope, power).has(x) or not positive(slope):
+            continue
+        origin = tidy(x - part.base / slope)
+        if signs(power) in ({1}, {-1}) and low != -oo and nonnegative(low - origin):
+            rising = positive(power)
+            limits = (
+                (oo if (end == oo) == rising else ZERO)
+                if end in (origin, oo)
+                else (end - origin) ** power
+                for end in (low, high)
+            )
+            # A limit that reaches the origin for some parameters would be a pole.
+            if rising or low == origin or positive(low - origin):
+                yield _moved(body, x, origin + u ** (1 / power), u, *limits, rising=rising)
+
+
+def _squeezed(body: Expr, u: Expr, low: Expr, high: Expr) -> Iterator[Integral]:
+    """By `v = a / (a + b u)`, for each such divisor."""
+    if low == -oo or not nonnegative(low):
+        return
+    v = Variable("v", Interval(Fraction(0), Fraction(1)))
+    for base in sympy.ordered({p.base for p in body.atoms(sympy.Pow) if p.base.is_Add}):
+        slope = base.diff(u)
+        if not slope.has(u) and slope != 0 and positive(scale := tidy(base / slope - u)):
+            limits = (ZERO if end == oo else scale / (scale + end) for end in (low, high))
+            yield _moved(body, u, scale * (1 - v) / v, v, *limits, rising=False)
+
+
+def _moved(body: Expr, x: Expr, old: Expr, new: Expr, *limits: Expr, rising: bool) -> Integral:
+    """`old` is `x` in the new variable, and the limits are the images of the old ones."""
+    low, high = limits if rising else limits[::-1]
+    moved = body.xreplace({x: old}).replace(sympy.exp, lambda z: sympy.exp(sympy.expand_mul(z)))
+    moved = moved.replace(sympy.exp, lambda z: _as_powers(z, new))
+    return tidy(moved * old.diff(new) * (1 if rising else -1)), new, low, high
+
+
+def _as_powers(exponent: Expr, u: Expr) -> Expr:
+    """The exponential, with `exp(c log u)` as `u^c`."""
+    power = exponent.coeff(sympy.log(u))
+    if power.has(u):
+        return sympy.exp(exponent)
+    return u ** tidy(power) * sympy.exp(sympy.expand_mul(exponent - power * sympy.log(u)))
+
+
+def _with_logarithms(body: Expr, u: Expr, low: Expr, high: Expr) -> Expr:
+    """Over a whole range, powers of `log u` and `log(1 - u)` are derivatives in the exponents."""
+    s, t = sympy.Dummy(positive=True), sympy.Dummy(positive=True)
+    plain = body.xreplace({sympy.log(u): s, sympy.log(1 - u): t})
+    if plain == body:
+        return closed_forms.integral(body, u, low, high)
+    if low != 0 or high not in (ONE, oo) or not plain.is_polynomial(s, t):
+        raise Stuck
+    value = ZERO
+    for (m, n), factor in sympy.Poly(plain, s, t, domain=sympy.EX).terms():
+        # Dominated convergence needs the integral without the logarithms.
+        closed_forms.integral(factor := tidy(factor), u, low, high)
+        moved = closed_forms.integral(factor * u**s * ((1 - u) ** t if n else ONE), u, low, high)
+        if m + n > LOG_DEGREE or moved.has(sympy.lowergamma, sympy.Piecewise):
+            raise Stuck
+        value += moved.diff((s, m), (t, n)).xreplace({s: ZERO, t: ZERO})
+    if any(f.args[0] != 0 for f in value.atoms(sympy.polygamma)) or value.has(sympy.zeta):
+        raise Stuck
+    return value
