@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.spaces import Scalar, Space
@@ -27,7 +28,9 @@ from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, p
 from diagrammar.prover.information.witnesses import Search, Witness
 from diagrammar.prover.trusted.information.claims import Condition, Form, is_shannon, measures_of
 from diagrammar.prover.trusted.information.layers import is_free
+from diagrammar.prover.trusted.information.witness import value_of
 from diagrammar.semantics.scalars.values import infinity, is_constant
+from diagrammar.verdict import Truth
 
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
@@ -35,10 +38,14 @@ if TYPE_CHECKING:
 
 class Reach(StrEnum):
     ATTAINED = "attained"
+    SOMEWHERE = "attained at some values of the parameters"
     EXCLUDED = "not attained"
     UNKNOWN = "not known to be attained"
     UNBOUNDED = "there is no bound"
     NO_BOUND = "no bound was found"
+
+
+_CLOSED = (Reach.ATTAINED, Reach.SOMEWHERE, Reach.UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -79,7 +86,7 @@ class Range:
 
     def display(self) -> Display:
         low, high = (number(sign * end.value) for _, end, sign in self._ends())
-        closed = [end.reach in (Reach.ATTAINED, Reach.UNKNOWN) for end in (self.low, self.high)]
+        closed = [end.reach in _CLOSED for end in (self.low, self.high)]
         left, right = "(["[closed[0]], ")]"[closed[1]]
         remark = f"low end: {self.low.reach}; high end: {self.high.reach}"
         if self.low.reach is self.high.reach is Reach.ATTAINED:
@@ -131,7 +138,7 @@ def _least(problem: Problem, form: Form, possible: bool) -> End:
         end = Form(constant=best.bound.constant)
         at_end = balanced(form - end, "==")
         if witness := _meeting(problem, [*problem.assumptions, at_end], depth):
-            return End(Reach.ATTAINED, best, witness)
+            return End(Reach.ATTAINED if _always(witness) else Reach.SOMEWHERE, best, witness)
     if best is None:
         return End(Reach.NO_BOUND)
     excess = form - Form(constant=best.bound.constant)
@@ -146,6 +153,27 @@ def _height(proof: Proved) -> tuple[Fraction, bool]:
 def _meeting(problem: Problem, conditions: list[Condition], depth: int) -> Witness | None:
     search = Search(problem.assuming(conditions))
     return search.run(depth) or search.construct(depth)
+
+
+def _always(witness: Witness) -> bool:
+    """Whether the same tables meet the conditions at every value of the parameters."""
+    if not witness.point:
+        return True
+    problem, values = witness.problem, witness.values
+    if Search(problem).parameters:
+        return False
+    from diagrammar.prover.numbers.compare import compare
+
+    return all(
+        compare(
+            value_of(left, values, {}),
+            sign,
+            value_of(right, values, {}),
+            given=problem.restrictions,
+        ).truth
+        is Truth.TRUE
+        for left, sign, right, _ in filterfalse(problem.is_restriction, problem.premises)
+    )
 
 
 def _ray(problem: Problem, form: Form) -> Witness | None:

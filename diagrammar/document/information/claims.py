@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from diagrammar.document.claims import compare_values
 from diagrammar.document.information import forms, tables
+from diagrammar.document.information.calls import measure_calls
 from diagrammar.document.information.reading import Reader, Unreadable
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.grammar import syntax
-from diagrammar.prover.trusted.information.claims import Contrast, is_shannon
+from diagrammar.prover.trusted.information.claims import Contrast, Measure, is_shannon
 from diagrammar.verdict import Truth, Verdict, unknown
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 
 def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
+    if not any(call for part in (node, *ctx.given) for call in measure_calls(ctx, part)):
+        return compare_values(ctx, node)
     try:
         reader = Reader(ctx, [node])
         claim = forms.clauses(reader, node, ctx.within)
@@ -30,6 +33,11 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
         except NoValue as lack:
             return unknown(f"{cause}, and there is no value to compute: {lack}")
     problem.check_restrictions()
+    measures = reader.measures.values()
+    if not tables.is_concrete(problem, measures) and any(
+        _has_evidence(measure, problem.shape.total) for measure in measures
+    ):
+        ctx.remarks.append("the claim is made where the evidence is possible")
 
     @cache
     def pursuit() -> Pursuit:
@@ -38,7 +46,6 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
 
         return Pursuit(reader, notation, problem, claim)
 
-    measures = reader.measures.values()
     concrete = tables.is_concrete(problem, measures) and "±" not in node.text
     # A proof cannot tell that a concrete claim is defined nowhere, which is an error.
     defined = problem.shape.total and all(map(is_shannon, measures)) and not problem.shape.real
@@ -66,11 +73,15 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
     return pursuit().thoroughly(node)
 
 
+def _has_evidence(measure: Measure, total: bool) -> bool:
+    after_bar = isinstance(measure, Contrast) or getattr(measure, "event", None)
+    return bool(measure.wires and (after_bar or not total))
+
+
 def _require_possible(reader: Reader, total: bool) -> None:
     """Computing a measure raises an `InputError` if its evidence is impossible."""
     for call, measure in reader.measures.items():
-        evidence = isinstance(measure, Contrast) or getattr(measure, "event", None)
-        if measure.wires and (evidence or not total):
+        if _has_evidence(measure, total):
             with suppress(NoValue, LimitError):
                 reader.ctx.scalar(call)
 

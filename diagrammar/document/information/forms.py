@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.document.context import Context
-from diagrammar.document.information.reading import Reader, Unreadable, measure_calls
+from diagrammar.document.information.reading import Reader, Unreadable
 from diagrammar.document.values import is_scalar
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
@@ -91,7 +91,7 @@ def premises(
 def _cases(reader: Reader, node: syntax.Expr) -> Cases:
     if isinstance(node, syntax.Call) and node in reader.measures:
         return Form.of(reader.measures[node])
-    if not any(measure_calls(node)):
+    if not any(part in reader.measures for part in syntax.walk(node)):
         value = reader.ctx.evaluate(node)
         if not is_scalar(value):
             raise Unreadable(f"`{node.text[:80]}` is not a number")

@@ -7,7 +7,7 @@ by itself, as in `H(p ; k)`, joins the model, sharing the boxes that it has in c
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams.boxes import Box, Kind
@@ -15,6 +15,8 @@ from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.document.information import arguments
+from diagrammar.document.information.calls import measure_calls
+from diagrammar.document.information.spelling import refuse_run_together
 from diagrammar.document.numbers.divergences import divergence_of
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
@@ -43,18 +45,6 @@ class Unreadable(NoValue):
     """Not a linear claim in measures that the prover knows, though it may still have a value."""
 
 
-def measure_calls(node: syntax.Expr) -> Iterator[syntax.Call]:
-    """The calls of `I`, `H` and `D` whose values the expression needs."""
-    pending = [node]
-    while pending:
-        part = pending.pop()
-        name = syntax.callee(part)
-        if isinstance(part, syntax.Call) and name in ("I", "H", "D"):
-            yield part
-        elif name != "bounds" and not isinstance(part, syntax.Name | syntax.Number):
-            pending += reversed([*syntax.children(part)])
-
-
 class Reader:
     """`figures` has the source of each claim that was read as a premise."""
 
@@ -68,7 +58,7 @@ class Reader:
         self.sources: dict[Wiring, str] = {}
         self.stand_ins: dict[Any, Measure] = {}
         self.figures: list[syntax.Expr] = []
-        calls = [call for node in (*nodes, *ctx.given) for call in measure_calls(node)]
+        calls = [call for node in (*nodes, *ctx.given) for call in measure_calls(ctx, node)]
         self._terms = {call: self._diagrams(call) for call in calls}
         self.on_model = ctx.has_model and not all(self._terms.values())
         if self.on_model:
@@ -77,7 +67,9 @@ class Reader:
             self.names, self.open = {**model.names}, [*model.inputs]
         # Only contexts relate a divergence to an entropy, so then every diagram is kept whole.
         self._whole = any(len(t) == 2 or t[0].dom for t in self._terms.values() if t)
+        self._free: dict[str, syntax.Expr] = {}
         self.measures = {call: self._measure(call) for call in calls}
+        refuse_run_together(self._free)
 
     def finish(self, premises: Sequence[Condition]) -> tuple[Problem, Notation]:
         nodes = self.nodes
@@ -193,8 +185,9 @@ class Reader:
         if self.ctx.has_model or not self.ctx.free_variables:
             return frozenset(arguments.wires_of(self.ctx.model, items))
         names = [arguments.wire_name(item) for item in items]
-        for name in names:
+        for name, item in zip(names, items, strict=True):
             if name not in self.names:
+                self._free[name] = item
                 self.names[name] = (len(self.spaces),)
                 self.open.append(len(self.spaces))
                 self.spaces.append(Space(f"Space_{name}"))

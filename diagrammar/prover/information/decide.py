@@ -87,6 +87,8 @@ class Inquiry:
                 others = [other.negated()._replace(figure=OTHERWISE) for other in clause[1:]]
                 tries.append((clause[0], problem.assuming([*problem.premises, *others])))
             for condition, setting in tries:
+                if not condition.is_linear:
+                    continue
                 if proof := prove(setting, condition.difference, condition.operator == ">", effort):
                     self.proofs.append((condition, proof))
                     self.open = [other for other in self.open if other is not clause]

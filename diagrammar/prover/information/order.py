@@ -166,9 +166,9 @@ def _in_contexts(
 def lone_rows(problem: Problem, goal: Form, translate: Translation) -> Iterator[Row]:
     """Facts that add infinite quantities, of which a proof may use only one."""
     shape = problem.shape
-    for position, premise in enumerate(problem.premises):
+    for position, premise in problem.linear_premises:
         form = premise.difference
-        if form.terms and premise.operator != "!=" and lone(form) and not tame(shape, form, False):
+        if lone(form) and not tame(shape, form, False):
             yield row_of(shape, premise, [position], translate)
     above, below = ([m for m in side if isinstance(m, Distance)] for side in _sides(problem, goal))
     for whole in below[:SEVERAL]:

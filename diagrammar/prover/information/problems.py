@@ -61,6 +61,13 @@ class Problem:
         return sorted({premise.figure for premise in self.premises if premise.figure >= 0})
 
     @property
+    def linear_premises(self) -> Iterator[tuple[int, Condition]]:
+        """Those that can be steps of a proof, with their positions."""
+        for position, premise in enumerate(self.premises):
+            if premise.difference.terms and premise.operator != "!=" and premise.is_linear:
+                yield position, premise
+
+    @property
     def has_figures(self) -> bool:
         return any(premise.figure >= 0 and premise.difference.terms for premise in self.premises)
 

@@ -56,9 +56,8 @@ def fact_rows(
 
 
 def premise_rows(problem: Problem, translate: Translation, entropic: bool) -> Iterator[Row]:
-    for position, premise in enumerate(problem.premises):
-        form = premise.difference
-        if form.terms and premise.operator != "!=" and tame(problem.shape, form, entropic):
+    for position, premise in problem.linear_premises:
+        if tame(problem.shape, premise.difference, entropic):
             yield row_of(problem.shape, premise, [position], translate)
 
 

@@ -5,7 +5,7 @@ Floats pick out promising tables and help to simplify them. Each result is then 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -109,8 +109,9 @@ class Search:
         return all(isinstance(s, FiniteSpace) for box in concrete for s in box.dom + box.cod)
 
     @cached_property
-    def points(self) -> list[Mapping[Any, Scalar]]:
-        scalars = [side.constant for c in self.problem.premises for side in (c.left, c.right)]
+    def parameters(self) -> set[Any]:
+        """Those of the tables and the divergences, on which a measure's value may depend."""
+        scalars: list[Scalar] = []
         for divergence in (measure.divergence for measure in self.measures):
             scalars += [divergence.order] if divergence.order is not None else []
             if f := divergence.generator:
@@ -119,8 +120,12 @@ class Search:
             body: Any = box.body
             if not isinstance(body, Constant | Observation | None) and body.ring is not None:
                 scalars += [entry for row in body.rows for entry in row]
-        symbols = {s for scalar in scalars for s in getattr(scalar, "free_symbols", ())}
-        symbols -= self.problem.stand_ins.keys()
+        return _symbols(scalars)
+
+    @cached_property
+    def points(self) -> list[Mapping[Any, Scalar]]:
+        constants = (side.constant for c in self.problem.premises for side in (c.left, c.right))
+        symbols = (self.parameters | _symbols(constants)) - self.problem.stand_ins.keys()
         if not symbols:
             return [{}]
         from diagrammar.prover.numbers.points import samples
@@ -371,6 +376,10 @@ class Search:
 
     def _point(self, point: Mapping[Any, Any], values: Mapping[Measure, Any]) -> dict[Any, Any]:
         return {**point, **{s: values[measure] for s, measure in self.problem.stand_ins.items()}}
+
+
+def _symbols(scalars: Iterable[Scalar]) -> set[Any]:
+    return {symbol for scalar in scalars for symbol in getattr(scalar, "free_symbols", ())}
 
 
 def _hold(

@@ -12,7 +12,9 @@ from typing import NamedTuple, TypeAlias
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import NoValue
 from diagrammar.semantics.divergences import KL, Divergence
+from diagrammar.semantics.scalars.values import infinite_sign, is_constant
 
 Wires: TypeAlias = frozenset[int]
 Event: TypeAlias = frozenset[tuple[int, int]]
@@ -130,9 +132,30 @@ class Condition(NamedTuple):
     def difference(self) -> Form:
         return self.left - self.right
 
+    @property
+    def is_linear(self) -> bool:
+        """Whether `difference` says the same. It would cancel two constants that may be infinite."""
+        return not (unbounded_sides(self.left.constant) and unbounded_sides(self.right.constant))
+
     def negated(self) -> Condition:
         opposite = {">=": ">", ">": ">=", "==": "!=", "!=": "=="}[self.operator]
         return Condition(self.right, opposite, self.left, self.figure)
+
+
+def unbounded_sides(constant: Scalar) -> set[bool]:
+    """Holds True if the constant may be ∞ at some parameters, and False if it may be -∞."""
+    if is_constant(constant):
+        return {sign > 0} if (sign := infinite_sign(constant)) else set()
+    from diagrammar.semantics.scalars.domains import may_be_infinite
+    from diagrammar.semantics.scalars.intervals import enclose
+
+    if not may_be_infinite(constant):
+        return set()
+    try:
+        ends = zip((False, True), enclose(constant), strict=True)
+    except NoValue:
+        return {False, True}
+    return {side for side, end in ends if not end.is_finite()}
 
 
 def measures_of(conditions: Iterable[Condition]) -> Iterator[Measure]:

@@ -22,6 +22,7 @@ from diagrammar.prover.trusted.information.claims import (
     Information,
     Measure,
     is_shannon,
+    unbounded_sides,
 )
 from diagrammar.prover.trusted.information.order import Fact, Nonnegative, is_bounded
 from diagrammar.prover.trusted.information.separation import Shape
@@ -66,6 +67,8 @@ def replay(shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof
         form, operator = condition.difference, condition.operator
         if operator == "!=" or not isinstance(weight, Fraction | int):
             raise CertificateError("a step is no inequality with an exact weight")
+        if not condition.is_linear:
+            raise CertificateError("a step may subtract infinities")
         if weight < 0 and operator != "==":
             raise CertificateError("an inequality has a negative weight")
         forms += [] if isinstance(fact, Nonnegative) else [form]
@@ -110,9 +113,7 @@ def is_finite(shape: Shape, measure: Measure) -> bool:
 def two_infinities(shape: Shape, form: Form) -> bool:
     """Whether both a positive and a negative part of the form may be infinite."""
     signs = {coefficient > 0 for coefficient, m in form.terms if not is_finite(shape, m)}
-    if sign := infinite_sign(form.constant):
-        signs.add(sign > 0)
-    return len(signs) == 2
+    return len(signs | unbounded_sides(form.constant)) == 2
 
 
 def converges(shape: Shape, form: Form) -> bool:

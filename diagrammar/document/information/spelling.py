@@ -1,0 +1,71 @@
+"""Textbooks write `H(XY)` for `H(X, Y)`. Among free variables that would be one more variable."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+
+_INDEX = r"(?:_?\d+|_[^\W\d_])?'*"
+_LETTER = re.compile(rf"[^\W\d_]{_INDEX}")
+# As in `XnYn`, where a small letter after a capital is its index.
+_CAPITAL = re.compile(rf"[A-Z][a-z]?{_INDEX}")
+_NEIGHBOURING_LETTERS = 6
+
+
+def refuse_run_together(names: Mapping[str, syntax.Expr]) -> None:
+    """Raises `InputError` for a name that the other names suggest is a list."""
+    for name in sorted(names, key=len, reverse=True):
+        others = [other for other in names if other != name]
+        if parts := _spelt_by(name, others) or _sharing_letters(name, others):
+            listed = ", ".join(parts)
+            hint = f"write `{listed}` for several variables, or give the one another name"
+            raise InputError(f"`{name}` may be one name or `{listed}`", names[name], hint)
+
+
+def _spelt_by(name: str, others: Collection[str]) -> list[str]:
+    """The other names that make this one when they are joined, if some do."""
+    spelt: dict[int, list[str]] = {0: []}
+    for start in range(len(name)):
+        for other in others if start in spelt else ():
+            if other and name.startswith(other, start):
+                spelt.setdefault(start + len(other), [*spelt[start], other])
+    return spelt.get(len(name), [])
+
+
+def _sharing_letters(name: str, others: Collection[str]) -> list[str]:
+    """Its letters, if they look like variables and occur in another name as variables too."""
+    for letters in _readings(name):
+        own = set(map(_plain, letters))
+        alone = own & set(map(_plain, others))
+        if len(letters) == 1:
+            continue
+        if alone and (len(letters) == 2 or name.isupper() or 2 * len(alone) > len(letters)):
+            return letters
+        for theirs in (reading for other in others for reading in _readings(other)):
+            shared = own & set(map(_plain, theirs))
+            contained = name.isupper() and len(shared) == len(theirs)
+            if shared and (contained or (_are_variables(letters) and _are_variables(theirs))):
+                return letters
+    return []
+
+
+def _readings(name: str) -> list[list[str]]:
+    found = (pattern.findall(name) for pattern in (_CAPITAL, _LETTER))
+    return [letters for letters in found if "".join(letters) == name][:1]
+
+
+def _plain(letter: str) -> str:
+    return letter.replace("_", "")
+
+
+def _are_variables(letters: list[str]) -> bool:
+    """Indexed letters, two capitals, or neighbours in the alphabet such as `xyz`, are no word."""
+    if sum(len(letter) > 1 for letter in letters) > 1:
+        return True
+    if len(letters) == 2 and all(letter[0].isupper() for letter in letters):
+        return True
+    places = [ord(letter[0].lower()) for letter in letters]
+    return len(set(letters)) == len(letters) and max(places) - min(places) < _NEIGHBOURING_LETTERS
