@@ -164,16 +164,11 @@ def _always(witness: Witness) -> bool:
         return False
     from diagrammar.prover.numbers.compare import compare
 
-    return all(
-        compare(
-            value_of(left, values, {}),
-            sign,
-            value_of(right, values, {}),
-            given=problem.restrictions,
-        ).truth
-        is Truth.TRUE
-        for left, sign, right, _ in filterfalse(problem.is_restriction, problem.premises)
-    )
+    for left, sign, right, _ in filterfalse(problem.is_restriction, problem.premises):
+        ours, theirs = (value_of(side, values, {}) for side in (left, right))
+        if compare(ours, sign, theirs, given=problem.restrictions).truth is not Truth.TRUE:
+            return False
+    return True
 
 
 def _ray(problem: Problem, form: Form) -> Witness | None:

@@ -36,25 +36,28 @@ def _spelt_by(name: str, others: Collection[str]) -> list[str]:
 
 
 def _sharing_letters(name: str, others: Collection[str]) -> list[str]:
-    """Its letters, if they look like variables and occur in another name as variables too."""
-    for letters in _readings(name):
-        own = set(map(_plain, letters))
-        alone = own & set(map(_plain, others))
-        if len(letters) == 1:
-            continue
-        if alone and (len(letters) == 2 or name.isupper() or 2 * len(alone) > len(letters)):
+    """Its letters, if they look like variables and occur in other names as variables too."""
+    letters = _letters(name)
+    if len(letters) < 2:
+        return []
+    own, readings = set(map(_plain, letters)), [*map(_letters, others)]
+    alone = own & set(map(_plain, others))
+    if alone and (len(letters) == 2 or name.isupper() or 2 * len(alone) > len(letters)):
+        return letters
+    if len(letters) == 2 and own <= {_plain(x) for some in readings if len(some) < 4 for x in some}:
+        return letters
+    for theirs in readings:
+        shared = own & set(map(_plain, theirs))
+        contained = name.isupper() and len(shared) == len(theirs)
+        if shared and (contained or (_are_variables(letters) and _are_variables(theirs))):
             return letters
-        for theirs in (reading for other in others for reading in _readings(other)):
-            shared = own & set(map(_plain, theirs))
-            contained = name.isupper() and len(shared) == len(theirs)
-            if shared and (contained or (_are_variables(letters) and _are_variables(theirs))):
-                return letters
     return []
 
 
-def _readings(name: str) -> list[list[str]]:
+def _letters(name: str) -> list[str]:
+    """The name as letters with their indices, or nothing if it cannot be read so."""
     found = (pattern.findall(name) for pattern in (_CAPITAL, _LETTER))
-    return [letters for letters in found if "".join(letters) == name][:1]
+    return next((letters for letters in found if "".join(letters) == name), [])
 
 
 def _plain(letter: str) -> str:

@@ -134,7 +134,7 @@ class Condition(NamedTuple):
 
     @property
     def is_linear(self) -> bool:
-        """Whether `difference` says the same. It would cancel two constants that may be infinite."""
+        """Whether `difference` says the same. It would cancel constants that may be infinite."""
         return not (unbounded_sides(self.left.constant) and unbounded_sides(self.right.constant))
 
     def negated(self) -> Condition:
