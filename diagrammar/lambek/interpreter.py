@@ -25,6 +25,7 @@ from diagrammar.lambek.terms import (
     Word,
     abstract,
     apply,
+    binders,
 )
 from diagrammar.lambek.types import Atom, sentence_order, uncurried
 from diagrammar.limits import Budget
@@ -55,8 +56,8 @@ class Both(NamedTuple):
 def denotation(entry: Entry, meaning: Lambda) -> Lambda:
     """A meaning as a term that takes the entry's arguments in the order of application.
 
-    A bare name takes them in sentence order. A polymorphic entry's meaning is for atomic instances
-    of its result, and is lifted pointwise to the others, after Partee and Rooth.
+    A bare name takes them in sentence order. A polymorphic entry's meaning is for the instances whose
+    arguments it binds, and is lifted pointwise to those with more, after Partee and Rooth.
     """
     scheme = entry.scheme or entry
     slashes, result = uncurried(scheme.type)
@@ -67,7 +68,10 @@ def denotation(entry: Entry, meaning: Lambda) -> Lambda:
         )
     if not isinstance(result, Atom) or result.name not in dict(scheme.variables):
         return meaning
-    points = [Variable() for _ in uncurried(entry.type)[0][len(slashes) :]]
+    taken = max(len(slashes), len(binders(normalised(meaning))[0]))
+    points = [Variable() for _ in uncurried(entry.type)[0][taken:]]
+    if not points or not scheme.lifts:
+        return meaning
     passed = [
         apply(argument, *points) if slash.argument is result else argument
         for argument, slash in zip(arguments, slashes, strict=True)

@@ -32,7 +32,8 @@ class Entry:
     """A line of a lexicon, or with no words a type written by itself.
 
     `variables` names the atoms that stand for any type, each with its range if it has one. An
-    instance of such an entry has it as `scheme`.
+    instance of such an entry has it as `scheme`. If it `lifts`, its meaning is extended pointwise
+    to instances that take more arguments than it is written for.
     """
 
     words: tuple[str, ...]
@@ -40,6 +41,7 @@ class Entry:
     meaning: Lambda | None = None
     variables: Variables = ()
     scheme: Entry | None = None
+    lifts: bool = True
 
     @property
     def text(self) -> str:

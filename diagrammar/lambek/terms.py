@@ -104,6 +104,15 @@ def abstract(variables: list[Variable], body: Lambda) -> Lambda:
     return body
 
 
+def binders(term: Lambda) -> tuple[list[Variable], Lambda]:
+    """The variables of its leading λs, and the body under them."""
+    variables = []
+    while isinstance(term, Abstraction):
+        variables.append(term.variable)
+        term = term.body
+    return variables, term
+
+
 def spine(term: Lambda) -> tuple[Lambda, list[Lambda]]:
     """A head that is no application, and its arguments."""
     arguments = []

@@ -8,27 +8,30 @@ positions that it does not fill, which comes to the same.
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import ChainMap, defaultdict
+from collections.abc import Container, Iterator, Mapping
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from diagrammar.document.context import Context
 from diagrammar.document.lambek.grammar import grammar_of
-from diagrammar.document.lambek.logic import Tokens, parse_term
+from diagrammar.document.lambek.logic import Tokens, is_formula, parse_term
 from diagrammar.document.lambek.words import abbreviate
 from diagrammar.errors import InputError, Source, Span, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.lambek.lattice import Entry
-from diagrammar.lambek.terms import Lambda
+from diagrammar.lambek.lexicon import split_words
+from diagrammar.lambek.terms import Abstraction, Constant, Lambda, Variable, apply, binders
 from diagrammar.lambek.types import (
     ANY,
     Atom,
     Over,
+    Slash,
     Type,
     Under,
     atoms,
+    is_variable,
     replace_atoms,
     uncurried,
 )
@@ -51,13 +54,16 @@ def import_ccg(ctx: Context, path: Path) -> None:
     definitions = list(_definitions(read_source(path)))
     if all(definition.is_family for definition in definitions):
         raise InputError(f"{path.name} has no entries", hint="an entry is written `the => NP/N`")
-    grammar, slots = grammar_of(ctx), _slots(definitions)
+    grammar, slots, spellings = grammar_of(ctx), _slots(definitions), _spellings(definitions)
     families = {}
     for name, is_family, written, meaning, at in definitions:
-        whole = _positional(written, slots, is_entry=not is_family)
+        whole = _positional(written, slots, spellings, is_entry=not is_family)
         variables = ((_VARIABLE.name, ()),) if _VARIABLE in atoms(whole) else ()
         if not is_family:
-            grammar.lexicon.add(Entry((name,), whole, meaning, variables))
+            # NLTK lifts nothing. Only where it would apply a formula to arguments do we differ.
+            lifts = meaning is None or is_formula(binders(meaning)[1])
+            meaning = meaning and _in_order_of_application(meaning, whole)
+            grammar.lexicon.add(Entry(split_words(name), whole, meaning, variables, lifts=lifts))
         elif not variables and grammar.abbreviations.get(name) is not whole:
             families[name] = whole, at
     for name, (whole, at) in families.items():
@@ -65,39 +71,49 @@ def import_ccg(ctx: Context, path: Path) -> None:
             abbreviate(grammar, name, whole, at)
 
 
+def _in_order_of_application(meaning: Lambda, whole: Type) -> Lambda:
+    """NLTK applies a bare name like any term, and a `word` would fill it in sentence order."""
+    if not isinstance(meaning, Constant) or not isinstance(whole, Slash):
+        return meaning
+    variable = Variable()
+    return Abstraction(variable, apply(meaning, variable))
+
+
 def _definitions(source: Source) -> Iterator[_Definition]:
-    known: dict[str, Type] = {"var": _VARIABLE}
+    primitives: dict[str, Type] = {}
+    families: dict[str, Type] = {}
+    known = ChainMap[str, Type]({_VARIABLE.name: _VARIABLE}, families, primitives)
     for start, line in zip(source.line_starts, source.text.split("\n"), strict=True):
         code = line.partition("#")[0].rstrip()
         at = Span(source, start + len(code) - len(code.lstrip()), start + len(code))
         if at.text.startswith(":-"):
-            known |= {name: Atom(name) for name in re.findall(r"\w+", at.text)}
+            primitives |= {name: Atom(name) for name in re.findall(r"\w+", at.text)}
         elif at.text:
             found = _DEFINITION.fullmatch(source.text, at.start, at.end)
             if not found:
                 hint = "a line is `:- S, NP`, `Family :: CATEGORY` or `word => CATEGORY {term}`"
                 raise InputError("this is not a line of an NLTK CCG lexicon", at, hint)
             tokens = Tokens(Span(source, *found.span(3)), _CATEGORY_TOKEN)
-            whole = _category(tokens, known)
+            whole = _category(tokens, known, families)
             tokens.expect("")
             if found[2] == "::":
-                known[found[1]] = whole
+                families[found[1]] = whole
             meaning = parse_term(Span(source, *found.span(4))) if found[4] else None
             yield _Definition(found[1], found[2] == "::", whole, meaning, at)
 
 
-def _category(tokens: Tokens, known: dict[str, Type]) -> Type:
-    whole = _primary(tokens, known)
+def _category(tokens: Tokens, known: Mapping[str, Type], families: Container[str]) -> Type:
+    whole = _primary(tokens, known, families)
     while tokens.next[:1] in ("/", "\\"):
         rightward = tokens.take().text[0] == "/"
-        argument = _primary(tokens, known)
+        argument = _primary(tokens, known, families)
         whole = Over(whole, argument) if rightward else Under(argument, whole)
     return whole
 
 
-def _primary(tokens: Tokens, known: dict[str, Type]) -> Type:
+def _primary(tokens: Tokens, known: Mapping[str, Type], families: Container[str]) -> Type:
     if tokens.accept("("):
-        whole = _category(tokens, known)
+        whole = _category(tokens, known, families)
         tokens.expect(")")
         return whole
     name = tokens.name("a category")
@@ -106,14 +122,26 @@ def _primary(tokens: Tokens, known: dict[str, Type]) -> Type:
         raise InputError(f"`{name.text}` is neither a primitive nor a family", name, hint)
     features = []
     if tokens.accept("["):
-        features.append(tokens.name("a feature").text.lower())
+        features.append(tokens.name("a feature").text)
         while tokens.accept(","):
-            features.append(tokens.name("a feature").text.lower())
+            features.append(tokens.name("a feature").text)
         tokens.expect("]")
-    whole = known[name.text]
-    if features and (not isinstance(whole, Atom) or whole is _VARIABLE):
+    if features and name.text == _VARIABLE.name:
         raise InputError(f"`{name.text}` is no primitive, so it takes no features", name)
-    return Atom(whole.name, [*whole.features, *features]) if isinstance(whole, Atom) else whole
+    # NLTK ignores features after a family's name.
+    return Atom(name.text, features) if features and name.text not in families else known[name.text]
+
+
+def _spellings(definitions: list[_Definition]) -> dict[str, str]:
+    """Distinct features stay distinct, and none is taken for a variable or for `none`."""
+    features = {f for definition in definitions for a in atoms(definition.type) for f in a.features}
+    spellings: dict[str, str] = {}
+    for feature in sorted(features, key=lambda feature: (is_variable(feature), feature)):
+        spelling = feature.lower()
+        while spelling == _ABSENT or spelling in spellings.values():
+            spelling += "_"
+        spellings[feature] = spelling
+    return spellings
 
 
 def _slots(definitions: list[_Definition]) -> dict[str, dict[str, int]]:
@@ -130,12 +158,14 @@ def _slots(definitions: list[_Definition]) -> dict[str, dict[str, int]]:
     return slots
 
 
-def _positional(whole: Type, slots: dict[str, dict[str, int]], is_entry: bool) -> Type:
+def _positional(
+    whole: Type, slots: dict[str, dict[str, int]], spellings: dict[str, str], is_entry: bool
+) -> Type:
     def placed(atom: Atom, default: str = ANY) -> Atom:
         positions = slots[atom.name]
         features = [default] * (max(positions.values(), default=-1) + 1)
         for feature in atom.features:
-            features[positions[feature]] = feature
+            features[positions[feature]] = spellings[feature]
         return Atom(atom.name, features)
 
     slashes, result = uncurried(whole)

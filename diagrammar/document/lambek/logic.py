@@ -7,20 +7,25 @@ from collections.abc import Mapping
 
 from diagrammar import limits
 from diagrammar.errors import InputError, LimitError, Span
-from diagrammar.lambek.terms import Abstraction, Constant, Lambda, Variable, apply
+from diagrammar.lambek.terms import Abstraction, Constant, Lambda, Variable, apply, spine
 
-_TOKEN = re.compile(r"\w[\w']*|<[-=]>|[-=]>|[=!]=|\S")
-# From loose to tight. A quantifier's scope takes in an equation, and a λ's does not.
-_INFIX = (
-    dict.fromkeys(("<->", "<=>", "iff"), "iff"),
-    dict.fromkeys(("->", "=>", "implies"), "implies"),
-    dict.fromkeys(("|", "or"), "or"),
-    dict.fromkeys(("&", "^", "and"), "and"),
-    {"=": "equals", "==": "equals", "!=": "differs"},
-)
+_SIGN = r"<[-=]>|[-=]>|[=!]=|[-\\.(),!&^|=]"
+# A name is whatever lies between signs and spaces, so `'Thing'` and `$5` are names.
+_TOKEN = re.compile(rf"{_SIGN}|(?:(?!{_SIGN})\S)+")
+# NLTK's precedences, from tight to loose. So `\x.P(x)(a)` is `(\x.P(x))(a)`.
+_PREFIX, _APPLICATION, _EQUATION, _QUANTIFIER, _AND, _OR, _IMPLIES, _IFF, _WHOLE = range(9)
+_INFIX = {
+    **dict.fromkeys(("=", "==", "!="), ("equals", _EQUATION)),
+    **dict.fromkeys(("&", "^", "and"), ("and", _AND)),
+    **dict.fromkeys(("|", "or"), ("or", _OR)),
+    **dict.fromkeys(("->", "=>", "implies"), ("implies", _IMPLIES)),
+    **dict.fromkeys(("<->", "<=>", "iff"), ("iff", _IFF)),
+}
+_NEGATIONS = ("-", "!", "not")
 _QUANTIFIERS = {"all": "forall", "forall": "forall", "iota": "iota"} | dict.fromkeys(
     ("some", "exists", "exist"), "exists"
 )
+_LOGICAL = {"not", "forall", "exists", *(name for name, _ in _INFIX.values())}
 
 
 class Tokens:
@@ -45,64 +50,89 @@ class Tokens:
 
     def expect(self, text: str) -> None:
         if not self.accept(text):
-            raise self._unexpected(f"`{text}`" if text else "nothing more")
+            raise self.unexpected(f"`{text}`" if text else "nothing more")
 
     def name(self, what: str) -> Span:
         if not re.match(r"\w", self.next):
-            raise self._unexpected(what)
+            raise self.unexpected(what)
         return self.take()
 
-    def _unexpected(self, what: str) -> InputError:
+    def unexpected(self, what: str) -> InputError:
         found = f"`{self.next}`" if self.next else "the end"
         return InputError(f"expected {what}, but found {found}", self._left[-1])
 
 
 def parse_term(span: Span) -> Lambda:
     tokens = Tokens(span, _TOKEN)
-    term = _term(tokens, {}, 0)
+    term = _term(tokens, {}, _WHOLE)
     tokens.expect("")
     return term
 
 
-def _term(tokens: Tokens, bound: Mapping[str, Variable], level: int) -> Lambda:
-    if level == len(_INFIX):
-        return _operand(tokens, bound)
-    term = _term(tokens, bound, level + 1)
-    while name := _INFIX[level].get(tokens.next):
-        tokens.take()
-        right = _term(tokens, bound, level + 1)
-        if name == "differs":
-            term = apply(Constant("not"), apply(Constant("equals"), term, right))
+def is_formula(term: Lambda) -> bool:
+    """Whether a connective or a quantifier makes it, so that it can take no argument."""
+    head, arguments = spine(term)
+    return bool(arguments) and isinstance(head, Constant) and head.name in _LOGICAL
+
+
+def _term(tokens: Tokens, bound: Mapping[str, Variable], within: int) -> Lambda:
+    """An operand, and the operators after it that bind more tightly than `within`."""
+    term = _operand(tokens, bound)
+    while True:
+        if tokens.next == "(" and within > _APPLICATION:
+            if is_formula(term):
+                hint = "write all the arguments in one bracket: `-P(x, y)`"
+                raise InputError("a formula takes no arguments", tokens.take(), hint)
+            term = _applied(tokens, bound, term)
+        elif tokens.next in _INFIX and within > _INFIX[tokens.next][1]:
+            sign = tokens.take().text
+            name, precedence = _INFIX[sign]
+            term = apply(Constant(name), term, _term(tokens, bound, precedence))
+            term = apply(Constant("not"), term) if sign == "!=" else term
         else:
-            term = apply(Constant(name), term, right)
-    return term
+            return term
 
 
 def _operand(tokens: Tokens, bound: Mapping[str, Variable]) -> Lambda:
-    if tokens.accept("-", "!", "not"):
-        return apply(Constant("not"), _operand(tokens, bound))
+    if tokens.accept(*_NEGATIONS):
+        return apply(Constant("not"), _term(tokens, bound, _PREFIX))
     if tokens.next == "\\" or tokens.next in _QUANTIFIERS:
         return _binder(tokens, bound, _QUANTIFIERS.get(tokens.take().text))
     if tokens.accept("("):
-        term = _term(tokens, bound, 0)
+        term = _term(tokens, bound, _WHOLE)
         tokens.expect(")")
-    else:
-        name = tokens.name("a term")
-        term = bound.get(name.text) or Constant(name.text, None, name)
-    while tokens.accept("("):
-        term = apply(term, _term(tokens, bound, 0))
-        while tokens.accept(","):
-            term = apply(term, _term(tokens, bound, 0))
-        tokens.expect(")")
+        return term
+    name = _name(tokens, "a term")
+    term = bound.get(name.text) or Constant(name.text, None, name)
+    return _applied(tokens, bound, term) if tokens.next == "(" else term
+
+
+def _applied(tokens: Tokens, bound: Mapping[str, Variable], term: Lambda) -> Lambda:
+    tokens.expect("(")
+    term = apply(term, _term(tokens, bound, _WHOLE))
+    while tokens.accept(","):
+        term = apply(term, _term(tokens, bound, _WHOLE))
+    tokens.expect(")")
     return term
 
 
 def _binder(tokens: Tokens, bound: Mapping[str, Variable], quantifier: str | None) -> Lambda:
     variable = Variable()
-    inner = {**bound, tokens.name("a variable").text: variable}
-    if tokens.accept(".") or not re.match(r"\w", tokens.next):
-        body = _term(tokens, inner, len(_INFIX) - bool(quantifier))
+    inner = {**bound, _name(tokens, "a variable").text: variable}
+    if tokens.accept(".") or _is_sign(tokens.next) or tokens.next in (*_QUANTIFIERS, *_NEGATIONS):
+        body = _term(tokens, inner, _QUANTIFIER if quantifier else _PREFIX)
     else:
         body = _binder(tokens, inner, quantifier)
     function = Abstraction(variable, body)
     return apply(Constant(quantifier), function) if quantifier else function
+
+
+def _name(tokens: Tokens, what: str) -> Span:
+    if _is_sign(tokens.next):
+        raise tokens.unexpected(what)
+    return tokens.take()
+
+
+def _is_sign(token: str) -> bool:
+    """The end of the line is one too."""
+    return not token or bool(re.fullmatch(_SIGN, token))
