@@ -14,20 +14,12 @@ from diagrammar.diagrams.spaces import FiniteSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import InputError
-from diagrammar.lambek.interpreter import Both, Environment, Interpreter, denotation
+from diagrammar.lambek.interpreter import Both
 from diagrammar.lambek.model import Model, NoDiagram, abstract_meaning, is_function
 from diagrammar.lambek.readings import Reading
-from diagrammar.lambek.search import Deep, unwind
-from diagrammar.lambek.terms import (
-    Abstraction,
-    Application,
-    Constant,
-    Lambda,
-    Unpair,
-    Variable,
-    children,
-    subterms,
-)
+from diagrammar.lambek.sampling import Sampler, saturated
+from diagrammar.lambek.search import unwind
+from diagrammar.lambek.terms import Constant, Lambda, Variable
 from diagrammar.lambek.types import (
     Over,
     Type,
@@ -59,7 +51,7 @@ def wiring_of(reading: Reading, model: Model) -> Wiring:
             wirer.words[word.index] = given[word.index]
             continue
         meaning = entry.meaning or abstract_meaning(word.name, entry, model)
-        wirer.words[word.index] = unwind(wirer.evaluate(denotation(entry, meaning), {}))
+        wirer.words[word.index] = unwind(wirer.evaluate(saturated(entry, meaning), {}))
     value = unwind(wirer.evaluate(reading.term, {}))
     for number in range(len(slashes)):
         value = unwind(wirer.apply(value, arguments[number]))
@@ -81,22 +73,10 @@ class _Waiting(NamedTuple):
     wires: tuple[int, ...] = ()
 
 
-class _Wirer(Interpreter):
+class _Wirer(Sampler):
     def __init__(self, model: Model, term: Lambda, dom: Spaces) -> None:
-        super().__init__()
+        super().__init__(term)
         self.model, self.builder = model, WiringBuilder(dom)
-        self._free = _free_variables(term)
-        self._shared: dict[object, object] = {}
-
-    def evaluate(self, term: Lambda, environment: Environment) -> Deep[object]:
-        """A phrase is drawn once for each binding of its own variables, however often a word calls
-        the function that it stands in. So η-expanding a proof does not change its meaning."""
-        if not isinstance(term, Application) or term not in self._free:
-            return (yield super().evaluate(term, environment))
-        key = term, *(environment[variable] for variable in self._free[term])
-        if key not in self._shared:
-            self._shared[key] = yield super().evaluate(term, environment)
-        return self._shared[key]
 
     def constant(self, name: Constant) -> object:
         return self._fed(_Waiting(name, name.value)) if isinstance(name.value, Term) else name
@@ -174,14 +154,3 @@ def _symbolic(name: Constant) -> NoDiagram:
     error = NoDiagram(f"`{name.name}` is not a kernel, so this meaning has no diagram", name.at)
     error.symbol = name
     return error
-
-
-def _free_variables(whole: Lambda) -> dict[Lambda, tuple[Variable, ...]]:
-    free: dict[Lambda, tuple[Variable, ...]] = {}
-    for term in reversed(list(subterms(whole))):
-        bound: tuple[Variable, ...] = ()
-        if isinstance(term, Abstraction | Unpair):
-            bound = (term.variable,) if isinstance(term, Abstraction) else (term.left, term.right)
-        inside = {variable for part in children(term) for variable in free[part]}
-        free[term] = (term,) if isinstance(term, Variable) else tuple(inside.difference(bound))
-    return free

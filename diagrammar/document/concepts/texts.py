@@ -28,8 +28,8 @@ from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.types import Atom
 from diagrammar.semantics.narrative.beliefs import StateSpaceModel
 from diagrammar.semantics.narrative.circuits import Circuit, Noun, Update
+from diagrammar.semantics.narrative.clauses import Clause
 from diagrammar.semantics.narrative.discourse import Discourse
-from diagrammar.semantics.narrative.updates import Clause
 from diagrammar.verdict import Truth
 
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from diagrammar.errors import InputError
 from diagrammar.lambek.types import ANY, is_variable
 from diagrammar.limits import Budget
 from diagrammar.semantics.narrative.circuits import Noun, Update
-from diagrammar.semantics.narrative.updates import Clause, Mention, update_of
+from diagrammar.semantics.narrative.clauses import Clause, Mention
+from diagrammar.semantics.narrative.updates import update_of
 
 CHOICES = 10_000
 

@@ -6,8 +6,7 @@ agree, `set(x, a)` gives a noun a value, and `and(p, q)` does one thing and then
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 
 from diagrammar.diagrams import boxes
@@ -15,89 +14,15 @@ from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.errors import InputError, did_you_mean
-from diagrammar.lambek.interpreter import Both, Closure, Interpreter, denotation
-from diagrammar.lambek.readings import Reading
-from diagrammar.lambek.search import unwind
-from diagrammar.lambek.terms import Constant, Variable
-from diagrammar.lambek.types import Atom
+from diagrammar.lambek.interpreter import Both, Closure
 from diagrammar.limits import Budget
 from diagrammar.semantics.finite.table import Table, check_entries
 from diagrammar.semantics.narrative.circuits import Noun, Update
+from diagrammar.semantics.narrative.clauses import Clause, Mention, Use, conjunction_in
 
-PRONOUN = "pronoun"
 STEPS = 100_000
 
 Wires = tuple[int, ...]
-
-
-@dataclass(frozen=True, eq=False)
-class Mention:
-    """A noun, or with none a pronoun, as word number `position` of its sentence."""
-
-    noun: Noun | None
-    word: str
-    position: int = -1
-    features: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, eq=False)
-class _Use:
-    """A name and its arguments. One object is one draw, however often a meaning uses it."""
-
-    name: str
-    value: object
-    arguments: tuple[object, ...] = ()
-
-
-class Clause(Interpreter):
-    """What a reading says, before its pronouns are resolved. `declared` looks a name up."""
-
-    def __init__(
-        self, reading: Reading, nouns: Mapping[str, Noun], declared: Callable[[str], object]
-    ) -> None:
-        super().__init__()
-        self._nouns, self._declared = nouns, declared
-        for index, entry in enumerate(reading.entries):
-            meaning = entry.meaning or Constant(entry.text)
-            name = meaning.name if isinstance(meaning, Constant) else ""
-            if isinstance(entry.type, Atom) and (name == PRONOUN or name in nouns):
-                features = tuple(entry.type.features)
-                self.words[index] = Mention(nouns.get(name), entry.text, index, features)
-            else:
-                self.words[index] = unwind(self.evaluate(denotation(entry, meaning), {}))
-        self.action = unwind(self.evaluate(reading.term, {}))
-        mentions = (part for part in _parts(self.action) if isinstance(part, Mention))
-        self.mentions = sorted(mentions, key=lambda mention: mention.position)
-
-    def constant(self, name: Constant) -> object:
-        if name.name in self._nouns and not (isinstance(name.value, Term) and name.value.dom):
-            return Mention(self._nouns[name.name], name.name)
-        return _Use(name.name, self._declared(name.name) if name.value is None else name.value)
-
-    def call(self, function: object, argument: object) -> object:
-        if not isinstance(function, _Use):
-            what = f"the noun `{function.word}`" if isinstance(function, Mention) else "a pair"
-            raise InputError(f"a meaning applies {what} as if it were a function")
-        return _Use(function.name, function.value, (*function.arguments, argument))
-
-    def split(self, pair: object, left: Variable) -> Both:
-        raise InputError("a word of a product type needs a pair as its meaning")
-
-
-def _parts(action: object) -> Iterator[object]:
-    seen, pending = set(), [action]
-    while pending:
-        value = pending.pop()
-        if id(value) not in seen:
-            seen.add(id(value))
-            yield value
-            if isinstance(value, _Use | Both):
-                pending += value if isinstance(value, Both) else value.arguments
-
-
-def _conjunction_in(action: object) -> _Use | None:
-    uses = (part for part in _parts(action) if isinstance(part, _Use))
-    return next((u for u in uses if (u.name, u.value, len(u.arguments)) == ("and", None, 2)), None)
 
 
 def update_of(clause: Clause, referents: Mapping[Mention, Noun], known: Collection[Noun]) -> Update:
@@ -118,8 +43,8 @@ class _Writer:
         self.builder = WiringBuilder(tuple(space for noun in reads for space in noun.spaces))
         wires = iter(self.builder.inputs)
         self.now = {noun: tuple(next(wires) for _ in noun.spaces) for noun in reads}
-        self._drawn: dict[_Use, Wires] = {}
-        self._chosen: dict[tuple[_Use, _Use, int], _Use] = {}
+        self._drawn: dict[Use, Wires] = {}
+        self._chosen: dict[tuple[Use, Use, int], Use] = {}
         self._budget = Budget(STEPS, "doing what the sentence says")
 
     def state(self, noun: Noun) -> Wires:
@@ -131,45 +56,45 @@ class _Writer:
     def act(self, action: object) -> None:
         self._budget.spend()
         match action:
-            case _Use(name=name) if name != "and" and (both := _conjunction_in(action)):
+            case Use(name=name) if name != "and" and (both := conjunction_in(action)):
                 for side in (0, 1):
                     self.act(self._choosing(action, both, side))
-            case _Use(value=Term() as kernel):
+            case Use(value=Term() as kernel):
                 self._update(action, kernel)
-            case _Use(name="and", arguments=[first, second]):
+            case Use(name="and", arguments=[first, second]):
                 self.act(first)
                 self.act(second)
-            case _Use(name="set", arguments=[Mention() as subject, value]):
+            case Use(name="set", arguments=[Mention() as subject, value]):
                 noun = self.nouns[subject]
                 self.now[noun] = self._fitted(value, noun.spaces, f"`{noun.name}`")
-            case _Use(name="observe", arguments=[subject, value]):
+            case Use(name="observe", arguments=[subject, value]):
                 self._observe(subject, value)
-            case _Use(name="and" | "set" | "observe" as name):
+            case Use(name="and" | "set" | "observe" as name):
                 raise InputError(
                     f"`{name}` takes two arguments" + ", a noun first" * (name == "set")
                 )
-            case _Use(name=name):
+            case Use(name=name):
                 raise _no_kernel(name)
             case _:
                 hint = "a sentence means a kernel on nouns, `observe(…)`, `set(…)` or `and(…)`"
                 raise InputError("its meaning is not something that happens", hint=hint)
 
-    def _choosing(self, value: object, both: _Use, side: int) -> object:
+    def _choosing(self, value: object, both: Use, side: int) -> object:
         """The value with one side in place of an `and`. What was one draw stays one draw."""
         self._budget.spend()
         if value is both:
             return both.arguments[side]
         if isinstance(value, Both):
             return Both(*(self._choosing(half, both, side) for half in value))
-        if not isinstance(value, _Use):
+        if not isinstance(value, Use):
             return value
         if (key := (value, both, side)) not in self._chosen:
             given = tuple(self._choosing(argument, both, side) for argument in value.arguments)
             same = given == value.arguments
-            self._chosen[key] = value if same else _Use(value.name, value.value, given)
+            self._chosen[key] = value if same else Use(value.name, value.value, given)
         return self._chosen[key]
 
-    def _update(self, use: _Use, kernel: Term) -> None:
+    def _update(self, use: Use, kernel: Term) -> None:
         wires = iter(self._applied(use, kernel))
         nouns = [self.nouns[item] for item in use.arguments if isinstance(item, Mention)]
         spaces = tuple(space for noun in nouns for space in noun.spaces)
@@ -194,7 +119,7 @@ class _Writer:
         for space, *pair in zip(spaces, wires, others, strict=True):
             self.builder.add(_agreement(space), (pair[0], pair[1]))
 
-    def _applied(self, use: _Use, kernel: Term) -> Wires:
+    def _applied(self, use: Use, kernel: Term) -> Wires:
         mentions = [item for item in use.arguments if isinstance(item, Mention)]
         for mention in mentions:
             noun = self.nouns[mention]
@@ -219,17 +144,17 @@ class _Writer:
         match value:
             case Mention():
                 return self.state(self.nouns[value])
-            case _Use(value=Term() as kernel):
+            case Use(value=Term() as kernel):
                 if value not in self._drawn:
                     self._drawn[value] = self._applied(value, kernel)
                 return self._drawn[value]
-            case _Use(name=name, arguments=[]):
+            case Use(name=name, arguments=[]):
                 if not wanted:
                     hint = f"declare it: `noun {name} : SPACE`"
                     raise InputError(f"`{name}` is not a noun", hint=hint)
                 hint = did_you_mean(name, getattr(wanted[0], "values", ())[:1000])
                 raise InputError(f"`{name}` is not a noun or a value of `{wanted[0]}`", hint=hint)
-            case _Use(name=name):
+            case Use(name=name):
                 raise _no_kernel(name)
             case tuple() if not isinstance(value, Closure):
                 wires: Wires = ()
@@ -245,7 +170,7 @@ def _no_kernel(name: str) -> InputError:
 
 def _literal(value: object, space: Space) -> str | None:
     """The value of the space that a name spells, if there is one."""
-    if not isinstance(value, _Use) or value.arguments or not isinstance(space, FiniteSpace):
+    if not isinstance(value, Use) or value.arguments or not isinstance(space, FiniteSpace):
         return None
     return value.name if value.name in space.positions else None
 
