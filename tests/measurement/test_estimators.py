@@ -107,7 +107,7 @@ def test_shuffled_labels_carry_no_information(count, width, group):
 def test_groups_keep_a_probe_from_remembering():
     rng = np.random.default_rng(3)
     groups = np.arange(160) // 4
-    hidden = rng.normal(size=(40, 100))[groups] + 0.01 * rng.normal(size=(160, 100))
+    hidden = rng.normal(size=(40, 100))[groups] + 0.2 * rng.normal(size=(160, 100))
     arrays = {"hidden": hidden, "property": groups % 2}
     assert measure(arrays).metrics["I(S;H) held out"] > 0.8
     assert measure({**arrays, "group": groups}).metrics["I(S;H) held out"] == 0

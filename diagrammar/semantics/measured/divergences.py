@@ -16,6 +16,8 @@ from numpy.typing import NDArray
 from diagrammar.errors import InputError
 
 Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Codes = NDArray[np.int64]
 
 LN2 = math.log(2)
 LARGEST_ORDER = 100

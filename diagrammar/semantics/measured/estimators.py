@@ -9,10 +9,11 @@ import numpy as np
 
 from diagrammar.semantics.measured.divergences import Divergence
 from diagrammar.semantics.measured.head import Token, measure_head
-from diagrammar.semantics.measured.probes import FEWEST_GROUPS, Probe
+from diagrammar.semantics.measured.probes import FEWEST_GROUPS, Probe, p_values, tested
 from diagrammar.semantics.measured.quantities import Metric, Quantity
+from diagrammar.semantics.measured.repeats import repeats_of, states_of
 from diagrammar.semantics.measured.samples import Activations, Labels, Progress
-from diagrammar.semantics.measured.states import property_quantities, states_of, step_quantities
+from diagrammar.semantics.measured.states import are_classes, property_quantities, step_quantities
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class Layer:
 
 @dataclass(frozen=True)
 class Estimates:
+    """`labels` has the repeats that were found among the hidden states."""
+
+    labels: Labels
     quantities: tuple[Quantity, ...]
     layers: tuple[Layer, ...]
     tokens: tuple[Token, ...]
@@ -41,6 +45,12 @@ def estimate(
     for_head, for_step, for_probe = np.random.default_rng(seed).spawn(3)
     states = states_of(activations.layers[-1])
     found = list(property_quantities(states, labels, divergences))
+    if activations.successors is not None:
+        successors = states_of(activations.successors)
+        found += step_quantities(states, successors, labels, divergences, for_step)
+    repeats = repeats_of(activations.layers[-1], few=2 * len(labels.values))
+    if not are_classes(repeats, labels):
+        labels = labels.joining(repeats)
     tokens: list[Token] = []
     if activations.head is not None:
         of_head, tokens = measure_head(
@@ -48,20 +58,19 @@ def estimate(
         )
         found += of_head
         found += list(_gaps(found))
-    if activations.successors is not None:
-        found += step_quantities(states, states_of(activations.successors), divergences, for_step)
 
-    probe = None
+    layers = [Layer(int(states_of(vectors).max()) + 1) for vectors in activations.layers]
     if labels.groups.max() + 1 >= FEWEST_GROUPS:
         probe = Probe(labels, activations.successors, divergences, for_probe)
-    layers = []
-    for index in progress(range(len(activations.layers)), "Probing layers"):
-        vectors = activations.layers[index]
-        count = int(states_of(vectors).max()) + 1
-        layers.append(Layer(count, *probe(vectors)) if probe else Layer(count))
+        steps = progress(range(len(layers)), "Probing layers")
+        bounds, scores = zip(*(probe(activations.layers[index]) for index in steps), strict=True)
+        layers = [
+            Layer(layer.states, tuple(tested(bound, p) for bound in own), p)
+            for layer, own, p in zip(layers, bounds, p_values(np.array(scores)).tolist(), strict=True)
+        ]
     found += layers[-1].quantities
     found.sort(key=lambda quantity: list(Metric).index(quantity.metric))
-    return Estimates(tuple(found), tuple(layers), tuple(tokens))
+    return Estimates(labels, tuple(found), tuple(layers), tuple(tokens))
 
 
 def _gaps(found: Sequence[Quantity]) -> Iterator[Quantity]:

@@ -7,10 +7,11 @@ For any divergence and event A, D(P || Q) >= D(P(A) || Q(A)): here A is "the pro
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from diagrammar.semantics.measured.divergences import KL, LN2, Array, Divergence, Law, log_sum_exp
+from diagrammar.semantics.measured.divergences import KL, LN2, Array, Divergence, Floats, Law, log_sum_exp
 from diagrammar.semantics.measured.quantities import Metric, Quantity, Status
 from diagrammar.semantics.measured.ridge import HeldOut, Ridge, components, folds_of
 from diagrammar.semantics.measured.samples import Labels
@@ -38,7 +39,7 @@ class Probe:
     ) -> None:
         self._labels, self._divergences = labels, divergences
         self._folds = folds_of(labels.groups, rng)
-        self._resampling = _Resampling(labels.groups, rng)
+        self._resampling = _Resampling(labels, rng)
         count = len(labels.values)
         self._indicators = np.eye(count)[labels.codes] - labels.prior
         self._successors = np.empty((len(labels.codes), 0))
@@ -51,20 +52,18 @@ class Probe:
         points = contrasts[:, 1 : 1 + _TESTED_DIMENSIONS][labellings.T]
         self._labellings = (points - points.mean(0)).reshape(len(points), -1)
 
-    def __call__(self, layer: Array) -> tuple[tuple[Quantity, ...], float]:
-        """The bounds, and the p-value of the permutation test of "the layer says nothing of S"."""
+    def __call__(self, layer: Array) -> tuple[tuple[Quantity, ...], Floats]:
+        """The bounds, and the probe's score on the true labels and then on each shuffle."""
         ridge = Ridge(layer, self._folds)
-        actual, *chance = ridge.agreement(self._labellings).reshape(SHUFFLES + 1, -1).sum(1)
-        rounding = 1e-9 * len(layer)
-        p_value = (1 + np.count_nonzero(np.array(chance) >= actual - rounding)) / (SHUFFLES + 1)
+        scores = ridge.agreement(self._labellings).reshape(SHUFFLES + 1, -1).sum(1) / len(layer)
         fits = ridge.held_out(np.hstack([self._indicators, self._successors]))
         count = len(self._labels.values)
-        found = list(self._property([fit.columns(slice(count)) for fit in fits], p_value))
+        found = list(self._property([fit.columns(slice(count)) for fit in fits]))
         if self._has_step:
             found += self._step([fit.columns(slice(count, None)) for fit in fits])
-        return tuple(found), float(p_value)
+        return tuple(found), scores
 
-    def _property(self, fits: Sequence[HeldOut], p_value: float) -> Iterator[Quantity]:
+    def _property(self, fits: Sequence[HeldOut]) -> Iterator[Quantity]:
         labels, resampling = self._labels, self._resampling
         ratios = np.empty(self._indicators.shape)
         for fit in fits:
@@ -73,17 +72,15 @@ class Probe:
         favoured = ratios > 1e-9
         informed = resampling.rate(gains > 1e-9), resampling.rate(favoured @ labels.prior)
 
-        def bound(metric: Metric, formula: str, divergence: Divergence, draws: Array) -> Quantity:
-            return _lower_bound(metric, formula, divergence, draws, p_value <= SIGNIFICANCE)
-
         for divergence in self._divergences:
             for a, b in labels.pairs:
                 prefers = ratios[:, a] > ratios[:, b] + 1e-9
                 rates = (resampling.rate(prefers, labels.codes == value) for value in (a, b))
                 formula = labels.comparison("H", (a, b))
-                yield bound(Metric.REPRESENTATION, formula, divergence, _event(divergence, *rates))
+                draws = _event(divergence, *rates)
+                yield _lower_bound(Metric.REPRESENTATION, formula, divergence, draws)
             draws = resampling.gain(gains) if divergence is KL else _event(divergence, *informed)
-            yield bound(Metric.PROPERTY, "I(S;H)", divergence, draws)
+            yield _lower_bound(Metric.PROPERTY, "I(S;H)", divergence, draws)
 
     def _step(self, fits: Sequence[HeldOut]) -> Iterator[Quantity]:
         resampling = self._resampling
@@ -94,21 +91,44 @@ class Probe:
         informed = resampling.rate(gains > 1e-9), resampling.rate(chance)
         for divergence in self._divergences:
             draws = resampling.gain(gains) if divergence is KL else _event(divergence, *informed)
-            yield _lower_bound(Metric.STEP, "I(H_t;H_t+1)", divergence, draws, True)
+            yield _lower_bound(Metric.STEP, "I(H_t;H_t+1)", divergence, draws)
+
+
+def p_values(scores: Floats) -> Floats:
+    """For each layer's row of scores, the p-value of "the layer says nothing of S".
+
+    They are corrected for the number of layers by Westfall and Young's step-down test: a layer must
+    beat the best that a shuffle does on it, or on any weaker layer.
+    """
+    spread = scores.std(1, keepdims=True)
+    standard = (scores - scores.mean(1, keepdims=True)) / np.where(spread > 1e-9, spread, np.inf)
+    order = np.argsort(standard[:, 0])
+    best = np.maximum.accumulate(standard[order])
+    beaten = (best >= standard[order, :1] - 1e-7).mean(1)
+    return np.asarray(np.maximum.accumulate(beaten[::-1])[::-1][np.argsort(order)])
+
+
+def tested(bound: Quantity, p_value: float) -> Quantity:
+    """What does not beat shuffled labels is reported as 0, which is always a lower bound."""
+    if p_value <= SIGNIFICANCE or bound.metric is Metric.STEP:
+        return bound
+    return replace(bound, value=0.0, interval=bound.interval and (0.0, bound.interval[1]))
 
 
 class _Resampling:
     """Means over the rows: first as they are, then under a Bayesian bootstrap of whole groups.
 
-    Half a row of prior weight keeps a flawless probe on few rows from seeming certain.
+    Half a row of prior weight, repeated as often as the rows are, keeps a flawless probe on few
+    rows from seeming certain.
     """
 
-    def __init__(self, groups: Array, rng: np.random.Generator) -> None:
-        self._groups = groups
+    def __init__(self, labels: Labels, rng: np.random.Generator) -> None:
+        self._groups = groups = labels.groups
         self._weights = rng.standard_exponential((_RESAMPLES, groups.max() + 1), dtype=np.float32)
         self._weights[0] = 1
         self._prior = rng.gamma(0.5, size=(2, _RESAMPLES))
         self._prior[:, 0] = 0.5
+        self._prior *= len(groups) / (labels.repeats.max() + 1)
 
     def _total(self, values: Array) -> Array:
         return np.asarray(self._weights @ np.bincount(self._groups, values).astype(np.float32))
@@ -125,13 +145,10 @@ class _Resampling:
         return np.asarray(total / (self._total(np.ones(len(nats))) + doubt) / LN2)
 
 
-def _lower_bound(
-    metric: Metric, formula: str, divergence: Divergence, draws: Array, significant: bool
-) -> Quantity:
-    """What does not beat shuffled labels is reported as 0, which is always a lower bound."""
+def _lower_bound(metric: Metric, formula: str, divergence: Divergence, draws: Array) -> Quantity:
     draws = np.maximum(draws, 0)
     low, high = np.quantile(draws[1:], [0.025, 0.975]).tolist()
-    value = float(draws[0]) if significant else 0.0
+    value = float(draws[0])
     interval = min(low, value), max(high, value)
     return Quantity(metric, f"{formula} held out", divergence, value, Status.LOWER_BOUND, interval)
 

@@ -28,7 +28,7 @@ class Status(StrEnum):
 class Quantity:
     """`formula` is written as for KL, such as `I(S;W)`. Estimates have a 95% `interval`.
 
-    A `trivial` value is the largest possible merely because the hidden states differ.
+    A `trivial` value is as large as it is merely because the hidden states differ.
     """
 
     metric: Metric

@@ -6,13 +6,14 @@ S and H are functions of C, and the next token W is drawn from the head at H.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from diagrammar.errors import InputError, LimitError
-from diagrammar.semantics.measured.divergences import Array
+from diagrammar.semantics.measured.divergences import Array, Codes, Floats
 
 PROPERTY_VALUES = 256
 COMPARED_VALUES = 4
@@ -25,19 +26,47 @@ def silently(steps: range, _stage: str) -> Iterable[int]:
     return steps
 
 
-def codes_of(items: Iterable[Hashable]) -> Array:
+def codes_of(items: Iterable[Hashable]) -> Codes:
     """Equal items get equal codes, from 0 in order of appearance."""
     seen: dict[Hashable, int] = {}
     return np.array([seen.setdefault(item, len(seen)) for item in items], dtype=np.int64)
 
 
+def joined(first: Codes, second: Codes) -> Codes:
+    """The finest codes under which rows that share either of these codes are equal."""
+    parent = list(range(int(first.max()) + 1))
+
+    def root(code: int) -> int:
+        while parent[code] != code:
+            parent[code] = parent[parent[code]]
+            code = parent[code]
+        return code
+
+    met: dict[int, int] = {}
+    for one, other in zip(first.tolist(), second.tolist(), strict=True):
+        parent[root(one)] = root(met.setdefault(other, one))
+    return codes_of(map(root, first.tolist()))
+
+
+def commonest(x: Codes, y: Codes) -> Codes:
+    """For each code of x, the y that goes with it most often."""
+    width = y.max() + 1
+    pairs, counts = np.unique(x * width + y, return_counts=True)
+    pairs = pairs[np.argsort(-counts, kind="stable")]
+    return np.asarray(pairs[np.unique(pairs // width, return_index=True)[1]] % width)
+
+
 @dataclass(frozen=True)
 class Labels:
-    """Each context's value of the property, as an index into `values`, and its group."""
+    """Each context's value of the property, as an index into `values`, and its group.
+
+    Rows with one code in `repeats` are one observation, given several times. They share a group.
+    """
 
     values: tuple[str, ...]
-    codes: Array
-    groups: Array
+    codes: Codes
+    groups: Codes
+    repeats: Codes
 
     @staticmethod
     def of(properties: Sequence[str], groups: Iterable[Hashable] | None = None) -> Labels:
@@ -53,11 +82,12 @@ class Labels:
             raise LimitError(
                 f"the property has {len(values):,} values, and the limit is {PROPERTY_VALUES}"
             )
-        alone = range(len(properties))
-        return Labels(values, codes_of(properties), codes_of(alone if groups is None else groups))
+        alone = np.arange(len(properties))
+        grouped = alone if groups is None else codes_of(groups)
+        return Labels(values, codes_of(properties), grouped, alone)
 
     @property
-    def prior(self) -> Array:
+    def prior(self) -> Floats:
         return np.bincount(self.codes) / len(self.codes)
 
     @property
@@ -69,35 +99,33 @@ class Labels:
     def comparison(self, wire: str, pair: tuple[int, int]) -> str:
         return f"D({wire}|{self.values[pair[0]]} || {wire}|{self.values[pair[1]]})"
 
-    def joining(self, contexts: Array) -> Labels:
-        """With groups merged wherever they share a context, so that none is in two folds."""
-        parent = list(range(int(self.groups.max()) + 1))
+    def joining(self, repeats: Codes) -> Labels:
+        """With the rows that share a code as repeats, and so in one group."""
+        return replace(
+            self, groups=joined(self.groups, repeats), repeats=joined(self.repeats, repeats)
+        )
 
-        def root(group: int) -> int:
-            while parent[group] != group:
-                parent[group] = parent[parent[group]]
-                group = parent[group]
-            return group
-
-        first: dict[int, int] = {}
-        for context, group in zip(contexts.tolist(), self.groups.tolist(), strict=True):
-            parent[root(group)] = root(first.setdefault(context, group))
-        return Labels(self.values, self.codes, codes_of(map(root, self.groups.tolist())))
-
-    def shuffled(self, times: int, rng: np.random.Generator) -> Array:
+    def shuffled(self, times: int, rng: np.random.Generator) -> NDArray[np.int16]:
         """Codes as they might be if S were independent of H, one row for each shuffle.
 
         They move within each group that has several values, and between the other groups whole.
+        Repeats move as one, with their commonest value. A row among them that has another keeps
+        it, or exchanges it if that is the one that they are given.
         """
-        by_group = np.argsort(self.groups, kind="stable")
-        first = self.codes[np.unique(self.groups, return_index=True)[1]]
-        uniform = np.bincount(self.groups, self.codes != first[self.groups]) == 0
+        own = commonest(self.repeats, self.codes)
+        groups = self.groups[np.unique(self.repeats, return_index=True)[1]]
+        by_group = np.argsort(groups, kind="stable")
+        first = own[np.unique(groups, return_index=True)[1]]
+        uniform = np.bincount(groups, own != first[groups]) == 0
+        before, given = own[self.repeats], own.copy()
         result = np.empty((times, len(self.codes)), dtype=np.int16)
         for row in result:
-            row[by_group] = self.codes[np.lexsort((rng.random(len(row)), self.groups))]
+            given[by_group] = own[np.lexsort((rng.random(len(own)), groups))]
             moved = first.copy()
             moved[uniform] = rng.permutation(first[uniform])
-            np.copyto(row, moved[self.groups], where=uniform[self.groups], casting="unsafe")
+            after = np.where(uniform[groups], moved[groups], given)[self.repeats]
+            exchanged = np.where(self.codes == after, before, self.codes)
+            row[:] = np.where(self.codes == before, after, exchanged)
         return result
 
 

@@ -7,39 +7,48 @@ representation divergence is as large as it can be; if H_t+1 determines H_t, I(H
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from hashlib import blake2b
 
 import numpy as np
 
-from diagrammar.semantics.measured.divergences import Array, Divergence, Law, information
+from diagrammar.semantics.measured.divergences import Codes, Divergence, Law, information
 from diagrammar.semantics.measured.quantities import Metric, Quantity, Status
-from diagrammar.semantics.measured.samples import Labels, codes_of
+from diagrammar.semantics.measured.samples import Labels, commonest, joined
 
 _RESAMPLES = 100
 _SELDOM = 3
+_NEARLY_ALL = 0.75
 
 
-def states_of(vectors: Array) -> Array:
-    """A code for each row, shared by equal rows. Adding 0 makes −0.0 equal to 0.0."""
-    return codes_of(blake2b((row + 0).tobytes(), digest_size=16).digest() for row in vectors)
-
-
-def determines(x: Array, y: Array) -> bool:
+def determines(x: Codes, y: Codes) -> bool:
     """Whether y is a function of x on these rows."""
     image = np.empty(int(x.max()) + 1, dtype=y.dtype)
     image[x] = y
     return bool((image[x] == y).all())
 
 
-def _are_scattered(states: Array) -> bool:
-    return bool(np.median(np.bincount(states)) <= _SELDOM)
+def are_classes(states: Codes, labels: Labels) -> bool:
+    """Whether they are a few states that each recur in many contexts. That is a finding about the
+    model, where any other equal states are taken for one context that was given again."""
+    return int(states.max()) < len(labels.values) and not _are_seldom(states, labels)
+
+
+def _are_seldom(states: Codes, labels: Labels) -> bool:
+    contexts = np.unique(np.c_[states, labels.repeats], axis=0)
+    return bool(np.median(np.bincount(contexts[:, 0])) <= _SELDOM)
+
+
+def _merely_differ(states: Codes, target: Codes, labels: Labels) -> bool:
+    """Whether the states would tell of the target if they were noise, just by being distinct."""
+    if _are_seldom(states, labels):
+        return True
+    decided = np.mean(commonest(states, target)[states] == target)
+    return not are_classes(states, labels) and bool(decided >= _NEARLY_ALL)
 
 
 def property_quantities(
-    states: Array, labels: Labels, divergences: Sequence[Divergence]
+    states: Codes, labels: Labels, divergences: Sequence[Divergence]
 ) -> Iterator[Quantity]:
-    # A few states that each recur often and decide S are a finding; states seen once are not.
-    trivial = determines(states, labels.codes) and _are_scattered(states)
+    trivial = _merely_differ(states, labels.codes, labels)
 
     def given(value: int) -> Law:
         counts = np.bincount(states[labels.codes == value], minlength=int(states.max()) + 1)
@@ -57,31 +66,31 @@ def property_quantities(
 
 
 def step_quantities(
-    states: Array, successors: Array, divergences: Sequence[Divergence], rng: np.random.Generator
+    states: Codes,
+    successors: Codes,
+    labels: Labels,
+    divergences: Sequence[Divergence],
+    rng: np.random.Generator,
 ) -> Iterator[Quantity]:
     """I(H_t; H_t+1), from one draw of the step kernel at each context."""
-    formula = "I(H_t;H_t+1)"
+    formula, trivial = "I(H_t;H_t+1)", _merely_differ(successors, states, labels)
+    # A state that recurs with other successors was stepped anew. A repeat has the same one.
+    draws = joined(labels.repeats, successors) if trivial else labels.repeats
     for divergence in divergences:
         whole = information(divergence, states, states)
         yield Quantity(Metric.STEP, "H(H_t)", divergence, whole)
         if determines(successors, states):
             # Successors that were not drawn could still coincide, so this is not called exact.
-            yield Quantity(
-                Metric.STEP,
-                formula,
-                divergence,
-                whole,
-                Status.UPPER_BOUND,
-                trivial=_are_scattered(successors),
-            )
+            status = Status.UPPER_BOUND
+            yield Quantity(Metric.STEP, formula, divergence, whole, status, trivial=trivial)
             continue
         value = information(divergence, states, successors)
         resampled = [
-            information(divergence, states, successors, rng.exponential(size=len(states)))
+            information(divergence, states, successors, rng.exponential(size=len(states))[draws])
             for _ in range(_RESAMPLES)
         ]
         spread = 1.96 * float(np.std(resampled))
         # Counting finds information between independent variables too; allow for that much bias.
         bias = information(divergence, states, rng.permutation(successors))
         interval = max(0.0, value - bias - spread), max(value, min(whole, value + spread))
-        yield Quantity(Metric.STEP, formula, divergence, value, Status.ESTIMATE, interval)
+        yield Quantity(Metric.STEP, formula, divergence, value, Status.ESTIMATE, interval, trivial)

@@ -50,7 +50,7 @@ class Transformer:
             raise not_causal(name, "it has no head that predicts tokens")
         config = model.config.get_text_config()
         limits = (getattr(config, key, None) for key in ("max_position_embeddings", "max_seq_len"))
-        self._window: int | None = next((n for n in limits if n and n > 0), None)
+        self.window: int | None = next((n for n in limits if n and n > 0), None)
         self._known_tokens = len(model.get_input_embeddings().weight)
         # transformers has renamed this argument within the supported versions.
         renamed = "cache" in signature(model.forward).parameters
@@ -74,10 +74,10 @@ class Transformer:
                 f"the tokenizer gives {row} no tokens, or one that the model lacks",
                 hint=f"check that {self._name} comes with its own tokenizer",
             )
-        if self._window is not None and len(tokens) > self._window:
+        if self.window is not None and len(tokens) > self.window:
             raise LimitError(
                 f"the context in {row} is too long: it has {len(tokens):,} tokens, "
-                f"and the model reads at most {self._window:,}"
+                f"and the model reads at most {self.window:,}"
             )
         return tokens
 
@@ -124,7 +124,7 @@ class Transformer:
         for row, draw in zip(laws, draws, strict=True):
             totals = row.cumsum(dtype=np.float64)
             chosen.append(min(int(totals.searchsorted(draw * totals[-1])), self._known_tokens - 1))
-        full = len(batch[0]) == self._window
+        full = len(batch[0]) == self.window
         if self._resumes and not full:
             return self._last_position([(w,) for w in chosen], now.cache, predict=False).layers[-1]
         longer = [(*tokens[full:], w) for tokens, w in zip(batch, chosen, strict=True)]
@@ -155,7 +155,7 @@ class Transformer:
 
     def _require_causal(self) -> Any:
         """Encoders load as causal models too, so test it. Returns the model's kind of cache."""
-        tokens = [(7 * i + 5) % self._known_tokens for i in range(min(6, self._window or 6))]
+        tokens = [(7 * i + 5) % self._known_tokens for i in range(min(6, self.window or 6))]
         changed = [tokens[0], *((token + 1) % self._known_tokens for token in tokens[1:])]
         one, other = (self._call([tuple(ids)], use_cache=True) for ids in (tokens, changed))
         before, after = one.logits[0, 0].float(), other.logits[0, 0].float()

@@ -13,13 +13,18 @@ import numpy as np
 
 from diagrammar.errors import InputError
 from diagrammar.semantics.measured import arrays
-from diagrammar.semantics.measured.divergences import KL, TV, Divergence, Renyi
+from diagrammar.semantics.measured.divergences import KL, TV, Codes, Divergence, Renyi
 from diagrammar.semantics.measured.estimators import estimate
 from diagrammar.semantics.measured.pretrained import load_pretrained
 from diagrammar.semantics.measured.samples import Activations, Progress, codes_of, silently
 from diagrammar.teaching.measurement.cautions import cautions
 from diagrammar.teaching.measurement.contexts import Entry, labels_of, read_entries, rows_in
 from diagrammar.teaching.measurement.result import Measurement
+
+_FULL_WINDOW = (
+    "{:,} of the contexts fill the model's window. For I(H_t;H_t+1) each loses its first token, to "
+    "make room for the next."
+)
 
 
 def measure(
@@ -61,7 +66,8 @@ def measure(
 
     with _progress_bars(progress) as track, _evaluating(model):
         if saved is None:
-            activations, same = _run(model, tokenizer, name, entries, batch_size, seed, track)
+            activations, same, full = _run(model, tokenizer, name, entries, batch_size, seed, track)
+            notes += [_FULL_WINDOW.format(full)] * bool(full)
         else:
             activations = arrays.activations_of(saved, len(entries))
             same = codes_of(entry.context or entry.row for entry in entries)
@@ -73,7 +79,7 @@ def measure(
         estimates.quantities,
         estimates.layers,
         estimates.tokens,
-        (*notes, *cautions(estimates, labels)),
+        (*notes, *cautions(estimates)),
     )
 
 
@@ -95,8 +101,8 @@ def _run(
     batch_size: int | None,
     seed: int,
     progress: Progress,
-) -> tuple[Activations, Any]:
-    """The activations, and a code that equal contexts share."""
+) -> tuple[Activations, Codes, int]:
+    """The activations, a code that equal contexts share, and how many fill the window."""
     from diagrammar.semantics.measured.transformer import Transformer
 
     transformer = Transformer(model, tokenizer, name)
@@ -107,7 +113,8 @@ def _run(
         except InputError as error:
             error.at = entry.at
             raise
-    return transformer.activations(contexts, batch_size, seed, progress), codes_of(contexts)
+    full = sum(len(tokens) == transformer.window for tokens in contexts)
+    return transformer.activations(contexts, batch_size, seed, progress), codes_of(contexts), full
 
 
 @contextmanager
