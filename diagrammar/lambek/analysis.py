@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from diagrammar.errors import InputError, LimitError
 from diagrammar.lambek.chart import Chart
 from diagrammar.lambek.lattice import Edge, Lattice
-from diagrammar.lambek.polymorphism import instantiate, is_open
+from diagrammar.lambek.polymorphism import instantiate, is_open, open_ranges
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import Forest
 from diagrammar.lambek.types import Calculus, Product, Slash, Type, skeleton, subtypes
@@ -48,6 +48,11 @@ class Analysis:
             if found:
                 return replace(found, calculus=self.calculus)
         return next(self.readings(), None)
+
+    @property
+    def provisos(self) -> list[str]:
+        """What a count, or the lack of a reading, is relative to."""
+        return open_ranges(edge.entry for edge in self.lattice.word_edges)
 
     def count(self) -> int:
         if self._forest is self._focused and not self._focused.settles(self._focused.count):

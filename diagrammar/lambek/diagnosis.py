@@ -47,8 +47,7 @@ def why_not(lattice: Lattice, calculus: Calculus) -> list[str]:
 
     if telling := ask(_disagreement) or ask(_backslashes):
         return telling
-    variables = ask(_default_range) or ask(_undeclared_variable)
-    return ask(_phrases) + (ask(_imbalance) or ask(_other_calculus)) + variables
+    return ask(_phrases) + (ask(_imbalance) or ask(_other_calculus)) + ask(_undeclared_variable)
 
 
 def _budget(lattice: Lattice) -> Budget:
@@ -126,14 +125,6 @@ def _other_calculus(lattice: Lattice, calculus: Calculus) -> str | None:
         if _witness(lattice, other):
             verb = "parse" if lattice.is_sentence else "hold"
             return f"it would {verb} in {other}, which {_FREEDOMS[other]}"
-    return None
-
-
-def _default_range(lattice: Lattice, calculus: Calculus) -> str | None:
-    for scheme in filter(None, (edge.entry.scheme for edge in lattice.edges)):
-        for name, choices in scheme.variables:
-            if not choices:
-                return f"`{name}` in `{scheme.text}` ranges only over types made from the others"
     return None
 
 

@@ -56,8 +56,8 @@ class Both(NamedTuple):
 def denotation(entry: Entry, meaning: Lambda) -> Lambda:
     """A meaning as a term that takes the entry's arguments in the order of application.
 
-    A bare name takes them in sentence order. A polymorphic entry's meaning is for the instances whose
-    arguments it binds, and is lifted pointwise to those with more, after Partee and Rooth.
+    A bare name takes them in sentence order. A polymorphic entry's meaning is for the instances
+    whose arguments it binds, and is lifted pointwise to those with more, after Partee and Rooth.
     """
     scheme = entry.scheme or entry
     slashes, result = uncurried(scheme.type)

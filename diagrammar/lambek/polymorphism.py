@@ -34,6 +34,17 @@ def is_open(entry: Entry) -> bool:
     return any(not choices for _, choices in entry.variables)
 
 
+def open_ranges(entries: Iterable[Entry], tried: str = "types made from the others") -> list[str]:
+    """A clause for each variable that has no range of its own. A search is relative to them."""
+    schemes = dict.fromkeys(entry.scheme or entry for entry in entries)
+    return [
+        f"`{name}` in `{scheme.text}` ranges only over {tried}"
+        for scheme in schemes
+        for name, choices in scheme.variables
+        if not choices
+    ]
+
+
 def instantiate(edges: Sequence[Edge], goal: Type, widely: bool = False) -> Iterator[Edge]:
     if not any(edge.entry.variables for edge in edges):
         yield from edges

@@ -16,6 +16,8 @@ Deep: TypeAlias = Generator[Any, Any, Result]
 Way: TypeAlias = tuple[Sequence[Link], Sequence[Item]]
 """One way to prove an item: the links that it makes, and the items left to prove."""
 
+_Agenda: TypeAlias = "tuple[Item, _Agenda[Item]] | None"
+
 
 class Forest(Protocol):
     """All the proofs of a lattice's goal."""
@@ -26,7 +28,7 @@ class Forest(Protocol):
 
 
 def unwind(call: Deep[Result]) -> Result:
-    calls: list[Deep[Any]] = [call]
+    calls: list[Deep[object]] = [call]
     result: Any = None
     while calls:
         try:
@@ -43,7 +45,7 @@ def all_linkings(
 ) -> Iterator[tuple[Link, ...]]:
     """Each tree of a forest in turn. Every item that `ways` gives must have a proof."""
     links: list[Link] = []
-    choices: list[tuple[Iterator[Way[Item]], Any, int]] = [(roots, None, 0)]
+    choices: list[tuple[Iterator[Way[Item]], _Agenda[Item], int]] = [(roots, None, 0)]
     while choices:
         untried, agenda, made = choices[-1]
         way = next(untried, None)

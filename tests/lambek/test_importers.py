@@ -95,3 +95,63 @@ def test_nltk_meanings_and_variables_are_read(imported):
     assert str(document.evaluate('meaning("no dog runs or differs" |- S) in AB')) == (
         "¬(∃x. (dog(x) ∧ (run(x) ∨ ∀y. ((¬(x = y) ∨ odd(y)) → far(x, y)))))"
     )
+
+
+NLTK_VERBS = r"""
+:- S, NP
+Ann => NP {ann}
+Bo => NP {bo}
+sings => S\NP {\x.sing(x)}
+dances => S\NP {\x.dance(x)}
+sees => S\NP/NP {\y x.see(x, y)}
+likes => S\NP/NP {like}
+"""
+
+
+@pytest.mark.parametrize(
+    ("meaning", "sentence", "formula"),
+    [
+        (r"\P Q x.(P(x) & Q(x))", "Ann sings and dances", "dance(ann) ∧ sing(ann)"),
+        (r"\P.\Q.\x.(P(x) & Q(x))", "Ann sings and dances", "dance(ann) ∧ sing(ann)"),
+        (r"\P Q.(P & Q)", "Ann sings and dances", "dance(ann) ∧ sing(ann)"),
+        (r"\P Q x y.(P(x,y) & Q(x,y))", "Ann sees and likes Bo", "like(bo, ann) ∧ see(ann, bo)"),
+        (r"\P Q x.(P(x) & Q(x))", "Ann sees and likes Bo", "like(bo, ann) ∧ see(ann, bo)"),
+        (r"\P Q.both(P, Q)", "Ann sings and dances", "both(λx. dance(x), λy. sing(y), ann)"),
+        (r"\P Q.both(P, Q)", "Ann and Bo sings", "sing(both(bo, ann))"),
+    ],
+)
+def test_nltk_coordination_is_lifted_only_where_it_must_be(imported, meaning, sentence, formula):
+    document = imported("a.ccg", rf"{NLTK_VERBS}and => var\.,var/.,var {{{meaning}}}")
+    assert str(document.evaluate(f'formula("{sentence}" |- S) in AB')) == formula
+
+
+@pytest.mark.parametrize(
+    ("meaning", "formula"),
+    [
+        (r"\x.\y.see(x,y)(ann)(bo)", "see(ann, bo)"),
+        (r"\x.-see(x)(ann)", "¬see(ann)"),
+        (r"all x.see(x)(ann) & odd", "(∀x. see(x, ann)) ∧ odd"),
+        (r"\x -odd(x)(ann)", "¬odd(ann)"),
+        ("cost('Thing', $5)", """cost("'Thing'", "$5")"""),
+        ("a -> b->c", "(a → b) → c"),
+    ],
+)
+def test_nltk_terms_are_grouped_as_nltk_does(imported, meaning, formula):
+    document = imported("a.ccg", f":- S\nso => S {{{meaning}}}")
+    assert str(document.evaluate('formula("so" |- S)')) == formula
+
+
+@pytest.mark.parametrize(
+    ("subject", "wanted", "accepted"),
+    [
+        ("NP[A]", "NP[a]", False),
+        ("NP[A]", "NP[A]", True),
+        ("NP", "NP[none]", False),
+        ("NP[none]", "NP[none]", True),
+        ("Pro[sg]", "NP[sg]", False),
+        ("Pro", "Pro[sg]", True),
+    ],
+)
+def test_nltk_features_match_as_in_nltk(imported, subject, wanted, accepted):
+    lexicon = f":- S, NP\nPro :: NP\ncafe\u0301 => {subject}\nopens => S\\{wanted}"
+    assert imported("a.ccg", lexicon).evaluate('count("café opens" |- S) in AB') == accepted

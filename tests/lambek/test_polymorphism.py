@@ -72,3 +72,39 @@ def test_x_is_an_atom_wherever_it_is_used_as_one(lines):
     document = diagrammar.loads("\n".join(lines))
     assert document.prove('"f x" |- X').truth is Truth.TRUE
     assert document.prove('"f y" |- Y').truth is Truth.FALSE
+
+
+@pytest.mark.parametrize(
+    ("statement", "relative"),
+    [
+        ('refute "Ann and sings" |- s', True),
+        ('refute "Ann sings and sing" |- s', True),
+        ('check count("Ann sings and sings" |- s) == 1', True),
+        ("show generate(s, 2)", True),
+        ('show gap("Ann sings and _" |- s)', True),
+        ('check "Ann sings and sings" |- s', False),
+        ('refute "Ann or sings" |- s', False),
+    ],
+)
+def test_a_result_that_is_relative_to_an_open_range_says_so(statement, relative):
+    lexicon = r"""
+type C = {s}
+word Ann : np[sg]
+word sings : np[sg]\s
+word sing : np[pl]\s
+word and : (X\X)/X
+word or : (C\C)/C
+"""
+    [result] = diagrammar.loads(lexicon + statement).results
+    assert result.status in ("holds", "value")
+    assert ("ranges only over" in result.proviso) == relative
+
+
+def test_a_meaning_that_binds_an_instances_argument_is_not_lifted_over_it():
+    document = diagrammar.loads(r"""
+word Ann : np
+word sings, dances : np\s
+word and : (X\X)/X = fun q p x. and(p(x), q(x))""")
+    assert str(document.evaluate('formula("Ann sings and dances" |- s)')) == (
+        "sings(Ann) ∧ dances(Ann)"
+    )

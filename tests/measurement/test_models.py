@@ -68,6 +68,13 @@ def test_batches_agree_with_plain_passes(kind, changes):
     assert model.training
 
 
+def test_a_context_that_fills_the_window_is_noted():
+    model = small("llama")
+    for rows, noted in (ROWS, True), (ROWS[:-1], False):
+        notes = " ".join(measure(model, rows, tokenizer=letters).notes)
+        assert ("1 of the contexts fill the model's window" in notes) == noted
+
+
 def test_a_folder_whose_tokenizer_adds_a_first_token_and_cannot_pad(tmp_path):
     from tokenizers import Tokenizer, models, pre_tokenizers, processors
 

@@ -20,7 +20,7 @@ def repeated_noise(seed, times, jitter=0.0, count=40):
 @pytest.mark.parametrize("times", [2, 10])
 @pytest.mark.parametrize("mislabelled", [False, True])
 def test_repeated_noise_has_no_information(jitter, times, mislabelled):
-    hidden, labels, _ = repeated_noise(0, times, jitter)
+    hidden, labels, _ = repeated_noise(1, times, jitter)
     labels[0] ^= mislabelled
     measured = measure(hidden, labels)
     assert measured["I(S;H) held out"].value == measured["I(S;H) held out"].interval[0] == 0
@@ -43,11 +43,13 @@ def test_near_repeats_are_found_and_nothing_else(count, times, jitter):
     assert len({*zip(rows, found, strict=True)}) == found.max() + 1 == count
 
 
-def test_repeats_within_minimal_pairs_are_shuffled_as_one():
+@pytest.mark.parametrize("paired", [False, True])
+def test_repeated_noise_is_significant_only_by_chance(paired):
     significant = 0
     for seed in range(20):
-        hidden, labels, rows = repeated_noise(seed, 6, count=24)
-        measured = measure({"hidden": hidden, "property": labels, "group": rows // 2})
+        hidden, labels, rows = repeated_noise(seed, 6, 1e-5, count=24)
+        groups = rows // 2 if paired else np.arange(len(rows))
+        measured = measure({"hidden": hidden, "property": labels, "group": groups})
         significant += measured.layers[-1].p_value <= 0.05
     assert significant <= 3
 

@@ -21,6 +21,7 @@ from diagrammar.document.kernels.operations import boxed
 from diagrammar.document.values import wrong_sort
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.printing import SHOWN_COLUMNS, point_text
 from diagrammar.semantics.finite.table import Table, finite, points
 from diagrammar.semantics.narrative.circuits import Noun
@@ -110,7 +111,10 @@ def _beliefs(ctx: Context, call: syntax.Call, smoothed: bool) -> Beliefs | Term:
     if reason := text.impossibility(length if smoothed else sentence):
         raise InputError(reason, call, "there is no belief given evidence of probability 0")
     beliefs = Beliefs(text, nouns, smoothed)
-    return boxed(ctx, call.text, beliefs.after(sentence), Kind.KERNEL) if moment else beliefs
+    if moment:
+        return boxed(ctx, call.text, beliefs.after(sentence), Kind.KERNEL)
+    ctx.conditions += map(polynomials.scalar, text.model.divisors(length))
+    return beliefs
 
 
 def _text(ctx: Context, node: syntax.Expr) -> Text:

@@ -154,9 +154,6 @@ def locate(ctx: Context, call: syntax.Call) -> Location | Points:
 
     if isinstance(belief, Beliefs):
         require((), belief.spaces)
-        ctx.conditions += (
-            belief.after(len(belief.text.sentences)).nonzero if belief.text.model.ring else ()
-        )
         return Points(
             prototypes.domains,
             second.text,

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -76,8 +75,9 @@ class Text(Pictured):
                 return self.model.probability(len(self.sentences))
             case "impossible_at":
                 if self.model.impossible_at is None:
-                    raise InputError("no sentence makes the text impossible")
-                return Fraction(self.model.impossible_at)
+                    always = " for all values of its parameters" * (self.model.ring is not None)
+                    raise InputError(f"no sentence makes the text impossible{always}")
+                return self.model.first_impossible(self.model.impossible_at)
         parts = ["model", "probability", "impossible_at"]
         hint = did_you_mean(name, parts) or f"its parts are {', '.join(parts)}"
         hint = f"write `filter(TEXT, {name})`" if name in self.circuit.nouns else hint

@@ -21,8 +21,10 @@ _RULES = {rule.casefold(): rule for rule in Rule}
 
 
 def decide(ctx: Context, node: syntax.Sequent) -> Verdict:
-    verdict = decide_sequent(analyse(ctx, node))
+    analysis = analyse(ctx, node)
+    verdict = decide_sequent(analysis)
     if verdict.truth is Truth.FALSE:
+        ctx.remarks += analysis.provisos
         grammar = grammar_of(ctx)
         for part in node.antecedent:
             bare = part.name if isinstance(part, syntax.Name) and not part.quoted else ""

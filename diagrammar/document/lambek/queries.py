@@ -24,6 +24,7 @@ from diagrammar.lambek.derivations import Derivation
 from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.meaning import wiring_of
 from diagrammar.lambek.model import NoDiagram
+from diagrammar.lambek.polymorphism import open_ranges
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.types import atoms
 from diagrammar.limits import Budget
@@ -31,6 +32,7 @@ from diagrammar.verdict import Truth
 
 MEANINGS_COMPARED = 1_000
 _MEANINGS_LISTED = 10
+_PARTS = "the parts of the other types"
 
 Meaning: TypeAlias = Term | terms.Lambda
 
@@ -38,7 +40,9 @@ Meaning: TypeAlias = Term | terms.Lambda
 def count(ctx: Context, call: syntax.Call) -> Fraction:
     [subject] = positional(call, 1)
     if isinstance(subject, syntax.Sequent):
-        return Fraction(analyse(ctx, subject).count())
+        analysis = analyse(ctx, subject)
+        ctx.remarks += analysis.provisos
+        return Fraction(analysis.count())
     value = ctx.evaluate(subject)
     if not isinstance(value, values.Readings | values.Sentences):
         raise wrong_sort(subject, value, "a sequent", usage(call))
@@ -48,6 +52,7 @@ def count(ctx: Context, call: syntax.Call) -> Fraction:
 def readings(ctx: Context, call: syntax.Call) -> values.Readings:
     subject, *shown = split_arguments(call, 1, 2)[0]
     analysis = analyse(ctx, _sequent(subject, call))
+    ctx.remarks += analysis.provisos
     return values.Readings(analysis, *(ctx.whole_number(node, least=1) for node in shown))
 
 
@@ -86,12 +91,17 @@ def gap(ctx: Context, call: syntax.Call) -> values.Suggestions:
     from diagrammar.lambek.gaps import fillers
 
     antecedent, goal = sides(ctx, _sequent(positional(call, 1)[0], call))
-    return values.Suggestions(fillers(grammar_of(ctx).lexicon, antecedent, goal, calculus_of(ctx)))
+    lexicon = grammar_of(ctx).lexicon
+    found = fillers(lexicon, antecedent, goal, calculus_of(ctx))
+    edges = lexicon.edges(antecedent, with_gap=True)[1]
+    ctx.remarks += open_ranges((edge.entry for edge in edges), _PARTS)
+    return values.Suggestions(found)
 
 
 def generate(ctx: Context, call: syntax.Call) -> values.Sentences:
     goal, length = positional(call, 2)
     lexicon, words = Lexicon(grammar_of(ctx).lexicon), ctx.whole_number(length, least=1)
+    ctx.remarks += open_ranges(lexicon, _PARTS)
     return values.Sentences(lexicon, type_of(ctx, goal), words, calculus_of(ctx))
 
 
@@ -154,7 +164,7 @@ def derivable(analysis: Analysis, at: Span | None = None) -> Analysis:
     if analysis.witness is None:
         from diagrammar.lambek.diagnosis import why_not
 
-        hint = "; ".join(why_not(analysis.lattice, analysis.calculus))
+        hint = "; ".join(why_not(analysis.lattice, analysis.calculus) + analysis.provisos)
         raise InputError(f"this has no reading in {analysis.calculus}", at, hint)
     return analysis
 

@@ -66,7 +66,9 @@ def estimate(
         bounds, scores = zip(*(probe(activations.layers[index]) for index in steps), strict=True)
         layers = [
             Layer(layer.states, tuple(tested(bound, p) for bound in own), p)
-            for layer, own, p in zip(layers, bounds, p_values(np.array(scores)).tolist(), strict=True)
+            for layer, own, p in zip(
+                layers, bounds, p_values(np.array(scores)).tolist(), strict=True
+            )
         ]
     found += layers[-1].quantities
     found.sort(key=lambda quantity: list(Metric).index(quantity.metric))

@@ -11,7 +11,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from diagrammar.semantics.measured.divergences import KL, LN2, Array, Divergence, Floats, Law, log_sum_exp
+from diagrammar.semantics.measured.divergences import (
+    KL,
+    LN2,
+    Array,
+    Divergence,
+    Floats,
+    Law,
+    log_sum_exp,
+)
 from diagrammar.semantics.measured.quantities import Metric, Quantity, Status
 from diagrammar.semantics.measured.ridge import HeldOut, Ridge, components, folds_of
 from diagrammar.semantics.measured.samples import Labels

@@ -6,7 +6,7 @@ A prefix that a batch shares is run once, and the head is applied at the last po
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from inspect import signature
@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch import Tensor
 from transformers.cache_utils import DynamicCache, DynamicLayer
 
 from diagrammar.errors import InputError, LimitError
@@ -35,9 +36,9 @@ class _Pass:
     """The last position of a batch. `features` is what the head's matrix reads."""
 
     layers: list[Array]
-    features: Any
-    logits: Any
-    cache: Any
+    features: Tensor
+    logits: Tensor
+    cache: DynamicCache | None
 
 
 class Transformer:
@@ -61,7 +62,8 @@ class Transformer:
             getattr(config, "rope_parameters", None) or getattr(config, "rope_scaling", "")
         )
         self._resumes = (
-            type(cache) is DynamicCache
+            cache is not None
+            and type(cache) is DynamicCache
             and all(type(layer) is DynamicLayer for layer in cache.layers)
             and not ("longrope" in rotary or "dynamic" in rotary)
         )
@@ -114,6 +116,7 @@ class Transformer:
         if not self._resumes or shared * (len(batch) - 1) < _CALL_TOKENS:
             return self._last_position(batch)
         cache = self._last_position([first[:shared]], predict=False).cache
+        assert cache is not None
         cache.batch_repeat_interleave(len(batch))
         return self._last_position([tokens[shared:] for tokens in batch], cache)
 
@@ -131,11 +134,11 @@ class Transformer:
         return self._last_position(longer, predict=False).layers[-1]
 
     def _last_position(
-        self, batch: Sequence[Tokens], cache: Any = None, predict: bool = True
+        self, batch: Sequence[Tokens], cache: DynamicCache | None = None, predict: bool = True
     ) -> _Pass:
         read = []
 
-        def last_only(features: Any) -> Any:
+        def last_only(features: Tensor) -> Tensor:
             read.append(features[:, -1])
             return features[:, -1:] if predict else features[:, :0]
 
@@ -145,7 +148,7 @@ class Transformer:
         if not read:
             raise InputError(f"cannot find the state that the head of {self._name} reads")
         layers = [_array(layer[:, -1].flatten(1)) for layer in output.hidden_states]
-        logits = output.logits[:, -1] if predict else None
+        logits = output.logits[:, -1] if predict else output.logits
         return _Pass(layers, read[0], logits, _cache_in(output))
 
     def _logits(self, features: Array) -> Array:
@@ -153,7 +156,7 @@ class Transformer:
         with self._feeding_head(lambda dummy: torch.from_numpy(features)[None].to(dummy)):
             return _array(self._call([(0,)], use_cache=False).logits[0])
 
-    def _require_causal(self) -> Any:
+    def _require_causal(self) -> DynamicCache | None:
         """Encoders load as causal models too, so test it. Returns the model's kind of cache."""
         tokens = [(7 * i + 5) % self._known_tokens for i in range(min(6, self.window or 6))]
         changed = [tokens[0], *((token + 1) % self._known_tokens for token in tokens[1:])]
@@ -180,7 +183,7 @@ class Transformer:
             ) from None
 
     @contextmanager
-    def _feeding_head(self, change: Callable[[Any], Any]) -> Iterator[None]:
+    def _feeding_head(self, change: Callable[[Tensor], Tensor]) -> Iterator[None]:
         with self._output.register_forward_pre_hook(lambda _, inputs: (change(inputs[0]),)):
             yield
 
@@ -190,12 +193,12 @@ class Transformer:
         return text if text and "\ufffd" not in text else f"#{token}"
 
 
-def _cache_in(output: Any) -> Any:
+def _cache_in(output: Mapping[str, object]) -> DynamicCache | None:
     """Found by its type, since its name varies and asking for the wrong one prints a warning."""
     return next((part for part in output.values() if isinstance(part, DynamicCache)), None)
 
 
-def _array(tensor: Any) -> Array:
+def _array(tensor: Tensor) -> Array:
     wide = tensor if tensor.dtype == torch.float64 else tensor.float()
     return np.ascontiguousarray(wide.cpu().numpy())
 

@@ -7,8 +7,8 @@ shown but decide nothing, come from a pass in fixed precision.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
@@ -18,7 +18,6 @@ from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
-from diagrammar.semantics.finite.inference import normalised
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import ARBITRARY, Table, finite
 from diagrammar.semantics.groups import connected
@@ -66,6 +65,22 @@ class StateSpaceModel:
         ends = (total.impossible_at for total in self._totals(self.rounded))
         return min(filter(None, ends), default=None)
 
+    def first_impossible(self, generic: int) -> Scalar:
+        """`impossible_at` is `generic`, but some values of the parameters end the text sooner."""
+        if self.ring is None:
+            return Fraction(generic)
+        from diagrammar.semantics.scalars.domains import choose, condition
+        from diagrammar.semantics.scalars.operations import add
+
+        zero = Fraction(0)
+        if condition(self.probability(generic - 1), "!=", zero) is True:
+            return Fraction(generic)
+        # One for each shorter beginning of the text that is still possible.
+        chances = Counter(map(self.probability, range(generic)))
+        return add(
+            [choose(condition(x, "!=", zero), Fraction(n), zero) for x, n in chances.items()]
+        )
+
     def probability(self, sentences: int) -> Scalar:
         """Of the first so many sentences."""
         return polynomials.scalar(*self._chance(sentences, rounded=False))
@@ -85,12 +100,19 @@ class StateSpaceModel:
         if weights is None:
             return None
         cod = finite(space for noun in nouns for space in noun.spaces)
-        table = normalised(Table((), cod, weights, [1], tuple(self._divisors)))
-        if self.ring is not None:
-            evidence = self._chance(self.length if smoothed else sentence, rounded=False)[0]
-            if not isinstance(evidence, int):
-                table = replace(table, divisors=(*table.divisors, evidence))
-        return replace(table, headings=tuple(noun.name for noun in nouns for _ in noun.spaces))
+        divisors = self.divisors(self.length if smoothed else sentence)
+        headings = tuple(noun.name for noun in nouns for _ in noun.spaces)
+        return Table((), cod, weights, [polynomials.total(weights)], divisors, headings)
+
+    def divisors(self, sentences: int) -> tuple[Entry, ...]:
+        """What must not be 0 for a belief to exist, given the first so many sentences."""
+        if self.ring is None:
+            return ()
+        top, bottom = self._chance(sentences, rounded=False)
+        # In lowest terms, since the kernels' own denominators are no evidence.
+        evidence = polynomials.divide(top, polynomials.gcd(top, bottom))
+        certain = isinstance(evidence, int) or evidence.is_constant()
+        return (*self._divisors, *([] if certain else [evidence]))
 
     def estimates(self, nouns: tuple[Noun, ...], smoothed: bool) -> dict[int, Sequence[Scalar]]:
         """The belief after each sentence at which the nouns have states."""

@@ -93,5 +93,5 @@ def _ambiguous(first: Referents, second: Referents) -> InputError:
         if one is not other:
             message = f"`{pronoun.word}` could be `{one.name}` or `{other.name}`"
             return InputError(message, hint="name the noun")
-    hint = "reword it; `show readings(SENTENCE |- s)` lists them"
+    hint = "reword it, or end the text with `in AB`; `show readings(SENTENCE |- s)` lists them"
     return InputError("its readings differ in meaning", hint=hint)

@@ -8,11 +8,11 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from diagrammar.errors import InputError, Span
 from diagrammar.files import read_source
 from diagrammar.semantics.measured.arrays import text_of
+from diagrammar.semantics.measured.divergences import Array
 from diagrammar.semantics.measured.samples import Labels
 from diagrammar.spreadsheets import read_table
 
@@ -30,7 +30,7 @@ class Entry:
     at: Span | None = None
 
 
-def read_entries(table: str | os.PathLike[str] | Iterable[Any], needs_text: bool) -> list[Entry]:
+def read_entries(table: str | os.PathLike[str] | Iterable[object], needs_text: bool) -> list[Entry]:
     required = _COLUMNS[:2] if needs_text else _COLUMNS[1:2]
     if isinstance(table, str | os.PathLike):
         entries = [
@@ -39,8 +39,11 @@ def read_entries(table: str | os.PathLike[str] | Iterable[Any], needs_text: bool
         ]
     else:
         # A data frame iterates over its column names, and an array over arrays.
-        items: Any = table
-        items = items.to_dict("records") if hasattr(items, "columns") else items
+        items = (
+            table.to_dict("records")
+            if hasattr(table, "to_dict") and hasattr(table, "columns")
+            else table
+        )
         items = items.tolist() if hasattr(items, "tolist") else items
         entries = [_entry(item, row) for row, item in enumerate(items, 1)]
     grouped = any(entry.group for entry in entries)
@@ -52,7 +55,7 @@ def read_entries(table: str | os.PathLike[str] | Iterable[Any], needs_text: bool
     return entries
 
 
-def _entry(item: Any, row: int) -> Entry:
+def _entry(item: object, row: int) -> Entry:
     if isinstance(item, Mapping):
         cells = [item.get(column) for column in _COLUMNS]
     elif isinstance(item, tuple | list):
@@ -66,7 +69,7 @@ def _entry(item: Any, row: int) -> Entry:
     return Entry(context, value, group, row)
 
 
-def rows_in(arrays: Mapping[str, Any]) -> list[dict[str, Any]]:
+def rows_in(arrays: Mapping[str, Array]) -> list[dict[str, object]]:
     """The table that was saved with the activations."""
     if "property" not in arrays:
         hint = "give a table with a `property` column, or save a `property` array in the .npz"

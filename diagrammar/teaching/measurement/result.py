@@ -143,7 +143,7 @@ def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
 
 
-def _record(figure: Quantity) -> dict[str, Any]:
+def _record(figure: Quantity) -> dict[str, object]:
     return {
         "name": figure.name,
         "metric": str(figure.metric),

@@ -13,7 +13,7 @@ import numpy as np
 
 from diagrammar.errors import InputError
 from diagrammar.semantics.measured import arrays
-from diagrammar.semantics.measured.divergences import KL, TV, Codes, Divergence, Renyi
+from diagrammar.semantics.measured.divergences import KL, TV, Array, Codes, Divergence, Renyi
 from diagrammar.semantics.measured.estimators import estimate
 from diagrammar.semantics.measured.pretrained import load_pretrained
 from diagrammar.semantics.measured.samples import Activations, Progress, codes_of, silently
@@ -28,10 +28,10 @@ _FULL_WINDOW = (
 
 
 def measure(
-    model: Any,
-    contexts: str | os.PathLike[str] | Iterable[Any] | None = None,
+    model: object,
+    contexts: str | os.PathLike[str] | Iterable[object] | None = None,
     *,
-    tokenizer: Any = None,
+    tokenizer: object = None,
     batch_size: int | None = None,
     renyi: float = 0.5,
     seed: int = 0,
@@ -51,7 +51,11 @@ def measure(
         raise InputError("the seed must not be negative")
     named = isinstance(model, str | os.PathLike)
     saved = _saved_arrays(model)
-    name = os.fspath(model) if named else getattr(model, "name_or_path", "") or "the model"
+    name = (
+        os.fspath(model)
+        if isinstance(model, str | os.PathLike)
+        else getattr(model, "name_or_path", "") or "the model"
+    )
     if contexts is None:
         if saved is None:
             raise InputError(f"measuring {name} needs a table of contexts")
@@ -83,7 +87,7 @@ def measure(
     )
 
 
-def _saved_arrays(model: Any) -> Mapping[str, Any] | None:
+def _saved_arrays(model: object) -> Mapping[str, Array] | None:
     if isinstance(model, str | os.PathLike):
         path = Path(model)
         return arrays.load_arrays(path) if path.suffix.lower() in arrays.SUFFIXES else None
@@ -94,8 +98,8 @@ def _saved_arrays(model: Any) -> Mapping[str, Any] | None:
 
 
 def _run(
-    model: Any,
-    tokenizer: Any,
+    model: object,
+    tokenizer: object,
     name: str,
     entries: Sequence[Entry],
     batch_size: int | None,
