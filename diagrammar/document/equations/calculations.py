@@ -6,14 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.terms import Term
 from diagrammar.document.arguments import misshapen
-from diagrammar.document.equations.claims import conditions_of, equal_verdict
+from diagrammar.document.equations.claims import (
+    conditions_of,
+    equal_verdict,
+    link_verdict,
+    tables_of_p,
+)
 from diagrammar.document.equations.laws import Law
 from diagrammar.document.equations.properties import sides_of
+from diagrammar.document.kernels.evidence import TableOfP, almost_surely
 from diagrammar.document.scope import Scope
 from diagrammar.document.values import wrong_sort
 from diagrammar.errors import CertificateError, InputError, LimitError, NoValue
@@ -27,8 +32,10 @@ from diagrammar.prover.rewriting.proofs import (
     by_models,
     by_rule,
     flawed,
+    lacking,
     proved,
     using_rules,
+    without_rules,
 )
 from diagrammar.prover.rewriting.rules import Rule, axioms_of, is_factual
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
@@ -48,11 +55,11 @@ def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None
         raise InputError("an axiom is one equation", node, "a chain belongs in a `lemma`")
     # A rule has no variables, so one about a space that nothing names could never be used.
     left, right = _terms(ctx, statement, node, generalise=False)
+    conditions = conditions_of(ctx)
     if not is_factual(left.wiring, right.wiring):
-        rule = Rule(name.name, left.wiring, right.wiring)
+        rule = Rule(name.name, left.wiring, right.wiring, conditions=conditions)
         ctx.scope.define(name, Law(name.name, left, right, lambda: rule), ctx.conditions)
         return None
-    conditions = conditions_of(ctx)
     verdict = _define(
         ctx, name, left, right, lambda: Derived(decide_equal(left, right, conditions))
     )
@@ -64,8 +71,16 @@ def declare_lemma(ctx: Context, statement: syntax.Declaration) -> Verdict:
     terms = _terms(ctx, statement, node, generalise=True)
     left, right = terms[0], terms[-1]
     if isinstance(node, syntax.Comparison):
+        left, *_, right = _as_stated(ctx, terms, tables_of_p(node, terms))
         return _define(ctx, name, left, right, partial(derive, ctx, node, terms))
     return _define(ctx, name, left, right, partial(derive_step, ctx, left, right, None))
+
+
+def _as_stated(
+    ctx: Context, terms: Sequence[Term], tables: Sequence[TableOfP | None]
+) -> Sequence[Term]:
+    """A chain with a table of `P` for a side is almost sure throughout."""
+    return almost_surely(ctx, terms, [*filter(None, tables)]) if any(tables) else terms
 
 
 def _statement(statement: syntax.Declaration) -> tuple[syntax.Name, syntax.Expr]:
@@ -95,15 +110,19 @@ def _require_equations(node: syntax.Comparison) -> None:
 def _define(
     ctx: Context, name: syntax.Name, left: Term, right: Term, prove: Callable[[], Derived]
 ) -> Verdict:
+    conditions = conditions_of(ctx)
     try:
         verdict, premises = prove()
     except (NoValue, CertificateError, OutOfWork) as cause:
         verdict, premises = unknown(f"no proof was found: {cause}"), ()
     rule = None
     if verdict.truth is Truth.TRUE:
-        rule = Rule(name.name, left.wiring, right.wiring, False, premises)
+        rule = Rule(name.name, left.wiring, right.wiring, False, premises, conditions)
     proof = verdict.certificate if isinstance(verdict.certificate, Calculation) else None
     ctx.scope.define(name, Law(name.name, left, right, lambda: rule, proof), ctx.conditions)
+    if rule and conditions.given:
+        given = ", ".join(claim.text for claim in ctx.given)
+        return replace(verdict, reason=f"{verdict.reason}; it holds given {given}")
     return verdict
 
 
@@ -116,8 +135,15 @@ def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Deri
         raise InputError("a chain is exact", ctx.suffixes["within"][0], "remove `within`")
     links: list[Link] = []
     steps: list[Derived] = []
-    for (before, after), reason in zip(pairwise(terms), node.reasons, strict=True):
-        step = derive_step(ctx, before, after, reason)
+    tables = tables_of_p(node, terms)
+    stated = _as_stated(ctx, terms, tables)
+    for at, reason in enumerate(node.reasons):
+        before, after = stated[at : at + 2]
+        if any(tables) and reason is None and not ctx.using:
+            sides = terms[at], terms[at + 1], tables[at : at + 2]
+            step = Derived(link_verdict(ctx, *sides, conditions_of(ctx)))
+        else:
+            step = derive_step(ctx, before, after, reason)
         if step.verdict.flawed or (step.verdict.truth is Truth.FALSE and any(node.reasons)):
             step = Derived(_wrong_step(ctx, before, after, step.verdict))
         steps.append(step)
@@ -137,7 +163,7 @@ def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Deri
     verdict, premises = proved(links, axioms_of(rule for step in steps for rule in step.premises))
     bases = [step.verdict.basis for step in steps if step.verdict.basis]
     verdict = replace(verdict, basis=max(bases, key=list(Basis).index))
-    return _unless_tables_differ(terms[0], terms[-1], Derived(verdict, premises))
+    return _unless_tables_differ(ctx, stated[0], stated[-1], Derived(verdict, premises))
 
 
 def derive_step(ctx: Context, before: Term, after: Term, reason: syntax.Expr | None) -> Derived:
@@ -157,7 +183,11 @@ def derive_step(ctx: Context, before: Term, after: Term, reason: syntax.Expr | N
     else:
         directions = (False,) if isinstance(reason, syntax.Negation) else (True, False)
         derived = by_rule(before, after, rules[0], directions)
-    return _unless_tables_differ(before, after, derived)
+        if derived.verdict.truth is Truth.TRUE and (lack := lacking(rules, conditions)):
+            derived = without_rules(before, after, rules, conditions, lack)
+            if derived.verdict.truth is Truth.FALSE:
+                return Derived(flawed(lack))
+    return _unless_tables_differ(ctx, before, after, derived)
 
 
 def _wrong_step(ctx: Context, before: Term, after: Term, finding: Verdict) -> Verdict:
@@ -183,10 +213,10 @@ def _rules_in(scope: Scope) -> Iterator[Rule]:
             yield value.rule
 
 
-def _unless_tables_differ(before: Term, after: Term, derived: Derived) -> Derived:
+def _unless_tables_differ(ctx: Context, before: Term, after: Term, derived: Derived) -> Derived:
     """Axioms choose among bodiless boxes. They cannot change what bodies compute."""
     factual = derived.premises and is_factual(before.wiring, after.wiring)
-    if not factual or decide_equal(before, after).truth is not Truth.FALSE:
+    if not factual or decide_equal(before, after, conditions_of(ctx)).truth is not Truth.FALSE:
         return derived
     names = ", ".join(derived.verdict.axioms)
     return Derived(unknown(f"this follows from {names}, but the bodies contradict it"))
@@ -194,7 +224,8 @@ def _unless_tables_differ(before: Term, after: Term, derived: Derived) -> Derive
 
 def _law(ctx: Context, mention: syntax.Expr) -> Law:
     written = mention.operand if isinstance(mention, syntax.Negation) else mention
-    value = ctx.evaluate(written)
+    # A rule's conditions must be met where it is used. They do not narrow the claim.
+    value = ctx.apart(lambda inner: inner.evaluate(written)).value
     if not isinstance(value, Law):
         raise wrong_sort(written, value, "an axiom or a lemma", "declare `axiom name : d == e`")
     return value

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.terms import Term
 from diagrammar.document.claims import constraints
+from diagrammar.document.kernels.evidence import TableOfP, on_evidence
+from diagrammar.document.values import is_concrete_and_finite
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.equations.decide import decide_equal
@@ -28,10 +30,36 @@ def decide(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Verd
 
         return derive(ctx, node, terms).verdict
     conditions = conditions_of(ctx)
+    pairs = zip(pairwise(terms), pairwise(tables_of_p(node, terms)), node.operators, strict=True)
     return all_of(
-        (equal_verdict if operator == "==" else _decide_unequal)(left, right, conditions)
-        for (left, right), operator in zip(pairwise(terms), node.operators, strict=True)
+        link_verdict(ctx, *sides, tables, conditions)
+        if operator == "=="
+        else _decide_unequal(*sides, conditions)
+        for sides, tables, operator in pairs
     )
+
+
+def tables_of_p(node: syntax.Comparison, terms: Sequence[Term]) -> list[TableOfP | None]:
+    """Each side that is written as a table of `P`, if its rows may lack evidence."""
+    return [
+        term if isinstance(term, TableOfP) and syntax.callee(side) == "P" else None
+        for side, term in zip(node.operands, terms, strict=True)
+    ]
+
+
+def link_verdict(
+    ctx: Context, left: Term, right: Term, tables: Sequence[TableOfP | None], conditions: Conditions
+) -> Verdict:
+    """`left == right` without axioms, on the rows that have evidence in the sides' `tables`."""
+    if not any(tables):
+        return equal_verdict(left, right, conditions)
+    if is_concrete_and_finite(left) and is_concrete_and_finite(right):
+        from diagrammar.prover.equations.concrete import verdict_on_evidence
+
+        ours, theirs = (table.conditional if table else None for table in tables)
+        return verdict_on_evidence(Problem(left.wiring, right.wiring, conditions), ours, theirs)
+    left, right = (on_evidence(ctx, side, [*filter(None, tables)]) for side in (left, right))
+    return equal_verdict(left, right, conditions)
 
 
 def equation(ctx: Context, left: Term, right: Term) -> Verdict:

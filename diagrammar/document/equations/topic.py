@@ -31,7 +31,7 @@ TOPIC = Topic(
             "lemma name : d0 == d1 by rule == d2 by rule",
             "A checked equation or chain, which becomes the rule `d0 == d2`.",
             lazy("equations.calculations", "declare_lemma"),
-            suffixes=("using",),
+            suffixes=("using", "given", "in"),
         ),
     ],
     importers=[

@@ -225,7 +225,7 @@ def _evaluated_row(node: syntax.Expr, value: object, cod: FiniteSpaces) -> Row:
         if isinstance(value, Term):
             if value.dom or value.cod != cod:
                 raise wrong_sort(node, value, f"a distribution on {product_text(cod)}")
-            return dict(enumerate(kernel_of(value.wiring).row(0)))
+            return dict(enumerate(kernel_of(value.wiring).filled.row(0)))
         if hasattr(value, "probabilities"):
             if len(cod) != 1:
                 raise InputError(f"this distribution is on one wire, not on {product_text(cod)}")

@@ -15,17 +15,16 @@ from diagrammar.document.kernels.operations import boxed, has_reals, kind_of
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite import chains, polynomials
+from diagrammar.semantics.finite.events import Event
 from diagrammar.semantics.finite.functor import headed, kernel_of
-from diagrammar.semantics.finite.inference import conditional
+from diagrammar.semantics.finite.inference import disintegration
 from diagrammar.semantics.finite.table import finite
 
 
 def _conditional(ctx: Context, call: syntax.Call, wiring: Wiring, given: int) -> Term:
     """From the inputs and the first `given` outputs, to the other outputs."""
     rows, columns = wiring.inputs + wiring.outputs[:given], wiring.outputs[given:]
-    table = conditional(wiring, rows, columns)
-    if not any(table.denominators):
-        raise InputError("the evidence is impossible: every run of this diagram fails", call)
+    table = disintegration(wiring, rows, columns)
     return boxed(ctx, call.text, headed(table, wiring, rows, columns), Kind.KERNEL)
 
 
@@ -72,7 +71,7 @@ def stationary(ctx: Context, call: syntax.Call) -> Term:
         message = f"`{subject.text}` is {product_text(term.dom)} -> {product_text(term.cod)}"
         raise InputError(message, subject, "a chain has the same spaces in and out")
     try:
-        table = kernel_of(term.wiring)
+        table = kernel_of(term.wiring).filled
     except NoValue:
         if not has_reals(term):
             raise
@@ -111,9 +110,13 @@ def condition(ctx: Context, call: syntax.Call) -> Term:
         raise InputError("each wire needs a value", call, usage(call))
     if event.contradictory:
         raise InputError("the evidence is impossible: it gives a wire two values", call)
+    return Wired(observing(model, event))
+
+
+def observing(model: Wiring, event: Event) -> Wiring:
     spaces = finite(model.spaces_of(event.values))
     seen = [
         Node(observation(space, space.values[position]), (wire,), ())
         for (wire, position), space in zip(event.values.items(), spaces, strict=True)
     ]
-    return Wired(replace(model, nodes=[*model.nodes, *seen, *event.tests]))
+    return replace(model, nodes=[*model.nodes, *seen, *event.tests])

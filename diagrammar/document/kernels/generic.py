@@ -7,11 +7,10 @@ given that no earlier one came. As they range over [0, 1] the table ranges over 
 from __future__ import annotations
 
 from copy import copy
-from fractions import Fraction
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.document import catalogue
 from diagrammar.document.context import Context
@@ -24,8 +23,6 @@ from diagrammar.semantics.finite.parameters import with_bodies
 from diagrammar.semantics.finite.table import Table, finite, points, size
 
 ENTRIES = 64
-
-_CHANCES = Interval(Fraction(0), Fraction(1), True, True)
 
 
 def with_generic_tables(ctx: Context, claim: syntax.Expr) -> Context | None:
@@ -62,17 +59,11 @@ def _is_open(box: Box) -> bool:
 
 
 def _table(box: Box) -> Table:
-    from diagrammar.semantics.scalars.parameters import parameter
+    from diagrammar.semantics.finite.choices import broken_stick, chance
 
     dom, cod = finite(box.dom), finite(box.cod)
-    outputs, rows = [", ".join(point) for point in points(cod)], []
-    for point in points(dom):
-        row: list[Scalar] = []
-        left: Scalar = Fraction(1)
-        for place, output in enumerate(outputs[: -1 if box.kind.total else None]):
-            given = ", ".join([*point, *["no earlier value"] * (place > 0)])
-            chance = parameter(f"{box.name}({' | '.join(filter(None, [output, given]))})", _CHANCES)
-            row.append(left * chance)
-            left *= 1 - chance
-        rows.append([*row, left] if box.kind.total else row)
-    return Table.from_rows(dom, cod, rows)
+    columns = range(size(cod) - box.kind.total)
+    rows = (
+        broken_stick(chance(box.name, cod, at, point) for at in columns) for point in points(dom)
+    )
+    return Table.from_rows(dom, cod, (row[: size(cod)] for row in rows))

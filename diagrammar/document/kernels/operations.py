@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -16,13 +16,14 @@ from diagrammar.document.context import Context
 from diagrammar.document.kernels import points
 from diagrammar.document.values import is_scalar
 from diagrammar.errors import InputError
-from diagrammar.semantics.finite import parameters
+from diagrammar.semantics.finite import parameters, polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import Table, point_at
 from diagrammar.semantics.scalars.values import is_constant, source_text
 
 _NAME_LENGTH = 60
+_KEPT_ENTRIES = 2_000
 
 _applied: WeakKeyDictionary[Term, tuple[Table, Kind]] = WeakKeyDictionary()
 
@@ -37,10 +38,35 @@ def kind_of(term: Term) -> Kind:
     return Kind.PARTIAL if kinds - {Kind.KERNEL} else Kind.KERNEL if kinds else Kind.FUNCTION
 
 
+class Computed:
+    """A file's computed boxes. One that is written twice is one box, so a rule can match it."""
+
+    def __init__(self) -> None:
+        self.boxes: dict[Hashable, Box] = {}
+
+    def first_like(self, box: Box) -> Box:
+        table = box.body
+        assert isinstance(table, Table)
+        if len(table.numerators) > _KEPT_ENTRIES:
+            return box
+        entries = [*table.numerators, *table.denominators, *table.divisors]
+        if table.conditional:
+            entries += [*table.conditional.weights, *table.conditional.scales]
+        if sum(map(polynomials.terms, entries)) > _KEPT_ENTRIES:
+            return box
+        name, spaces = box.name.replace(" ", ""), (box.dom, box.cod, table.headings)
+        return self.boxes.setdefault((name, spaces, box.kind, *map(_hashable, entries)), box)
+
+
 def boxed(ctx: Context, name: str, table: Table, kind: Kind) -> Generator:
     """A computed table as a diagram. The statement holds only where the table is defined."""
     ctx.conditions += table.nonzero
-    return Generator(Box(short_name(name), table.dom, table.cod, kind, table))
+    box = Box(short_name(name), table.dom, table.cod, kind, table)
+    return Generator(ctx.scope.state(Computed).first_like(box))
+
+
+def _hashable(entry: polynomials.Entry) -> Hashable:
+    return entry if isinstance(entry, int) else str(entry)
 
 
 def short_name(text: str) -> str:
@@ -85,6 +111,7 @@ def apply(ctx: Context, term: Term, arguments: Sequence[object]) -> object:
     if not table.dom:
         raise InputError(f"`{term}` takes no arguments: it is a state on {product_text(term.cod)}")
     row = points.index_of_value(table.dom, tuple(arguments))
+    table = table.filled if table.denominators[row] == 0 else table
     if kind is Kind.FUNCTION and table.cod:
         column = table.weights(row).index(table.denominators[row])
         spellings = zip(table.cod, point_at(table.cod, column), strict=True)
@@ -97,20 +124,18 @@ def apply(ctx: Context, term: Term, arguments: Sequence[object]) -> object:
 
 
 def substitute(ctx: Context, term: Term, point: Mapping[Any, Scalar]) -> Term:
+    from diagrammar.semantics.finite.choices import Instance
     from diagrammar.semantics.scalars.domains import require
-    from diagrammar.semantics.scalars.substitution import Substitution
 
-    at = Substitution(point, ctx.conditions)
+    at = Instance(point, ctx.conditions)
 
     def body(box: Box) -> object:
         match box.body:
-            case Table(ring=ring) as table if ring is not None:
+            case Table() as table if table.ring is not None or table.conditional:
                 fault = f"`{box.name}` is undefined at these values"
                 for guard in table.nonzero:
                     require(at.value(guard), "!=", fault, ctx.conditions)
-                return parameters.with_rows(
-                    table, lambda row: dict(enumerate(map(at.value, table.row(row))))
-                )
+                return parameters.substituted(table, at.value)
             case Constant(value=value) | Observation(value=value) if not isinstance(value, str):
                 moved = at.value(value) if is_scalar(value) else tuple(map(at.value, value))
                 return replace(box.body, value=moved)
@@ -132,7 +157,7 @@ class Slopes(list[object]):
 def differentiate(ctx: Context, term: Term, symbol: Any) -> object:
     from diagrammar.semantics.scalars.derivatives import derivative
 
-    table = kernel_of(term.wiring)
+    table = kernel_of(term.wiring).filled
     ctx.conditions += table.nonzero
     rows = [[derivative(entry, symbol, ctx.conditions) for entry in row] for row in table.rows]
     if not table.dom and not table.cod:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import RealSpace, Scalar
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
@@ -12,6 +13,9 @@ from diagrammar.display import Step
 from diagrammar.document.arguments import usage
 from diagrammar.document.context import Context
 from diagrammar.document.kernels import events
+from diagrammar.document.kernels.conditioning import observing
+from diagrammar.document.kernels.evidence import TableOfP
+from diagrammar.document.kernels.operations import boxed
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite import inference, runs
@@ -68,15 +72,17 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
         raise InputError(message, call, f"condition on it: `P(… | {name} = …)`") from None
     if not any(table.denominators):
         raise _impossible_evidence(model, call, conditions)
-    if table.divisors:
-        ctx.conditions += table.nonzero
     if not rows and not columns:
+        ctx.conditions += table.nonzero
         value = table.entry(0, 0)
         ctx.working.append(lambda: _steps(model, call.text, event, evidence, value))
         return value
     kind = Kind.KERNEL if event == CERTAIN else Kind.PARTIAL
-    table = headed(table, model, rows, columns)
-    return Generator(Box(" ".join(call.text.split()), table.dom, table.cod, kind, table))
+    box = boxed(ctx, call.text, headed(table, model, rows, columns), kind).box
+    if table.conditional is None or all(x == 1 for x in table.conditional.evidence):
+        return Generator(box)
+    state = replace(observing(model, evidence), outputs=tuple(rows))
+    return TableOfP(box, table.conditional, state)
 
 
 def _by_runs(ctx: Context, model: Wiring, evidence: Event, event: Event) -> Scalar | None:

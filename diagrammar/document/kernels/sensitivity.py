@@ -50,7 +50,7 @@ def _replaced(ctx: Context, model: Wiring, key: syntax.Call, value: syntax.Expr)
         names = ", ".join(name for name, named in model.names.items() if named[0] in inputs)
         hint = f"its parents are {names}" if names else "it has no parents"
         raise InputError("a row is picked by one value for some of the wire's parents", key, hint)
-    old = table_of(box)
+    old = table_of(box).filled
     written = row_of(ctx, value, old.cod) if bare else {event.values[wires[0]]: ctx.scalar(value)}
 
     def row(index: int) -> Row:

@@ -13,13 +13,17 @@ from diagrammar.display import Step
 from diagrammar.prover.equations.problems import Conditions, Problem
 from diagrammar.prover.equations.source import place_text, weights_text
 from diagrammar.prover.trusted.evaluation import Values
+from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Table
-from diagrammar.semantics.scalars.values import display
+from diagrammar.semantics.scalars.values import Undefined, display
 from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
 
 Entry = tuple[int, int, Scalar, Scalar]
 """A row, a column, and the two scalars that are claimed equal there."""
+
+_SIDES = "on the left", "on the right"
+_SAME = Verdict(Truth.TRUE, "both sides have the same table", Basis.EXACT_ARITHMETIC)
 
 
 def concrete_verdict(problem: Problem) -> Verdict:
@@ -32,9 +36,43 @@ def concrete_verdict(problem: Problem) -> Verdict:
             return unknown("the sides differ somewhere, and `given` is not used on real spaces")
         return verdict
     ours, theirs, conditions = _tables(problem)
-    verdict = _entrywise(
-        left, _differing(ours, theirs), conditions, ("on the left", "on the right")
+    verdict = _entrywise(left, _differing(ours, theirs), conditions, _SIDES)
+    return _with_tables(verdict, ours, theirs)
+
+
+def verdict_on_evidence(
+    problem: Problem, left: Conditional | None, right: Conditional | None
+) -> Verdict:
+    """Compares only the rows that have evidence, in each side that is given as a conditional."""
+    shown = kernel_of(problem.left), kernel_of(problem.right)
+    conditions = _defined(problem.conditions, *shown)
+    evidence = list(zip(*(side.evidence for side in (left, right) if side), strict=True))
+    skipped = {row for row, guards in enumerate(evidence) if 0 in guards}
+    ours, theirs = (
+        side.ratios if side else table if skipped.issuperset(table.arbitrary) else table.filled
+        for side, table in zip((left, right), shown, strict=True)
     )
+
+    def compared(row: int, column: int) -> Verdict:
+        sides = [ours.entry(row, column), theirs.entry(row, column)]
+        guards = [guard for guard in evidence[row] if guard != 1]
+        if guards:
+            from diagrammar.semantics.finite.choices import where_nonzero
+
+            sides = [where_nonzero(side, guards) for side in sides]
+        narrowed = replace(conditions, nonzero=[*conditions.nonzero, *guards])
+        try:
+            return _entrywise(problem.left, [(row, column, sides[0], sides[1])], narrowed, _SIDES)
+        except Undefined:
+            return _SAME  # The row has no evidence at any point that is given.
+
+    verdict = all_of(chain([_SAME], starmap(compared, ours.differences(theirs, skipped))))
+    if verdict.truth is Truth.TRUE:
+        verdict = replace(verdict, reason="the sides agree on the rows that have evidence")
+    return _with_tables(verdict, *shown)
+
+
+def _with_tables(verdict: Verdict, ours: Table, theirs: Table) -> Verdict:
     if verdict.truth is Truth.UNKNOWN:
         return verdict
 
@@ -49,7 +87,7 @@ def concrete_verdict(problem: Problem) -> Verdict:
 
 def deterministic_verdict(wiring: Wiring, conditions: Conditions) -> Verdict:
     """A finite table commutes with copying exactly when each entry is its own square."""
-    table = kernel_of(wiring)
+    table = kernel_of(wiring).filled
     entries = (
         (row, column, entry, entry * entry)
         for row in range(len(table.denominators))
@@ -75,7 +113,7 @@ def differ_everywhere(problem: Problem) -> Verdict | None:
 
 
 def _tables(problem: Problem) -> tuple[Table, Table, Conditions]:
-    ours, theirs = kernel_of(problem.left), kernel_of(problem.right)
+    ours, theirs = kernel_of(problem.left).filled, kernel_of(problem.right).filled
     return ours, theirs, _defined(problem.conditions, ours, theirs)
 
 
@@ -96,16 +134,19 @@ def _entrywise(
         verdict = conditions.compare(ours, "==", theirs)
         if verdict.truth is Truth.TRUE:
             return verdict
-        reason = f"{_place(wiring, row, column)} has {weights_text(ours, theirs, places)}"
+        place, weights = _place(wiring, row, column), weights_text(ours, theirs, places)
+        if "if(" in weights and verdict.truth is Truth.FALSE:
+            # Formulas by cases are long, and would bury the point.
+            return replace(verdict, reason=f"{place} has unequal weights: {verdict.reason}")
+        reason = f"{place} has {weights}"
         if not (isinstance(ours, Fraction) and isinstance(theirs, Fraction)) or conditions.within:
             reason += f": {verdict.reason}"
         return replace(verdict, reason=reason)
 
-    reason = "both sides have the same table"
+    reason = _SAME.reason
     if conditions.within:
         reason = f"the sides' tables agree within {display(conditions.within).text}"
-    same = Verdict(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC)
-    verdict = all_of(chain([same], starmap(compared, entries)))
+    verdict = all_of(chain([_SAME], starmap(compared, entries)))
     return replace(verdict, reason=reason) if verdict.truth is Truth.TRUE else verdict
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
@@ -16,6 +16,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, InputError
 from diagrammar.prover.trusted.evaluation import Interpretation, capacity
+from diagrammar.semantics.finite.table import Table
 from diagrammar.verdict import Truth, Verdict
 
 Point = dict[Any, Fraction]
@@ -35,10 +36,24 @@ class Conditions:
     given: Sequence[Claim] = ()
 
     def compare(self, left: Scalar, operator: str, right: Scalar) -> Verdict:
-        from diagrammar.prover.numbers.compare import compare
+        from diagrammar.prover.equations.choices import compare_for_all_choices
 
         sides = (Fraction(side) if isinstance(side, int) else side for side in (left, right))
-        return compare(next(sides), operator, next(sides), **vars(self))
+        return compare_for_all_choices(next(sides), operator, next(sides), **vars(self))
+
+    @property
+    def claims(self) -> list[Claim]:
+        """What the parameters meet."""
+        return [*self.given, *((scalar, "!=", Fraction(0)) for scalar in self.nonzero)]
+
+    def unmet(self, needed: Conditions) -> list[Claim]:
+        """Those of the other conditions that are not shown to follow from these."""
+        exactly, known = replace(self, within=None), self.claims
+        return [
+            claim
+            for claim in dict.fromkeys(needed.claims)
+            if claim not in known and exactly.compare(*claim).truth is not Truth.TRUE
+        ]
 
 
 NO_CONDITIONS = Conditions()
@@ -93,7 +108,8 @@ class Problem:
     def points(self) -> list[Point]:
         """Some values of the parameters that meet the conditions, interior ones first."""
         conditions = self.conditions
-        tables: list[Any] = [box.body for box in self.boxes if has_formulas(box)]
+        bodies: list[Any] = [box.body for box in self.boxes if has_formulas(box)]
+        tables = [body.filled for body in bodies]
         nonzero = [*conditions.nonzero, *(scalar for table in tables for scalar in table.nonzero)]
         claims = [*conditions.given, *((scalar, "!=", 0) for scalar in nonzero)]
         scalars = [side for left, _, right in claims for side in (left, right)]
@@ -102,6 +118,7 @@ class Problem:
             scalars += [entry for row in rows for entry in table.row(row)]
         if not scalars:
             return [{}]
+        from diagrammar.semantics.finite.choices import clashes
         from diagrammar.semantics.scalars.parameters import ranges_of
 
         ranges = ranges_of(scalars)
@@ -112,7 +129,8 @@ class Problem:
                 claims.append((symbol, "<=" if within.high_closed else "<", within.high))
 
         def some(points: Iterable[Point]) -> list[Point]:
-            return list(islice((point for point in points if _meets(point, claims)), 4))
+            allowed = (point for point in points if _meets(point, claims))
+            return list(islice((point for point in allowed if not any(clashes(point))), 4))
 
         inner = some(_draws(ranges, _SHARES)) or some(_solved(ranges, claims))
         return inner + [point for point in some(_draws(ranges, _ENDS)) if point not in inner]
@@ -127,8 +145,9 @@ def is_finite(box: Box) -> bool:
 
 
 def has_formulas(box: Box) -> bool:
-    """Whether its body is a finite table with entries that are not all rational."""
-    return is_finite(box) and getattr(box.body, "ring", None) is not None
+    """Whether its body is a finite table with entries that are not all rational numbers."""
+    table = box.body
+    return isinstance(table, Table) and (table.ring is not None or bool(table.arbitrary))
 
 
 def _draws(ranges: dict[Any, Interval], among: Sequence[Fraction]) -> Iterator[Point]:

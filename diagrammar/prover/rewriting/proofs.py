@@ -17,13 +17,14 @@ from diagrammar.grammar.spelling import spell
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.free import free_verdict
-from diagrammar.prover.equations.problems import Conditions, Problem
+from diagrammar.prover.equations.problems import Claim, Conditions, Problem
 from diagrammar.prover.rewriting.chains import Calculation, Link
 from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.rules import Rule, axioms_of
 from diagrammar.prover.rewriting.search import Chain, find_chain, greedy_chain
 from diagrammar.prover.rewriting.steps import find_move, matching_budget, results
 from diagrammar.prover.trusted.equations import Counterexample
+from diagrammar.semantics.scalars.values import source_text
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 QUICK_STEPS = 30_000
@@ -110,6 +111,12 @@ def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Cond
     """True by a chain of the rules, or false in a finite model of the axioms beneath them."""
     if (free := free_verdict(left.wiring, right.wiring)) is not None:
         return Derived(free)
+    if lack := lacking(rules, conditions):
+        usable = [rule for rule in rules if not conditions.unmet(rule.conditions)]
+        derived = using_rules(left, right, usable, conditions) if usable else None
+        if derived and derived.verdict.truth is Truth.TRUE:
+            return derived
+        return without_rules(left, right, rules, conditions, lack)
     size = STEPS_A_NODE * (len(left.wiring.nodes) + len(right.wiring.nodes))
     for finder in (find_chain, greedy_chain):
         if chain := _search(finder, left, right, rules, QUICK_STEPS + size)[0]:
@@ -123,6 +130,33 @@ def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Cond
             "write some steps with `by`, or prove a lemma first"
         )
     )
+
+
+def lacking(rules: Sequence[Rule], conditions: Conditions) -> str:
+    """Names a rule that is not known to hold at every point of the claim, if there is one."""
+    for rule in rules:
+        if unmet := conditions.unmet(rule.conditions):
+            return f"`{rule.name}` holds only where {', '.join(map(_claim_text, unmet))}"
+    return ""
+
+
+def _claim_text(claim: Claim) -> str:
+    left, operator, right = claim
+    if operator == "!=" and right == 0 and getattr(left, "is_Piecewise", False):
+        (then, test), (otherwise, _) = left.args[0], left.args[-1]
+        if (then, otherwise, len(left.args)) == (1, 0, 2) and test.is_Relational:
+            left, operator, right = test.lhs, test.rel_op, test.rhs
+    return f"{source_text(left)} {operator} {source_text(right)}"
+
+
+def without_rules(
+    left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions, lack: str
+) -> Derived:
+    """The verdict on a claim that is made at points where its rules may not hold."""
+    verdict = by_models(left, right, axioms_of(rules), conditions, MODEL_STEPS)
+    if verdict is None:
+        return Derived(unknown(f"{lack}; say so after `given`"))
+    return Derived(replace(verdict, reason=f"{lack}; without it, {verdict.reason}"))
 
 
 def by_models(

@@ -7,20 +7,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.prover.equations.problems import is_abstract
+from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions, is_abstract
 from diagrammar.prover.rewriting.matches import Pattern
 from diagrammar.prover.trusted.evaluation import needed
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`left = right`. It is `assumed`, or else proved from the assumed rules in `premises`."""
+    """`left = right`. It is `assumed`, or else proved from the assumed rules in `premises`.
+
+    It holds only at the parameters that meet its `conditions`.
+    """
 
     name: str
     left: Wiring
     right: Wiring
     assumed: bool = True
     premises: tuple[Rule, ...] = ()
+    conditions: Conditions = NO_CONDITIONS
 
     def sides(self, forwards: bool) -> tuple[Wiring, Wiring]:
         return (self.left, self.right) if forwards else (self.right, self.left)

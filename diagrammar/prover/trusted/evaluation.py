@@ -111,7 +111,8 @@ def body_row(box: Box, inputs: Values) -> Row:
     for space, value in zip(dom, inputs, strict=True):
         index = index * len(space.values) + value
     outcomes = product(*[range(len(space.values)) for space in cod])
-    return {out: entry for out, entry in zip(outcomes, body.row(index), strict=True) if entry != 0}
+    row = (body.filled if body.denominators[index] == 0 else body).row(index)
+    return {out: entry for out, entry in zip(outcomes, row, strict=True) if entry != 0}
 
 
 def needed(wiring: Wiring, wires: Iterable[int]) -> list[Node]:

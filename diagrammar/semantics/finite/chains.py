@@ -53,7 +53,7 @@ def _then(first: Table, second: Table) -> Table:
 
 def stationary(table: Table) -> Table:
     """The one state p with `p ; k == p`. With parameters, it is defined where it is unique."""
-    count = table.width
+    table, count = table.filled, table.width
     if table.arbitrary:
         raise NoValue(ARBITRARY)
     if count > STATES:
@@ -61,8 +61,8 @@ def stationary(table: Table) -> Table:
     _require_one_closed_class(table)
     # With rows N/d, the equations y (d - N) = 0 have whole coefficients, and p is y d.
     equations = [[-entry for entry in table.numerators[state::count]] for state in range(count)]
-    for state, bottom in enumerate(table.denominators):
-        equations[state][state] += bottom
+    for state in range(count):
+        equations[state][state] += polynomials.total(table.weights(state))
     solution = _solve(equations) if table.ring is None else _minors(equations)
     weights = [y * bottom for y, bottom in zip(solution, table.denominators, strict=True)]
     fixed = normalised(Table((), table.cod, weights, [1], table.divisors))

@@ -10,10 +10,11 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, NoValue
 from diagrammar.semantics.finite.events import Event
 from diagrammar.semantics.finite.interventions import own_names
-from diagrammar.semantics.finite.table import Table, finite
+from diagrammar.semantics.finite.polynomials import variables
+from diagrammar.semantics.finite.table import ARBITRARY, Table, finite
 
 _names: WeakKeyDictionary[Wiring, Callable[[int], str | None]] = WeakKeyDictionary()
 
@@ -40,12 +41,18 @@ def marginal(wiring: Wiring, wires: Sequence[int]) -> Table:
     """The table from the inputs to these wires, conditioned on the model's observations.
 
     Its `nonzero` holds the probability of the observations, if that has parameters.
+    Raises `NoValue` if a run can reach a row that never has evidence.
     """
     from diagrammar.semantics.finite.inference import conditional
 
     table = conditional(wiring, wiring.inputs, wires)
     if len(table.arbitrary) == len(table.denominators):
         raise InputError("the model's observations are impossible: they have probability 0")
+    if table.ring is not None:
+        from diagrammar.semantics.finite.choices import is_choice
+
+        if any(map(is_choice, variables(table.ring))):
+            raise NoValue(ARBITRARY)
     return headed(table, wiring, wiring.inputs, wires)
 
 

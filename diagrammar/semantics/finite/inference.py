@@ -1,7 +1,8 @@
 """Joint and conditional tables of a wiring, given evidence.
 
 Entries are not negative, so a row that is the same when arbitrary rows are taken as 0 and when
-they are taken as uniform is the same for every choice of them.
+they are taken as uniform is the same for every choice of them. Only for the other
+rows must the choices become parameters.
 """
 
 from __future__ import annotations
@@ -12,10 +13,12 @@ from dataclasses import replace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.factors import Factor, eliminate
 from diagrammar.semantics.finite.junction import shared_pieces
 from diagrammar.semantics.finite.network import Network, Piece, network_of
+from diagrammar.semantics.finite.parameters import with_choices
 from diagrammar.semantics.finite.polynomials import Entry, vanishes
 from diagrammar.semantics.finite.table import ARBITRARY, Table, check_entries, finite, size
 
@@ -47,6 +50,8 @@ def joint(
         return filled
     empty, _ = _joint(wiring, False, rows, columns, event, False)
     depend = {row for row, _ in filled.differences(empty)}
+    if depend and (chosen := with_choices(wiring)) is not wiring:
+        return joint(chosen, rows, columns, event, proportional=proportional)
     if depend and (proportional or not rows):
         raise NoValue(ARBITRARY)
     width = filled.width
@@ -97,7 +102,8 @@ def _joint(
             raise NoValue(piece.obstacle)
     result = eliminate(factors, kept, network.sizes)
     numerators = _spread(network, result, ports, [len(s.values) for s in dom + cod], event.values)
-    return Table(dom, cod, numerators, [result.denominator] * height, tuple(divisors)), choices
+    *numerators, denominator = polynomials.absorbed([*numerators, result.denominator], network.ring)
+    return Table(dom, cod, numerators, [denominator] * height, tuple(divisors)), choices
 
 
 def _connected(
@@ -151,26 +157,46 @@ def _spread(
 
 
 def normalised(table: Table) -> Table:
-    """Each row over its sum. A row that sums to 0 becomes arbitrary."""
+    """Each row over its sum, defined where some row's is not 0. A row that sums to 0 is 0/0."""
     totals = [polynomials.total(table.weights(row)) for row in range(len(table.denominators))]
-    divisors = list(table.divisors)
-    for row, total in enumerate(totals):
-        if not isinstance(total, int):
-            if vanishes(total):
-                totals[row] = 0
-            elif total != table.denominators[row] and not total.is_constant():
-                divisors.append(total)
-    return Table(table.dom, table.cod, table.numerators, totals, tuple(divisors), table.headings)
+    totals = [0 if vanishes(total) else total for total in totals]
+    mass, divisors = polynomials.total(totals), table.divisors
+    if not isinstance(mass, int) and not mass.is_constant() and mass != table.denominators[0]:
+        divisors += (mass,)
+    return Table(table.dom, table.cod, table.numerators, totals, divisors, table.headings)
+
+
+def disintegration(wiring: Wiring, given: Sequence[int], subjects: Sequence[int]) -> Table:
+    """A kernel from these wires to those, at every point at which the diagram is defined."""
+    table = joint(wiring, given, subjects)
+    if table.arbitrary:
+        raise NoValue(ARBITRARY)
+    if tuple(given) == wiring.inputs and network_of(wiring).total:
+        return table
+    return replace(Conditional.of(table).table, divisors=table.divisors)
 
 
 def conditional(
     wiring: Wiring, given: Sequence[int], subjects: Sequence[int], event: Event = CERTAIN
 ) -> Table:
-    """P(subjects | given, event), in the runs that the model's partial kernels keep."""
+    """P(subjects | given, event), in the runs that the model's partial kernels keep.
+
+    It is defined where the event and the observations are possible.
+    """
     table = joint(wiring, given, subjects, event, proportional=True)
     if event == CERTAIN and tuple(given) == wiring.inputs and network_of(wiring).total:
         return table  # Its rows sum to 1, though entries such as `if(…)` may hide that.
-    return normalised(table)
+    table = normalised(table)
+    return _at_every_point(table, Conditional.of(table))
+
+
+def _at_every_point(ratios: Table, source: Conditional) -> Table:
+    """A row may lose its evidence while others keep theirs, and then it is arbitrary."""
+    if not ratios.dom or not any(ratios.denominators):
+        return ratios
+    # The weights are known only up to a factor, which must not tell equal conditionals apart.
+    scales = [polynomials.total(ratios.denominators)] * len(ratios.denominators)
+    return replace(replace(source, scales=scales).table, divisors=ratios.divisors)
 
 
 def probability(
@@ -191,19 +217,23 @@ def probability(
         column = 0
         for wire, space in zip(wires, spaces, strict=True):
             column = column * len(space.values) + event.values[wire]
+        if table.conditional:
+            source = replace(table.conditional, cod=(), columns=range(column, column + 1))
+            return replace(source.table, divisors=table.divisors)
         tops = table.numerators[column :: table.width]
         return Table(table.dom, (), tops, table.denominators, table.divisors)
     below = joint(wiring, given, (), evidence)
     above = joint(wiring, given, subjects, evidence.both(event))
     if above.arbitrary or below.arbitrary:
         raise NoValue(ARBITRARY)
-    totals = normalised(below)
-    tops, bottoms = [], []
-    for row, total in enumerate(totals.denominators):
-        common = polynomials.gcd(above.denominators[row], below.denominators[row])
-        scale = polynomials.divide(below.denominators[row], common)
-        tops += [polynomials.times(top, scale) for top in above.weights(row)]
-        bottoms.append(
-            polynomials.times(total, polynomials.divide(above.denominators[row], common))
-        )
-    return Table(above.dom, above.cod, tops, bottoms, above.divisors + totals.divisors)
+    totals, ring = normalised(below), polynomials.joined((above.ring, below.ring))
+    upper, lower = (polynomials.into(ring, table.denominators[0]) for table in (above, below))
+    common = polynomials.gcd(upper, lower)
+    upper, lower = polynomials.divide(upper, common), polynomials.divide(lower, common)
+    tops = [polynomials.times(polynomials.into(ring, top), lower) for top in above.numerators]
+    bottoms = [polynomials.times(polynomials.into(ring, x), upper) for x in totals.denominators]
+    table = Table(above.dom, above.cod, tops, bottoms, above.divisors + totals.divisors)
+    weights: list[Entry] = []
+    for row, bottom in enumerate(bottoms):
+        weights += [*table.weights(row), bottom - polynomials.total(table.weights(row))]
+    return _at_every_point(table, replace(Conditional.of(table), weights=weights))

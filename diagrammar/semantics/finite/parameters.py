@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import InputError
+from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.values import display, is_constant
 
@@ -26,6 +27,20 @@ def with_bodies(wiring: Wiring, change: Callable[[Box], object]) -> Wiring:
     return replace(wiring, nodes=[Node(changed(box), *ports) for box, *ports in wiring.nodes])
 
 
+@lru_cache(maxsize=16)
+def with_choices(wiring: Wiring) -> Wiring:
+    """The model with parameters in its arbitrary rows. It is itself if none can have them."""
+
+    def body(box: Box) -> object:
+        table = box.body
+        if isinstance(table, Table) and table.filled.arbitrary != table.arbitrary:
+            return table.filled
+        return table
+
+    changed = with_bodies(wiring, body)
+    return wiring if list(changed.nodes) == list(wiring.nodes) else changed
+
+
 def with_rows(table: Table, change: Callable[[int], Mapping[int, Scalar]]) -> Table:
     """The table with new entries in every row but those that are arbitrary."""
     bottoms = table.denominators
@@ -35,6 +50,16 @@ def with_rows(table: Table, change: Callable[[int], Mapping[int, Scalar]]) -> Ta
         bottom if old != 0 else 0 for old, bottom in zip(bottoms, new.denominators, strict=True)
     ]
     return replace(new, denominators=bottoms, headings=table.headings)
+
+
+def substituted(table: Table, value: Callable[[Scalar], Scalar]) -> Table:
+    """A conditional is taken afresh, since a row may have lost its evidence."""
+    source = table.conditional
+    if source is None:
+        return with_rows(table, lambda row: dict(enumerate(map(value, table.row(row)))))
+    if polynomials.ring_of([*source.weights, *source.scales]) is None:
+        return table
+    return replace(source.substituted(value).table, headings=table.headings)
 
 
 def numerical(wiring: Wiring) -> Wiring:

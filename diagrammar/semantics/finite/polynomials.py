@@ -10,6 +10,7 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import Any, TypeAlias
 
 from diagrammar.diagrams.spaces import Scalar
@@ -27,6 +28,7 @@ _MULTIPLIED_OUT = 64
 # A variable has one flint name for the life of the process, so rings can be joined by name.
 _names: dict[Scalar, str] = {}
 _variables: dict[str, Scalar] = {}
+_shares: dict[str, tuple[Entry, Entry]] = {}
 
 
 def _ring(names: Iterable[str]) -> Any:
@@ -39,6 +41,10 @@ def joined(rings: Iterable[Any]) -> Any:
     """The least ring that holds these. None stands for the integers."""
     distinct = set(rings) - {None}
     return _ring(name for ring in distinct for name in ring.names()) if distinct else None
+
+
+def ring_of(entries: Iterable[Entry]) -> Any:
+    return joined(entry.context() for entry in entries if not isinstance(entry, int))
 
 
 def variables(ring: Any) -> list[Scalar]:
@@ -134,6 +140,56 @@ def quotients(
     formulas = dict.fromkeys(x for x in scalars if not isinstance(x, Fraction | int))
     known = _formula_quotients(formulas, forms or {}) if formulas else {}
     return [x.as_integer_ratio() if isinstance(x, Fraction | int) else known[x] for x in scalars]
+
+
+def over_denominators(
+    rows: Sequence[Mapping[int, Scalar]], width: int, forms: Mapping[Any, Scalar] | None = None
+) -> tuple[list[Entry], list[Entry]]:
+    """The numerators of all the rows, and one denominator for each. Missing columns are 0."""
+    pairs = iter(quotients([entry for row in rows for entry in row.values()], forms))
+    numerators: list[Entry] = [0] * (len(rows) * width)
+    denominators = []
+    for index, row in enumerate(rows):
+        entries = list(islice(pairs, len(row)))
+        common = lcm([bottom for _, bottom in entries])
+        for column, (top, bottom) in zip(row, entries, strict=True):
+            numerators[index * width + column] = top * divide(common, bottom)
+        denominators.append(common)
+    return numerators, denominators
+
+
+def share(formula: Scalar, part: Entry, whole: Entry) -> Entry:
+    """The variable for a formula in [0, 1] that, times `whole`, is `part` at every point."""
+    name = _names.setdefault(formula, f"v{len(_names):07}")
+    _variables[name], _shares[name] = formula, (part, whole)
+    return _ring([name]).gen(0)
+
+
+def is_share(formula: Scalar) -> bool:
+    return _names.get(formula) in _shares
+
+
+def absorbed(entries: Sequence[Entry], ring: Any) -> Sequence[Entry]:
+    """The same values, with `part` for each product of a share and its `whole`."""
+    if ring is None or not _shares:
+        return entries
+    # A share's own polynomials hold only earlier variables, so one pass backwards is enough.
+    for name in sorted(_shares.keys() & _positions(ring).keys(), reverse=True):
+        if set(_shares[name][1].context().names()) <= _positions(ring).keys():
+            variable = ring.gen(_positions(ring)[name])
+            part, whole = (into(ring, entry) for entry in _shares[name])
+            entries = [_absorbed(entry, variable, part, whole) for entry in entries]
+    return entries
+
+
+def _absorbed(entry: Entry, variable: Entry, part: Entry, whole: Entry) -> Entry:
+    while not isinstance(entry, int):
+        multiple, rest = divmod(entry, variable)
+        count, remainder = divmod(multiple, whole)
+        if multiple == 0 or remainder != 0:
+            break
+        entry = rest + count * part
+    return entry
 
 
 def _formula_quotients(

@@ -9,7 +9,7 @@ from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
 from diagrammar.semantics.finite.polynomials import variables
 from diagrammar.semantics.finite.table import Table, point_at, points
-from diagrammar.semantics.scalars.values import display, symbols_of
+from diagrammar.semantics.scalars.values import display, is_constant, symbols_of
 
 SHOWN_ROWS = 128
 SHOWN_COLUMNS = 16
@@ -64,8 +64,10 @@ def _summary(table: Table, row: int, column: int) -> str:
 def _cells(table: Table) -> tuple[list[list[Display]], int, list[str]]:
     """A header and rows; how many columns are labels; and notes on what is left out."""
     names = table.headings or tuple(space.name for space in table.dom + table.cod)
+    notes = _choices(table)
+    table = table.conditional.ratios if table.conditional else table
     inputs, outputs = names[: len(table.dom)], names[len(table.dom) :]
-    height, width, notes = len(table.denominators), table.width, []
+    height, width = len(table.denominators), table.width
     if table.dom and width <= SHOWN_COLUMNS:
         wires = outputs[0] if len(outputs) == 1 else f"({', '.join(outputs)})"
         header = [f"{wires} = {point_text(y)}" if y else "P" for y in points(table.cod)]
@@ -90,6 +92,20 @@ def _cells(table: Table) -> tuple[list[list[Display]], int, list[str]]:
     if table.arbitrary:
         notes.append("any: the row's evidence has probability 0, so any distribution will do")
     return cells, labels, notes
+
+
+def _choices(table: Table) -> list[str]:
+    """Notes on the rows that are arbitrary at some points of the parameters."""
+    rows: dict[str, list[str]] = {}
+    for row, evidence in enumerate(table.conditional.evidence if table.conditional else ()):
+        if row < SHOWN_ROWS and not is_constant(evidence):
+            label = point_text(point_at(table.dom, row))
+            rows.setdefault(display(evidence).text, []).append(label)
+    notes = []
+    for zero, labels in rows.items():
+        subject = f"the row {' and the row '.join(labels)}" if table.dom else "the state"
+        notes.append(f"where {zero} is 0, any distribution will do for {subject}")
+    return notes
 
 
 def display_table(table: Table) -> Display:

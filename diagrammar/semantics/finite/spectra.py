@@ -8,21 +8,23 @@ Where parameters make two roots meet, the projectors have poles, so that case is
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache, partial
 from typing import Any
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.semantics.finite.polynomials import is_share
 from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.parameters import Point, ranges_of
-from diagrammar.semantics.scalars.polynomials import Field, factored
-from diagrammar.semantics.scalars.positivity import possible_signs
-from diagrammar.semantics.scalars.substitution import substitute
+from diagrammar.semantics.scalars.parameters import Point, parameter, ranges_of
+from diagrammar.semantics.scalars.polynomials import Field, factored, indeterminates
+from diagrammar.semantics.scalars.positivity import possible_signs, range_of_part
+from diagrammar.semantics.scalars.substitution import Substitution, substitute
 from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
 
 STATES = 64
@@ -33,9 +35,23 @@ def closed_power(table: Table, n: Scalar) -> Table:
     """Right for every whole n ≥ 0, wherever the table is defined."""
     if table.width > STATES:
         raise LimitError(f"a symbolic power passes the limit of {STATES} states")
-    result = _by_cases(table.matrix(), n, Budget(CASES, "the split of the power into cases"))
-    rows = [[from_sympy(entry) for entry in row] for row in result.tolist()]
+    matrix = table.filled.matrix()
+    # An entry with cases is one more parameter, or a pole of one case would pass for the table's.
+    parts = [part for part in indeterminates(matrix) if part.is_Piecewise]
+    stand_ins = {part: parameter(f"({source_text(part)})", _range(part)) for part in parts}
+    matrix = matrix.applyfunc(partial(_at, stand_ins)) if parts else matrix
+    result = _by_cases(matrix, n, Budget(CASES, "the split of the power into cases"))
+    restored = Substitution({symbol: part for part, symbol in stand_ins.items()})
+    rows = [[restored.value(x) if parts else from_sympy(x) for x in row] for row in result.tolist()]
     return Table.from_rows(table.dom, table.cod, rows)
+
+
+def _range(part: Scalar) -> Interval:
+    return (
+        Interval(Fraction(0), Fraction(1), True, True)
+        if is_share(part)
+        else range_of_part(part, {})
+    )
 
 
 def _by_cases(matrix: Any, n: Scalar, budget: Budget) -> Any:

@@ -6,11 +6,11 @@ Rows and columns run through their wires' values with the last wire fastest.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, product
-from typing import Any, TypeAlias
+from itertools import product
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from diagrammar import limits
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space, product_text
@@ -18,6 +18,9 @@ from diagrammar.display import Display
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.polynomials import Entry
+
+if TYPE_CHECKING:
+    from diagrammar.semantics.finite.conditionals import Conditional
 
 FiniteSpaces: TypeAlias = tuple[FiniteSpace, ...]
 
@@ -74,7 +77,8 @@ class Table:
     """Row `i` is its stretch of `numerators` over `denominators[i]`; all are in one ring.
 
     The row 0/0 is arbitrary: it was conditioned on an impossible event. The table is defined
-    only where none of `divisors` is 0. `headings` names the wires of `dom` and then of `cod`.
+    only where none of `divisors` is 0; they come from evidence, never from its denominators.
+    `headings` names the wires of `dom` and then of `cod`. `conditional` is what made it, if any.
     """
 
     dom: FiniteSpaces
@@ -83,6 +87,7 @@ class Table:
     denominators: Sequence[Entry]
     divisors: tuple[Entry, ...] = ()
     headings: tuple[str, ...] = ()
+    conditional: Conditional | None = None
 
     @classmethod
     def from_rows(
@@ -105,21 +110,7 @@ class Table:
         forms: Mapping[Any, Scalar] | None = None,
     ) -> Table:
         """Each row maps columns to entries, and the columns that it lacks are 0."""
-        width = size(cod)
-        pairs = iter(
-            polynomials.quotients([entry for row in rows for entry in row.values()], forms)
-        )
-        numerators: list[Entry] = [0] * (len(rows) * width)
-        denominators, divisors = [], []
-        for index, row in enumerate(rows):
-            entries = list(islice(pairs, len(row)))
-            common = polynomials.lcm([bottom for _, bottom in entries])
-            for column, (top, bottom) in zip(row, entries, strict=True):
-                numerators[index * width + column] = top * polynomials.divide(common, bottom)
-            denominators.append(common)
-            if not isinstance(common, int) and common not in divisors:
-                divisors.append(common)
-        return cls(dom, cod, numerators, denominators, tuple(divisors))
+        return cls(dom, cod, *polynomials.over_denominators(rows, size(cod), forms))
 
     @property
     def width(self) -> int:
@@ -137,6 +128,13 @@ class Table:
     def arbitrary(self) -> tuple[int, ...]:
         """The rows that any distribution could fill."""
         return tuple(row for row, bottom in enumerate(self.denominators) if bottom == 0)
+
+    @cached_property
+    def filled(self) -> Table:
+        """The table with parameters in its arbitrary rows, unless they are too many."""
+        if not self.arbitrary or self.conditional is None:
+            return self
+        return replace(self.conditional.filled, divisors=self.divisors, headings=self.headings)
 
     @cached_property
     def nonzero(self) -> tuple[Scalar, ...]:
@@ -162,21 +160,24 @@ class Table:
         """Raises `NoValue` if a row is arbitrary."""
         return tuple([self.row(row) for row in range(len(self.denominators))])
 
-    def differences(self, other: Table) -> Iterator[tuple[int, int]]:
-        """Each (row, column) whose entries are not the same rational function.
+    def differences(self, other: Table, skipped: Collection[int] = ()) -> Iterator[tuple[int, int]]:
+        """Each (row, column) whose entries are not the same rational function, but in `skipped`.
 
         Much faster than reading `rows`. After the last, raises `NoValue` if a row is arbitrary.
         """
         ring = polynomials.joined((self.ring, other.ring))
         for row, bottoms in enumerate(zip(self.denominators, other.denominators, strict=True)):
+            if row in skipped:
+                continue
             mine, theirs = (polynomials.into(ring, bottom) for bottom in bottoms)
             if ring is None and mine == theirs and self.weights(row) == other.weights(row):
                 continue
             for column, tops in enumerate(zip(self.weights(row), other.weights(row), strict=True)):
                 left, right = (polynomials.into(ring, top) for top in tops)
-                if polynomials.times(left, theirs) != polynomials.times(right, mine):
+                gap = polynomials.times(left, theirs) - polynomials.times(right, mine)
+                if gap != 0 and polynomials.absorbed([gap], ring)[0] != 0:
                     yield row, column
-        if self.arbitrary or other.arbitrary:
+        if any(row not in skipped for row in (*self.arbitrary, *other.arbitrary)):
             raise NoValue(ARBITRARY)
 
     def __getitem__(self, key: object) -> Any:
