@@ -137,7 +137,7 @@ def test_bodies(declaration, rows):
         ("show P(c = 1) in open", "input `c`"),
         ("show P(y = 1) in vague", "`unknown` has no body"),
         ("show P(y = 1 | do(x = 0, x = 1)) in line", "set twice"),
-        ("show normalise(zero ; copy ; id * P(x = 1 | x)) in line", "impossible"),
+        ("show P(y | x = 1) in do(line, x = zero)", "impossible"),
         ("show stationary(id[Sky])", "not unique"),
         ("show stationary(copy ; id * filter)", "can fail"),
         ("show invert(fair, noise)", "kernel comes first"),
@@ -204,8 +204,9 @@ def test_true_claims(document, claim):
         "fair ; invert(id[Bit], zero) == fair",
     ],
 )
-def test_no_verdict_rests_on_an_arbitrary_choice(document, claim):
-    assert document.prove(claim).truth == "unknown"
+def test_one_choice_of_an_arbitrary_row_refutes(document, claim):
+    verdict = document.prove(claim)
+    assert verdict.truth == "false" and "any(0 | 1) = " in verdict.reason
 
 
 def test_a_determined_row_still_refutes(document):

@@ -80,6 +80,10 @@ def is_choice(symbol: Scalar) -> bool:
     return symbol in _choices
 
 
+def choice_of(symbol: Scalar) -> Choice:
+    return _choices[symbol]
+
+
 def vanishing_part(formula: Scalar) -> Scalar:
     """A formula with the same zeros: the factors that may be 0, once each."""
     factors = sympy.Mul.make_args(to_sympy(formula))
@@ -105,7 +109,7 @@ class Instance(Substitution):
     def value(self, node: Scalar) -> Scalar:
         if isinstance(node, Fraction | int) or node not in _choices:
             return super().value(node)
-        choice = _choices[node]
+        choice = choice_of(node)
         weights = tuple(map(self.value, choice.joint.weights))
         if weights == choice.joint.weights:
             return node
@@ -127,11 +131,11 @@ def clashes(point: Point) -> Iterator[Clash]:
     """Why the point is no choice of arbitrary rows. It may leave some parameters open."""
     chosen: dict[Joint, list[Scalar]] = {}
     for symbol in filter(is_choice, point):
-        chosen.setdefault(_choices[symbol].joint, []).append(symbol)
+        chosen.setdefault(choice_of(symbol).joint, []).append(symbol)
     for ours, theirs in combinations(chosen, 2):
         if ours[:2] != theirs[:2] or len(ours.weights) != len(theirs.weights):
             continue
-        alike = {x: _symbol(_choices[x]._replace(joint=ours)) for x in chosen[theirs]}
+        alike = {x: _symbol(choice_of(x)._replace(joint=ours)) for x in chosen[theirs]}
         if all(point.get(twin, point[x]) == point[x] for x, twin in alike.items()):
             continue
         gaps = [to_sympy(x - y) for x, y in zip(ours.weights, theirs.weights, strict=True)]
