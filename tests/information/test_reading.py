@@ -9,6 +9,7 @@ from diagrammar.verdict import Truth
 DOC = diagrammar.loads("""
 space Bit = {0, 1}
 space X
+space R = real
 param a in [0, 1]
 param n in [2, 3]
 param order in [0, 5]
@@ -133,6 +134,7 @@ def test_a_range_end_may_be_the_counterexample(claim):
         "subs(sum(H(x | x = v), v in Bit), a = 1/2) == 0 in m",
         "sum(j * H(x), j in 1..2) >= H(x) in free",
         "H(y) + 1 > log(a) in m",
+        "D[chi2](normal(0, var = 1) || normal(1, var = 1)) == exp(1) - 1",
         "I(x; y) < 1 - log(a) given H(x) <= -log(a) in noisy",
         "D[renyi(order)](p ; k || q ; k) <= D[renyi(order)](p || q)",
         "D[renyi(a)](p || q) <= D(p || q)",
@@ -147,3 +149,18 @@ def test_true_claims_of_the_same_kinds(claim):
 def test_a_verdict_says_that_impossible_evidence_is_left_out():
     assert "where the evidence is possible" in DOC.prove("H(y | x = 1) >= 0 in m").reason
     assert "evidence" not in DOC.prove("H(y | x) >= 0 in m").reason
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["I(x; x | x = 1) == 0 given a == 0 in m", "H(x) <= 1 given a == 0 in condition(m, x = 1)"],
+)
+def test_givens_that_make_the_evidence_impossible_are_an_error(claim):
+    with pytest.raises(InputError, match="defined nowhere"):
+        DOC.prove(claim)
+
+
+def test_wires_that_are_run_together_get_a_hint():
+    with pytest.raises(InputError) as caught:
+        DOC.prove("H(xy) <= H(x) + H(y) in m")
+    assert "`x, y`" in caught.value.hint

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.diagrams.terms import STRUCTURAL
+from diagrammar.document.information.spelling import spelt_by
 from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import (
     Bracket,
@@ -114,5 +115,7 @@ def wires_of(model: Wiring, items: Iterable[Expr]) -> tuple[int, ...]:
             wires += model.named(wire_name(item))
         except InputError as error:
             error.at = item
+            if parts := spelt_by(value_spelling(item) or "", model.names):
+                error.hint = f"write `{', '.join(parts)}` for several wires"
             raise
     return tuple(wires)

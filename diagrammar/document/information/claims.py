@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,7 @@ from diagrammar.verdict import Truth, Verdict, unknown
 if TYPE_CHECKING:
     from diagrammar.document.context import Context
     from diagrammar.document.information.pursuit import Pursuit
+    from diagrammar.prover.information.problems import Problem
 
 
 def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
@@ -64,7 +66,7 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
                 raise
             return verdict
     if concrete:
-        _require_possible(reader, problem.shape.total)
+        _require_possible(reader, problem)
     if (verdict := pursuit().quickly(with_tables=True)) is not None:
         return verdict
     with suppress(LimitError):
@@ -78,12 +80,17 @@ def _has_evidence(measure: Measure, total: bool) -> bool:
     return bool(measure.wires and (after_bar or not total))
 
 
-def _require_possible(reader: Reader, total: bool) -> None:
-    """Computing a measure raises an `InputError` if its evidence is impossible."""
+def _require_possible(reader: Reader, problem: Problem) -> None:
+    """Raises an `InputError` if the evidence is impossible at all the parameters that are given."""
     for call, measure in reader.measures.items():
-        if _has_evidence(measure, total):
+        if _has_evidence(measure, problem.shape.total):
             with suppress(NoValue, LimitError):
                 reader.ctx.scalar(call)
+    if reader.ctx.conditions and problem.restrictions:
+        from diagrammar.prover.numbers.compare import compare
+
+        zero = Fraction(0)
+        compare(zero, "==", zero, nonzero=reader.ctx.conditions, given=problem.restrictions)
 
 
 def _by_values(ctx: Context, node: syntax.Comparison) -> Verdict | None:

@@ -14,6 +14,8 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
 from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.document.diagrams.terms import parallel_arrows
+from diagrammar.document.expressions import evaluate
 from diagrammar.document.information import arguments
 from diagrammar.document.information.calls import measure_calls
 from diagrammar.document.information.spelling import refuse_run_together
@@ -105,7 +107,7 @@ class Reader:
         if syntax.callee(call) != "D":
             if arguments.is_about_wires(ctx, call):
                 return []
-            terms = [ctx.diagram(call.arguments[0])]
+            terms = self._measured(call.arguments, generalise=False)
             if syntax.callee(call) == "I" and len(terms[0].cod) != 2:
                 raise Unreadable("`I` needs a diagram with 2 outputs")
         elif len(call.arguments) != 1 or not isinstance(sides := call.arguments[0], syntax.Versus):
@@ -113,13 +115,19 @@ class Reader:
         elif any(arguments.is_wire_side(ctx, side) for side in (sides.left, sides.right)):
             return []
         else:
-            terms = ctx.diagrams(sides.left, sides.right)
+            terms = self._measured([sides.left, sides.right], generalise=True)
         for box in (node.box for term in terms for node in term.wiring.nodes):
             if box.kind is Kind.BOX:
                 raise _no_law(box, call)
             if not box.kind.total:
                 raise Unreadable(f"`{box.name}` is partial, so this may not be a Markov kernel")
         return terms
+
+    def _measured(self, nodes: Sequence[syntax.Expr], generalise: bool) -> list[Term]:
+        values = [evaluate(self.ctx, node) for node in nodes]
+        if any(hasattr(value, "law") for value in values):
+            raise Unreadable("a distribution is measured outside a diagram")
+        return parallel_arrows(nodes, values, generalise)
 
     def _measure(self, call: syntax.Call) -> Measure:
         divergence, terms = divergence_of(self.ctx, call), self._terms[call]

@@ -19,13 +19,13 @@ def refuse_run_together(names: Mapping[str, syntax.Expr]) -> None:
     """Raises `InputError` for a name that the other names suggest is a list."""
     for name in sorted(names, key=len, reverse=True):
         others = [other for other in names if other != name]
-        if parts := _spelt_by(name, others) or _sharing_letters(name, others):
+        if parts := spelt_by(name, others) or _sharing_letters(name, others):
             listed = ", ".join(parts)
             hint = f"write `{listed}` for several variables, or give the one another name"
             raise InputError(f"`{name}` may be one name or `{listed}`", names[name], hint)
 
 
-def _spelt_by(name: str, others: Collection[str]) -> list[str]:
+def spelt_by(name: str, others: Collection[str]) -> list[str]:
     """The other names that make this one when they are joined, if some do."""
     spelt: dict[int, list[str]] = {0: []}
     for start in range(len(name)):
