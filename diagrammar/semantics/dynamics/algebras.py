@@ -121,11 +121,25 @@ class Balls(_Fractions):
         if operation is SELECT:
             test, then, otherwise = arguments
             return then if test == 1 else otherwise if test == 0 else arb.nan()
+        if not all(x.is_finite() for x in arguments):
+            return arb.nan()
         if operation in _RELATIONS:
             holds, fails = (relation(*arguments) for relation in _RELATIONS[operation])
             return arb(int(holds)) if holds or fails else arb.nan()
         value = (_ON_BALLS.get(operation) or getattr(arb, operation.__name__))(*arguments)
         return arb.nan() if operation in STEPS and not value.is_exact() else value
+
+
+class RememberingBalls(Balls):
+    """For many runs of a tape at one precision: each constant is enclosed once."""
+
+    def __init__(self) -> None:
+        self._balls: dict[Expr, arb] = {}
+
+    def number(self, constant: Expr) -> arb:
+        if (ball := self._balls.get(constant)) is None:
+            ball = self._balls[constant] = super().number(constant)
+        return ball
 
 
 FORMULAS, FRACTIONS, POLYNOMIALS, BALLS = Algebra(), _Fractions(), _Polynomials(), Balls()

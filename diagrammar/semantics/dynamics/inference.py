@@ -7,20 +7,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
-import numpy as np
 from flint import arb_mat, ctx
 
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import Rationals, inverse_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
-from diagrammar.semantics.dynamics import settling, stability
+from diagrammar.semantics.dynamics import searches, settling, stability
 from diagrammar.semantics.dynamics.algebras import BALLS, rational
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
+from diagrammar.semantics.dynamics.orbits import Lost, StillMoving
 from diagrammar.semantics.dynamics.roots import Root, enclosed
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 from diagrammar.semantics.scalars.enclosures import exact as exact_value
@@ -31,63 +31,75 @@ _HALVINGS = 12
 
 def picked_rate(clamped: Clamped, inputs: Vector, start: Vector) -> Expr:
     gradient = clamped.gradient(inputs)
-    return settling.safe_rate(gradient, start[: len(gradient.variables)], clamped.circuit.lag)
+    return searches.safe_rate(gradient, start[: len(gradient.variables)], clamped.circuit.lag)
 
 
-def minima(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector]) -> Rest:
-    """Where the free energy is flat, and where a slow descent from the start ends."""
+def _descent(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector]) -> tuple[Rest, bool]:
     gradient = clamped.gradient(inputs)
     start = () if gradient.affine else clamped.start(inputs, values)
     return settling.rest_of_descent(gradient, clamped.free, start[: len(gradient.variables)])
+
+
+def minima(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector]) -> Rest:
+    """Where the free energy is flat, and where a run from the start ends at a small rate."""
+    rest, proved = _descent(clamped, inputs, values)
+    if proved:
+        return rest
+    try:
+        return rest._replace(rate=arriving_rate(clamped, inputs, values, rest))
+    except NoValue as cause:
+        return rest._replace(reached=None, fault=str(cause))
 
 
 def stable_at(clamped: Clamped, inputs: Vector, rate: Expr, point: FixedPoint) -> bool | None:
     return settling.attracts(clamped.update(inputs, rate), point.root, clamped.lagging(inputs))
 
 
-def stable_rate(
-    clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], point: FixedPoint
+def arriving_rate(
+    clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rest: Rest
 ) -> Expr:
-    """A rate for a descent that has come to this point."""
-    rate = picked_rate(clamped, inputs, clamped.start(inputs, values))
-    for _ in range(_HALVINGS):
-        if stable_at(clamped, inputs, rate, point) is not False:
-            return rate
-        rate /= 2
-    raise NoValue("no stable rate was found")
+    """A round rate at which the run provably ends where the descent does."""
+    assert rest.reached
+    start, lagging = clamped.start(inputs, values), clamped.lagging(inputs)
+    first, fault = picked_rate(clamped, inputs, start), "no rate was proved to be stable"
+    for rate in (first / 2**halvings for halvings in range(_HALVINGS)):
+        if not stable_at(clamped, inputs, rate, rest.reached):
+            continue
+        update = clamped.update(inputs, rate)
+        try:
+            if update.affine or settling.arrival(update, start, rest.points, lagging) is rest.reached:
+                return rate
+            fault = "where the run ends depends on the rate"
+        except StillMoving as slow:
+            raise NoValue(f"at the rate {rate}, {slow}") from None
+        except Lost as lost:
+            fault = str(lost)
+    raise NoValue(fault)
 
 
-def settle(
-    clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rate: Expr
-) -> tuple[Rest, Expr]:
-    """With the rate that was used, which stays `RATE` if any small one will do."""
+def settle(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rate: Expr) -> Rest:
+    """`rate` is `RATE` if any small one will do."""
     if not clamped.circuit.descends:
-        start = clamped.start(inputs, values)
-        tried = picked_rate(clamped, inputs, start) if rate is RATE else rate
-        for attempt in range(4 if rate is RATE else 1):
-            used = tried / 2**attempt
-            rest = settling.rest_of_update(clamped.update(inputs, used), clamped.states, start)
-            if rest.reached:
-                break
-        return rest, used
-    rest = minima(clamped, inputs, values)
+        if rate is RATE:
+            raise NoValue("with transitions, the fixed point moves with the rate: add `rate = …`")
+        update, start = clamped.update(inputs, rate), clamped.start(inputs, values)
+        return settling.rest_of_update(update, clamped.states, start)._replace(rate=rate)
     if rate is RATE:
-        return rest, rate
+        return minima(clamped, inputs, values)
+    rest, update = _descent(clamped, inputs, values)[0], clamped.update(inputs, rate)
     points = [replace(x, stable=stable_at(clamped, inputs, rate, x)) for x in rest.points]
-    attracting = [point for point in points if point.stable is not False]
-    fault = f"the rate {rate} is too large: leave it out, or see `critical_rate`"
-    update = clamped.update(inputs, rate)
-    if attracting and not clamped.gradient(inputs).affine:
-        start, flow = clamped.start(inputs, values), partial(settling.iterate, update)
-        with np.errstate(all="ignore"):
-            end, edge = settling.run_from(start, flow, settling.residual_of(update))
-        end = end[: len(points[0].root.found)]
-        nearest = None if edge else settling.nearest(end, points)
-        attracting = [x for x in attracting if x is nearest and settling.arrived(end, x)]
-        fault = edge or f"the run from the start does not arrive at the rate {rate}: leave it out"
-    reached = attracting[0] if attracting else None
-    fault = "" if reached else rest.fault or fault
-    return Rest(points, reached, fault, rest.complete, update), rate
+    rest = rest._replace(points=points, reached=None, update=update, rate=rate)
+    if all(point.stable is False for point in points):
+        fault = f"the rate {rate} is too large: leave it out, or see `critical_rate`"
+        return rest._replace(fault=rest.fault or fault)
+    if update.affine:
+        return rest._replace(reached=points[0])
+    try:
+        start = clamped.start(inputs, values)
+        reached = settling.arrival(update, start, points, clamped.lagging(inputs))
+    except Lost as lost:
+        return rest._replace(fault=f"at the rate {rate}, {lost}")
+    return rest._replace(reached=reached, fault="")
 
 
 def is_lowest(clamped: Clamped, inputs: Vector, point: FixedPoint, rest: Rest) -> bool:

@@ -7,7 +7,7 @@ shows that the map has no zero, or is monotone and changes sign.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
@@ -26,6 +26,7 @@ from diagrammar.semantics.dynamics.stability import BITS
 from diagrammar.semantics.scalars.intervals import enclose
 
 PARTS = 3_000
+_TESTED_PARTS = 200
 _FORMULA_SLOTS = 80
 _REACHES = (4, 32, 1 << 10, 1 << 16)
 # Off centre, so that no cut falls on a round zero.
@@ -121,6 +122,19 @@ def _in_bracket(residual: Map, low: float, high: float) -> Root | None:
         left, right = (middle, right) if sign == first else (left, middle)
     root = certified(residual, np.array([middle]))
     return root if root and low < root.found[0] < high else None
+
+
+def throughout(test: Callable[[arb], bool], one: arb, other: arb) -> bool:
+    """Whether the interval between two balls can be cut into parts that each pass the test."""
+    parts = [(min(one.lower(), other.lower()), max(one.upper(), other.upper()))]
+    for _ in range(_TESTED_PARTS):
+        low, high = parts.pop()
+        if not test(low.union(high)):
+            cut = (low + _CUT * (high - low)).mid()
+            parts += [(low, cut), (cut, high)]
+        if not parts:
+            return True
+    return False
 
 
 def signs_between(residual: Map, roots: Sequence[Root]) -> list[int]:

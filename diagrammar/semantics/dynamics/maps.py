@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
@@ -11,12 +11,14 @@ from typing import Any
 
 import numpy as np
 import sympy
+from flint import arb, arb_mat
 
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
 from diagrammar.semantics.dynamics.algebras import (
     FORMULAS,
     FRACTIONS,
     Algebra,
+    Balls,
     Irrational,
     rational,
 )
@@ -62,6 +64,24 @@ class Map:
             gradients[slot] = {column: algebra.total(parts) for column, parts in terms.items()}
         rows = (gradients.get(slot, {}) for slot in self.results)
         return [[row.get(column, zero) for column in range(len(self.variables))] for row in rows]
+
+    def slope_on(self, box: Sequence[arb], algebra: Balls) -> arb_mat | None:
+        """The Jacobians in a box. None unless the map is defined there, with no jump or kink."""
+        if not all(value.is_finite() for value in self.values(box, algebra)):
+            return None
+        slope = arb_mat(self.jacobian(box, algebra))
+        return slope if all(entry.is_finite() for entry in slope.entries()) else None
+
+    @cached_property
+    def operations(self) -> int:
+        """About how many one evaluation takes."""
+        return sum(1 + len(self.tape.instructions[slot].arguments) for slot in self._order)
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Maps with one key are the same function."""
+        steps = tuple((x, self.tape.instructions[x], self.given.get(x)) for x in self._order)
+        return steps, self.variables, self.results
 
     def exactly(self, point: Sequence[Expr]) -> list[Expr]:
         """`values`, through fractions where they will do."""

@@ -5,7 +5,7 @@ Krawczyk's test: if `x − C r(x) + (1 − C r′(X))(X − x)` lies inside the 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -20,12 +20,12 @@ from diagrammar.display import tex_text
 from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
-from diagrammar.semantics.continuous.variables import ZERO
+from diagrammar.semantics.continuous.variables import ZERO, Expr
 from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational, rational
 from diagrammar.semantics.dynamics.arrays import Array
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.stability import BITS, identity, midpoints
-from diagrammar.semantics.scalars.enclosures import Enclosed
+from diagrammar.semantics.scalars.enclosures import Enclosed, exact
 from diagrammar.semantics.scalars.values import to_sympy
 
 _PLAIN_DENOMINATOR = 10_000
@@ -58,8 +58,10 @@ class Root:
     def point(self, names: Sequence[str]) -> Vector:
         if self.exact is not None:
             return self.exact
+        box = tuple((exact(x.mid()), exact(x.rad())) for x in self.found)
+        key = frozenset([(self.residual.key, box)])  # A set is hashed only once.
         return tuple(
-            enclosed(f"{name}*", partial(self._coordinate, place))
+            enclosed(f"{name}*", partial(self._coordinate, place), (key, place))
             for place, name in enumerate(names)
         )
 
@@ -67,8 +69,8 @@ class Root:
         return (self.found if bits <= 64 else self.balls)[place]
 
 
-def enclosed(name: str, refine: Any) -> Any:
-    return Enclosed(name, tex_text(name), refine, max_bits=BITS - 64)
+def enclosed(name: str, refine: Callable[[int], arb], key: Hashable = None) -> Expr:
+    return Enclosed(name, tex_text(name), refine, max_bits=BITS - 64, key=key)
 
 
 def solve_affine(residual: Map) -> Root | None:

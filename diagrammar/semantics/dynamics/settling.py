@@ -1,18 +1,15 @@
 """Where a real, deterministic system comes to rest under constant inputs.
 
-On the line all fixed points are isolated. Otherwise floating point runs it, and looks for others.
-Each one, and whether it attracts, is then certified. A circuit that descends its free energy has
-the same fixed points at every rate.
+On the line all fixed points are isolated. Otherwise floating point looks for them, and each is then
+certified. A run arrives only by proof: it is followed with error bounds until it is in a basin.
 """
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,26 +19,25 @@ from flint import arb, arb_mat, ctx, fmpq_mat
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.pieces import inside
+from diagrammar.semantics.continuous.pieces import Condition, inside
 from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width
-from diagrammar.semantics.dynamics import lines, stability
+from diagrammar.semantics.dynamics import lines, orbits, searches, stability
 from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational
-from diagrammar.semantics.dynamics.arrays import Array, as_float
+from diagrammar.semantics.dynamics.arrays import Array
+from diagrammar.semantics.dynamics.basins import Basin, monotone_limit
 from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.orbits import Box, Lost, StillMoving
 from diagrammar.semantics.dynamics.roots import Root, certified, newton, solve_affine
 from diagrammar.semantics.dynamics.systems import Ports, coordinate_names
 from diagrammar.semantics.scalars.operations import SIGNS
-from diagrammar.semantics.scalars.values import to_sympy
 
 CERTIFIED_UNITS = 250
 LINEAR_UNITS = 1_200
-STEPS = 5_000
-STARTS = 24
-_SEARCH_STEPS = 400
-_SEARCHED_UNITS = 8
+_PATIENCE = 5_000
 _EXACT_UNITS = 60
-_NUDGE = 1e-11
+_NO_POINT = "there is no fixed point"
 _STUCK = "the run stays at a fixed point that is not stable"
+_OUTSIDE = "the run leaves its space"
 _EDGE = "the start is on or very near the edge between runs that end differently"
 
 
@@ -57,20 +53,27 @@ class FixedPoint:
     def point(self) -> Vector:
         return self.root.point(coordinate_names(self.ports))
 
-    def in_range(self) -> bool:
+    @property
+    def bounds(self) -> list[Condition]:
+        """What it must meet to lie in its spaces."""
         spaces = [space for _, space in self.ports for _ in range(width(space))]
-        return all(
-            signs(gap) & SIGNS[relation]
+        return [
+            condition
             for x, space in zip(self.point, spaces, strict=True)
             if isinstance(space, RealSpace)
-            for gap, relation in inside(x, space.range)
-        )
+            for condition in inside(x, space.range)
+        ]
+
+    def in_range(self) -> bool:
+        return all(signs(gap) & SIGNS[relation] for gap, relation in self.bounds)
 
 
 class Rest(NamedTuple):
     """`reached` is where the run from the start ends. `fault` says why it ends nowhere.
 
-    `complete` says that there is certainly no other fixed point.
+    `complete` says that there is certainly no other fixed point. A linear system whose stability is
+    undecided, as it is with parameters, reaches its fixed point only if `update` is proved stable.
+    `rate` is the one that a circuit's run was proved at.
     """
 
     points: Sequence[FixedPoint]
@@ -78,6 +81,7 @@ class Rest(NamedTuple):
     fault: str = ""
     complete: bool = False
     update: Map | None = None
+    rate: Expr | None = None
 
 
 def rational_jacobian(function: Map, point: Vector | None) -> Any:
@@ -135,170 +139,179 @@ def residual_of(update: Map) -> Map:
     return replace(update, results=tuple(gaps))
 
 
+class _Census:
+    """The zeros of a nonlinear map that are certified so far, in or out of their spaces."""
+
+    def __init__(self, residual: Map, ports: Ports, stable: Callable[[Root], bool | None]) -> None:
+        self._residual, self._ports, self._stable = residual, ports, stable
+        roots, self.complete = lines.zeros(residual) if len(residual.variables) == 1 else ((), False)
+        self.found = [FixedPoint(root, ports, stable(root)) for root in roots]
+
+    @property
+    def points(self) -> list[FixedPoint]:
+        points = filter(FixedPoint.in_range, self.found)
+        return [*points] if self.complete else sorted(points, key=lambda x: tuple(x.root.near))
+
+    def search(self, flow: searches.Flow, start: Vector) -> FixedPoint | None:
+        """Returns the one that the run from the start seems to approach."""
+        with np.errstate(all="ignore"):
+            likely = self._near(searches.end_of(flow, start))
+            for guess in searches.guesses(flow, start):
+                self._near(guess)
+        return likely
+
+    def _near(self, guess: Array) -> FixedPoint | None:
+        if (near := newton(self._residual, guess)) is None:
+            return None
+        for point in self.found:
+            if np.allclose(near, point.root.near, 1e-9, 1e-12):
+                return point
+        root = certified(self._residual, near)
+        return root and self.add(root)
+
+    def add(self, root: Root) -> FixedPoint:
+        for point in self.found:
+            if all(map(arb.overlaps, root.found, point.root.found)):
+                return point
+        self.found.append(FixedPoint(root, self._ports, self._stable(root)))
+        return self.found[-1]
+
+
 def rest_of_update(update: Map, ports: Ports, start: Vector) -> Rest:
-    residual = residual_of(update)
-    return _rest(residual, ports, start, partial(attracts, update), update)._replace(update=update)
+    residual, stable = residual_of(update), partial(attracts, update)
+    _check_size(residual)
+    if residual.affine:
+        return _linear(residual, ports, stable)._replace(update=update)
+    census = _Census(residual, ports, stable)
+    if census.complete and not census.found:
+        return Rest((), None, _NO_POINT, True, update)
+    if not census.complete:
+        census.search(partial(searches.iterate, update), start)
+    later, period = orbits.exact_run(update, start)
+    try:
+        if period == 1:
+            with ctx.workprec(stability.BITS):
+                root = Root(residual, later, found=[*map(BALLS.number, later)])
+            # The run is here exactly, whatever is known of the points around.
+            reached = census.add(root)
+            if reached.root.exact != later:
+                census.found.remove(reached)
+                census.found.append(reached := FixedPoint(root, ports, stable(root)))
+        else:
+            line = [point.root for point in census.found] if census.complete else ()
+            reached = _arrival(update, later, period, census.found, None, line)
+        fault = _STUCK if reached.stable is False else "" if reached.in_range() else _OUTSIDE
+    except Lost as lost:
+        return Rest(census.points, None, str(lost), census.complete, update)
+    return Rest(census.points, None if fault else reached, fault, census.complete, update)
 
 
-def rest_of_descent(gradient: Map, ports: Ports, start: Vector) -> Rest:
-    return _rest(gradient, ports, start, partial(is_minimum, gradient))
+def rest_of_descent(gradient: Map, ports: Ports, start: Vector) -> tuple[Rest, bool]:
+    """Where a slow descent ends, and whether that is proved. If not, `arrival` must confirm it."""
+    _check_size(gradient)
+    stable = partial(is_minimum, gradient)
+    if gradient.affine:
+        return _linear(gradient, ports, stable), True
+    census = _Census(gradient, ports, stable)
+    if census.complete:
+        return _slide(gradient, ports, start[0], [point.root for point in census.found]), True
+    likely = census.search(partial(searches.descend, gradient), start)
+    if likely and likely.stable and likely.in_range():
+        return Rest(census.points, likely), False
+    fault = "the descent leads to no minimum that can be certified"
+    return Rest(census.points, None, fault), True
 
 
-def _rest(
-    residual: Map,
-    ports: Ports,
-    start: Vector,
-    stable: Callable[[Root], bool | None],
-    update: Map | None = None,
-) -> Rest:
-    """Without an `update` to iterate, the residual is a gradient to descend."""
+def _check_size(residual: Map) -> None:
     size, limit = len(residual.variables), LINEAR_UNITS if residual.affine else CERTIFIED_UNITS
     if size > limit:
         kind = "linear" if residual.affine else "nonlinear"
         message = f"a {kind} fixed point of {size:,} numbers passes the limit of {limit:,}"
         raise LimitError(message, hint="`simulate` has no such limit")
-    if residual.affine:
-        root = solve_affine(residual)
-        point = FixedPoint(root, ports, stable(root)) if root else None
-        if point is None or not point.in_range():
-            return Rest((), None, "there is no fixed point", True)
-        if point.stable is False:
-            return Rest([point], None, "the one fixed point is not stable", True)
-        return Rest([point], point, "", True)
-    known, complete = lines.zeros(residual) if size == 1 else ((), False)
-    if complete and not known:
-        return Rest((), None, "there is no fixed point", True)
-    if complete and not update:
-        return _slide(residual, ports, start[0], known)
-    flow = partial(iterate, update) if update else partial(descend, residual)
-    found = [FixedPoint(root, ports, stable(root)) for root in known]
-    first = np.array([*map(as_float, start)])
-    scatter = np.random.default_rng(0).standard_normal((size, STARTS))
-    scatter *= np.geomspace(0.1, 30, STARTS) * (1 + abs(first))[:, None]
-    starts = np.column_stack([-first, 0 * first, first[:, None] + scatter])
 
-    def fixed_near(guess: Array) -> FixedPoint | None:
-        if (near := newton(residual, guess)) is None:
-            return None
-        if (point := nearest(near, found)) and np.allclose(near, point.root.near, 1e-7, 1e-9):
-            return point
-        if (root := certified(residual, near)) is None:
-            return None
-        if not (point and all(map(arb.overlaps, root.found, point.root.found))):
-            found.append(point := FixedPoint(root, ports, stable(root)))
-        return point
 
-    with np.errstate(all="ignore"):
-        end, fault = run_from(start, flow, residual)
-        reached = None if fault else fixed_near(end)
-        if not complete:
-            ends = flow(starts, _SEARCH_STEPS)
-            distinct = np.unique(ends[:, np.isfinite(ends).all(0)].round(4), axis=1)
-            for guess in [*distinct.T, *(starts.T if size <= _SEARCHED_UNITS else ())]:
-                fixed_near(guess)
-        points = sorted(filter(FixedPoint.in_range, found), key=lambda x: tuple(x.root.near))
-        if reached and reached is nearest(end, points) and arrived(end, reached, not update):
-            if reached.stable is not False:
-                return Rest(points, reached, "", complete)
-            fault = _STUCK * arrived(end, reached)
-        return Rest(points, None, fault or _fault(residual, end[:, None]), complete)
+def _linear(residual: Map, ports: Ports, stable: Callable[[Root], bool | None]) -> Rest:
+    root = solve_affine(residual)
+    point = FixedPoint(root, ports, stable(root)) if root else None
+    if point is None or not point.in_range():
+        return Rest((), None, _NO_POINT, True)
+    if point.stable is False:
+        return Rest([point], None, "the one fixed point is not stable", True)
+    return Rest([point], point, "", True)
 
 
 def _slide(gradient: Map, ports: Ports, start: Expr, roots: Sequence[Root]) -> Rest:
     """A slow descent on the line ends at the next zero downhill."""
+    if not roots:
+        return Rest((), None, _NO_POINT, True)
     between = lines.signs_between(gradient, roots)
     points = [
         FixedPoint(root, ports, (before < 0 < after) if before and after else None)
         for root, (before, after) in zip(roots, pairwise(between), strict=True)
     ]
+
+    def defined(part: arb) -> bool:
+        return bool(gradient.values([part], BALLS)[0].is_finite())
+
     with ctx.workprec(stability.BITS):
         here = BALLS.number(start)
         at = sum(root.balls[0] < here for root in roots)
         moves = at == len(roots) or here < roots[at].balls[0]
-    fault = ""
-    if not (between[at] if moves else roots[at].exact == (start,)):
-        fault = _EDGE
-    elif not 0 <= (at := at - (moves and between[at] > 0)) < len(points):
-        fault = "the run grows without bound"
-    elif not points[at].in_range():
-        fault = "the run leaves its space"
-    elif points[at].stable is False:
-        fault = _STUCK
+        fault = ""
+        if not (between[at] if moves else roots[at].exact == (start,)):
+            fault = _EDGE
+        elif not 0 <= (at := at - (moves and between[at] > 0)) < len(points):
+            fault = "the run grows without bound"
+        elif not points[at].in_range():
+            fault = _OUTSIDE
+        elif not points[at].stable:
+            fault = _STUCK
+        elif not lines.throughout(defined, here, roots[at].balls[0]):
+            fault = "the run may leave its formulas' domain"
     return Rest([x for x in points if x.in_range()], None if fault else points[at], fault, True)
 
 
-def run_from(
-    start: Vector, flow: Callable[[Array, int], Array], residual: Map
-) -> tuple[Array, str]:
-    """Where a run ends, or a fault if rounding could have chosen that for it."""
-    first = np.array([*map(as_float, start)])
-    with suppress(Irrational):
-        if not any(residual.values([*map(FRACTIONS.number, start)], FRACTIONS)):
-            return first, ""
-    nudge = _NUDGE * np.random.default_rng(0).standard_normal(len(first)) * (1e-3 + abs(first))
-    end, *others = flow(np.column_stack([first, first + nudge, first - nudge]), STEPS).T
-    resting = abs(residual.floats(end[:, None])).max() < 1e-4
-    apart = any(not np.isnan(x).any() and not np.allclose(x, end, 1e-3, 1e-6) for x in others)
-    return end, _EDGE if resting and apart else ""
+def arrival(update: Map, start: Vector, points: Sequence[FixedPoint], extend: Map) -> FixedPoint:
+    """The one whose image under `extend` the run provably converges to. Raises `Lost` if none."""
+    return _arrival(update, *orbits.exact_run(update, start), points, extend)
 
 
-def nearest(end: Array, points: Sequence[FixedPoint]) -> FixedPoint | None:
-    return min(points, key=lambda x: abs(end - x.root.near).max(), default=None)
-
-
-def arrived(end: Array, point: FixedPoint, slowly: bool = False) -> bool:
-    """Whether a run has ended at this point. An ill-conditioned descent may be on its way."""
-    near = 0.3 if slowly else 0.02
-    return np.allclose(end, point.root.near, rtol=near, atol=near)
-
-
-def _fault(residual: Map, end: Array) -> str:
-    if not (abs(end) < 1e100).all():
-        return "the run grows without bound, or leaves its formulas' domain"
-    if abs(residual.floats(end)).max() < 1e-4:
-        return "the run slows down at a point that is flat or has a kink, and cannot be certified"
-    return f"the run is still moving after {STEPS:,} steps"
-
-
-def iterate(update: Map, points: Array, steps: int = STEPS) -> Array:
-    for _ in range(steps):
-        before, points = points, update.floats(points)
-        if not (abs(points - before) > 1e-10).any():
+def _arrival(
+    update: Map,
+    start: Vector,
+    period: int | None,
+    points: Sequence[FixedPoint],
+    extend: Map | None,
+    line: Sequence[Root] = (),
+) -> FixedPoint:
+    """`line` has every fixed point, if the state is one number and they are known."""
+    if period and period > 1:
+        raise Lost(f"the run goes round a cycle of {period} states")
+    with ctx.workprec(stability.BITS):
+        centres = {
+            point: extend.values(point.root.balls, BALLS) if extend else point.root.balls
+            for point in points
+            if point.stable is not False
+        }
+    if not centres:
+        raise Lost("none that was found is stable" if points else "none could be certified")
+    basin_of = cache(lambda point: Basin(update, centres[point]))
+    tried: dict[FixedPoint, arb] = {}
+    progress = 0
+    for time, box in orbits.enclosures(update, start):
+        point = min(centres, key=lambda point: _gap(box, centres[point]))
+        radius = basin_of(point).distance(box)
+        # A proof costs many steps, so it is tried again only from much nearer.
+        if point not in tried or 2 * radius < tried[point]:
+            tried[point], progress = radius, time
+            if basin_of(point).contracts_within(radius):
+                return point
+            if line and (limit := monotone_limit(update, box[0], line)):
+                return next(point for point in points if point.root is limit)
+        if time > _PATIENCE + 2 * progress:
             break
-    return points
+    raise StillMoving(time)
 
 
-def descend(gradient: Map, points: Array, steps: int) -> Array:
-    """Steepest descent, with each run's steps short enough that its slope changes little."""
-    slopes, rates = gradient.floats(points), np.full(points.shape[1], 1e-3)
-    for _ in range(steps):
-        sizes = np.linalg.norm(slopes, axis=0)
-        # A run that has come to a kink has a slope, but no step that is short enough.
-        if not ((sizes > 1e-8) & (rates > 1e-15)).any():
-            break
-        moved = points - rates * slopes
-        after = gradient.floats(moved)
-        short = np.linalg.norm(after - slopes, axis=0) <= 0.8 * sizes
-        points, slopes = np.where(short, moved, points), np.where(short, after, slopes)
-        rates = np.minimum(rates * np.where(short, 1.3, 0.5), 1e12)
-    return points
-
-
-def safe_rate(gradient: Map, start: Vector, lag: bool) -> Expr:
-    """A round number, at most half the critical rate at either end of the descent."""
-    with np.errstate(all="ignore"):
-        first = np.array([[as_float(x)] for x in start])
-        points = first if gradient.affine else np.hstack([first, descend(gradient, first, 60)])
-        direction, slopes = (
-            np.random.default_rng(0).standard_normal(points.shape),
-            gradient.floats(points),
-        )
-        for _ in range(25):
-            direction /= np.linalg.norm(direction, axis=0) + 1e-300
-            direction = (gradient.floats(points + 1e-6 * direction) - slopes) * 1e6
-        largest = np.nan_to_num(np.linalg.norm(direction, axis=0), posinf=1e300).max()
-    # At a flat point, the curvature says nothing of the rates that suit the points around it.
-    flat = largest < 1e-9 and not gradient.affine
-    bound = 1.001 / (100 if flat else max(largest, 1e-12)) / (1 + lag)
-    power = Fraction(10) ** math.floor(math.log10(bound))
-    return to_sympy(next((m * power for m in (5, 2) if m * power <= bound), power))
+def _gap(box: Box, centre: Box) -> arb:
+    return max(abs(x - c).mid() for x, c in zip(box, centre, strict=True))

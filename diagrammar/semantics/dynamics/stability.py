@@ -46,6 +46,19 @@ def attracts(jacobian: Any) -> bool | None:
     return None
 
 
+def contraction_slack(matrix: arb_mat) -> arb:
+    """A lower bound on `1 − ‖M‖`, from `‖M‖²ᵏ ≤ tr (MᵀM)ᵏ`. It is 0 if that shows nothing."""
+    power = matrix.transpose() * matrix
+    for squarings in range(_SQUARINGS):
+        # The bound is at most n times too large, so by here it has half of the true slack.
+        if (trace := power.trace().upper()) * matrix.nrows() < 1:
+            return 1 - (trace ** (arb(1) / 2 ** (squarings + 1))).upper()
+        if not trace < 1e30:
+            break
+        power *= power
+    return arb(0)
+
+
 def marginal(jacobian: Any) -> bool:
     """Whether a rational matrix has eigenvalues z and 1/z, so that one is not inside the circle."""
     polynomial = jacobian.charpoly()
@@ -118,7 +131,7 @@ def _continued(still: Any, whole: Any, enough: Any) -> Any:
         if below - low < 1e-10 * below:
             break
         further = low + share * (below - low)
-        form = _lyapunov(rest + further * slope)
+        form = arb_mat(lyapunov_form(rest + further * slope).tolist())
         if all(positive_definite(form - m.transpose() * form * m) for m in (at(low), at(further))):
             low, share = further, min(2 * share, 0.9)
         else:
@@ -126,12 +139,13 @@ def _continued(still: Any, whole: Any, enough: Any) -> Any:
     return arb(low).union(arb(high))
 
 
-def _lyapunov(matrix: Array) -> Any:
+def lyapunov_form(matrix: Array) -> Array:
+    """A guess at a symmetric P for which `P − MᵀPM` is positive definite."""
     form = np.eye(len(matrix))
     with np.errstate(all="ignore"):
         for _ in range(45):
             form, matrix = form + matrix.T @ form @ matrix, matrix @ matrix
-        return arb_mat(np.nan_to_num(form + form.T).tolist())
+        return np.nan_to_num(form + form.T)
 
 
 def positive_definite(matrix: Any) -> bool:
