@@ -178,10 +178,12 @@ def test_every_fixed_point_on_the_line_is_found():
     assert settled.complete and len(settled.places) == (slope[1:] != slope[:-1]).sum()
 
 
-@pytest.mark.parametrize("start", ["1/3", "1/3 + 1e-30", "1/3 - 1e-30"])
-def test_rounding_does_not_choose_a_fixed_point(start):
+@pytest.mark.parametrize(
+    ("start", "truth"), [("1/3", "unknown"), ("1/3 + 1e-30", "true"), ("1/3 - 1e-30", "false")]
+)
+def test_rounding_does_not_choose_a_fixed_point(start, truth):
     source = f"system s {{ x : real = {start}\n x' = x - (x - 1/3)*x*(x - 1) }}"
-    assert diagrammar.loads(source).prove("settle(s).x == 1").truth == "unknown"
+    assert diagrammar.loads(source).prove("settle(s).x == 1").truth == truth
 
 
 def test_a_point_that_is_no_root_is_not_certified(document):

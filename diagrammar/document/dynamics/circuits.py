@@ -1,28 +1,26 @@
-"""`circuit(m)`, with its free energy, its critical rate and its recognition model."""
+"""`circuit(m)`, with its free energy, its critical rate, its recognition model and the way back."""
 
 from __future__ import annotations
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Scalar, Space
 from diagrammar.diagrams.terms import Generator, Term, Wired
-from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.document.arguments import split_arguments
 from diagrammar.document.context import Context
 from diagrammar.document.diagrams.boxes import body_of
 from diagrammar.document.dynamics import rest
 from diagrammar.document.dynamics.settings import Settings, named_in, rate_in, table_in
-from diagrammar.document.dynamics.values import Dynamic, circuit_in, name_of
-from diagrammar.errors import InputError, LimitError
+from diagrammar.document.dynamics.values import Dynamic, circuit_in, name_of, subject
+from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.semantics.continuous.chains import Power
+from diagrammar.prover.dynamics import recovery
 from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.variables import signs
 from diagrammar.semantics.dynamics import circuits, clamped, inference
-from diagrammar.semantics.dynamics.equations import symbols_for
+from diagrammar.semantics.dynamics.equations import inner_wires, symbols_for
 from diagrammar.semantics.dynamics.systems import spaces_of, stateless
 from diagrammar.semantics.scalars.values import from_sympy
-
-LEVELS = 100_000
 
 _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
@@ -32,7 +30,7 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
     rate = rate_in(ctx, named["rate"]) if "rate" in named else circuits.RATE
     if (lag := _ANSWERS.get(named["lag"].text if "lag" in named else "no")) is None:
         raise InputError("`lag` is yes or no", named["lag"])
-    term = Wired(_written_out(ctx.diagram(node).wiring))
+    term = Wired(circuits.written_out(ctx.diagram(node).wiring))
     made = circuits.circuit(name_of(call), term, rate, lag)
     if "transitions" in named:
         written = table_in(named["transitions"], [*made.wires], "unit", "`{x: fun x. x/2}`")
@@ -44,30 +42,6 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
     volumes = (level.determinant for _, level, units in made.levels if units)
     ctx.conditions += [volume for volume in volumes if 0 in signs(volume)]
     return Dynamic(made)
-
-
-def _written_out(wiring: Wiring) -> Wiring:
-    """With each long power, which is one kernel, as `k ; k ; …` again."""
-    if not any(isinstance(node.box.body, Power) for node in wiring.nodes):
-        return wiring
-    builder = WiringBuilder(wiring.spaces_of(wiring.inputs))
-    here = dict(zip(wiring.inputs, builder.inputs, strict=True))
-    for box, read, written in wiring.nodes:
-        wires = tuple(here[wire] for wire in read)
-        if not isinstance(box.body, Power):
-            wires = builder.add(box, wires)
-        elif box.body.steps is None:
-            hint = "to keep its levels, take a whole power, after any `subs`"
-            raise InputError(f"`{box.name}` has been merged into one kernel", hint=hint)
-        else:
-            step, times = _written_out(box.body.steps[0]), box.body.steps[1]
-            if len(builder.nodes) + times * max(len(step.nodes), 1) > LEVELS:
-                raise LimitError(f"the power passes a circuit's limit of {LEVELS:,} levels")
-            for _ in range(times):
-                wires = builder.splice(step, wires)
-        here.update(zip(written, wires, strict=True))
-    names = {name: tuple(here[wire] for wire in wires) for name, wires in wiring.names.items()}
-    return builder.finish(tuple(here[wire] for wire in wiring.outputs), names)
 
 
 def _transition(ctx: Context, node: syntax.Expr, space: Space) -> Term:
@@ -130,3 +104,18 @@ def recognition(ctx: Context, call: syntax.Call) -> Term:
     return Wired(
         builder.finish(wires, {p.name: (w,) for p, w in zip(own.free, wires, strict=True)})
     )
+
+
+def model(ctx: Context, call: syntax.Call) -> Term:
+    (node,), named = split_arguments(call, 1, 1, ("errors",))
+    body = subject(ctx, node)
+    if isinstance(body, circuits.Circuit):
+        if named:
+            raise InputError("a circuit knows its error units", named["errors"], "leave them out")
+        return recovery.model_of(body)
+    errors = None
+    if listed := named.get("errors"):
+        known = [*inner_wires(body), *(port.name for port in body.states)]
+        items = listed.items if isinstance(listed, syntax.Bracket | syntax.Braces) else [listed]
+        errors = [named_in(item, known, "wire or state") for item in items]
+    return recovery.hierarchy(body, errors, ctx.conditions)

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
-
-import sympy
 
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.display import Display, Pictured
@@ -17,21 +15,22 @@ from diagrammar.document.dynamics.settings import Settings, missing
 from diagrammar.document.equations.claims import conditions_of
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
+from diagrammar.prover.dynamics import stability
+from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import ZERO, Expr
+from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics import inference, settling, steady
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 from diagrammar.semantics.dynamics.systems import Ports, by_port, coordinate_names, stateless
-from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.scalars.domains import require
 from diagrammar.semantics.scalars.values import from_sympy
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unknown
 
 _LISTED = 4
 _SHOWN = 8
-_SYMBOLIC_STATES = 4
 _KINDS = {True: "stable", False: "not stable", None: "stability not decided"}
 
 
@@ -95,25 +94,21 @@ class Settled(Pictured):
 
 
 def settle(ctx: Context, call: syntax.Call) -> Settled:
-    result = settled(Settings(ctx, call, "start", "rate"))
-    formulas = (x for x in result.chosen or () if not isinstance(x, str) and x.free_symbols)
-    ctx.conditions += [bottom for x in formulas if (bottom := sympy.denom(x)).free_symbols]
-    return result
+    return settled(Settings(ctx, call, "start", "rate"))
 
 
 def settled(settings: Settings) -> Settled:
     own = settings.subject
     if not isinstance(own, Clamped):
-        return _finite(settings) if own.finite else _answer(settings, _of_system(settings), True)
-    _check_free(own)
-    inputs, start = settings.flat_inputs, settings.start
-    rest, used = inference.settle(own, inputs, start, settings.rate)
+        return _finite(settings) if own.finite else _answer(settings, _rest(settings), True)
+    rest = _rest(settings)
 
     def rate() -> Expr:
-        assert rest.reached
-        return inference.stable_rate(own, inputs, start, rest.reached) if used is RATE else used
+        if rest.rate is not None:
+            return rest.rate
+        return inference.arriving_rate(own, settings.flat_inputs, settings.start, rest)
 
-    return _answer(settings, rest, bool(start), rate)
+    return _answer(settings, rest, bool(settings.start), rate)
 
 
 def minimum(settings: Settings) -> Settled:
@@ -128,16 +123,26 @@ def _check_free(own: Clamped) -> None:
         raise InputError("every unit is clamped, so nothing is left to settle")
 
 
-def _of_system(settings: Settings) -> Rest:
-    system, program = settings.system, settings.program
-    if not system.states:
-        raise InputError(f"`{system.name}` has no state to settle", settings.node)
-    if any(isinstance(space, RealSpace) and space.integer for _, space in system.states):
+def _update(settings: Settings) -> Map:
+    own = settings.subject
+    if isinstance(own, Clamped):
+        _check_free(own)
+        return own.update(settings.flat_inputs, settings.rate)
+    program = settings.program
+    if not own.states:
+        raise InputError(f"`{own.name}` has no state to settle", settings.node)
+    if any(isinstance(space, RealSpace) and space.integer for _, space in own.states):
         raise NoValue("fixed points are found among real numbers, not whole ones")
-    update = program.update(settings.flat_inputs)
-    return settling.rest_of_update(
-        update, system.states, () if update.affine else start_of(settings)
-    )
+    return program.update(settings.flat_inputs)
+
+
+def _rest(settings: Settings) -> Rest:
+    own = settings.subject
+    if isinstance(own, Clamped):
+        _check_free(own)
+        return inference.settle(own, settings.flat_inputs, settings.start, settings.rate)
+    update = _update(settings)
+    return settling.rest_of_update(update, own.states, () if update.affine else start_of(settings))
 
 
 def start_of(settings: Settings) -> Vector:
@@ -177,95 +182,75 @@ def _answer(
             and inference.is_lowest(own, settings.flat_inputs, found, rest)
         ):
             several += "; the one that is reached has the least free energy"
+            several += "" if rest.complete else " of those that were found"
         else:
             choice = f"choose one with `start = {{{ports[0].name}: …}}`"
             found, fault, several = None, "; ".join(filter(None, (fault, several, choice))), ""
         if several:
             settings.ctx.remarks.append(several)
     kinds = {point: _KINDS[point.stable] for point in rest.points}
-    if found and found.stable is None:
-        if (verdict := _for_all_parameters(settings.ctx, rest.update)).truth is Truth.TRUE:
+    if found and rest.update and rest.update.affine:
+        try:
+            _demand_settling(settings.ctx, rest.update, found)
             kinds[found] = _KINDS[True]
-        else:
-            found, fault = None, f"the fixed point need not be stable: {verdict.reason}"
+        except NoValue as cause:
+            found, fault = None, str(cause)
     places = [Place(point.point, kind) for point, kind in kinds.items()]
     chosen = found.point if found else None
     return Settled(ports, places, chosen, fault, found, rate, rest.complete, several)
 
 
+def _demand_settling(ctx: Context, update: Map, point: FixedPoint) -> None:
+    """Raises `NoValue` unless a linear system settles at every value of its parameters."""
+
+    def fault(conditions: Conditions) -> str:
+        if not point.stable:
+            verdict = stability.linear_stability(update, conditions)
+            if verdict.truth is not Truth.TRUE:
+                return f"the fixed point need not be stable: {verdict.reason}"
+        stray = stability.stray(point, conditions)
+        return "" if stray is None else stray.reason
+
+    if not fault(NO_CONDITIONS):
+        return
+    if reason := fault(conditions_of(ctx)):
+        raise NoValue(reason)
+    # The value may outlive the `given` that its proof used, through `let` or `subs`.
+    margins = [] if point.stable else [*stability.schur_cohn(update)]
+    for formula, relation in margins + point.bounds:
+        require(from_sympy(formula), relation, "the run does not settle", ctx.conditions)
+
+
 def _finite(settings: Settings) -> Settled:
     system = settings.system
-    following = steady.successors(system, settings.inputs)
-    fixed = {at: steady.state_at(system, at) for at, after in enumerate(following) if at == after}
-    places = [Place(point, "steady") for point in fixed.values()]
-    firsts: Sequence[int] = range(len(following))
-    if system.start or settings.start:
-        weights = kernel_of(system.started(settings.start).wiring).weights(0)
-        firsts = [at for at, weight in enumerate(weights) if weight != 0]
-    ends, periods, fate = set(), set(), dict[int, tuple[int, int]]()
-    for position in firsts:
-        path: dict[int, int] = {}
-        while position not in path and position not in fate:
-            path[position], position = len(path), following[position]
-        end = fate.get(position) or (position, len(path) - path[position])
-        fate.update(dict.fromkeys(path, end))
-        ends.add(end[0])
-        periods.add(end[1])
-    if periods != {1}:
-        fault = f"no fixed point is reached: the run goes round a cycle of {max(periods)} states"
-        return Settled(system.states, places, None, fault)
-    if len(ends) > 1:
-        return Settled(
-            system.states, places, None, "there are several fixed points, and the start decides"
-        )
-    return Settled(system.states, places, fixed[ends.pop()], "")
+    start = system.started(settings.start).wiring if system.start or settings.start else None
+    points, end, fault = steady.rest(system, settings.inputs, start)
+    return Settled(system.states, [Place(point, "steady") for point in points], end, fault)
 
 
 def stable(ctx: Context, call: syntax.Call) -> Verdict:
     settings = Settings(ctx, call, "start", "rate")
     own = settings.subject
-    if not isinstance(own, Clamped):
-        rest = _of_system(settings)
-        verdict, update = _only(rest).stable, rest.update
-    elif settings.rate is RATE:
+    if isinstance(own, Clamped) and settings.rate is RATE:
         raise InputError("a circuit's stability depends on its rate", hint="add `rate = …`")
-    elif own.circuit.descends:
+    if (update := _update(settings)).affine:
+        return _stable_linear(settings, update)
+    if isinstance(own, Clamped) and own.circuit.descends:
         point = minimum(settings).point
-        verdict = inference.stable_at(own, settings.flat_inputs, settings.rate, point)
-        update = own.update(settings.flat_inputs, settings.rate)
+        attracts = inference.stable_at(own, settings.flat_inputs, settings.rate, point)
     else:
-        _check_free(own)
-        rest, _ = inference.settle(own, settings.flat_inputs, settings.start, settings.rate)
-        verdict, update = _only(rest).stable, rest.update
-    if verdict is None:
-        return _for_all_parameters(ctx, update)
-    reason = "every eigenvalue of the Jacobian at the fixed point is inside the unit circle"
-    denial = "an eigenvalue of the Jacobian at the fixed point is not inside the unit circle"
-    truth = Truth.TRUE if verdict else Truth.FALSE
-    return Verdict(truth, reason if verdict else denial, Basis.INTERVAL_ARITHMETIC)
+        attracts = stability.reached_or_only(_rest(settings)).stable
+    return stability.of_jacobian(attracts)
 
 
-def _for_all_parameters(ctx: Context, update: Map | None) -> Verdict:
-    """Schur and Cohn's test, on a small linear system."""
-    if update is None or not update.affine or len(update.variables) > _SYMBOLIC_STATES:
-        return unknown("the Jacobian is too large, or has an eigenvalue too near the unit circle")
-    conditions, slope = conditions_of(ctx), update.jacobian([ZERO] * len(update.variables))
-    terms = sympy.Matrix(slope).charpoly(sympy.Dummy()).all_coeffs()
-    while len(terms) > 1:
-        top, last = terms[0], terms[-1]
-        verdict = conditions.compare(sympy.expand(top**2 - last**2), ">", ZERO)
-        if verdict.truth is not Truth.TRUE:
-            about = "an eigenvalue of the Jacobian can leave the inside of the unit circle"
-            point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
-            place = ", ".join(f"{x.name} = {brief_value(value).text}" for x, value in point.items())
-            return replace(verdict, reason=f"{about}, at {place}") if place else verdict
-        pairs = zip(terms[:-1], reversed(terms), strict=False)
-        terms = [sympy.expand(top * x - last * y) for x, y in pairs]
-    return Verdict(Truth.TRUE, "it passes Schur and Cohn's test", Basis.COMPUTER_ALGEBRA)
-
-
-def _only(rest: Rest) -> FixedPoint:
-    """The fixed point that is reached, or else the only one."""
-    if rest.reached is None and len(rest.points) != 1:
-        raise NoValue(f"{len(rest.points)} fixed points were found, and {rest.fault}")
-    return rest.reached or rest.points[0]
+def _stable_linear(settings: Settings, update: Map) -> Verdict:
+    """Where the fixed points are none or many, an eigenvalue is 1, and so none attracts."""
+    if (attracts := settling.attracts(update)) is None:
+        verdict = stability.linear_stability(update, conditions_of(settings.ctx))
+    else:
+        verdict = stability.of_jacobian(attracts)
+    if verdict.truth is not Truth.TRUE or isinstance(settings.subject, Clamped):
+        return verdict
+    point = stability.reached_or_only(_rest(settings))
+    stray = stability.stray(point, conditions_of(settings.ctx)) if point.bounds else None
+    return verdict if stray is None else unknown(stray.reason)

@@ -15,6 +15,7 @@ from diagrammar.document.context import Context
 from diagrammar.document.values import sort_of, wrong_sort
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.prover.dynamics.equality import equal
 from diagrammar.semantics.dynamics import circuits, networks
 from diagrammar.semantics.dynamics.circuits import Circuit
 from diagrammar.semantics.dynamics.clamped import clamp
@@ -64,7 +65,6 @@ class Dynamic(Pictured):
         return Dynamic(wire(name, [system_in(*part) for part in parts]))
 
     def compare(self, ctx: Context, left: object, operator: str, right: object) -> Verdict:
-        from diagrammar.document.dynamics.equality import equal
         from diagrammar.document.equations.claims import conditions_of
 
         if not (isinstance(left, Dynamic) and isinstance(right, Dynamic)):

@@ -16,6 +16,7 @@ from diagrammar.semantics.scalars.intervals import enclose
 
 _LONG_SUM = 8
 _DEGREE = 100
+_EXPONENT = 10_000
 _RELATIONS: dict[Any, tuple[Callable[[Any, Any], Any], Callable[[Any, Any], Any]]] = {
     sympy.Lt: (operator.lt, operator.ge), sympy.Le: (operator.le, operator.gt),
     sympy.Gt: (operator.gt, operator.le), sympy.Ge: (operator.ge, operator.lt),
@@ -75,6 +76,8 @@ class _Fractions(Algebra):
             return arguments[1] if arguments[0] else arguments[2]
         if operation in _RELATIONS:
             return fmpq(int(_RELATIONS[operation][0](*arguments)))
+        if operation is sympy.Pow and abs(arguments[1]) > _EXPONENT:
+            raise Irrational
         function = {sympy.And: sympy.Min, sympy.Or: sympy.Max}.get(operation, operation)
         return self.number(function(*map(rational, arguments)))
 
@@ -151,5 +154,6 @@ def rational(fraction: Any) -> Expr:
 
 def needs_value(formula: Expr) -> str:
     name = min(symbol.name for symbol in formula.free_symbols)
-    advice = "give the circuit `rate = …`" if name == "κ" else f"use `subs(…, {name} = …)`"
+    advice = f"give an input a number, or put `subs(…, {name} = …)` round the system itself"
+    advice = "give the circuit `rate = …`" if name == "κ" else advice
     return f"the parameter `{name}` needs a value here: {advice}"

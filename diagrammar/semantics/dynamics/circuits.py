@@ -19,7 +19,8 @@ from diagrammar.diagrams.boxes import Box, Observation
 from diagrammar.diagrams.spaces import Interval, RealSpace, Space
 from diagrammar.diagrams.terms import Identity, Parallel, Sequential, Term, Wired
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, LimitError
+from diagrammar.semantics.continuous.chains import Power
 from diagrammar.semantics.continuous.kernel import normal_of
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import entries, inverse_of
@@ -37,6 +38,8 @@ from diagrammar.semantics.dynamics.systems import (
 )
 from diagrammar.semantics.dynamics.tapes import CONSTANT, Slots, Tape
 from diagrammar.semantics.scalars.parameters import parameter
+
+LEVELS = 100_000
 
 RATE = parameter("κ", Interval(Fraction(0), None))
 """The rate of a circuit that was given none."""
@@ -199,6 +202,30 @@ def circuit(
     moves = transitions or {}
     units = tuple(tuple(Unit(given[w], moves.get(given[w])) for w in wires) for wires in drawn)
     return Circuit(name, model, tuple(given[wire] for wire in model.inputs), units, rate, lag)
+
+
+def written_out(wiring: Wiring) -> Wiring:
+    """With each long power, which is one kernel, as `k ; k ; …` again."""
+    if not any(isinstance(node.box.body, Power) for node in wiring.nodes):
+        return wiring
+    builder = WiringBuilder(wiring.spaces_of(wiring.inputs))
+    here = dict(zip(wiring.inputs, builder.inputs, strict=True))
+    for box, read, written in wiring.nodes:
+        wires = tuple(here[wire] for wire in read)
+        if not isinstance(box.body, Power):
+            wires = builder.add(box, wires)
+        elif box.body.steps is None:
+            hint = "to keep its levels, take a whole power, after any `subs`"
+            raise InputError(f"`{box.name}` has been merged into one kernel", hint=hint)
+        else:
+            step, times = written_out(box.body.steps[0]), box.body.steps[1]
+            if len(builder.nodes) + times * max(len(step.nodes), 1) > LEVELS:
+                raise LimitError(f"the power passes a circuit's limit of {LEVELS:,} levels")
+            for _ in range(times):
+                wires = builder.splice(step, wires)
+        here.update(zip(written, wires, strict=True))
+    names = {name: tuple(here[wire] for wire in wires) for name, wires in wiring.names.items()}
+    return builder.finish(tuple(here[wire] for wire in wiring.outputs), names)
 
 
 def composite(name: str, parts: Sequence[Circuit], in_series: bool) -> Circuit:

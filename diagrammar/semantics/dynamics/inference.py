@@ -20,7 +20,8 @@ from diagrammar.semantics.dynamics import searches, settling, stability
 from diagrammar.semantics.dynamics.algebras import BALLS, rational
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
-from diagrammar.semantics.dynamics.orbits import Lost, StillMoving
+from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.orbits import Lost, StillMoving, exact_run
 from diagrammar.semantics.dynamics.roots import Root, enclosed
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 from diagrammar.semantics.scalars.enclosures import exact as exact_value
@@ -55,19 +56,26 @@ def stable_at(clamped: Clamped, inputs: Vector, rate: Expr, point: FixedPoint) -
     return settling.attracts(clamped.update(inputs, rate), point.root, clamped.lagging(inputs))
 
 
+def _arrival(
+    clamped: Clamped, inputs: Vector, update: Map, start: Vector, rest: Rest
+) -> FixedPoint:
+    run = exact_run(update, start)
+    return settling.arrival(update, run, rest.points, rest.complete, clamped.lagging(inputs))
+
+
 def arriving_rate(
     clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rest: Rest
 ) -> Expr:
     """A round rate at which the run provably ends where the descent does."""
     assert rest.reached
-    start, lagging = clamped.start(inputs, values), clamped.lagging(inputs)
+    start = clamped.start(inputs, values)
     first, fault = picked_rate(clamped, inputs, start), "no rate was proved to be stable"
     for rate in (first / 2**halvings for halvings in range(_HALVINGS)):
         if not stable_at(clamped, inputs, rate, rest.reached):
             continue
         update = clamped.update(inputs, rate)
         try:
-            if update.affine or settling.arrival(update, start, rest.points, lagging) is rest.reached:
+            if update.affine or _arrival(clamped, inputs, update, start, rest) is rest.reached:
                 return rate
             fault = "where the run ends depends on the rate"
         except StillMoving as slow:
@@ -95,8 +103,7 @@ def settle(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rate:
     if update.affine:
         return rest._replace(reached=points[0])
     try:
-        start = clamped.start(inputs, values)
-        reached = settling.arrival(update, start, points, clamped.lagging(inputs))
+        reached = _arrival(clamped, inputs, update, clamped.start(inputs, values), rest)
     except Lost as lost:
         return rest._replace(fault=f"at the rate {rate}, {lost}")
     return rest._replace(reached=reached, fault="")

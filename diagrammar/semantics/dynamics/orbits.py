@@ -9,12 +9,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
+from typing import NamedTuple
 
 from flint import arb, arb_mat, ctx, fmpq
 
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.dynamics.algebras import FRACTIONS, Irrational, RememberingBalls, rational
 from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.stability import row_norm
 
 _EXACT_STEPS = 5_000
 _EXACT_BITS = 400
@@ -36,19 +38,25 @@ class StillMoving(Lost):
         super().__init__(f"the run is not proved to arrive within {steps:,} steps")
 
 
-def exact_run(update: Map, start: Vector) -> tuple[Vector, int | None]:
-    """The last point that is a short fraction, and its period if the run came back to it."""
+class ExactRun(NamedTuple):
+    """The last point that is made of short fractions. `period` is 0 unless the run came back."""
+
+    last: Vector
+    period: int = 0
+
+
+def exact_run(update: Map, start: Vector) -> ExactRun:
     times: dict[tuple[fmpq, ...], int] = {}
     with suppress(Irrational):
         point = tuple(map(FRACTIONS.number, start))
         for time in range(min(_EXACT_STEPS, _OPERATIONS // 10 // update.operations)):
             if point in times:
-                return tuple(map(rational, point)), time - times[point]
+                return ExactRun(tuple(map(rational, point)), time - times[point])
             if max(x.height_bits() for x in point) > _EXACT_BITS:
                 break
             times[point] = time
             point = tuple(update.values(point, FRACTIONS))
-    return tuple(map(rational, next(reversed(times)))) if times else start, None
+    return ExactRun(tuple(map(rational, next(reversed(times)))) if times else start)
 
 
 def enclosures(update: Map, start: Vector) -> Iterator[tuple[int, Box]]:
@@ -92,13 +100,9 @@ def _leap(update: Map, box: Box, algebra: RememberingBalls) -> Box | None:
         return None
     # No run from the box leaves the tube on the way.
     error = max(x.rad() for x in box)
-    if not _row_norm(slope).max(arb(1)) ** _LEAP * error < _WIDEST:
+    if not row_norm(slope).max(arb(1)) ** _LEAP * error < _WIDEST:
         return None
-    if not _row_norm(power := slope**_LEAP) < 2 ** (_LEAP // 4):
+    if not row_norm(power := slope**_LEAP) < 2 ** (_LEAP // 4):
         return None
     moves = power * arb_mat([[arb(0, x.rad())] for x in box])
     return [x + move for x, move in zip(path[-1], moves.entries(), strict=True)]
-
-
-def _row_norm(matrix: arb_mat) -> arb:
-    return max(sum(map(abs, row), arb(0)).upper() for row in matrix.tolist())

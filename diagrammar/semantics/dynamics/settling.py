@@ -26,7 +26,7 @@ from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational
 from diagrammar.semantics.dynamics.arrays import Array
 from diagrammar.semantics.dynamics.basins import Basin, monotone_limit
 from diagrammar.semantics.dynamics.maps import Map
-from diagrammar.semantics.dynamics.orbits import Box, Lost, StillMoving
+from diagrammar.semantics.dynamics.orbits import Box, ExactRun, Lost, StillMoving
 from diagrammar.semantics.dynamics.roots import Root, certified, newton, solve_affine
 from diagrammar.semantics.dynamics.systems import Ports, coordinate_names
 from diagrammar.semantics.scalars.operations import SIGNS
@@ -94,15 +94,17 @@ def rational_jacobian(function: Map, point: Vector | None) -> Any:
     return None
 
 
-def ball_jacobian(function: Map, root: Root, extend: Map | None = None) -> Any:
+def ball_jacobian(function: Map, root: Root | None, extend: Map | None = None) -> Any:
     """At the root, or at its image under `extend`. Use it at `stability.BITS` of precision."""
     if function.affine:
         return arb_mat(function.jacobian([arb(0)] * len(function.variables), BALLS))
+    assert root
     point = extend.values(root.balls, BALLS) if extend else root.balls
     return arb_mat(function.jacobian(point, BALLS))
 
 
-def attracts(update: Map, root: Root, extend: Map | None = None) -> bool | None:
+def attracts(update: Map, root: Root | None = None, extend: Map | None = None) -> bool | None:
+    """None if it is not decided. An affine map needs no root."""
     if len(update.variables) > 2 * CERTIFIED_UNITS:
         return None
     with suppress(NoValue), ctx.workprec(stability.BITS):
@@ -144,13 +146,15 @@ class _Census:
 
     def __init__(self, residual: Map, ports: Ports, stable: Callable[[Root], bool | None]) -> None:
         self._residual, self._ports, self._stable = residual, ports, stable
-        roots, self.complete = lines.zeros(residual) if len(residual.variables) == 1 else ((), False)
+        roots, self.complete = (
+            lines.zeros(residual) if len(residual.variables) == 1 else ((), False)
+        )
         self.found = [FixedPoint(root, ports, stable(root)) for root in roots]
 
     @property
     def points(self) -> list[FixedPoint]:
         points = filter(FixedPoint.in_range, self.found)
-        return [*points] if self.complete else sorted(points, key=lambda x: tuple(x.root.near))
+        return sorted(points, key=lambda point: [x.mid() for x in point.root.found])
 
     def search(self, flow: searches.Flow, start: Vector) -> FixedPoint | None:
         """Returns the one that the run from the start seems to approach."""
@@ -166,15 +170,28 @@ class _Census:
         for point in self.found:
             if np.allclose(near, point.root.near, 1e-9, 1e-12):
                 return point
-        root = certified(self._residual, near)
-        return root and self.add(root)
+        if (root := certified(self._residual, near)) is None:
+            return None
+        known = (x for x in self.found if all(map(arb.overlaps, root.found, x.root.found)))
+        return next(known, None) or self._add(root)
 
-    def add(self, root: Root) -> FixedPoint:
-        for point in self.found:
-            if all(map(arb.overlaps, root.found, point.root.found)):
-                return point
+    def _add(self, root: Root) -> FixedPoint:
         self.found.append(FixedPoint(root, self._ports, self._stable(root)))
         return self.found[-1]
+
+    def exactly(self, zero: Vector) -> FixedPoint:
+        """A rational zero, in place of any enclosure of it."""
+        with ctx.workprec(stability.BITS):
+            balls = [*map(BALLS.number, zero)]
+        for point in self.found:
+            if point.root.exact == zero:
+                return point
+        self.found = [
+            point
+            for point in self.found
+            if point.root.exact or not all(map(arb.contains, point.root.region, balls))
+        ]
+        return self._add(Root(self._residual, zero, found=balls))
 
 
 def rest_of_update(update: Map, ports: Ports, start: Vector) -> Rest:
@@ -187,19 +204,12 @@ def rest_of_update(update: Map, ports: Ports, start: Vector) -> Rest:
         return Rest((), None, _NO_POINT, True, update)
     if not census.complete:
         census.search(partial(searches.iterate, update), start)
-    later, period = orbits.exact_run(update, start)
+    run = orbits.exact_run(update, start)
     try:
-        if period == 1:
-            with ctx.workprec(stability.BITS):
-                root = Root(residual, later, found=[*map(BALLS.number, later)])
-            # The run is here exactly, whatever is known of the points around.
-            reached = census.add(root)
-            if reached.root.exact != later:
-                census.found.remove(reached)
-                census.found.append(reached := FixedPoint(root, ports, stable(root)))
+        if run.period == 1:
+            reached = census.exactly(run.last)
         else:
-            line = [point.root for point in census.found] if census.complete else ()
-            reached = _arrival(update, later, period, census.found, None, line)
+            reached = arrival(update, run, census.found, census.complete)
         fault = _STUCK if reached.stable is False else "" if reached.in_range() else _OUTSIDE
     except Lost as lost:
         return Rest(census.points, None, str(lost), census.complete, update)
@@ -271,22 +281,20 @@ def _slide(gradient: Map, ports: Ports, start: Expr, roots: Sequence[Root]) -> R
     return Rest([x for x in points if x.in_range()], None if fault else points[at], fault, True)
 
 
-def arrival(update: Map, start: Vector, points: Sequence[FixedPoint], extend: Map) -> FixedPoint:
-    """The one whose image under `extend` the run provably converges to. Raises `Lost` if none."""
-    return _arrival(update, *orbits.exact_run(update, start), points, extend)
-
-
-def _arrival(
+def arrival(
     update: Map,
-    start: Vector,
-    period: int | None,
+    run: ExactRun,
     points: Sequence[FixedPoint],
-    extend: Map | None,
-    line: Sequence[Root] = (),
+    complete: bool,
+    extend: Map | None = None,
 ) -> FixedPoint:
-    """`line` has every fixed point, if the state is one number and they are known."""
-    if period and period > 1:
-        raise Lost(f"the run goes round a cycle of {period} states")
+    """The point, or its image under `extend`, to which the run provably converges.
+
+    `complete` says that there are no other fixed points. Raises `Lost` if there is no proof.
+    """
+    if run.period > 1:
+        raise Lost(f"the run goes round a cycle of {run.period} states")
+    line = [point.root for point in points] if complete and len(update.variables) == 1 else []
     with ctx.workprec(stability.BITS):
         centres = {
             point: extend.values(point.root.balls, BALLS) if extend else point.root.balls
@@ -298,7 +306,7 @@ def _arrival(
     basin_of = cache(lambda point: Basin(update, centres[point]))
     tried: dict[FixedPoint, arb] = {}
     progress = 0
-    for time, box in orbits.enclosures(update, start):
+    for time, box in orbits.enclosures(update, run.last):
         point = min(centres, key=lambda point: _gap(box, centres[point]))
         radius = basin_of(point).distance(box)
         # A proof costs many steps, so it is tried again only from much nearer.

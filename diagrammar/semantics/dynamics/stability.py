@@ -31,6 +31,11 @@ def _frobenius(matrix: Any) -> Any:
     return sum((x * x for x in matrix.entries()), arb(0))
 
 
+def row_norm(matrix: arb_mat) -> arb:
+    """An upper bound on the largest sum of a row's magnitudes."""
+    return max(sum(map(abs, row), arb(0)).upper() for row in matrix.tolist())
+
+
 def attracts(jacobian: Any) -> bool | None:
     """None if the balls cannot tell, as when an eigenvalue is on the circle."""
     power = jacobian

@@ -7,6 +7,7 @@ parallel into Kronecker's, and feedback into the trace.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.dynamics.arrays import Array
 from diagrammar.semantics.dynamics.systems import System, closed, spaces_of
+from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.table import Table, check_entries, finite, point_at, size
 
@@ -34,15 +36,44 @@ def counts(system: System) -> Table:
     return Table(inputs, outputs, numerators, [1] * size(inputs), (), headings)
 
 
-def successors(system: System, inputs: Sequence[Vector]) -> list[int]:
+class Ending(NamedTuple):
+    """The fixed `points`, and the one that every run `reaches`, or else a `fault`."""
+
+    points: list[Vector]
+    reaches: Vector | None
+    fault: str = ""
+
+
+def rest(system: System, inputs: Sequence[Vector], start: Wiring | None) -> Ending:
+    """With no start, the runs from all states must end alike."""
+    following, states = _successors(system, inputs), finite(spaces_of(system.states))
+    fixed = {at: point_at(states, at) for at, after in enumerate(following) if at == after}
+    firsts: Sequence[int] = range(len(following))
+    if start:
+        firsts = [at for at, weight in enumerate(kernel_of(start).weights(0)) if weight != 0]
+    ends, periods, fate = set(), set(), dict[int, tuple[int, int]]()
+    for position in firsts:
+        path: dict[int, int] = {}
+        while position not in path and position not in fate:
+            path[position], position = len(path), following[position]
+        end = fate.get(position) or (position, len(path) - path[position])
+        fate.update(dict.fromkeys(path, end))
+        ends.add(end[0])
+        periods.add(end[1])
+    points = [*fixed.values()]
+    if periods != {1}:
+        fault = f"no fixed point is reached: the run goes round a cycle of {max(periods)} states"
+        return Ending(points, None, fault)
+    if len(ends) > 1:
+        return Ending(points, None, "there are several fixed points, and the start decides")
+    return Ending(points, fixed[ends.pop()])
+
+
+def _successors(system: System, inputs: Sequence[Vector]) -> list[int]:
     """Where each state goes, by position."""
     states = spaces_of(system.states)
     following = _index(_everywhere(closed(system, inputs))[1], states)
     return [*np.broadcast_to(following, size(finite(states))).tolist()]
-
-
-def state_at(system: System, position: int) -> Vector:
-    return point_at(finite(spaces_of(system.states)), position)
 
 
 def _index(columns: Sequence[Array], spaces: Spaces) -> Array:

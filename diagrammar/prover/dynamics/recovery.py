@@ -14,12 +14,7 @@ import sympy
 
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.diagrams.wiring import WiringBuilder
-from diagrammar.document.arguments import split_arguments
-from diagrammar.document.context import Context
-from diagrammar.document.dynamics.settings import named_in
-from diagrammar.document.dynamics.values import subject
 from diagrammar.errors import InputError, NoValue
-from diagrammar.grammar import syntax
 from diagrammar.limits import Budget
 from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.semantics.continuous.kernel import normal_box
@@ -53,22 +48,7 @@ class _Level(NamedTuple):
     covariance: Rows
 
 
-def model(ctx: Context, call: syntax.Call) -> Term:
-    (node,), named = split_arguments(call, 1, 1, ("errors",))
-    body = subject(ctx, node)
-    if isinstance(body, Circuit):
-        if named:
-            raise InputError("a circuit knows its error units", named["errors"], "leave them out")
-        return _of_levels(body)
-    errors = None
-    if listed := named.get("errors"):
-        known = [*inner_wires(body), *(port.name for port in body.states)]
-        items = listed.items if isinstance(listed, syntax.Bracket | syntax.Braces) else [listed]
-        errors = [named_in(item, known, "wire or state") for item in items]
-    return hierarchy(body, errors, ctx.conditions)
-
-
-def _of_levels(circuit: Circuit) -> Term:
+def model_of(circuit: Circuit) -> Term:
     """Each level keeps its prediction and its precision."""
     model = circuit.model
     builder = WiringBuilder(model.spaces_of(model.inputs))

@@ -1,0 +1,104 @@
+"""Whether a system's fixed point attracts, at every value of its parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import sympy
+
+from diagrammar.errors import NoValue
+from diagrammar.prover.equations.problems import Conditions
+from diagrammar.prover.numbers.compare import brief, compare
+from diagrammar.semantics.continuous.pieces import Condition
+from diagrammar.semantics.continuous.variables import ZERO
+from diagrammar.semantics.dynamics import settling, uniqueness
+from diagrammar.semantics.dynamics.equations import symbols_for
+from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
+from diagrammar.semantics.scalars.enclosures import exact
+from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.verdict import Basis, Truth, Verdict, unknown
+
+_SYMBOLIC_STATES = 4
+_POLYNOMIAL_STATES = 3
+_POLYNOMIAL_OPERATIONS = 300
+
+
+def of_jacobian(attracts: bool | None) -> Verdict:
+    """The verdict for what `settling.attracts` found."""
+    if attracts is None:
+        return unknown("the Jacobian is too large, or has an eigenvalue too near the unit circle")
+    reason = "every eigenvalue of the Jacobian at the fixed point is inside the unit circle"
+    denial = "an eigenvalue of the Jacobian at the fixed point is not inside the unit circle"
+    truth = Truth.TRUE if attracts else Truth.FALSE
+    return Verdict(truth, reason if attracts else denial, Basis.INTERVAL_ARITHMETIC)
+
+
+def schur_cohn(update: Map) -> Iterator[Condition]:
+    """All of these hold just where a small linear system's eigenvalues are inside the circle."""
+    if len(update.variables) > _SYMBOLIC_STATES:
+        raise NoValue(of_jacobian(None).reason)
+    slope = update.jacobian([ZERO] * len(update.variables))
+    terms = sympy.Matrix(slope).charpoly(sympy.Dummy()).all_coeffs()
+    while len(terms) > 1:
+        top, last = terms[0], terms[-1]
+        yield Condition(sympy.expand(top**2 - last**2), ">")
+        pairs = zip(terms[:-1], reversed(terms), strict=False)
+        terms = [sympy.expand(top * x - last * y) for x, y in pairs]
+
+
+def linear_stability(update: Map, conditions: Conditions) -> Verdict:
+    """Whether every run of a linear system converges to one point."""
+    about = "an eigenvalue of the Jacobian can leave the inside of the unit circle"
+    passed = Verdict(Truth.TRUE, "it passes Schur and Cohn's test", Basis.COMPUTER_ALGEBRA)
+    return next(_failures(schur_cohn(update), conditions, about), passed)
+
+
+def stray(point: FixedPoint, conditions: Conditions) -> Verdict | None:
+    """Why a fixed point may be outside its spaces. None if it never is."""
+    return next(_failures(iter(point.bounds), conditions, "the limit can leave its space"), None)
+
+
+def _failures(needs: Iterator[Condition], conditions: Conditions, about: str) -> Iterator[Verdict]:
+    # A claim's tolerance is for its own sides: a run that nearly settles does not settle.
+    strict = replace(conditions, within=None)
+    for formula, relation in needs:
+        verdict = strict.compare(formula, relation, ZERO)
+        if verdict.truth is Truth.UNKNOWN:
+            yield verdict
+        elif verdict.truth is Truth.FALSE:
+            point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
+            place = ", ".join(f"{x.name} = {brief(value)}" for x, value in point.items())
+            yield replace(verdict, reason=f"{about}, at {place}" if place else about)
+
+
+def reached_or_only(rest: Rest) -> FixedPoint:
+    """The fixed point that the run reaches, or else one that is proved to be the only one."""
+    if rest.reached:
+        return rest.reached
+    if len(rest.points) != 1:
+        raise NoValue(f"{len(rest.points)} fixed points were found, and {rest.fault}")
+    (point,) = rest.points
+    assert rest.update
+    if (
+        rest.complete
+        or uniqueness.is_alone(rest.update, point)
+        or _only_solution(rest.update, point)
+    ):
+        return point
+    raise NoValue(f"the fixed point that was found may not be the only one, and {rest.fault}")
+
+
+def _only_solution(update: Map, point: FixedPoint) -> bool:
+    """By real algebra, for a small system."""
+    if len(update.variables) > _POLYNOMIAL_STATES or update.operations > _POLYNOMIAL_OPERATIONS:
+        return False
+    symbols, root = [x for port in point.ports for x in symbols_for(port)], point.root
+    centre = root.exact or [to_sympy(exact(x.mid())) for x in root.region]
+    radius = ZERO if root.exact else to_sympy(min(exact(x.rad()) for x in root.region))
+    fixed = [(gap, "==", ZERO) for gap in settling.residual_of(update).values(symbols)]
+    return all(
+        compare(x, "==", c, within=radius, given=fixed).truth is Truth.TRUE
+        for x, c in zip(symbols, centre, strict=True)
+    )
