@@ -38,6 +38,7 @@ from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.systems import (
     Ports,
+    Program,
     by_port,
     coordinate_names,
     distinct,
@@ -234,13 +235,23 @@ def behaviour(ctx: Context, call: syntax.Call) -> Timed:
     if isinstance(own, Clamped):
         start, rate = _prepared(settings, inputs)
         program = own.program(rate)._replace(outputs=())
-        return Orbit(own.states, exact.orbit(program, start, flat, coordinate_names(own.states)))
+        if settings.rate is RATE:
+            ctx.remarks.append(f"the rate {rate} was picked for this run")
+        return _orbit(ctx, own.states, program, start, flat)
     shown, first = exact.shown_outputs(own), own.started(settings.start)
     ports = own.states + tuple(shown.values())
     if own.program and stateless(first).program:
         program = own.program._replace(outputs=_picked(own.outputs, own.program.outputs, shown))
-        return Orbit(ports, exact.orbit(program, start_of(settings), flat, coordinate_names(ports)))
+        return _orbit(ctx, ports, program, start_of(settings), flat)
     return Laws(ports, list(exact.marginals(own, first.wiring, times)))
+
+
+def _orbit(
+    ctx: Context, ports: Ports, program: Program, start: Vector, inputs: Sequence[Vector]
+) -> Orbit:
+    rows, divisors = exact.orbit(program, start, inputs, coordinate_names(ports))
+    ctx.conditions += divisors
+    return Orbit(ports, rows)
 
 
 def _picked(

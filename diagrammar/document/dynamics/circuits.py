@@ -16,7 +16,7 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.dynamics import recovery
 from diagrammar.semantics.continuous.kernel import normal_box
-from diagrammar.semantics.continuous.variables import signs
+from diagrammar.semantics.continuous.variables import Variable, signs
 from diagrammar.semantics.dynamics import circuits, clamped, inference
 from diagrammar.semantics.dynamics.equations import inner_wires, symbols_for
 from diagrammar.semantics.dynamics.systems import spaces_of, stateless
@@ -39,6 +39,7 @@ def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
             for name, value in written.items()
         }
         made = circuits.circuit(made.name, term, rate, lag, moves)
+    # `circuit` is partial: it needs the inverse of each covariance.
     volumes = (level.determinant for _, level, units in made.levels if units)
     ctx.conditions += [volume for volume in volumes if 0 in signs(volume)]
     return Dynamic(made)
@@ -78,6 +79,7 @@ def free_energy(ctx: Context, call: syntax.Call) -> Scalar:
         )
         for ports in (own.inputs, own.free)
     )
+    ctx.conditions += [x for x in own.divisors(inputs, point) if not x.has(Variable)]
     return from_sympy(own.free_energy(inputs, point))
 
 

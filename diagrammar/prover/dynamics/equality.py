@@ -5,12 +5,14 @@ The start is no part of it. Pairings are tried by name first, and each is decide
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from math import ceil
-from typing import Any
+
+from flint import arb
 
 from diagrammar.diagrams.spaces import Interval, RealSpace, product_text
 from diagrammar.diagrams.terms import Wired
@@ -18,8 +20,9 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions
+from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.simplifying import surely_equal
-from diagrammar.semantics.continuous.variables import Expr, ends
+from diagrammar.semantics.continuous.variables import ZERO, Expr, ends
 from diagrammar.semantics.dynamics.algebras import Balls
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
@@ -30,11 +33,13 @@ from diagrammar.semantics.dynamics.systems import (
     coordinate_names,
     spaces_of,
 )
+from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.semantics.scalars.values import Undefined, to_sympy
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 PAIRINGS = 120
+_WITNESSES = 3
 
 
 def equal(left: System, right: System, conditions: Conditions) -> Verdict:
@@ -48,11 +53,45 @@ def equal(left: System, right: System, conditions: Conditions) -> Verdict:
         return Verdict(
             Truth.FALSE, f"the states are in {one} and in {other}", Basis.EXHAUSTED_SEARCH
         )
+    plain = conditions.within is None and not conditions.given and not conditions.nonzero
+    verdicts = _verdicts(left, right, conditions, {} if plain else None)
+    verdict = _best(verdicts)
+    if verdict.truth is not Truth.FALSE or len({*spaces_of(left.states)}) == len(left.states):
+        return verdict
+    # Each pairing may fail at its own values of the parameters, while at each value one works.
+    if not verdicts or not (parameters := _parameters(left) | _parameters(right)):
+        return verdict
+    sample = {x: _sample(x) for x in sorted(parameters, key=str)}
+    failures = [x.certificate for x in verdicts[:_WITNESSES] if isinstance(x.certificate, dict)]
+    for failure in [*failures, {}]:
+        point = {x: to_sympy(failure.get(x, value)) for x, value in sample.items()}
+        there = replace(
+            conditions, given=(*conditions.given, *((x, "==", point[x]) for x in point))
+        )
+        with suppress(Undefined):
+            if there.compare(ZERO, "==", ZERO).truth is not Truth.TRUE:
+                continue
+            pruning = point if conditions.within is None else None
+            if (verdict := _best(_verdicts(left, right, there, pruning))).truth is Truth.FALSE:
+                return verdict
+    return unknown("no one pairing of the states works at every value of the parameters")
+
+
+def _verdicts(
+    left: System, right: System, conditions: Conditions, point: Mapping[Expr, Expr] | None
+) -> list[Verdict]:
+    """One for each pairing, up to the first that works. Those that fail at `point` are left out."""
     verdicts = []
-    for pairing in islice(_pairings(_partners(left, right, conditions)), PAIRINGS + 1):
+    for pairing in islice(_pairings(_partners(left, right, point)), PAIRINGS + 1):
         verdicts.append(_paired(left, right, pairing, conditions))
         if verdicts[-1].truth is Truth.TRUE:
-            return verdicts[-1]
+            break
+    return verdicts
+
+
+def _best(verdicts: Sequence[Verdict]) -> Verdict:
+    if verdicts and verdicts[-1].truth is Truth.TRUE:
+        return verdicts[-1]
     if not verdicts:
         reason = "when all states have one value, the two sides move them to different values"
         return Verdict(Truth.FALSE, reason, Basis.INTERVAL_ARITHMETIC)
@@ -63,10 +102,9 @@ def equal(left: System, right: System, conditions: Conditions) -> Verdict:
     return replace(first, reason=first.reason + others)
 
 
-def _partners(left: System, right: System, conditions: Conditions) -> list[list[int]]:
+def _partners(left: System, right: System, point: Mapping[Expr, Expr] | None) -> list[list[int]]:
     """For each state on the left, those on the right that it may be."""
-    plain = conditions.within is None and not conditions.given and not conditions.nonzero
-    ours, theirs = (_moves(side) if plain else None for side in (left, right))
+    ours, theirs = (None if point is None else _moves(side, point) for side in (left, right))
 
     def fits(one: int, other: int) -> bool:
         if left.states[one].space is not right.states[other].space:
@@ -84,11 +122,24 @@ def _partners(left: System, right: System, conditions: Conditions) -> list[list[
 
 
 class _Sampled(Balls):
-    """Each parameter has one value in its range."""
+    """Each parameter has its value in `point`, or else one in its range."""
 
-    def number(self, constant: Expr) -> Any:
-        point = {x: _inside(range_of(x), bool(x.is_integer), 0) for x in constant.free_symbols}
+    def __init__(self, point: Mapping[Expr, Expr]) -> None:
+        self._point = point
+
+    def number(self, constant: Expr) -> arb:
+        point = {x: self._point.get(x, _sample(x)) for x in constant.free_symbols}
         return super().number(constant.xreplace(point))
+
+
+def _sample(parameter: Expr) -> Expr:
+    return _inside(range_of(parameter), bool(parameter.is_integer), 0)
+
+
+def _parameters(system: System) -> set[Expr]:
+    boxes = {node.box for node in system.step.nodes if node.box.body is not None}
+    bodies = (body_of(x) for x in boxes if not isinstance(x.body, Table) or x.body.ring is not None)
+    return {x for body in bodies for law in body.cases for x in law.symbols - {*body.inputs}}
 
 
 def _inside(interval: Interval, integer: bool, place: int) -> Expr:
@@ -102,11 +153,14 @@ def _inside(interval: Interval, integer: bool, place: int) -> Expr:
     return low + share if low.is_finite else high - share if high.is_finite else share
 
 
-def _moves(system: System) -> list[Sequence[Any]] | None:
+def _moves(system: System, parameters: Mapping[Expr, Expr]) -> list[Sequence[arb]] | None:
     """Each state's next value at a point that no renaming of the states changes."""
     if system.program is None:
         return None
-    algebra, sides = _Sampled(), [*enumerate(system.inputs, 1), *((0, x) for x in system.states)]
+    algebra, sides = (
+        _Sampled(parameters),
+        [*enumerate(system.inputs, 1), *((0, x) for x in system.states)],
+    )
     point = [
         algebra.number(_inside(space.range, space.integer, 3 * shift + place))
         for shift, (_, space) in sides

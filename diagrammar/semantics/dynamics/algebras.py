@@ -13,10 +13,13 @@ from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics.tapes import SELECT, STEPS
 from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.sizes import size
 
 _LONG_SUM = 8
 _DEGREE = 100
 _EXPONENT = 10_000
+_SHORT_BITS = 3_000
+_SHORT_NODES = 60
 _RELATIONS: dict[Any, tuple[Callable[[Any, Any], Any], Callable[[Any, Any], Any]]] = {
     sympy.Lt: (operator.lt, operator.ge), sympy.Le: (operator.le, operator.gt),
     sympy.Gt: (operator.gt, operator.le), sympy.Ge: (operator.ge, operator.lt),
@@ -65,7 +68,7 @@ class _Fractions(Algebra):
         return sum(terms[1:], terms[0])
 
     def power(self, base: Any, exponent: int) -> Any:
-        if exponent < 0 and not base:
+        if (exponent < 0 and not base) or abs(exponent) > _EXPONENT:
             raise Irrational
         return base**exponent
 
@@ -150,6 +153,14 @@ FORMULAS, FRACTIONS, POLYNOMIALS, BALLS = Algebra(), _Fractions(), _Polynomials(
 
 def rational(fraction: Any) -> Expr:
     return sympy.Rational.from_coprime_ints(int(fraction.p), int(fraction.q))
+
+
+def is_short(formula: Expr) -> bool:
+    """Whether it is worth computing with exactly. One with parameters has no other form."""
+    if formula.free_symbols:
+        return True
+    own = size(formula)
+    return own.bits <= _SHORT_BITS and own.nodes <= _SHORT_NODES
 
 
 def needs_value(formula: Expr) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.continuous import functor as continuous
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.dynamics.algebras import BALLS
+from diagrammar.semantics.dynamics.algebras import BALLS, is_short
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.roots import enclosed
 from diagrammar.semantics.dynamics.systems import (
@@ -28,10 +29,8 @@ from diagrammar.semantics.dynamics.systems import (
     pruned,
 )
 from diagrammar.semantics.finite import functor as finite
-from diagrammar.semantics.scalars.sizes import allow_formula, size
+from diagrammar.semantics.scalars.sizes import allow_formula
 
-_EXACT_BITS = 3_000
-_EXACT_NODES = 60
 _MOST_BITS = 1 << 15
 
 
@@ -101,8 +100,11 @@ def _boxed(wiring: Wiring) -> Box:
 
 def orbit(
     program: Program, start: Vector, inputs: Sequence[Vector], names: Sequence[str]
-) -> list[Vector]:
-    """A real function's states and outputs: formulas while they are short, and then enclosures."""
+) -> tuple[list[Vector], list[Expr]]:
+    """A real function's states and outputs: formulas while they are short, and then enclosures.
+
+    With them come the formulas in the parameters that the run divides by.
+    """
     step = Map(
         program.tape,
         program.given,
@@ -110,11 +112,15 @@ def orbit(
         program.nexts + program.outputs,
     )
     held, rows, state = len(start), list[Vector](), start
-    for given in inputs:
-        sizes = [size(x) for x in state if not x.free_symbols]
-        if any(own.bits > _EXACT_BITS or own.nodes > _EXACT_NODES for own in sizes):
+    divisors: list[Expr] = []
+    for time, given in enumerate(inputs, 1):
+        if not all(map(is_short, state)):
             break
-        results = tuple(step.exactly((*given, *state)))
+        if time == len(inputs):  # The state after the last need not exist.
+            step = replace(step, results=program.states + program.outputs)
+        results = tuple(step.exactly(point := (*given, *state)))
+        if any(x.free_symbols for x in (*point, *results)):
+            divisors += step.divisors(point)
         for value in results:
             allow_formula(value)
         rows.append(state + results[held:])
@@ -140,10 +146,11 @@ def orbit(
             raise NoValue(f"{names[place]} cannot be bounded at step {len(rows) + time}")
         return ball
 
-    return rows + [
+    bounded = [
         tuple(
             enclosed(f"{name}_{len(rows) + time}", partial(refine, time, place))
             for place, name in enumerate(names)
         )
         for time in range(len(later))
     ]
+    return rows + bounded, divisors

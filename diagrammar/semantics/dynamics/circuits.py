@@ -15,14 +15,14 @@ from typing import NamedTuple
 
 import sympy
 
-from diagrammar.diagrams.boxes import Box, Observation
+from diagrammar.diagrams.boxes import Box, Kind, Observation
 from diagrammar.diagrams.spaces import Interval, RealSpace, Space
 from diagrammar.diagrams.terms import Identity, Parallel, Sequential, Term, Wired
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import InputError, LimitError
 from diagrammar.semantics.continuous.chains import Power
-from diagrammar.semantics.continuous.kernel import normal_of
-from diagrammar.semantics.continuous.laws import Rows, Vector
+from diagrammar.semantics.continuous.kernel import body_of, normal_of
+from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
 from diagrammar.semantics.continuous.matrices import entries, inverse_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates, width
 from diagrammar.semantics.dynamics.maps import Map
@@ -69,7 +69,10 @@ def level_of(box: Box) -> Level:
         raise InputError("a circuit is made from a model with no observations", hint=hint)
     if box.body is None:
         raise InputError(f"`{box.name}` has no body", hint="give it one with `normal(…)`")
-    if function := formulas_of(box):
+    # A Gaussian with no variance is singular, and not a function: a parameter that takes its
+    # variance to 0 must not change which units there are.
+    function = formulas_of(box)
+    if function and (box.kind is Kind.FUNCTION or not isinstance(body_of(box).cases[0], Normal)):
         return Level(*function)
     if (found := normal_of(box)) is None:
         hint = "each level of a hierarchy is `normal(g(x), var = …)`"
@@ -80,7 +83,9 @@ def level_of(box: Box) -> Level:
         raise InputError(f"the covariance of `{box.name}` depends on its input", hint=hint)
     inverse = inverse_of(normal.covariance)
     if len(inverse.block) < len(normal.mean):
-        hint = "an error unit needs its inverse: give every coordinate some noise"
+        hint = (
+            "an error unit needs its inverse: give every coordinate some noise, or write a function"
+        )
         raise InputError(f"the covariance of `{box.name}` is singular", hint=hint)
     return Level(inputs, normal.mean, inverse.matrix, inverse.determinant)
 

@@ -6,21 +6,23 @@ All levels share one tape, on which the free energy `F = Σ εᵀ Σ⁻¹ ε + l
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from operator import mul
 from typing import Any, NamedTuple
 
 import sympy
+from flint import arb, ctx
 
 from diagrammar.diagrams.terms import Generator, Parallel, Term
 from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.display import tex_text
 from diagrammar.errors import InputError, NoValue
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import ZERO, Expr, width
-from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, Algebra
+from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, Algebra, is_short
 from diagrammar.semantics.dynamics.circuits import Circuit, error_name, errors_on, moved_on
 from diagrammar.semantics.dynamics.maps import Map, run
 from diagrammar.semantics.dynamics.systems import (
@@ -29,15 +31,15 @@ from diagrammar.semantics.dynamics.systems import (
     Program,
     System,
     by_port,
+    coordinate_names,
     flat,
     point_box,
     pruned,
 )
 from diagrammar.semantics.dynamics.tapes import Slots, Tape
-from diagrammar.semantics.scalars.enclosures import exact
-from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.semantics.scalars.enclosures import Enclosed
 
-_START_DENOMINATOR = 10**6
+_BITS = 1 << 14
 
 
 class _Layout(NamedTuple):
@@ -154,30 +156,50 @@ class Clamped:
         volumes = (level.determinant for _, level, units in self.circuit.levels if units)
         return sympy.Add(self.surprise(inputs, point, FORMULAS), *map(sympy.log, volumes))
 
+    def divisors(self, inputs: Vector, point: Vector) -> list[Expr]:
+        """What the predictions divide by."""
+        return self._map(inputs, self._layout.gaps).divisors(point)
+
+    def _predictions(self, given: Mapping[int, Expr]) -> list[Expr]:
+        """The free units, from the top down: formulas while they are short, and then enclosures."""
+        layout, known = self._layout, dict(given)
+
+        @cache
+        def balls(bits: int) -> dict[int, arb]:
+            with ctx.workprec(2 * bits):
+                found = {slot: BALLS.number(value) for slot, value in given.items()}
+                for predicted, units in open_levels:
+                    run(layout.tape, layout.tape.needed(predicted), found, BALLS)
+                    for unit, slot in zip(units, predicted, strict=True):
+                        found.setdefault(unit, found[slot])
+            return found
+
+        def refine(slot: int, bits: int) -> arb:
+            return balls(bits)[slot]
+
+        open_levels = [level for level in layout.levels if not given.keys() >= {*level[1]}]
+        with suppress(NoValue):
+            if not all(abs(refine(slot, 64)) < 1e300 for slot in layout.free):
+                raise InputError("a prediction has no value to start at", hint="give `start = {…}`")
+        for predicted, units in open_levels:
+            values = Map(layout.tape, known, (), predicted).exactly(())
+            if not all(map(is_short, values)) and not any(x.free_symbols for x in known.values()):
+                break
+            known = dict(zip(units, values, strict=True)) | known
+        return [
+            known[slot]
+            if slot in known
+            else Enclosed(f"{name}_0", tex_text(f"{name}_0"), partial(refine, slot), max_bits=_BITS)
+            for slot, name in zip(layout.free, coordinate_names(self.free), strict=True)
+        ]
+
     def start(self, inputs: Vector, values: Mapping[str, Vector]) -> Vector:
-        """Each unit that has no value is at its prediction, rounded. Errors that lag are 0."""
+        """Each unit that has no value is at its prediction. Errors that lag are 0."""
         layout = self._layout
         given, own = dict(zip(layout.inputs, inputs, strict=True)), by_port(self.free, layout.free)
         for name in own.keys() & values.keys():
             given.update(zip(own[name], values[name], strict=True))
-
-        def sweep(algebra: Algebra) -> list[Any]:
-            known = {slot: algebra.number(value) for slot, value in given.items()}
-            for predicted, units in layout.levels:
-                if not all(unit in known for unit in units):
-                    run(layout.tape, layout.tape.needed(predicted), known, algebra)
-                    for unit, slot in zip(units, predicted, strict=True):
-                        known.setdefault(unit, known[slot])
-            return [known[slot] for slot in layout.free]
-
-        try:
-            balls = sweep(BALLS)
-        except NoValue:
-            point = sweep(FORMULAS)
-        else:
-            if not all(ball.is_finite() and abs(ball) < 1e300 for ball in balls):
-                raise InputError("a prediction has no value to start at", hint="give `start = {…}`")
-            point = [to_sympy(_rounded(exact(ball.mid()))) for ball in balls]
+        point = self._predictions(given)
         found = by_port(self.free, point) | dict(values)
         return tuple(
             x for name, space in self.states for x in found.get(name, [ZERO] * width(space))
@@ -212,7 +234,3 @@ def clamp(circuit: Circuit, names: Collection[str]) -> Clamped:
 def constants(ports: Ports, point: Vector) -> Term:
     values = by_port(ports, point)
     return Parallel([Generator(point_box(space, values[name])) for name, space in ports])
-
-
-def _rounded(value: Fraction) -> Fraction:
-    return value.limit_denominator(_START_DENOMINATOR)

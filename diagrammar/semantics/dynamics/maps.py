@@ -13,7 +13,7 @@ import numpy as np
 import sympy
 from flint import arb, arb_mat
 
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
 from diagrammar.semantics.dynamics.algebras import (
     FORMULAS,
     FRACTIONS,
@@ -23,7 +23,16 @@ from diagrammar.semantics.dynamics.algebras import (
     rational,
 )
 from diagrammar.semantics.dynamics.arrays import Array, Stage, as_float, compiled
-from diagrammar.semantics.dynamics.tapes import AFFINE, CONSTANT, POWER, SOURCE, Slots, Tape
+from diagrammar.semantics.dynamics.tapes import (
+    AFFINE,
+    CONSTANT,
+    POWER,
+    SELECT,
+    SOURCE,
+    Instruction,
+    Slots,
+    Tape,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +89,35 @@ class Map:
     @cached_property
     def key(self) -> Hashable:
         """Maps with one key are the same function."""
-        steps = tuple((x, self.tape.instructions[x], self.given.get(x)) for x in self._order)
-        return steps, self.variables, self.results
+        place = {slot: at for at, slot in enumerate(dict.fromkeys((*self.variables, *self._order)))}
+        steps = tuple(
+            (operation, tuple(place[x] for x in arguments), data, self.given.get(slot))
+            for slot in place
+            for operation, arguments, data in [self.tape.instructions[slot]]
+        )
+        return steps, tuple(place[slot] for slot in self.results)
+
+    def divisors(self, point: Sequence[Expr]) -> list[Expr]:
+        """Formulas in the parameters that are 0 where a result meets a pole of its formula."""
+        instructions = self.tape.instructions
+        if not any(_has_pole(instructions[slot]) for slot in self._order):
+            return []
+        known, found = self._run(self._order, point, FORMULAS), dict[int, dict[Expr, None]]()
+        for slot in self._order:
+            operation, arguments, _ = instruction = instructions[slot]
+            own = [x for argument in arguments for x in found[argument]]
+            read = [known[argument] for argument in arguments]
+            if operation is SELECT:
+                test, then, otherwise = (found[argument] for argument in arguments)
+                own = [*test, *(FORMULAS.apply(SELECT, (read[0], x, ONE)) for x in then)]
+                own += [FORMULAS.apply(SELECT, (read[0], ONE, x)) for x in otherwise]
+            elif operation is sympy.Pow:
+                own.append(FORMULAS.apply(SELECT, (read[1] < 0, read[0], ONE)))
+            elif _has_pole(instruction):
+                own.append(sympy.cos(read[0]) if operation is sympy.tan else read[0])
+            found[slot] = dict.fromkeys(x for x in own if x is not ONE)
+        divisors = dict.fromkeys(x for slot in self.results for x in found[slot])
+        return [x for x in divisors if x.free_symbols and 0 in signs(x)]
 
     def exactly(self, point: Sequence[Expr]) -> list[Expr]:
         """`values`, through fractions where they will do."""
@@ -129,6 +165,11 @@ class Map:
         known.update(zip(self.variables, point, strict=True))
         run(self.tape, order, known, algebra)
         return known
+
+
+def _has_pole(instruction: Instruction) -> bool:
+    operation, _, data = instruction
+    return bool(data < 0) if operation is POWER else operation in (sympy.Pow, sympy.tan)
 
 
 def run(tape: Tape, order: Sequence[int], known: dict[int, Any], algebra: Algebra) -> None:

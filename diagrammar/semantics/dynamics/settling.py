@@ -34,6 +34,7 @@ from diagrammar.semantics.scalars.operations import SIGNS
 CERTIFIED_UNITS = 250
 LINEAR_UNITS = 1_200
 _PATIENCE = 5_000
+"""A run is given up after this many steps that bring it no nearer to a fixed point."""
 _EXACT_UNITS = 60
 _NO_POINT = "there is no fixed point"
 _STUCK = "the run stays at a fixed point that is not stable"
@@ -267,9 +268,11 @@ def _slide(gradient: Map, ports: Ports, start: Expr, roots: Sequence[Root]) -> R
         here = BALLS.number(start)
         at = sum(root.balls[0] < here for root in roots)
         moves = at == len(roots) or here < roots[at].balls[0]
+        crowded = sum(here.overlaps(root.balls[0]) for root in roots) > 1
         fault = ""
-        if not (between[at] if moves else roots[at].exact == (start,)):
-            fault = _EDGE
+        # A start that cannot be told from a minimum is in its valley.
+        if crowded or not (between[at] if moves else points[at].stable):
+            fault = _STUCK if at < len(roots) and roots[at].exact == (start,) else _EDGE
         elif not 0 <= (at := at - (moves and between[at] > 0)) < len(points):
             fault = "the run grows without bound"
         elif not points[at].in_range():
@@ -305,18 +308,21 @@ def arrival(
         raise Lost("none that was found is stable" if points else "none could be certified")
     basin_of = cache(lambda point: Basin(update, centres[point]))
     tried: dict[FixedPoint, arb] = {}
+    nearest: dict[FixedPoint, arb] = {}
     progress = 0
     for time, box in orbits.enclosures(update, run.last):
         point = min(centres, key=lambda point: _gap(box, centres[point]))
         radius = basin_of(point).distance(box)
         # A proof costs many steps, so it is tried again only from much nearer.
         if point not in tried or 2 * radius < tried[point]:
-            tried[point], progress = radius, time
+            tried[point] = radius
             if basin_of(point).contracts_within(radius):
                 return point
             if line and (limit := monotone_limit(update, box[0], line)):
                 return next(point for point in points if point.root is limit)
-        if time > _PATIENCE + 2 * progress:
+        if point not in nearest or radius < 0.9 * nearest[point]:
+            nearest[point], progress = radius, time
+        if time > progress + _PATIENCE:
             break
     raise StillMoving(time)
 
