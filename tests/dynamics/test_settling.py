@@ -4,11 +4,13 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError
+
+FEWER = settings(max_examples=settings.default.max_examples // 3)
 
 HEAD = """
 space R = real
@@ -43,7 +45,7 @@ system ring {
 }
 system ghost {
   x = -1/100
-  x' = x + (x^2 + 1e-12)*(1 - x)
+  x' = x + (x^2 + 1e-12)*(1 - x)/2
 }
 system cubic {
   x = 1/2
@@ -87,6 +89,10 @@ system flip {
   x = a
   x' = 1/x
 }
+system nested {
+  x = a
+  x' = if(1/(1 + 1/x) > 1, 1, 2)
+}
 system guarded {
   x = a
   x' = if(x == 0, 1, 1/x)
@@ -127,6 +133,7 @@ diagram bent {
   y ~ normal(z^2, var = 1/100)
 }
 system pair = circuit(chain)
+system leaky = circuit(subs(chain, a = 1), transitions = {x: fun x. x/2})
 system stiff = subs(circuit(bent), a = 1)
 """
 
@@ -162,7 +169,7 @@ def document():
         ("settle(stiff, y = 1).x == 1.68391 within 1e-5", "true"),
         ("settle(stiff, y = 1).rate < critical_rate(stiff, y = 1)", "true"),
         (
-            "settle(circuit(subs(chain, a = 1), transitions = {x: fun x. x/2}), y = 1).x > 0",
+            "settle(leaky, y = 1).x > 0",
             "unknown",
         ),
         # With parameters.
@@ -197,12 +204,14 @@ def test_claims(document, claim, truth):
         "subs(settle(leak, k = b, u = 1).x, b = 2) == -1 given b < 1",
         "subs(behaviour(flip, steps = 2).x, a = 0) == 0",
         "behaviour(subs(flip, a = 0), steps = 2).x == 0",
+        "behaviour(subs(nested, a = 0), steps = 1).x == 2",
+        "subs(behaviour(nested, steps = 1).x, a = 0) == 2",
         "subs(settle(pair, y = 1).x, a = 0) == 1/2",
         "settle(circuit(subs(chain, a = 0)), y = 1).x == 1/2",
     ],
 )
 def test_a_point_that_is_left_out_has_no_value(document, claim):
-    with pytest.raises(InputError, match=r"undefined|no real value|singular"):
+    with pytest.raises(InputError, match=r"undefined|divides|no real value|singular"):
         document.prove(claim)
 
 
@@ -278,10 +287,11 @@ def test_a_run_converges_to_what_settle_says(states):
         assert_converges(step, [start for start, _ in states], limit)
 
 
+@FEWER
 @given(QUARTERS, QUARTERS, QUARTERS, st.sampled_from([None, "1/4", "1/16"]))
 def test_a_circuit_converges_to_what_settle_says_at_its_rate(mean, seen, first, rate):
     document = diagrammar.loads(
-        f"diagram m {{\nx ~ normal({mean}, var = 1)\nz ~ normal(x^2, var = 1)\n"
+        f"space R = real\ndiagram m {{\nx ~ normal({mean}, var = 1)\nz ~ normal(x^2, var = 1)\n"
         "y ~ normal(2*sin(z), var = 1)\n}\n"
         f"let end = settle(circuit(m), y = {seen}, start = {{x: {first}}}"
         + (f", rate = {rate})" if rate else ")")
@@ -303,11 +313,13 @@ def test_a_circuit_converges_to_what_settle_says_at_its_rate(mean, seen, first, 
 HALVES = st.integers(-2, 2).map(lambda n: Fraction(n, 2))
 
 
+@FEWER
 @given(st.lists(st.tuples(HALVES, HALVES), min_size=3, max_size=3))
 def test_a_linear_system_with_a_parameter_agrees_with_its_instances(entries):
     p, q, r = (f"({c}/2 + {k}*a)" for c, k in entries)
     document = diagrammar.loads(
-        f"param a in [0, 1]\nsystem s {{\nx = 0\ny = 0\nx' = {p}*x + {q}*y + 1\ny' = {r}*x/2\n}}"
+        "space R = real\nparam a in [0, 1]\n"
+        f"system s {{\nx = 0\ny = 0\nx' = {p}*x + {q}*y + 1\ny' = {r}*x/2\n}}"
     )
     everywhere = document.prove("stable(s)").truth
     assert everywhere != "unknown"

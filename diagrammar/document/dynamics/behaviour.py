@@ -45,7 +45,8 @@ from diagrammar.semantics.dynamics.systems import (
     stateless,
 )
 from diagrammar.semantics.finite.table import Table, check_entries
-from diagrammar.semantics.scalars.values import source_text, to_sympy
+from diagrammar.semantics.scalars.domains import require
+from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
 from diagrammar.spreadsheets import csv_text
 
 if TYPE_CHECKING:
@@ -250,7 +251,8 @@ def _orbit(
     ctx: Context, ports: Ports, program: Program, start: Vector, inputs: Sequence[Vector]
 ) -> Orbit:
     rows, divisors = exact.orbit(program, start, inputs, coordinate_names(ports))
-    ctx.conditions += divisors
+    for divisor in divisors:
+        require(from_sympy(divisor), "!=", "the run divides by zero", ctx.conditions)
     return Orbit(ports, rows)
 
 

@@ -20,6 +20,7 @@ from diagrammar.semantics.continuous.variables import Variable, signs
 from diagrammar.semantics.dynamics import circuits, clamped, inference
 from diagrammar.semantics.dynamics.equations import inner_wires, symbols_for
 from diagrammar.semantics.dynamics.systems import spaces_of, stateless
+from diagrammar.semantics.scalars.domains import require
 from diagrammar.semantics.scalars.values import from_sympy
 
 _ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
@@ -79,7 +80,9 @@ def free_energy(ctx: Context, call: syntax.Call) -> Scalar:
         )
         for ports in (own.inputs, own.free)
     )
-    ctx.conditions += [x for x in own.divisors(inputs, point) if not x.has(Variable)]
+    for divisor in own.divisors(inputs, point):
+        if not divisor.has(Variable):
+            require(from_sympy(divisor), "!=", "a prediction divides by zero", ctx.conditions)
     return from_sympy(own.free_energy(inputs, point))
 
 

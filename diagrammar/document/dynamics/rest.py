@@ -79,7 +79,7 @@ class Settled(Pictured):
             except NoValue:
                 notes.append("at any rate that is small enough")
         if places and not self.complete:
-            notes.append("no other fixed point was found")
+            notes.append("no other fixed point was found, but there may be some")
         header: list[Cell] = [
             "state",
             *(x.kind + ", reached" * (x.point is self.chosen) for x in places),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from diagrammar import limits
 from diagrammar.diagrams.spaces import Scalar
@@ -16,10 +16,12 @@ from diagrammar.document.values import sort_of, wrong_sort
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.prover.dynamics.equality import equal
+from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics import circuits, networks
 from diagrammar.semantics.dynamics.circuits import Circuit
 from diagrammar.semantics.dynamics.clamped import clamp
 from diagrammar.semantics.dynamics.systems import System, pruned, stateless
+from diagrammar.semantics.scalars.values import to_sympy
 from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -84,10 +86,9 @@ class Dynamic(Pictured):
         hint = did_you_mean(name, [*parts, "start"]) or "its parts are step, update and start"
         raise InputError(f"{self.sort} has no part `{name}`", hint=hint)
 
-    def substituted(self, ctx: Context, point: Mapping[Any, Scalar]) -> Dynamic:
+    def substituted(self, ctx: Context, point: Mapping[Expr, Scalar]) -> Dynamic:
         """The same at these values of its parameters."""
         from diagrammar.document.kernels.operations import substitute
-        from diagrammar.semantics.scalars.values import to_sympy
 
         def at(term: Term) -> Term:
             return substitute(ctx, term, point)

@@ -65,9 +65,8 @@ def equal(left: System, right: System, conditions: Conditions) -> Verdict:
     failures = [x.certificate for x in verdicts[:_WITNESSES] if isinstance(x.certificate, dict)]
     for failure in [*failures, {}]:
         point = {x: to_sympy(failure.get(x, value)) for x, value in sample.items()}
-        there = replace(
-            conditions, given=(*conditions.given, *((x, "==", point[x]) for x in point))
-        )
+        fixed = [(x, "==", value) for x, value in point.items()]
+        there = replace(conditions, given=(*conditions.given, *fixed))
         with suppress(Undefined):
             if there.compare(ZERO, "==", ZERO).truth is not Truth.TRUE:
                 continue
@@ -157,10 +156,8 @@ def _moves(system: System, parameters: Mapping[Expr, Expr]) -> list[Sequence[arb
     """Each state's next value at a point that no renaming of the states changes."""
     if system.program is None:
         return None
-    algebra, sides = (
-        _Sampled(parameters),
-        [*enumerate(system.inputs, 1), *((0, x) for x in system.states)],
-    )
+    algebra = _Sampled(parameters)
+    sides = [*enumerate(system.inputs, 1), *((0, x) for x in system.states)]
     point = [
         algebra.number(_inside(space.range, space.integer, 3 * shift + place))
         for shift, (_, space) in sides

@@ -97,7 +97,10 @@ def _only_solution(update: Map, point: FixedPoint) -> bool:
     symbols, root = [x for port in point.ports for x in symbols_for(port)], point.root
     centre = root.exact or [to_sympy(exact(x.mid())) for x in root.region]
     radius = ZERO if root.exact else to_sympy(min(exact(x.rad()) for x in root.region))
-    fixed = [(gap, "==", ZERO) for gap in settling.residual_of(update).values(symbols)]
+    gaps = settling.residual_of(update).values(symbols)
+    if not all(gap.is_algebraic_expr() for gap in gaps):
+        return False
+    fixed = [(gap, "==", ZERO) for gap in gaps]
     return all(
         compare(x, "==", c, within=radius, given=fixed).truth is Truth.TRUE
         for x, c in zip(symbols, centre, strict=True)

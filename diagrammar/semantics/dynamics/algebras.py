@@ -10,7 +10,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from diagrammar.errors import NoValue
-from diagrammar.semantics.continuous.variables import Expr
+from diagrammar.semantics.continuous.variables import ZERO, Expr
 from diagrammar.semantics.dynamics.tapes import SELECT, STEPS
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.sizes import size
@@ -46,9 +46,12 @@ class Algebra:
         return sympy.Add(*terms)
 
     def power(self, base: Any, exponent: int) -> Any:
-        return base**exponent
+        # A pole is no error yet, since it may be in a branch that is not taken.
+        return sympy.nan if exponent < 0 and base is ZERO else base**exponent
 
     def apply(self, operation: Any, arguments: Sequence[Any]) -> Any:
+        if any(x is sympy.nan for x in (arguments[:1] if operation is SELECT else arguments)):
+            return sympy.nan
         if operation is SELECT:
             test, then, otherwise = arguments
             return sympy.Piecewise((then, test), (otherwise, True))
@@ -151,7 +154,7 @@ class RememberingBalls(Balls):
 FORMULAS, FRACTIONS, POLYNOMIALS, BALLS = Algebra(), _Fractions(), _Polynomials(), Balls()
 
 
-def rational(fraction: Any) -> Expr:
+def rational(fraction: fmpq) -> Expr:
     return sympy.Rational.from_coprime_ints(int(fraction.p), int(fraction.q))
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any
 
-from flint import ctx
+from flint import arb, ctx
 
 from diagrammar import limits
 from diagrammar.diagrams.boxes import Box
@@ -16,6 +15,7 @@ from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.continuous import functor as continuous
 from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics.algebras import BALLS, is_short
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.roots import enclosed
@@ -103,7 +103,7 @@ def orbit(
 ) -> tuple[list[Vector], list[Expr]]:
     """A real function's states and outputs: formulas while they are short, and then enclosures.
 
-    With them come the formulas in the parameters that the run divides by.
+    With them come the formulas that the run divides by, and that may be 0.
     """
     step = Map(
         program.tape,
@@ -119,8 +119,7 @@ def orbit(
         if time == len(inputs):  # The state after the last need not exist.
             step = replace(step, results=program.states + program.outputs)
         results = tuple(step.exactly(point := (*given, *state)))
-        if any(x.free_symbols for x in (*point, *results)):
-            divisors += step.divisors(point)
+        divisors += step.divisors(point)
         for value in results:
             allow_formula(value)
         rows.append(state + results[held:])
@@ -128,7 +127,7 @@ def orbit(
     later = inputs[len(rows) :]
 
     @cache
-    def balls(precision: int) -> list[list[Any]]:
+    def balls(precision: int) -> list[list[arb]]:
         with ctx.workprec(precision):
             found, now = [], [*map(BALLS.number, state)]
             for given in later:
@@ -137,7 +136,7 @@ def orbit(
                 now = results[:held]
             return found
 
-    def refine(time: int, place: int, bits: int) -> Any:
+    def refine(time: int, place: int, bits: int) -> arb:
         # A chaotic orbit loses some bits at each step.
         precision = 512
         while not balls(precision)[time][place].rad() < 2.0**-bits and precision < _MOST_BITS:

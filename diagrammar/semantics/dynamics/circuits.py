@@ -83,9 +83,7 @@ def level_of(box: Box) -> Level:
         raise InputError(f"the covariance of `{box.name}` depends on its input", hint=hint)
     inverse = inverse_of(normal.covariance)
     if len(inverse.block) < len(normal.mean):
-        hint = (
-            "an error unit needs its inverse: give every coordinate some noise, or write a function"
-        )
+        hint = "an error unit needs its inverse: give each coordinate noise, or use a function"
         raise InputError(f"the covariance of `{box.name}` is singular", hint=hint)
     return Level(inputs, normal.mean, inverse.matrix, inverse.determinant)
 

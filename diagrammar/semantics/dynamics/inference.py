@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
-from typing import Any
 
-from flint import arb_mat, ctx
+from flint import arb, arb_mat, ctx
 
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.semantics.continuous.laws import Rows, Vector
@@ -131,10 +130,10 @@ def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Expr:
     if all(entry.contains(0) for entry in curvature.entries()):
         raise NoValue("the free energy is flat where the circuit settles")
 
-    def at_rate(rate: Expr) -> Any:
+    def at_rate(rate: Expr) -> arb_mat:
         return settling.ball_jacobian(clamped.update(inputs, rate), root, clamped.lagging(inputs))
 
-    def refine(bits: int) -> Any:
+    def refine(bits: int) -> arb:
         with ctx.workprec(stability.BITS):
             if plain:
                 return top / stability.largest_eigenvalue(curvature, bits)
@@ -168,7 +167,7 @@ def recognition(clamped: Clamped, inputs: Vector, point: FixedPoint) -> tuple[Ve
     return mean if root.exact else tuple(map(_decimal, root.balls[:size])), covariance
 
 
-def _decimal(ball: Any) -> Expr:
+def _decimal(ball: arb) -> Expr:
     """A number that goes by its first digits."""
     digits = decimal_text(exact_value(ball.mid()))
     return enclosed(f"({digits}…)" if ball < 0 else f"{digits}…", lambda bits: ball)

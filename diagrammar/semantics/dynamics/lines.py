@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import sympy
@@ -54,7 +54,7 @@ def zeros(residual: Map) -> Zeros:
     return Zeros([root for root in found if root], bool(reach) and covered and all(found))
 
 
-def _of_factor(residual: Map, factor: Any) -> Iterator[Root]:
+def _of_factor(residual: Map, factor: fmpq_poly) -> Iterator[Root]:
     if factor.degree() > 2:
         balls = [z.real for z, _ in factor.complex_roots() if z.imag.is_zero()]
         return (Root(residual, None, [ball], [ball]) for ball in balls)
@@ -83,7 +83,7 @@ def _reach(residual: Map) -> int | None:
     return None
 
 
-def _sign(residual: Map, ball: Any) -> int:
+def _sign(residual: Map, ball: arb) -> int:
     """0 if it is not certain."""
     (value,) = residual.values([ball], BALLS)
     return int(value > 0) - int(value < 0)

@@ -98,7 +98,7 @@ class Map:
         return steps, tuple(place[slot] for slot in self.results)
 
     def divisors(self, point: Sequence[Expr]) -> list[Expr]:
-        """Formulas in the parameters that are 0 where a result meets a pole of its formula."""
+        """What the results divide by at this point, as far as it may be 0."""
         instructions = self.tape.instructions
         if not any(_has_pole(instructions[slot]) for slot in self._order):
             return []
@@ -112,12 +112,13 @@ class Map:
                 own = [*test, *(FORMULAS.apply(SELECT, (read[0], x, ONE)) for x in then)]
                 own += [FORMULAS.apply(SELECT, (read[0], ONE, x)) for x in otherwise]
             elif operation is sympy.Pow:
-                own.append(FORMULAS.apply(SELECT, (read[1] < 0, read[0], ONE)))
+                negative = FORMULAS.apply(sympy.Lt, (read[1], ZERO))
+                own.append(FORMULAS.apply(SELECT, (negative, read[0], ONE)))
             elif _has_pole(instruction):
                 own.append(sympy.cos(read[0]) if operation is sympy.tan else read[0])
-            found[slot] = dict.fromkeys(x for x in own if x is not ONE)
+            found[slot] = dict.fromkeys(x for x in own if x is not ONE and x is not sympy.nan)
         divisors = dict.fromkeys(x for slot in self.results for x in found[slot])
-        return [x for x in divisors if x.free_symbols and 0 in signs(x)]
+        return [x for x in divisors if 0 in signs(x)]
 
     def exactly(self, point: Sequence[Expr]) -> list[Expr]:
         """`values`, through fractions where they will do."""

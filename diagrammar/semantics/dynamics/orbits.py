@@ -16,13 +16,14 @@ from flint import arb, arb_mat, ctx, fmpq
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.dynamics.algebras import FRACTIONS, Irrational, RememberingBalls, rational
 from diagrammar.semantics.dynamics.maps import Map
+from diagrammar.semantics.dynamics.searches import seems_to_settle
 from diagrammar.semantics.dynamics.stability import row_norm
 
 _EXACT_STEPS = 5_000
 _EXACT_BITS = 400
 _PRECISIONS = (384, 2_048, 12_000)
 _LEAP = 64
-_OPERATIONS = 6_000_000
+_OPERATIONS = 8_000_000
 _LARGEST = 1e300
 _WIDEST = 1e-20
 
@@ -63,6 +64,9 @@ def enclosures(update: Map, start: Vector) -> Iterator[tuple[int, Box]]:
     """Some later times, each with a narrow box that holds the run. It ends by raising `Lost`."""
     work, latest = 0, -1
     for precision in _PRECISIONS:
+        # Chaos would use up any precision, and the highest is slow.
+        if precision == _PRECISIONS[-1] and not seems_to_settle(update, start):
+            break
         algebra, time = RememberingBalls(), 0
         with ctx.workprec(precision):
             box: Box = [*map(algebra.number, start)]
@@ -79,9 +83,7 @@ def enclosures(update: Map, start: Vector) -> Iterator[tuple[int, Box]]:
                 leapt = _leap(update, box, algebra) if steps == _LEAP else None
                 box = leapt or _path(update, box, steps, algebra)[-1]
             time += steps
-    raise Lost(
-        "the run leaves its formulas' domain, meets a jump, or is too sensitive to its start"
-    )
+    raise Lost("the run leaves its formulas' domain, meets a jump, or is too sensitive to follow")
 
 
 def _path(update: Map, box: Box, steps: int, algebra: RememberingBalls) -> list[Box]:

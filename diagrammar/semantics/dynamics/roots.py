@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 import sympy
@@ -37,11 +36,11 @@ class Root:
 
     residual: Map
     exact: Vector | None
-    region: Sequence[Any] = ()
-    found: Sequence[Any] = ()
+    region: Sequence[arb] = ()
+    found: Sequence[arb] = ()
 
     @cached_property
-    def balls(self) -> Sequence[Any]:
+    def balls(self) -> Sequence[arb]:
         """Of about `BITS` bits. Raises `NoValue` if it has parameters."""
         with ctx.workprec(BITS):
             if self.exact is not None:
@@ -65,7 +64,7 @@ class Root:
             for place, name in enumerate(names)
         )
 
-    def _coordinate(self, place: int, bits: int) -> Any:
+    def _coordinate(self, place: int, bits: int) -> arb:
         return (self.found if bits <= 64 else self.balls)[place]
 
 
@@ -123,8 +122,8 @@ def certified(residual: Map, near: Array) -> Root | None:
 
 
 def _krawczyk(
-    residual: Map, centre: list[Any], bits: int, wide: int | None = None
-) -> tuple[list[Any], list[Any]] | None:
+    residual: Map, centre: list[arb], bits: int, wide: int | None = None
+) -> tuple[list[arb], list[arb]] | None:
     """A box of `wide` bits with one zero in it, and a box of about `bits` bits that holds it."""
     size = len(centre)
     try:
@@ -135,7 +134,7 @@ def _krawczyk(
         return None
     guide = arb_mat(inverse.tolist())
 
-    def correction(point: Sequence[Any]) -> Any:
+    def correction(point: Sequence[arb]) -> arb_mat:
         return guide * arb_mat(size, 1, residual.values(point, BALLS))
 
     for _ in range(40):

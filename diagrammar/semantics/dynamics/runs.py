@@ -6,7 +6,6 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate, islice
-from typing import Any
 
 import numpy as np
 
@@ -63,7 +62,7 @@ def run(system: System, inputs: Array, start: Wiring, seed: int) -> Array:
     return np.array(rows, float)
 
 
-def _stepper(wiring: Wiring, rng: Any) -> Draw:
+def _stepper(wiring: Wiring, rng: np.random.Generator) -> Draw:
     draws = {node.box: _draw(node.box, rng) for node in wiring.nodes}
     widths = [width(space) for space in wiring.spaces]
 
@@ -79,7 +78,7 @@ def _stepper(wiring: Wiring, rng: Any) -> Draw:
     return step
 
 
-def _draw(box: Box, rng: Any) -> Draw:
+def _draw(box: Box, rng: np.random.Generator) -> Draw:
     if all(isinstance(space, FiniteSpace) for space in box.dom + box.cod):
         return _from_table(box, rng)
     kernel = body_of(box)
@@ -96,7 +95,7 @@ def _draw(box: Box, rng: Any) -> Draw:
     ]
 
 
-def _from_table(box: Box, rng: Any) -> Draw:
+def _from_table(box: Box, rng: np.random.Generator) -> Draw:
     table = table_of(box)
 
     @cache

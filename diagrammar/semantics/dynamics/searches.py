@@ -27,6 +27,16 @@ def end_of(flow: Flow, start: Vector) -> Array:
     return flow(np.array([[as_float(x)] for x in start]), _STEPS)[:, 0]
 
 
+def seems_to_settle(update: Map, start: Vector) -> bool:
+    """Whether a long run's last steps are much shorter than those of a while before."""
+    point, moves = np.array([[as_float(x)] for x in start]), []
+    with np.errstate(all="ignore"):
+        for _ in range(_STEPS):
+            before, point = point, update.floats(point)
+            moves.append(abs(point - before).max())
+    return bool(np.max(moves[-_STEPS // 5 :]) <= 0.7 * np.max(moves[_STEPS // 5 :]) + 1e-12)
+
+
 def guesses(flow: Flow, start: Vector) -> list[Array]:
     """The ends of runs from starts all round this one. In a few dimensions, those starts too."""
     first = np.array([*map(as_float, start)])

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq_mat
@@ -85,7 +85,7 @@ class Rest(NamedTuple):
     rate: Expr | None = None
 
 
-def rational_jacobian(function: Map, point: Vector | None) -> Any:
+def rational_jacobian(function: Map, point: Vector | None) -> fmpq_mat | None:
     """None unless it is a small matrix of fractions."""
     with suppress(Irrational):
         if function.affine:
@@ -95,7 +95,7 @@ def rational_jacobian(function: Map, point: Vector | None) -> Any:
     return None
 
 
-def ball_jacobian(function: Map, root: Root | None, extend: Map | None = None) -> Any:
+def ball_jacobian(function: Map, root: Root | None, extend: Map | None = None) -> arb_mat:
     """At the root, or at its image under `extend`. Use it at `stability.BITS` of precision."""
     if function.affine:
         return arb_mat(function.jacobian([arb(0)] * len(function.variables), BALLS))

@@ -6,10 +6,8 @@ Every eigenvalue is inside the unit circle if some `‖Mᵏ‖ < 1`, and one is 
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
-from flint import arb, arb_mat, fmpq_mat, fmpq_poly
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from diagrammar.semantics.dynamics.arrays import Array
 
@@ -19,15 +17,15 @@ _CONTINUED_SIZE = 24
 _CONTINUATIONS = 300
 
 
-def identity(size: int) -> Any:
+def identity(size: int) -> arb_mat:
     return arb_mat(size, size, 1)
 
 
-def midpoints(matrix: Any) -> Array:
+def midpoints(matrix: arb_mat) -> Array:
     return np.array([*map(float, matrix.entries())]).reshape(matrix.nrows(), matrix.ncols())
 
 
-def _frobenius(matrix: Any) -> Any:
+def _frobenius(matrix: arb_mat) -> arb:
     return sum((x * x for x in matrix.entries()), arb(0))
 
 
@@ -36,7 +34,7 @@ def row_norm(matrix: arb_mat) -> arb:
     return max(sum(map(abs, row), arb(0)).upper() for row in matrix.tolist())
 
 
-def attracts(jacobian: Any) -> bool | None:
+def attracts(jacobian: arb_mat) -> bool | None:
     """None if the balls cannot tell, as when an eigenvalue is on the circle."""
     power = jacobian
     for _ in range(_SQUARINGS):
@@ -64,13 +62,13 @@ def contraction_slack(matrix: arb_mat) -> arb:
     return arb(0)
 
 
-def marginal(jacobian: Any) -> bool:
+def marginal(jacobian: fmpq_mat) -> bool:
     """Whether a rational matrix has eigenvalues z and 1/z, so that one is not inside the circle."""
     polynomial = jacobian.charpoly()
     return bool(polynomial.gcd(fmpq_poly(polynomial.coeffs()[::-1])).degree() > 0)
 
 
-def largest_eigenvalue(matrix: Any, bits: int) -> Any:
+def largest_eigenvalue(matrix: arb_mat, bits: int) -> arb:
     """Of a symmetric matrix with no negative one: `tr M²ᵏ / tr Mᵏ ≤ λᵏ` and `λ²ᵏ ≤ tr M²ᵏ`."""
     power, exponent, found = matrix, 1, arb(0).union(matrix.trace())
     for _ in range(bits):
@@ -85,7 +83,7 @@ def largest_eigenvalue(matrix: Any, bits: int) -> Any:
     return found
 
 
-def rational_largest_eigenvalue(matrix: Any) -> Any:
+def rational_largest_eigenvalue(matrix: fmpq_mat) -> fmpq | None:
     """That of a symmetric rational matrix, or None if it is irrational."""
     roots = [root for root, _ in matrix.charpoly().roots()]
     if not roots:
@@ -96,7 +94,7 @@ def rational_largest_eigenvalue(matrix: Any) -> Any:
     return max(roots) if all(c >= 0 for c in (matrix - top).charpoly().coeffs()) else None
 
 
-def lagged_threshold(curvature: Any, still: Any, whole: Any, bits: int) -> Any:
+def lagged_threshold(curvature: arb_mat, still: arb_mat, whole: arb_mat, bits: int) -> arb:
     """The critical rate with lag, given the Jacobians at the rates 0 and 1.
 
     An eigenvalue has `z² − (1 − κc) z + κg = 0`, where g and c are Rayleigh quotients of the
@@ -112,8 +110,8 @@ def lagged_threshold(curvature: Any, still: Any, whole: Any, bits: int) -> Any:
     return enough if size == 1 else _continued(still, whole, enough)
 
 
-def _continued(still: Any, whole: Any, enough: Any) -> Any:
-    def at(rate: float) -> Any:
+def _continued(still: arb_mat, whole: arb_mat, enough: arb) -> arb:
+    def at(rate: float) -> arb_mat:
         return still + (whole - still) * arb(rate)
 
     rest, slope = midpoints(still), midpoints(whole - still)
@@ -153,7 +151,7 @@ def lyapunov_form(matrix: Array) -> Array:
         return np.nan_to_num(form + form.T)
 
 
-def positive_definite(matrix: Any) -> bool:
+def positive_definite(matrix: arb_mat) -> bool:
     """Whether each pivot of a symmetric matrix is certainly positive."""
     rows = matrix.tolist()
     while rows:
