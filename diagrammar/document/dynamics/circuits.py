@@ -1,4 +1,4 @@
-"""`circuit(m)`, with its free energy, its critical rate, its recognition model and the way back."""
+"""`circuit(m)`, with its free energy, its critical rate and its recognition model."""
 
 from __future__ import annotations
 
@@ -11,14 +11,13 @@ from diagrammar.document.context import Context
 from diagrammar.document.diagrams.boxes import body_of
 from diagrammar.document.dynamics import rest
 from diagrammar.document.dynamics.settings import Settings, named_in, rate_in, table_in
-from diagrammar.document.dynamics.values import Dynamic, circuit_in, name_of, subject
+from diagrammar.document.dynamics.values import Dynamic, circuit_in, name_of
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.prover.dynamics import recovery
 from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.variables import Variable, signs
 from diagrammar.semantics.dynamics import circuits, clamped, inference
-from diagrammar.semantics.dynamics.equations import inner_wires, symbols_for
+from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.systems import spaces_of, stateless
 from diagrammar.semantics.scalars.domains import require
 from diagrammar.semantics.scalars.values import from_sympy
@@ -109,18 +108,3 @@ def recognition(ctx: Context, call: syntax.Call) -> Term:
     return Wired(
         builder.finish(wires, {p.name: (w,) for p, w in zip(own.free, wires, strict=True)})
     )
-
-
-def model(ctx: Context, call: syntax.Call) -> Term:
-    (node,), named = split_arguments(call, 1, 1, ("errors",))
-    body = subject(ctx, node)
-    if isinstance(body, circuits.Circuit):
-        if named:
-            raise InputError("a circuit knows its error units", named["errors"], "leave them out")
-        return recovery.model_of(body)
-    errors = None
-    if listed := named.get("errors"):
-        known = [*inner_wires(body), *(port.name for port in body.states)]
-        items = listed.items if isinstance(listed, syntax.Bracket | syntax.Braces) else [listed]
-        errors = [named_in(item, known, "wire or state") for item in items]
-    return recovery.hierarchy(body, errors, ctx.conditions)
