@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from operator import attrgetter
+from typing import TypeVar
+
+import lark
 
 from diagrammar import limits
 from diagrammar.errors import InputError, LimitError
@@ -11,8 +15,13 @@ from diagrammar.grammar import syntax as s
 from diagrammar.grammar.spelling import is_name
 from diagrammar.grammar.tokens import Token
 
-Parts = list[Any]
-Suffixes = list[tuple[Token, list[s.Expr]]]
+Part = TypeVar("Part")
+Exprs = list[s.Expr]
+Suffixes = list[tuple[Token, Exprs]]
+Input = tuple[s.Name, s.Expr]
+Line = s.Assignment | s.Directive
+# A comparison's sign and right side, then `by` and its rule if they are written.
+Link = tuple[Token, s.Expr, Token | None, s.Expr | None]
 
 
 def _name(token: Token) -> s.Name:
@@ -42,112 +51,158 @@ def _single(items: list[s.Expr]) -> s.Expr:
 
 
 class SyntaxBuilder:
-    """A statement's `end` is left to the parser, which knows its last token."""
+    """Each method takes the parts of its rule in order, with None for an absent `[optional]` one.
 
-    def request(self, parts: Parts) -> s.Request:
+    A statement's `end` is left to the parser, which knows its last token.
+    """
+
+    def __getattr__(self, terminal: str) -> Callable[[lark.Token], Token]:
+        """The method for every terminal: our token is the value of Lark's."""
+        if not terminal.isupper():
+            raise AttributeError(terminal)
+        return attrgetter("value")
+
+    def request(self, parts: tuple[Token, s.Expr, Suffixes]) -> s.Request:
         first, subject, suffixes = parts
         return s.Request(first.source, first.start, 0, _name(first), _suffixes(suffixes), subject)
 
-    def declaration(self, parts: Parts) -> s.Declaration:
-        first, names, _, left, _, right, _, body, suffixes = parts
+    def declaration(
+        self,
+        parts: tuple[
+            s.Name,
+            list[s.Name],
+            Token | None,
+            s.Expr | None,
+            Token | None,
+            s.Expr | None,
+            Token | None,
+            s.Expr | None,
+            Suffixes,
+        ],
+    ) -> s.Declaration:
+        first, names, _colon, left, _arrow, right, _equals, body, written = parts
         dom, cod = (left, right) if right else (None, left)
-        suffixes = _suffixes(suffixes)
+        suffixes = _suffixes(written)
         return s.Declaration(first.source, first.start, 0, first, suffixes, names, dom, cod, body)
 
-    def block(self, parts: Parts) -> s.Block:
-        first, name, _, inputs, _, _, lines, _, suffixes = parts
-        suffixes = _suffixes(suffixes)
+    def block(
+        self,
+        parts: tuple[
+            s.Name,
+            s.Name,
+            Token | None,
+            list[Input] | None,
+            Token | None,
+            Token,
+            list[Line] | None,
+            Token,
+            Suffixes,
+        ],
+    ) -> s.Block:
+        first, name, inputs, lines = parts[0], parts[1], parts[3] or [], parts[6] or []
         return s.Block(
-            first.source, first.start, 0, first, suffixes, name, inputs or [], lines or []
+            first.source, first.start, 0, first, _suffixes(parts[8]), name, inputs, lines
         )
 
-    def derivation(self, parts: Parts) -> s.Derivation:
+    def derivation(
+        self,
+        parts: tuple[Token, s.Name, Suffixes, Token, list[s.Inference] | None, Token, Suffixes],
+    ) -> s.Derivation:
         first, name, before, _, lines, _, after = parts
         suffixes = _suffixes(before + after)
         return s.Derivation(first.source, first.start, 0, _name(first), suffixes, name, lines or [])
 
-    def keyword(self, parts: Parts) -> s.Name:
-        words = " ".join(part.word for part in parts)
+    def keyword(self, parts: list[Token]) -> s.Name:
+        words = " ".join([part.word for part in parts])
         return s.Name(parts[0].source, parts[0].start, parts[-1].end, words)
 
-    def suffixes(self, parts: Parts) -> Suffixes:
+    def suffixes(self, parts: Suffixes) -> Suffixes:
         return parts
 
-    def suffix(self, parts: Parts) -> tuple[Token, list[s.Expr]]:
+    def suffix(self, parts: tuple[Token, s.Expr | Exprs]) -> tuple[Token, Exprs]:
         keyword, items = parts
         return keyword, items if isinstance(items, list) else [items]
 
-    def input(self, parts: Parts) -> tuple[s.Name, s.Expr]:
+    def input(self, parts: tuple[s.Name, Token, s.Expr]) -> Input:
         return parts[0], parts[2]
 
-    def assignment(self, parts: Parts) -> s.Assignment:
+    def assignment(
+        self, parts: tuple[list[s.Name], Token | None, s.Expr | None, Token, s.Expr]
+    ) -> s.Assignment:
         names, _, space, sign, value = parts
         return s.Assignment(sign.source, names[0].start, value.end, names, space, sign.word, value)
 
-    def directive(self, parts: Parts) -> s.Directive:
+    def directive(self, parts: tuple[Token, Exprs | None]) -> s.Directive:
         first, items = parts
         end = items[-1].end if items else first.end
         return s.Directive(first.source, first.start, end, first.word, items or [])
 
-    def inference(self, parts: Parts) -> s.Inference:
+    def inference(
+        self, parts: tuple[s.Name, Token, s.Sequent, Token, s.Name, list[s.Name]]
+    ) -> s.Inference:
         label, _, sequent, _, rule, premises = parts
         end = (premises[-1] if premises else rule).end
         return s.Inference(label.source, label.start, end, label, sequent, rule, premises)
 
-    def rule(self, parts: Parts) -> s.Name:
+    def rule(self, parts: list[Token | None]) -> s.Name:
         written = [part for part in parts if part]
         word = "".join(part.word for part in written)
         return s.Name(written[0].source, written[0].start, written[-1].end, word)
 
-    def premises(self, parts: Parts) -> list[s.Name]:
+    def premises(self, parts: list[s.Name | Token]) -> list[s.Name]:
         return [part for part in parts if isinstance(part, s.Name)]
 
-    def sequent(self, parts: Parts) -> s.Sequent:
+    def sequent(self, parts: tuple[Exprs | None, Token, s.Expr]) -> s.Sequent:
         antecedent, turnstile, succedent = parts
         start = (antecedent[0] if antecedent else turnstile).start
         return s.Sequent(turnstile.source, start, succedent.end, antecedent or [], succedent)
 
-    def comparison(self, parts: Parts) -> s.Comparison:
-        first = parts[0]
-        node = s.Comparison(first.source, first.start, parts[-1].end, [first], [], [])
-        for sign, operand in zip(parts[1::2], parts[2::2], strict=True):
-            if sign.word == "by":
-                node.reasons[-1] = operand
-            else:
-                node.operators.append(sign.word)
-                node.operands.append(operand)
-                node.reasons.append(None)
+    def comparison(self, parts: tuple[s.Expr, *tuple[Link, ...]]) -> s.Comparison:
+        first, *links = parts
+        node = s.Comparison(first.source, first.start, first.end, [first], [], [])
+        for sign, side, _, reason in links:
+            node.operators.append(sign.word)
+            node.operands.append(side)
+            node.reasons.append(reason)
+            node.end = (reason or side).end
         return node
 
-    def disjunction(self, parts: Parts) -> s.Connective:
-        first, word = parts[:2]
-        return s.Connective(first.source, first.start, parts[-1].end, word.word, parts[::2])
+    def link(self, parts: Link) -> Link:
+        return parts
 
-    conjunction = disjunction
+    def junction(self, parts: tuple[s.Expr, Token, *tuple[s.Expr | Token, ...]]) -> s.Connective:
+        first, word = parts[0], parts[1]
+        operands = [part for part in parts if isinstance(part, s.Expr)]
+        return s.Connective(first.source, first.start, operands[-1].end, word.word, operands)
 
-    def complement(self, parts: Parts) -> s.Connective:
+    def complement(self, parts: tuple[Token, s.Expr]) -> s.Connective:
         word, operand = parts
         return s.Connective(word.source, word.start, operand.end, "not", [operand])
 
-    def function(self, parts: Parts) -> s.Lambda:
-        first, *parameters, _, body = parts
+    def function(self, parts: tuple[Token, *tuple[Token, ...], s.Expr]) -> s.Lambda:
+        first, *parameters, body = parts
         names = [_name(token) for token in parameters if token.kind == "NAME"]
         return s.Lambda(first.source, first.start, body.end, names, body)
 
-    def chain(self, parts: Parts) -> s.Chain:
-        first, operators = parts[0], [sign.word for sign in parts[1::2]]
-        return s.Chain(first.source, first.start, parts[-1].end, parts[::2], operators)
+    def chain(self, parts: tuple[s.Expr, Token, s.Expr]) -> s.Chain:
+        left, sign, right = parts
+        return s.Chain(left.source, left.start, right.end, [left, right], [sign.word])
 
-    sequence = sum = product = chain
+    def longer_chain(self, parts: tuple[s.Chain, Token, s.Expr]) -> s.Chain:
+        chain, sign, operand = parts
+        chain.operators.append(sign.word)
+        chain.operands.append(operand)
+        chain.end = operand.end
+        return chain
 
-    def negation(self, parts: Parts) -> s.Negation:
+    def negation(self, parts: tuple[Token, s.Expr]) -> s.Negation:
         sign, operand = parts
         return s.Negation(sign.source, sign.start, operand.end, operand)
 
-    def name(self, parts: Parts) -> s.Name:
+    def name(self, parts: tuple[Token]) -> s.Name:
         return _name(parts[0])
 
-    def number(self, parts: Parts) -> s.Number:
+    def number(self, parts: tuple[Token]) -> s.Number:
         token = parts[0]
         digits, _, exponent = token.word.lower().partition("e")
         if len(exponent) > 9 or len(digits) + abs(int(exponent or 0)) > limits.NUMBER_DIGITS:
@@ -156,11 +211,11 @@ class SyntaxBuilder:
         value = Fraction(int(token.word)) if token.word.isdigit() else Fraction(token.word)
         return s.Number(token.source, token.start, token.end, value, token.word)
 
-    def bracket(self, parts: Parts) -> s.Expr:
+    def bracket(self, parts: tuple[Token, Exprs | None, *tuple[Token, ...], Token]) -> s.Expr:
         opener, items, closer = parts[0], parts[1] or [], parts[-1]
         brackets = opener.word + closer.word
         if brackets == "()" and len(items) == 1:
-            inner: s.Expr = items[0]
+            inner = items[0]
             inner.start, inner.end = opener.start, closer.end
             return inner
         if brackets in ("(]", "[)") and len(items) != 2:
@@ -168,48 +223,46 @@ class SyntaxBuilder:
             raise InputError(f"`{closer.word}` does not match `{opener.word}`", closer, hint)
         return s.Bracket(opener.source, opener.start, closer.end, brackets, items)
 
-    def braces(self, parts: Parts) -> s.Braces:
-        opener, items, closer = parts
-        return s.Braces(opener.source, opener.start, closer.end, items or [])
+    def braces(
+        self, parts: tuple[Token, Exprs | None, *tuple[Token | None, ...], Token]
+    ) -> s.Braces:
+        opener, items, closer = parts[0], parts[1] or [], parts[-1]
+        return s.Braces(opener.source, opener.start, closer.end, items)
 
-    def call(self, parts: Parts) -> s.Call:
+    def call(self, parts: tuple[s.Expr, Token, Exprs | None, Token]) -> s.Call:
         function, _, arguments, closer = parts
         return s.Call(closer.source, function.start, closer.end, function, arguments or [])
 
-    def index(self, parts: Parts) -> s.Index:
+    def index(self, parts: tuple[s.Expr, Token, Exprs, Token]) -> s.Index:
         base, _, items, closer = parts
         return s.Index(base.source, base.start, closer.end, base, items)
 
-    def attribute(self, parts: Parts) -> s.Attribute:
+    def attribute(self, parts: tuple[s.Expr, Token, Token]) -> s.Attribute:
         base, _, name = parts
         return s.Attribute(base.source, base.start, name.end, base, _name(name))
 
-    def versus(self, parts: Parts) -> list[s.Expr]:
+    def versus(self, parts: tuple[Exprs, Token, Exprs]) -> Exprs:
         left, right = _single(parts[0]), _single(parts[2])
         return [s.Versus(left.source, left.start, right.end, left, right)]
 
-    def sequent_arguments(self, parts: Parts) -> list[s.Expr]:
+    def sequent_arguments(
+        self, parts: tuple[Exprs | None, Token, s.Expr, Token | None, Exprs | None]
+    ) -> Exprs:
         return [self.sequent(parts[:3]), *(parts[-1] or [])]
 
-    def side(self, parts: Parts) -> list[s.Expr]:
-        subjects: list[s.Expr] = parts[0]
-        conditions = parts[-1]
-        if conditions is None:
-            return subjects
+    def conditional(self, parts: tuple[Exprs, Token, Exprs]) -> Exprs:
+        subjects, _, conditions = parts
         first = subjects[0]
         return [s.Conditional(first.source, first.start, conditions[-1].end, subjects, conditions)]
 
-    def pair(self, parts: Parts) -> s.Pair:
+    def pair(self, parts: tuple[s.Expr, Token, s.Expr]) -> s.Pair:
         key, sign, value = parts
         return s.Pair(key.source, key.start, value.end, key, sign.word, value)
 
-    def separated(self, parts: Parts) -> Parts:
-        return parts[::2]
-
-    def listed(self, parts: Parts) -> Parts:
+    def listed(self, parts: list[Part]) -> list[Part]:
         return parts
 
-    def appended(self, parts: Parts) -> Parts:
-        items: Parts = parts[0]
-        items.append(parts[2])
+    def appended(self, parts: tuple[list[Part], Token, Part]) -> list[Part]:
+        items, _, last = parts
+        items.append(last)
         return items

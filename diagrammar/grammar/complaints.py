@@ -5,7 +5,7 @@ from __future__ import annotations
 from difflib import get_close_matches
 
 from diagrammar.errors import Span, did_you_mean
-from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, REQUESTS, Token
+from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, REQUESTS, Token, ends_a_value
 
 _CLOSER = {"(": ")", "[": "]", "{": "}"}
 _PUNCTUATION = ("|-", "by", "~", ":", "->", "=", ".", "{", ",", ")", "]", "}")
@@ -22,15 +22,20 @@ _HINTS = {
 }
 
 
-def complaint(tokens: list[Token], index: int, expected: set[str]) -> tuple[str, Span, str]:
-    """The message, place and hint for the token at `index`. The last token stands for the end."""
+def complaint(
+    tokens: list[Token], index: int, expected: set[str], declares: bool
+) -> tuple[str, Span, str]:
+    """The message, place and hint for the token at `index`. The last token stands for the end.
+
+    `declares` says that the first word was read as a declaration's, as any unknown word is.
+    """
     token = tokens[index]
     opener = _unclosed(tokens[:index])
     first = tokens[0]
-    may_be_slip = first.type == "NAME" and first.word not in _DECLARERS
+    may_be_slip = declares and first.word not in _DECLARERS
     if may_be_slip and (request := get_close_matches(first.word.lower(), REQUESTS, 1, 0.7)):
         return f"`{first.word}` does not start a statement", first, f"did you mean `{request[0]}`?"
-    if index == 0 or (index == 1 and tokens[0].type == "NAME" and token.kind == "SYMBOL"):
+    if index == 0 or (index == 1 and declares and token.kind == "SYMBOL"):
         hint = "start with a word such as `check`, `show`, `space`, `kernel` or `word`"
         return f"`{tokens[0].word[:40]}` does not start a statement", tokens[0], hint
     if token.kind == "$END" and opener:
@@ -38,6 +43,8 @@ def complaint(tokens: list[Token], index: int, expected: set[str]) -> tuple[str,
     if token.word in CLOSERS and not opener:
         return f"this `{token.word}` closes nothing", token, "remove it, or open it earlier"
     found = "the end of the line" if token.kind in ("$END", "NEWLINE") else _quoted(token.word)
+    if opener and not _opens_a_call(tokens, tokens.index(opener)):
+        expected = expected - {"="}  # A bracket that is not a call's seldom holds an event.
     message = f"expected {_in_words(expected, opener)}, but found {found}"
     words = [earlier.word for earlier in tokens[:index]]
     if words[-4::2] == ["by", ","] and "|-" not in words:
@@ -59,6 +66,10 @@ def _unclosed(tokens: list[Token]) -> Token | None:
         elif token.word in CLOSERS and opened:
             opened.pop()
     return opened[-1] if opened else None
+
+
+def _opens_a_call(tokens: list[Token], index: int) -> bool:
+    return index > 1 and ends_a_value(tokens[index - 1])
 
 
 def _in_words(expected: set[str], opener: Token | None) -> str:

@@ -12,7 +12,15 @@ from itertools import groupby
 
 from diagrammar.errors import InputError, Source
 from diagrammar.grammar.parser import parse
-from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, Token, statements, tokens
+from diagrammar.grammar.tokens import (
+    CLOSERS,
+    INFIX_WORDS,
+    OPENERS,
+    Token,
+    is_connective,
+    statements,
+    tokens,
+)
 
 _INDENT = "  "
 _AUTHORS_CHOICE = frozenset({"*", "/", "\\"})
@@ -85,6 +93,8 @@ def _spaced(code: Sequence[Token], index: int, bracketed: bool, starts: bool) ->
         return False
     if left.word == "," or (starts and index == 1 and right.word != ","):
         return True
+    if is_connective(code, index - 1) or (is_connective(code, index) and left.word != "{"):
+        return True
     if right.word == "}" or left.word == "{" or "." in (left.word, right.word):
         return written
     if left.word in _TIGHT or right.word in _TIGHT:
@@ -98,7 +108,9 @@ def _spaced(code: Sequence[Token], index: int, bracketed: bool, starts: bool) ->
     if right.word in ("(", "["):
         return not _ends_a_value(left) if left.word not in _BEFORE_A_VALUE else written
     if left.word == "-":
-        return index >= 2 and _ends_a_value(code[index - 2]) and not (starts and index == 2)
+        if index < 2 or (starts and index == 2) or is_connective(code, index - 2):
+            return False
+        return _ends_a_value(code[index - 2])
     return written or left.text != "λ"
 
 

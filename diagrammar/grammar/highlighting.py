@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from diagrammar.errors import Source
-from diagrammar.grammar.tokens import INFIX_WORDS, Token, tokens
+from diagrammar.grammar.tokens import INFIX_WORDS, Token, is_connective, tokens
 
 _ROLES = {"COMMENT": "comment", "STRING": "string", "NUMBER": "number"}
 _ENDS_A_VALUE = (")", "]", "}", "*")
@@ -18,7 +18,8 @@ def highlighted(text: str) -> Iterator[tuple[str, str]]:
     for index, token in enumerate(stream):
         before = stream[index - 1] if index else None
         after = stream[index + 1] if index + 1 < len(stream) else None
-        role = "keyword" if _is_keyword(before, token, after) else _ROLES.get(token.kind)
+        is_keyword = is_connective(stream, index) or _is_keyword(before, token, after)
+        role = "keyword" if is_keyword else _ROLES.get(token.kind)
         if role:
             yield "", text[done : token.start]
             yield role, token.text

@@ -1,25 +1,32 @@
-"""Feeds each statement's tokens to Lark's LALR(1) parser."""
+"""Feeds each statement's tokens to Lark's LALR(1) parser, and decides which words are keywords."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
-from lark import Lark
-from platformdirs import user_cache_path
+import lark
 
 from diagrammar import limits
-from diagrammar.errors import InputError, LimitError, Source
+from diagrammar.errors import InputError, LimitError, Source, Span
 from diagrammar.grammar import syntax
-from diagrammar.grammar.automaton import Tables, feed
-from diagrammar.grammar.builder import SyntaxBuilder
-from diagrammar.grammar.tokens import CLOSERS, INFIX_WORDS, OPENERS, Token, statements
+from diagrammar.grammar.cache import load_parser
+from diagrammar.grammar.complaints import complaint
+from diagrammar.grammar.tokens import (
+    CLOSERS,
+    INFIX_WORDS,
+    OPENERS,
+    REQUESTS,
+    Token,
+    starts_an_operand,
+    statements,
+)
 
-# Prefix operators and `^` deepen a tree without brackets, and each adds to the parser's stack.
-_STACK_LIMIT = 8 * limits.NESTING
+# These deepen a tree without brackets, as in `- - a` and `a^b^c`.
+_DEEPENING = frozenset({"-", "^", "..", "not", "fun"})
+_TREE_DEPTH = 8 * limits.NESTING
+_BRACKET_STEPS = dict.fromkeys(OPENERS, 1) | dict.fromkeys(CLOSERS, -1)
 
 
 class BadStatement(InputError):
@@ -28,22 +35,22 @@ class BadStatement(InputError):
     declared: Token | None = None
 
 
+class _Carriers(dict[str, lark.Token]):
+    """One token of Lark's for each terminal, whose `value` takes each of ours to the builder.
+
+    A new one for every token would make parsing a quarter slower.
+    """
+
+    def __missing__(self, terminal: str) -> lark.Token:
+        return self.setdefault(terminal, lark.Token(terminal, ""))
+
+
 @cache
-def _lark() -> tuple[Lark, Tables, dict[str, str]]:
-    """The parser, its tables, and its terminal for each keyword and operator."""
-    # Lark's own choice of cache is a pickle in the shared temporary folder.
-    folder = user_cache_path("diagrammar")
-    with suppress(OSError):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    parser = Lark(
-        Path(__file__).with_name("diag.lark").read_text(encoding="utf-8"),
-        parser="lalr",
-        lexer="basic",
-        keep_all_tokens=True,
-        transformer=SyntaxBuilder(),
-        cache=str(folder / f"parser-{sys.implementation.cache_tag}.pickle"),
-    )
-    return parser, Tables.of(parser), {t.pattern.value: t.name for t in parser.terminals}
+def _grammar() -> tuple[lark.Lark, dict[str, str]]:
+    """The parser, and its terminal for each keyword and operator."""
+    grammar = load_parser()
+    quoted = [t for t in grammar.terminals if t.name not in ("NAME", "NUMBER", "STRING", "NEWLINE")]
+    return grammar, {terminal.pattern.value: terminal.name for terminal in quoted}
 
 
 def parse(source: Source) -> Iterator[syntax.Statement | InputError]:
@@ -54,9 +61,10 @@ def parse(source: Source) -> Iterator[syntax.Statement | InputError]:
     except LimitError as error:
         yield error
         return
+    carriers = _Carriers()
     for tokens in cut:
         try:
-            yield _parse_statement(tokens)
+            yield _parse_statement(tokens, carriers)
         except InputError as error:
             yield error
 
@@ -66,52 +74,66 @@ def parse_expression(source: Source, keyword: str = "check") -> syntax.Request:
     sys.set_int_max_str_digits(0)
     tokens = [token for statement in statements(source) for token in statement]
     start = tokens[0].start if tokens else 0
-    statement = _parse_statement([Token(source, start, start, "NAME", keyword), *tokens])
+    tokens.insert(0, Token(source, start, start, "NAME", keyword))
+    statement = _parse_statement(tokens, _Carriers())
     assert isinstance(statement, syntax.Request)
     return statement
 
 
-def _parse_statement(tokens: list[Token]) -> syntax.Statement:
-    _, tables, terminals = _lark()
-    states, values = [tables.start], list[syntax.Statement]()
-    depth = 0
-    for index, token in enumerate(tokens):
-        if token.word in terminals:
-            if token.kind == "SYMBOL":
-                token.type = terminals[token.word]
-                depth += (token.word in OPENERS) - (token.word in CLOSERS)
-                if depth > limits.NESTING or len(states) > _STACK_LIMIT:
-                    message = f"the nesting passes the limit of {limits.NESTING} levels"
-                    raise LimitError(message, token, "name its parts")
-            elif terminals[token.word] in tables.actions[states[-1]] and _is_keyword(tokens, index):
-                token.type = terminals[token.word]
-                if len(states) > _STACK_LIMIT:
-                    message = f"the nesting passes the limit of {limits.NESTING} levels"
-                    raise LimitError(message, token, "name its parts")
-                if token.word == "in":
-                    _join_starred_calculus(tokens, index + 1)
-        if not feed(tables, states, values, token):
-            raise _bad_statement(tokens, index, states)
-    if not feed(tables, states, values, _end(tokens)):
-        raise _bad_statement(tokens, len(tokens), states)
-    values[-1].end = tokens[-1].end
-    return values[-1]
+def _parse_statement(tokens: list[Token], carriers: _Carriers) -> syntax.Statement:
+    grammar, terminals = _grammar()
+    parser = grammar.parse_interactive()
+    feed, brackets = parser.feed_token, 0
+    try:
+        for index, token in enumerate(tokens):
+            terminal = terminals.get(token.word)
+            if terminal is None:
+                terminal = token.kind
+            elif token.kind == "SYMBOL":
+                brackets += _BRACKET_STEPS.get(token.word, 0)
+                if brackets > limits.NESTING:
+                    raise _too_deep(token)
+            elif terminal not in parser.choices() or not _is_keyword(tokens, index):
+                terminal = "NAME"
+            elif token.word == "in":
+                _join_starred_calculus(tokens, index + 1)
+            carrier = carriers[terminal]
+            carrier.value = token
+            feed(carrier)
+        index = len(tokens)
+        statement: syntax.Statement = feed(carriers["$END"])
+    except lark.UnexpectedToken:
+        raise _bad_statement(tokens, index, parser.accepts()) from None
+    if len(tokens) > _TREE_DEPTH and sum(t.word in _DEEPENING for t in tokens) > limits.NESTING:
+        _limit_depth(statement)
+    statement.end = tokens[-1].end
+    return statement
 
 
-def _end(tokens: list[Token]) -> Token:
-    return Token(tokens[-1].source, tokens[-1].end, tokens[-1].end, "$END", "")
+def _too_deep(at: Span) -> LimitError:
+    message = f"the nesting passes the limit of {limits.NESTING} levels"
+    return LimitError(message, at, "name its parts")
 
 
-def _bad_statement(tokens: list[Token], index: int, states: list[int]) -> BadStatement:
-    from diagrammar.grammar.complaints import complaint
+def _limit_depth(statement: syntax.Statement) -> None:
+    """Refuse a tree that is too deep for the elaborator, which recurses."""
+    level = syntax.parts(statement)
+    for _ in range(_TREE_DEPTH):
+        level = [part for node in level for part in syntax.parts(node)]
+    if level:
+        raise _too_deep(level[0])
 
-    lark, _, terminals = _lark()
-    parser = lark.parse_interactive("")
-    parser.parser_state.state_stack = states
-    spellings = {name: word for word, name in terminals.items()}
-    expected = {spellings.get(name, name) for name in parser.accepts()}
-    error = BadStatement(*complaint([*tokens, _end(tokens)], index, expected))
-    if tokens[0].type in ("NAME", terminals["partial"]):
+
+def _bad_statement(tokens: list[Token], index: int, accepted: set[str]) -> BadStatement:
+    spellings = {terminal: word for word, terminal in _grammar()[1].items()}
+    expected = {spellings.get(terminal, terminal) for terminal in accepted}
+    last = tokens[-1]
+    end = Token(last.source, last.end, last.end, "$END", "")
+    starts_with_a_name = tokens[0].kind == "NAME" and not (
+        tokens[0].word in (*REQUESTS, "derivation", "partial") and _is_keyword(tokens, 0)
+    )
+    error = BadStatement(*complaint([*tokens, end], index, expected, starts_with_a_name))
+    if starts_with_a_name or tokens[0].word == "partial":
         after_keyword = tokens[2 if tokens[0].word == "partial" else 1 :]
         error.declared = next((t for t in after_keyword[:1] if t.kind == "NAME"), None)
     return error
@@ -120,14 +142,13 @@ def _bad_statement(tokens: list[Token], index: int, states: list[int]) -> BadSta
 def _is_keyword(tokens: list[Token], index: int) -> bool:
     """Whether a word that could be a keyword here is one, rather than a wire or a value."""
     word = tokens[index].word
-    following = tokens[index + 1] if index + 1 < len(tokens) else None
-    if word == "not":
-        is_word = following is not None and following.kind in ("NAME", "NUMBER", "STRING")
-        return is_word and tokens[index + 1].word not in INFIX_WORDS
-    if word in INFIX_WORDS or word in ("and", "or") or following is None:
-        return word != "fun"
-    if word == "fun":
-        return following.kind == "NAME" and following.word not in INFIX_WORDS
+    if word in INFIX_WORDS or word in ("and", "or"):
+        return True
+    if index + 1 == len(tokens):
+        return word not in ("fun", "not")
+    following = tokens[index + 1]
+    if word in ("fun", "not"):
+        return starts_an_operand(following) and (word == "not" or following.kind == "NAME")
     return following.word not in ("~", "=", ",", ":")
 
 

@@ -235,6 +235,21 @@ def children(node: Expr) -> Iterator[Expr]:
             yield from (item for item in value if isinstance(item, Expr))
 
 
+def parts(node: Span) -> list[Span]:
+    """As `children`, for statements and their lines too."""
+    found: list[Span] = []
+    pending: list[object] = [getattr(node, member.name) for member in fields(node)]
+    while pending:
+        match pending.pop():
+            case Span() as part:
+                found.append(part)
+            case list() | tuple() as items:
+                pending += items
+            case dict() as suffixes:
+                pending += suffixes.values()
+    return found[::-1]
+
+
 def walk(root: Expr) -> Iterator[Expr]:
     """The expression and all that it contains, in the order written."""
     pending = [root]

@@ -6,7 +6,7 @@ Statements are cut before they are parsed, so that a bad one does not hide the l
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from diagrammar import limits
 from diagrammar.errors import LimitError, Source, Span
@@ -49,11 +49,11 @@ _WORDS = frozenset({"NAME", "STRING", "NUMBER"})
 class Token(Span):
     """`word` is the usual spelling. `kind` is NAME, NUMBER, STRING, SYMBOL, NEWLINE or COMMENT."""
 
-    __slots__ = ("kind", "type", "word")
+    __slots__ = ("kind", "word")
 
     def __init__(self, source: Source, start: int, end: int, kind: str, word: str) -> None:
         self.source, self.start, self.end, self.word = source, start, end, word
-        self.kind = self.type = kind  # `type` becomes Lark's terminal.
+        self.kind = kind
 
 
 def tokens(source: Source) -> list[Token]:
@@ -83,7 +83,6 @@ def _respell(token: Token) -> None:
         token.word = token.word.replace("’", "'").replace("′", "'")
     elif token.kind == "NUMBER":
         token.word = token.word.replace("−", "-")
-    token.type = token.kind
 
 
 def statements(source: Source) -> Iterator[list[Token]]:
@@ -124,6 +123,32 @@ def _is_unfinished(line: list[Token]) -> bool:
 
 def ends_a_value(token: Token) -> bool:
     return token.word in CLOSERS or (token.kind in _WORDS and token.word not in _BEFORE_A_NAME)
+
+
+def starts_an_operand(token: Token) -> bool:
+    """Whether it is a word that makes a `not` before it a negation."""
+    return token.kind in _WORDS and token.word not in INFIX_WORDS
+
+
+def is_connective(stream: Sequence[Token], index: int) -> bool:
+    """Whether an `and`, `or` or `not` is an operator, as far as its neighbours on the line show."""
+
+    def on_the_line(place: int) -> bool:
+        return 0 <= place < len(stream) and stream[place].kind not in ("NEWLINE", "COMMENT")
+
+    token = stream[index]
+    if token.word not in CONNECTIVES:
+        return False
+    after = stream[index + 1] if on_the_line(index + 1) else None
+    if token.word == "not":
+        if after is None or after.word in ("and", "or"):
+            return False
+        return starts_an_operand(after) or (after.word == "(" and after.start > token.end)
+    if not on_the_line(index - 1):
+        return after is not None and _joins_events([token, after])
+    # After the first word of a line it is what that line declares or asks about.
+    follows_a_value = on_the_line(index - 2) and ends_a_value(stream[index - 1])
+    return follows_a_value and (after is None or after.kind in _WORDS or after.word in ("(", "-"))
 
 
 def _joins_events(ahead: list[Token]) -> bool:

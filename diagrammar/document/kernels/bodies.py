@@ -17,7 +17,7 @@ from diagrammar.document.kernels.operations import kind_of
 from diagrammar.document.kernels.rows import check_rows
 from diagrammar.document.values import Closure, is_scalar, wrong_sort
 from diagrammar.errors import InputError
-from diagrammar.grammar import syntax
+from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite.coordinates import Coordinates
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
@@ -215,6 +215,8 @@ def row_of(ctx: Context, node: syntax.Expr, cod: FiniteSpaces) -> Row:
                 )
         case _ if not cod and (truth := points.holds(ctx, node)) is not None:
             return {0: Fraction(truth)}
+        case syntax.Comparison() | syntax.Pair():
+            node = connectives.as_comparisons(connectives.as_event(node, ctx.declares("not")))
         case _ if _is_row(ctx, node, cod) and syntax.callee(node) != "if":
             return {points.written_index(ctx, node, cod): Fraction(1)}
     return _evaluated_row(node, ctx.evaluate(node), cod)
