@@ -57,3 +57,26 @@ word tosses : np\s = toss
 text game = "Ann tosses. Ann is heads."
 show game.probability""")
     assert [*result.conditions] == ["p + q != 0"]
+
+
+@pytest.mark.parametrize("chance", ["p", "0", "1/3", "1"])
+def test_a_row_without_evidence_is_arbitrary_in_a_text(chance):
+    document = diagrammar.loads(rf"""{STORY}
+kernel prior : Side = [{chance}, 1 - {chance}]
+kernel reads : Side -> Side = [[1/2, 1/2], [0, 1]]
+kernel guesses : Side -> Side = invert(reads, prior)
+noun Cy : Side = prior
+word Cy : np
+word reads, guesses : np\s
+text back = "Cy reads. Cy guesses. Cy is heads."
+noun Di : Side = heads
+word Di : np
+text blind = "Di guesses. Di is heads."
+""")
+    verdict = document.prove(f"back.probability == {chance}")
+    assert verdict.truth.name == "TRUE"
+    assert not verdict.conditions
+    assert document.prove("filter(back, Cy, 2) == prior")
+    blind = "FALSE" if chance in ("p", "0") else "TRUE"
+    assert document.prove("blind.probability == 1").truth.name == blind
+    assert document.prove("possible(blind)").truth.name == blind

@@ -139,10 +139,12 @@ def possible(ctx: Context, call: syntax.Call) -> Verdict:
     text = _text(ctx, positional(call, 1)[0])
     length, model = len(text.sentences), text.model
     if model.ring is not None or ctx.conditions or "given" in ctx.suffixes:
-        from diagrammar.prover.numbers.compare import compare
+        from diagrammar.prover.equations.choices import compare_for_all_choices
 
         chance, given = model.probability(length), [*constraints(ctx)]
-        verdict = compare(chance, ">", Fraction(0), nonzero=ctx.conditions, given=given)
+        verdict = compare_for_all_choices(
+            chance, ">", Fraction(0), nonzero=ctx.conditions, given=given
+        )
         if not model.impossible_at or verdict.truth is not Truth.FALSE:
             return verdict
 

@@ -18,6 +18,7 @@ from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.finite.parameters import with_choices
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import ARBITRARY, Table, finite
 from diagrammar.semantics.groups import connected
@@ -32,7 +33,8 @@ class StateSpaceModel:
 
     def __init__(self, circuit: Circuit) -> None:
         self.length = len(circuit.sentences)
-        tables = {u: kernel_of(u.wiring) for u in dict.fromkeys(e.update for e in circuit.events)}
+        updates = dict.fromkeys(event.update for event in circuit.events)
+        tables = {update: kernel_of(with_choices(update.wiring)) for update in updates}
         self.ring = polynomials.joined(table.ring for table in tables.values())
         self._divisors = [divisor for table in tables.values() for divisor in table.divisors]
         self._transitions = {u: self._transition(u, table) for u, table in tables.items()}
@@ -99,6 +101,7 @@ class StateSpaceModel:
         weights = self._pass(nouns, False).weights(nouns, sentence, smoothed)
         if weights is None:
             return None
+        weights = [*polynomials.absorbed(weights, self.ring)]
         cod = finite(space for noun in nouns for space in noun.spaces)
         divisors = self.divisors(self.length if smoothed else sentence)
         headings = tuple(noun.name for noun in nouns for _ in noun.spaces)
@@ -119,6 +122,7 @@ class StateSpaceModel:
         run, found = self._pass(nouns, self.rounded), dict[int, Sequence[Scalar]]()
         for sentence in range(self.length + 1):
             if weights := run.weights(nouns, sentence, smoothed):
+                weights = [*polynomials.absorbed(weights, self.ring)]
                 total = polynomials.total(weights)
                 found[sentence] = [
                     _fraction(x / total) if self.rounded else polynomials.scalar(x, total)
@@ -132,7 +136,7 @@ class StateSpaceModel:
             done = total.stages_by(sentences)
             top *= polynomials.total([*total.forward[done].values()])
             bottom *= total.denominators[done]
-        return top, bottom
+        return polynomials.absorbed([top], self.ring)[0], bottom
 
     @cached_property
     def _groups(self) -> list[list[Event]]:
