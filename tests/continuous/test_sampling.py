@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import diagrammar
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, NoValue
 from diagrammar.semantics.continuous.sampling import sample
 
 
@@ -52,3 +52,60 @@ def test_singular_draws_stay_on_their_line():
 def test_a_parameter_needs_a_value():
     with pytest.raises(InputError, match="parameter `a`"):
         draws("x ~ normal(a, var = 1)", "x")
+
+
+def halves(one, other):
+    return lambda x: (one.cdf(x) + other.cdf(x)) / 2
+
+
+def bumps(centre, spread):
+    second = f"exp(-(w - {centre})^2/(2*({spread})^2))/({spread})"
+    return f"x ~ density(fun w. (exp(-w^2/2) + {second})/(2*sqrt(2*pi)))"
+
+
+@pytest.mark.parametrize(
+    ("lines", "below"),
+    [
+        (bumps(10_000, 1), halves(stats.norm(), stats.norm(10_000))),
+        (bumps(3, "1e-9"), halves(stats.norm(), stats.norm(3, 1e-9))),
+        (
+            "x ~ density(fun w. if(0 < w < 1 or 10^6 < w < 10^6 + 1, 1/2, 0))",
+            halves(stats.uniform(), stats.uniform(10**6)),
+        ),
+        ("x ~ density(fun w. w^(-11/10)/10, (1, oo))", stats.pareto(0.1).cdf),
+        (
+            "x : natural ~ density(fun k. (1 - 1/10^6)^k/10^6, natural)",
+            stats.geom(1e-6, loc=-1).cdf,
+        ),
+        (
+            "x ~ normal(0, var = 10^8)\n y ~ normal(x^2, var = 1)\n observe y = 10000",
+            halves(stats.norm(100, 0.005), stats.norm(-100, 0.005)),
+        ),
+        (
+            "x ~ 1/2*normal(0, var = 2) + 1/2*normal(10000, var = 2)\n y ~ normal(x, var = 2)\n"
+            " observe y = 5000",
+            halves(stats.norm(2500), stats.norm(7500)),
+        ),
+        (
+            "x : (0, oo) ~ gamma(5000, rate = 1)\n y ~ exponential(x)\n observe y = 1",
+            stats.gamma(5001, scale=0.5).cdf,
+        ),
+        ("v : real^2 ~ normal([0, 0], var = [10^20, 1])\n x = v[2]", stats.norm().cdf),
+    ],
+)
+def test_draws_come_from_the_whole_law(lines, below):
+    (column,) = draws(lines, "x")
+    assert stats.kstest([float(x) for x in column], below).pvalue > 1e-3
+
+
+@pytest.mark.parametrize(
+    "lines", [bumps(3, "1e-30"), "x ~ density(fun w. w^(-1001/1000)/1000, (1, oo))"]
+)
+def test_a_law_that_floats_cannot_hold_is_refused(lines):
+    with pytest.raises(NoValue, match="too narrow or too spread out"):
+        draws(lines, "x")
+
+
+def test_a_rate_that_floats_cannot_hold_is_refused():
+    with pytest.raises(InputError, match="too large"):
+        draws("x : natural ~ poisson(10^30)", "x")

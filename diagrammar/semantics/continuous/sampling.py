@@ -6,18 +6,19 @@ When a real wire is observed, the draws come from the posterior itself.
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
-import sympy
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
+from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.semantics.continuous import functor
+from diagrammar.semantics.continuous.families import Family
+from diagrammar.semantics.continuous.floats import Array, value_of
+from diagrammar.semantics.continuous.grids import MISSED, Grid, grid_of
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
@@ -31,29 +32,13 @@ from diagrammar.semantics.continuous.laws import (
 )
 from diagrammar.semantics.continuous.pieces import formula_of
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.variables import Expr, ends, width
+from diagrammar.semantics.continuous.variables import Expr, Variable, width
 from diagrammar.semantics.finite.table import check_entries
+from diagrammar.semantics.scalars.intervals import enclose
 
 ROUNDS = 200
-GRID = 1 << 17
 
-Array: TypeAlias = Any
 Values: TypeAlias = Mapping[Expr, Array]
-
-_FUNCTIONS = {
-    sympy.Add: np.add, sympy.Mul: np.multiply, sympy.Pow: np.power, sympy.Max: np.maximum,
-    sympy.Min: np.minimum, sympy.And: np.logical_and, sympy.Or: np.logical_or,
-    sympy.Lt: np.less, sympy.Le: np.less_equal, sympy.Gt: np.greater, sympy.Ge: np.greater_equal,
-    sympy.Eq: np.equal, sympy.Ne: np.not_equal,
-}  # fmt: skip
-_UNARY: dict[Any, Any] = {
-    sympy.exp: np.exp, sympy.log: np.log, sympy.Abs: np.abs, sympy.sign: np.sign,
-    sympy.floor: np.floor, sympy.ceiling: np.ceil, sympy.sin: np.sin, sympy.cos: np.cos,
-    sympy.tan: np.tan, sympy.asin: np.arcsin, sympy.acos: np.arccos, sympy.atan: np.arctan,
-    sympy.sinh: np.sinh, sympy.cosh: np.cosh, sympy.tanh: np.tanh, sympy.Not: np.logical_not,
-    sympy.erf: np.vectorize(math.erf, "d"),
-    sympy.factorial: lambda x: np.exp(np.vectorize(math.lgamma, "d")(np.maximum(x, 0) + 1)),
-}  # fmt: skip
 
 
 def sample(wiring: Wiring, wires: Sequence[int], count: int, seed: int) -> list[list[str]]:
@@ -78,8 +63,12 @@ def sample(wiring: Wiring, wires: Sequence[int], count: int, seed: int) -> list[
     if len(kept) < count:
         raise LimitError(f"fewer than 1 run in {ROUNDS} meets the model's observations")
     if not np.isfinite(kept).all():
-        raise InputError("a draw is undefined, or too large for floating point")
+        raise _beyond_floats()
     return [cells_of(column, space) for column, space in zip(kept[:count].T, spaces, strict=True)]
+
+
+def _beyond_floats() -> InputError:
+    return InputError("a draw is undefined, or too large for floating point")
 
 
 def cells_of(column: Array, space: object) -> list[str]:
@@ -144,15 +133,11 @@ def _draw(
         case Point(point):
             return _point(point, spaces, values, runs), every
         case Member(family, parameters):
-            return family.draw(rng, *numbers(parameters).T)[:, None], every
+            return _member(family, numbers(parameters), rng)[:, None], every
         case Normal(mean, covariance):
             varies = any(x.free_symbols for row in covariance for x in row)
             rows = [_point(row, (), values, runs if varies else 1) for row in covariance]
-            sizes, axes = np.linalg.eigh(np.nan_to_num(np.stack(rows, axis=1)))
-            # Rounding would otherwise move a singular Gaussian off its subspace.
-            sizes[sizes < 1e-15 * len(mean) * sizes.max(axis=1, keepdims=True)] = 0
-            noise = np.sqrt(sizes) * rng.standard_normal((runs, len(mean)))
-            return numbers(mean) + (axes @ noise[:, :, None])[:, :, 0], every
+            return numbers(mean) + _noise(np.stack(rows, axis=1), runs, rng), every
         case Independent(laws):
             parts, start = [], 0
             for part in laws:
@@ -170,71 +155,74 @@ def _draw(
     return _chosen(numbers(weights), branches, spaces, values, rng)
 
 
+def _member(family: Family, parameters: Array, rng: Any) -> Array:
+    """A run whose parameters numpy cannot take is undefined, which matters only if it is kept."""
+    usable = np.isfinite(parameters).all(axis=1)
+    try:
+        drawn = family.draw(rng, *parameters[usable].T)
+    except (ValueError, OverflowError):
+        raise _beyond_floats() from None
+    column = np.full(len(parameters), np.nan)
+    column[usable] = drawn
+    return column
+
+
+def _noise(covariances: Array, runs: int, rng: Any) -> Array:
+    """By the correlations, so that a small variance is not lost beside a large one."""
+    spreads = np.sqrt(np.maximum(np.diagonal(covariances, axis1=1, axis2=2), 0))
+    correlations = covariances / spreads[:, :, None] / spreads[:, None, :]
+    sizes, axes = np.linalg.eigh(np.nan_to_num(correlations, posinf=0, neginf=0))
+    # Rounding would otherwise move a singular Gaussian off its subspace.
+    sizes[sizes < 1e-15 * spreads.shape[1] * sizes.max(axis=1, keepdims=True)] = 0
+    noise = np.sqrt(sizes) * rng.standard_normal((runs, spreads.shape[1]))
+    return spreads * (axes @ noise[:, :, None])[:, :, 0]
+
+
 def _chosen(
     weights: Array, options: Sequence[Law | Branch], spaces: Spaces, values: Values, rng: Any
 ) -> tuple[Array, Array]:
+    if not np.isfinite(weights).all():
+        raise _beyond_floats()
     case = (rng.random((len(weights), 1)) >= weights.cumsum(axis=1)).sum(axis=1)
     return _by_case(case, options, spaces, values, len(weights), rng)
 
 
 def _by_inversion(branch: Branch, runs: int, rng: Any) -> dict[Expr, Array]:
-    """Draws of a branch's one visible symbol, by inverting its distribution function on a grid."""
+    """Draws of a branch's one visible symbol."""
     seen = [
         x for x in branch.latents if any(not isinstance(v, str) and v.has(x) for v in branch.point)
     ]
     if not seen:
         return {}
-    density = formula_of(integrate(branch.piece, [x for x in branch.latents if x not in seen]))
-    if len(density.free_symbols | set(seen)) > 1:
+    hidden = [x for x in branch.latents if x not in seen]
+    pieces = integrate(branch.piece, hidden)
+    if len(set(seen).union(*(piece.symbols for piece in pieces))) > 1:
         raise NoValue("a density is sampled only if it has one variable, and reads no other wire")
     (x,) = seen
-    low, high = (float(end) for end in ends(x.range))
-    if x.is_integer:
-        grid = np.arange(max(low, -GRID), min(high, GRID) + 1)
-        masses = np.nan_to_num(_value(density, {x: grid}) + 0 * grid, posinf=0)
-        return {x: rng.choice(grid, runs, p=masses / masses.sum())}
-    low, high = np.arctan(low), np.arctan(high)
-    for _ in range(3):
-        angles = low + (high - low) * (1 - np.cos(np.linspace(0, np.pi, GRID))) / 2
-        middles = np.tan((angles[1:] + angles[:-1]) / 2)
-        heights = np.nan_to_num(_value(density, {x: middles}) * (1 + middles**2), posinf=0)
-        below = np.concatenate([[0], (heights * np.diff(angles)).cumsum()])
-        if not below[-1] > 0:
-            raise NoValue("the density is too narrow to be sampled in floating point")
-        first, last = np.searchsorted(below, below[-1] * np.array([1e-12, 1 - 1e-12]))
-        low, high = angles[max(first - 2, 0)], angles[min(last + 1, GRID - 1)]
-    return {x: np.tan(np.interp(rng.random(runs) * below[-1], below, angles))}
+    # Each call of `branches` makes new symbols, so a grid is kept under one for each range.
+    own = _stand_in(x.range, bool(x.is_integer))
+    mass = formula_of(part for piece in pieces for part in integrate(piece, seen))
+    return {x: _grid(formula_of(pieces).xreplace({x: own}), own, mass).draw(rng, runs)}
+
+
+@lru_cache(maxsize=64)
+def _stand_in(within: Interval, integer: bool) -> Expr:
+    return Variable("x", within, integer)
+
+
+@lru_cache(maxsize=16)
+def _grid(density: Expr, x: Expr, mass: Expr) -> Grid:
+    low, high = enclose(mass, 256)
+    if not high - low < low * MISSED:
+        raise NoValue("the density's total is not known well enough for it to be sampled")
+    return grid_of(density, x, mass)
 
 
 def _point(point: Sequence[Expr | str], spaces: Spaces, values: Values, runs: int) -> Array:
     found, known = np.empty((runs, len(point))), dict(values)
     for place, x in enumerate(point):
         space = spaces[place] if isinstance(x, str) else None
-        found[:, place] = space.position(x) if isinstance(space, FiniteSpace) else _value(x, known)
+        found[:, place] = (
+            space.position(x) if isinstance(space, FiniteSpace) else value_of(x, known)
+        )
     return found
-
-
-def _value(formula: Expr, known: dict[Expr, Array]) -> Array:
-    if formula not in known:
-        if formula in (sympy.true, sympy.false):
-            return bool(formula)
-        if isinstance(formula, sympy.Expr) and not formula.free_symbols:
-            value = float(formula.evalf(20))
-        elif formula.is_Symbol:
-            hint = f"give it one: `subs(MODEL, {formula.name} = …)`"
-            raise InputError(
-                f"sampling needs a value for the parameter `{formula.name}`", hint=hint
-            )
-        elif isinstance(formula, sympy.Piecewise):
-            choices, tests = (
-                [_value(x, known) for x in side] for side in zip(*formula.args, strict=True)
-            )
-            value = np.select(np.broadcast_arrays(*tests), choices)
-        elif formula.func in _FUNCTIONS:
-            value = reduce(_FUNCTIONS[formula.func], [_value(x, known) for x in formula.args])
-        elif formula.func in _UNARY:
-            value = _UNARY[formula.func](_value(formula.args[0], known))
-        else:
-            raise NoValue(f"a formula with `{formula.func.__name__}` in it cannot be sampled")
-        known[formula] = value
-    return known[formula]
