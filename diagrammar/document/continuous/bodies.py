@@ -117,7 +117,8 @@ def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
         and not _is_numeric(ctx, node, cod)
     ):
         return _choice(ctx, node, cod)
-    if isinstance(node, syntax.Comparison) and len(cod) == 1 and isinstance(cod[0], FiniteSpace):
+    is_test = isinstance(node, syntax.Comparison | syntax.Connective)
+    if is_test and len(cod) == 1 and isinstance(cod[0], FiniteSpace):
         holds = _indicator(ctx, node)
         truths = (Verdict(truth, "") for truth in (Truth.TRUE, Truth.FALSE))
         yes, no = (Point(coordinates_in(truth, cod[0], node)) for truth in truths)

@@ -20,9 +20,10 @@ from diagrammar.document.kernels.events import wires_named
 from diagrammar.document.kernels.points import with_values
 from diagrammar.document.values import is_scalar, wrong_sort
 from diagrammar.errors import InputError
-from diagrammar.grammar import syntax
+from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.continuous import functor, measures
 from diagrammar.semantics.continuous.densities import outcome
+from diagrammar.semantics.continuous.events import Event, Joined, negated
 from diagrammar.semantics.continuous.images import image, restricted
 from diagrammar.semantics.continuous.kernel import Kernel, finite_among
 from diagrammar.semantics.continuous.laws import Law, Point, Vector
@@ -35,10 +36,10 @@ Formulas = Callable[[Context], Vector]
 
 
 class Test(NamedTuple):
-    """An event: each of the formulas compares with 0 by its operator."""
+    """An event: the formulas compare with 0 as all of the operators say, in turn."""
 
     formulas: Formulas
-    operators: Sequence[str]
+    operators: Sequence[Event]
 
 
 def together(tests: Sequence[Test]) -> Test:
@@ -80,6 +81,9 @@ def assigned(
 
 
 def event(ctx: Context, model: Wiring, node: syntax.Expr) -> Test:
+    node = connectives.as_event(node, ctx.declares("not"))
+    if isinstance(node, syntax.Connective):
+        return _compound(ctx, model, node)
     if assignment := assignment_of(model, node):
         wire, value = assignment
         points = assigned(ctx, model, wire, value)
@@ -88,17 +92,21 @@ def event(ctx: Context, model: Wiring, node: syntax.Expr) -> Test:
             lambda at: tuple(map(_gap, _flat(at.locals[wire.name]), values)), ["=="] * len(values)
         )
     match node:
-        case syntax.Pair(key=left, separator="=", value=right):
-            return _compared([left, right], ["=="])
-        case syntax.Comparison(operands=operands, operators=operators):
-            return _compared(operands, operators)
         case syntax.Pair(key=key, separator="in", value=syntax.Braces(items=items)):
             return Test(lambda at: (_miss(at, key, items),), ["=="])
-        case syntax.Pair(key=key, separator="in", value=syntax.Bracket(items=[low, high]) as ends):
-            return _compared(
-                [low, key, high], ["<=" if end in "[]" else "<" for end in ends.brackets]
-            )
+    if isinstance(compared := connectives.as_comparisons(node), syntax.Comparison):
+        return _compared(compared.operands, compared.operators)
     raise InputError("expected an event", node, "such as `x <= 1`, `c = heads` or `x in [0, 1]`")
+
+
+def _compound(ctx: Context, model: Wiring, node: syntax.Connective) -> Test:
+    for operand in node.operands:
+        if not isinstance(operand, syntax.Connective | syntax.Comparison | syntax.Pair):
+            raise connectives.not_an_event(operand)
+    tests = [event(ctx, model, operand) for operand in node.operands]
+    parts = tuple(Joined(True, tuple(test.operators)) for test in tests)
+    whole = Joined(node.operator != "or", parts)
+    return Test(together(tests).formulas, [negated(whole) if node.operator == "not" else whole])
 
 
 def _flat(value: object) -> list[object]:

@@ -37,16 +37,20 @@ def intervened(ctx: Context, model: Wiring, actions: Sequence[syntax.Expr]) -> W
 
 def conditioned(ctx: Context, model: Wiring, events: Sequence[syntax.Expr]) -> Wiring:
     """Not normalised."""
-    nodes = list(model.nodes)
-    for node in events:
-        if assignment := assignment_of(model, node):
-            for wire, point in assigned(ctx, model, *assignment):
-                value = Observation(point[0] if len(point) == 1 else point)
-                box = Box(node.text, model.spaces_of([wire]), (), Kind.PARTIAL, value)
-                nodes.append(Node(box, (wire,), ()))
-        else:
-            nodes.append(_test(ctx, model, node))
-    return replace(model, nodes=nodes)
+    tests = (test for node in events for test in observers(ctx, model, node))
+    return replace(model, nodes=[*model.nodes, *tests])
+
+
+def observers(ctx: Context, model: Wiring, item: syntax.Expr) -> list[Node]:
+    """The boxes that keep the runs in which an event holds."""
+    if (assignment := assignment_of(model, item)) is None:
+        return [_test(ctx, model, item)]
+    nodes = []
+    for wire, point in assigned(ctx, model, *assignment):
+        value = Observation(point[0] if len(point) == 1 else point)
+        box = Box(item.text, model.spaces_of([wire]), (), Kind.PARTIAL, value)
+        nodes.append(Node(box, (wire,), ()))
+    return nodes
 
 
 def _test(ctx: Context, model: Wiring, node: syntax.Expr) -> Node:

@@ -175,7 +175,12 @@ class _Body:
                 pass
             case syntax.Connective() | syntax.Comparison() | syntax.Pair():
                 model = self.builder.finish((), self.names)
-                for box, inputs, _ in events.observers(self.ctx, model, item):
+                observers = events.observers
+                names = (part.name for part in syntax.walk(item) if isinstance(part, syntax.Name))
+                read = self.spaces([wire for name in names for wire in self.names.get(name, ())])
+                if any(isinstance(space, RealSpace) for space in read):
+                    from diagrammar.document.continuous.surgery import observers
+                for box, inputs, _ in observers(self.ctx, model, item):
                     self.builder.add(box, inputs)
                 return
             case _:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from diagrammar.semantics.continuous.events import Event, coordinates_read, within
 from diagrammar.semantics.continuous.kernel import affine_form
 from diagrammar.semantics.continuous.laws import Branch, Law, Normal, Vector, Weighted, total
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
 from diagrammar.semantics.continuous.measures import observe
-from diagrammar.semantics.continuous.pieces import comparison
 from diagrammar.semantics.continuous.variables import ZERO, Expr
 
 
@@ -41,26 +41,28 @@ def _renamed(formulas: Vector, symbols: Vector, values: Vector) -> Vector:
     return tuple(formula.xreplace(dict(zip(symbols, values, strict=True))) for formula in formulas)
 
 
-def restricted(law: Law, operators: Sequence[str], observed: bool) -> Weighted:
+def restricted(law: Law, operators: Sequence[Event], observed: bool) -> Weighted:
     """The part where the last coordinates compare so with 0, without those coordinates.
 
     If `observed`, an equation weighs by the density, where there is one.
     """
 
-    def parts(branch: Branch, place: int, operator: str) -> Iterator[Branch]:
+    def parts(branch: Branch, place: int, operator: Event) -> Iterator[Branch]:
         if observed and operator == "==":
             yield from observe(branch, place, ZERO)
             return
-        for condition in comparison(branch.point[place], operator, ZERO):
-            yield from (branch._replace(piece=piece) for piece in branch.piece.where(condition))
+        for piece in within(branch.piece, operator, branch.point[place:]):
+            yield branch._replace(piece=piece)
 
-    branches, kept = law.branches(), law.size - len(operators)
-    for place, operator in enumerate(operators, kept):
+    branches, kept = law.branches(), law.size - sum(map(coordinates_read, operators))
+    place = kept
+    for operator in operators:
         branches = [part for branch in branches for part in parts(branch, place, operator)]
+        place += coordinates_read(operator)
     return Weighted(tuple(branch._replace(point=branch.point[:kept]) for branch in branches), kept)
 
 
-def chance(law: Law, operators: Sequence[str]) -> Expr:
+def chance(law: Law, operators: Sequence[Event]) -> Expr:
     """The probability that each coordinate compares so with 0."""
     parts = restricted(law, operators, observed=False).parts
     return total([piece for branch in parts for piece in branch.integrated()])
