@@ -25,7 +25,8 @@ Outputs = Sequence[int]
 
 
 def require_markov(table: Table) -> Table:
-    if table.arbitrary:
+    """The table, with parameters in the rows that any distribution could fill."""
+    if (table := table.filled).arbitrary:
         raise NoValue(ARBITRARY)
     for row, whole in enumerate(table.denominators):
         total = polynomials.total(table.weights(row))

@@ -164,3 +164,38 @@ def test_wires_that_are_run_together_get_a_hint():
     with pytest.raises(InputError) as caught:
         DOC.prove("H(xy) <= H(x) + H(y) in m")
     assert "`x, y`" in caught.value.hint
+
+
+ARBITRARY = diagrammar.loads("""
+space Bit = {0, 1}
+space X
+function zero : Bit = 0
+kernel p : Bit
+kernel k : Bit -> X
+kernel back : Bit -> Bit = invert(id[Bit], zero)
+diagram m {
+  x ~ p
+  y ~ back(x)
+  z ~ k(y)
+}
+""")
+
+
+@pytest.mark.parametrize(
+    ("claim", "truth"),
+    [
+        ("H(y | x) == 0 in m", Truth.FALSE),
+        ("I(x; y) <= 1/2 in m", Truth.FALSE),
+        ("I(x; z) <= I(x; y) in m", Truth.TRUE),
+        ("D(back || id) == 0", Truth.FALSE),
+        ("capacity(back) < 1", Truth.FALSE),
+        ("contraction[chi2](back, zero) == 0", Truth.TRUE),
+    ],
+)
+def test_a_row_without_evidence_may_be_any_distribution(claim, truth):
+    assert ARBITRARY.prove(claim).truth is truth
+
+
+def test_a_counterexample_with_a_chosen_row_is_a_file_that_checks():
+    steps = ARBITRARY.prove("H(y | x) == 0 in m").steps
+    assert diagrammar.loads("\n".join(step.text for step in steps)).ok

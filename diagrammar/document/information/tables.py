@@ -52,7 +52,7 @@ def _is_rational(box: Box) -> bool:
     return (
         body is not None
         and finite
-        and (isinstance(body, Constant | Observation) or body.ring is None)
+        and (isinstance(body, Constant | Observation) or (body.ring is None and not body.arbitrary))
     )
 
 

@@ -15,7 +15,7 @@ from math import inf, isnan
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from diagrammar.diagrams.boxes import Box, Constant, Observation
+from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
@@ -42,6 +42,7 @@ from diagrammar.prover.trusted.information.witness import (
     inputs_of,
     scalar_at,
 )
+from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.operations import SIGNS
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant
 
@@ -106,7 +107,13 @@ class Search:
     def possible(self) -> bool:
         """Whether every kernel that has a body is a finite table."""
         concrete = [box for box in self.boxes if box.body is not None]
-        return all(isinstance(s, FiniteSpace) for box in concrete for s in box.dom + box.cod)
+        finite = all(isinstance(s, FiniteSpace) for box in concrete for s in box.dom + box.cod)
+        return finite and not any(table.arbitrary for table in self._tables)
+
+    @cached_property
+    def _tables(self) -> list[Table]:
+        """With parameters in their arbitrary rows."""
+        return [box.body.filled for box in self.boxes if isinstance(box.body, Table)]
 
     @cached_property
     def parameters(self) -> set[Any]:
@@ -116,10 +123,9 @@ class Search:
             scalars += [divergence.order] if divergence.order is not None else []
             if f := divergence.generator:
                 scalars += f.formula.free_symbols - {f.variable}
-        for box in self.boxes:
-            body: Any = box.body
-            if not isinstance(body, Constant | Observation | None) and body.ring is not None:
-                scalars += [entry for row in body.rows for entry in row]
+        for table in self._tables:
+            if table.ring is not None:
+                scalars += [entry for row in table.rows for entry in row]
         return _symbols(scalars)
 
     @cached_property
