@@ -291,6 +291,8 @@ function zero : Bit = 0
 function one : Bit = 1
 kernel noise : Bit -> Bit = [[1 - e, e], [e, 1 - e]]
 kernel g : Bit -> X
+space R = real
+kernel sense : Bit -> R = fun x. normal(x, var = 1)
 function f : Bit -> Bit
 kernel u : Three
 kernel k, h : Three -> Three
@@ -307,6 +309,11 @@ diagram chain {
 diagram back {
   y ~ fair
   x ~ inverse(y)
+}
+kernel prior : Bit
+diagram screened {
+  x ~ prior
+  y ~ noise(x)
 }
 diagram named = P(y | x) in line
 lemma channel : P(y | x) == noise in line
@@ -330,6 +337,7 @@ def document():
         "inverse^n == id given 0 < a < 1",
         "H(p ; inverse) == H(p)",
         "p ; inverse ; g == p ; g",
+        "p ; noise ; invert(noise, p) ; sense == p ; sense",
         "normalise(zero ; copy ; id * P(x = 1 | x)) ; discard == zero ; discard in line",
         "subs(inverse, a = 0) == invert(id[Bit], zero)",
         "subs(fair ; inverse, a = 0) == fair ; invert(id[Bit], zero)",
@@ -371,6 +379,7 @@ def test_claims_that_hold_for_every_choice(document, claim):
         "disintegrate(u ; copy ; id * k) == k",
         "P(y | x) == id in line",
         "P(y | x) == f in line",
+        "P(y | x) == id within 1/10 given a == 1/2, e == 1/6 using inside in line",
         "P(y | x) ; id == noise in line",
         "named == noise",
         "named == noise by channel",
@@ -408,6 +417,20 @@ def test_an_axiom_is_assumed_only_where_it_is_defined():
     )
     assert document.prove("one ; g == s by plain given a > 0").truth == "true"
     assert document.prove("one ; g == s by plain").truth != "true"
+
+
+def test_evidence_that_screens_off_a_kernel_is_reported(document):
+    verdict = document.prove("P(y = 1 | x = 0) == e in screened")
+    assert verdict.truth == "true" and "must make the evidence possible" in verdict.reason
+
+
+def test_a_step_that_matching_cannot_see_is_not_called_wrong():
+    document = diagrammar.loads(
+        "space X, Y\nkernel p, q : X\nkernel f, g : X -> Y\n"
+        "axiom blind : f * discard[X] == discard[X] * g"
+    )
+    verdict = document.prove("p ; f == q ; g by blind")
+    assert verdict.truth != "false" and not verdict.flawed
 
 
 def test_the_shared_claims_hold_and_their_opposites_fail(shared):

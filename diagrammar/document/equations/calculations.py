@@ -18,7 +18,7 @@ from diagrammar.document.equations.claims import (
 )
 from diagrammar.document.equations.laws import Law
 from diagrammar.document.equations.properties import sides_of
-from diagrammar.document.kernels.evidence import TableOfP, almost_surely
+from diagrammar.document.kernels.evidence import TableOfP, almost_surely, on_evidence
 from diagrammar.document.scope import Scope
 from diagrammar.document.values import wrong_sort
 from diagrammar.errors import CertificateError, InputError, LimitError, NoValue
@@ -80,7 +80,11 @@ def _as_stated(
     ctx: Context, terms: Sequence[Term], tables: Sequence[TableOfP | None]
 ) -> Sequence[Term]:
     """A chain with a table of `P` for a side is almost sure throughout."""
-    return almost_surely(ctx, terms, [*filter(None, tables)]) if any(tables) else terms
+    written = [*filter(None, tables)]
+    if written and ctx.within:
+        # A state would scale the entries, and the tolerance is on the tables' own.
+        return [on_evidence(ctx, term, written) for term in terms]
+    return almost_surely(ctx, terms, written) if written else terms
 
 
 def _statement(statement: syntax.Declaration) -> tuple[syntax.Name, syntax.Expr]:
@@ -183,7 +187,10 @@ def derive_step(ctx: Context, before: Term, after: Term, reason: syntax.Expr | N
     else:
         directions = (False,) if isinstance(reason, syntax.Negation) else (True, False)
         derived = by_rule(before, after, rules[0], directions)
-        if derived.verdict.truth is Truth.TRUE and (lack := lacking(rules, conditions)):
+        if derived.verdict.flawed and rules[0].hides_inputs:
+            # Matching can miss a right use of such a rule, so a chain or a model must settle it.
+            derived = using_rules(before, after, rules, conditions)
+        elif derived.verdict.truth is Truth.TRUE and (lack := lacking(rules, conditions)):
             derived = without_rules(before, after, rules, conditions, lack)
             if derived.verdict.truth is Truth.FALSE:
                 return Derived(flawed(lack))

@@ -127,7 +127,7 @@ def substitute(ctx: Context, term: Term, point: Mapping[Any, Scalar]) -> Term:
     from diagrammar.semantics.finite.choices import Instance
     from diagrammar.semantics.scalars.domains import require
 
-    at = Instance(point, ctx.conditions)
+    at = Instance(point)
 
     def body(box: Box) -> object:
         match box.body:

@@ -72,6 +72,7 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
         raise InputError(message, call, f"condition on it: `P(… | {name} = …)`") from None
     if not any(table.denominators):
         raise _impossible_evidence(model, call, conditions)
+    _remark_on_screened(ctx, model, evidence)
     if not rows and not columns:
         ctx.conditions += table.nonzero
         value = table.entry(0, 0)
@@ -83,6 +84,16 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
         return Generator(box)
     state = replace(observing(model, evidence), outputs=tuple(rows))
     return TableOfP(box, table.conditional, state)
+
+
+def _remark_on_screened(ctx: Context, model: Wiring, evidence: Event) -> None:
+    """A kernel without a body that the evidence screens off may still make it impossible."""
+    network = network_of(model)
+    if (evidence == CERTAIN and network.total) or all(n.box.body is not None for n in model.nodes):
+        return
+    seen = evidence.both(network.observations)
+    if any(piece.obstacle for piece in network.needed(seen.values, seen.tests)):
+        ctx.remarks.append("the kernels without bodies must make the evidence possible")
 
 
 def _by_runs(ctx: Context, model: Wiring, evidence: Event, event: Event) -> Scalar | None:

@@ -7,7 +7,7 @@ wires that they read. A diagram is a contraction of the two, so equal cores give
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import chain
 
@@ -33,14 +33,14 @@ _EQUAL = Verdict(
 class _Opened:
     """A side with its abstract boxes cut out. Sources and sinks are named alike on both sides."""
 
-    def __init__(self, wiring: Wiring) -> None:
+    def __init__(self, wiring: Wiring, is_cut: Callable[[Box], bool]) -> None:
         self.form = form = normal_form(wiring)
-        self.concrete = Incidence([node for node in form.nodes if node.box.body is not None])
+        self.concrete = Incidence([node for node in form.nodes if not is_cut(node.box)])
         self.sources: dict[int, Hashable] = {wire: port for port, wire in enumerate(form.inputs)}
         self.uses: dict[tuple[Box, int], Node] = {}
         counts: Counter[Box] = Counter()
         for node in form.nodes:
-            if node.box.body is None:
+            if is_cut(node.box):
                 counts[node.box] += 1
                 use = node.box, counts[node.box]
                 self.uses[use] = node
@@ -52,9 +52,11 @@ class _Opened:
         return box.kind.total and all(wire in self.sources for wire in read)
 
 
-def core_verdict(problem: Problem) -> Verdict | None:
-    """True if the cores are equal. Cores that differ settle nothing."""
-    sides = _Opened(problem.left), _Opened(problem.right)
+def core_verdict(
+    problem: Problem, is_cut: Callable[[Box], bool] = lambda box: box.body is None
+) -> Verdict | None:
+    """True if the cores are equal. Cores that differ settle nothing. Any boxes may be cut out."""
+    sides = _Opened(problem.left, is_cut), _Opened(problem.right, is_cut)
     ours, theirs = sides
     shared = [use for use in ours.uses if use in theirs.uses]
     for side, other in ((ours, theirs), (theirs, ours)):

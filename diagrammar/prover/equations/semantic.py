@@ -36,6 +36,11 @@ def semantic_verdict(problem: Problem) -> Verdict:
         if verdict is not None:
             return verdict
     if live.is_concrete:
+        # Tables know what a row without evidence is worth, and densities do not.
+        if live.open_spaces and any(getattr(box.body, "conditional", None) for box in live.boxes):
+            verdict = core_verdict(live, lambda box: not is_finite(box))
+            if verdict is not None:
+                return replace(verdict, reason="the sides differ only in equal finite parts")
         return _concrete(problem, live)
     if any(box.body is not None for box in live.boxes) and not (has_points and plain):
         verdict = core_verdict(live)

@@ -33,12 +33,23 @@ class Rule:
         return self._forwards if forwards else self._backwards
 
     @cached_property
+    def hides_inputs(self) -> bool:
+        """Whether each side ignores an input that the other reads, so neither shows a whole use."""
+        ours, theirs = map(_ports_read, (self.left, self.right))
+        return bool(ours - theirs and theirs - ours)
+
+    @cached_property
     def _forwards(self) -> Pattern:
         return Pattern(self.left, self.right)
 
     @cached_property
     def _backwards(self) -> Pattern:
         return Pattern(self.right, self.left)
+
+
+def _ports_read(side: Wiring) -> set[int]:
+    read = {*side.outputs, *(wire for node in needed(side, side.outputs) for wire in node.inputs)}
+    return {port for port, wire in enumerate(side.inputs) if wire in read}
 
 
 def axioms_of(rules: Iterable[Rule]) -> tuple[Rule, ...]:

@@ -65,6 +65,11 @@ class Interpretation:
         """Raise `CertificateError` unless each size fits its space and each table its box."""
         if not all(1 <= size <= capacity(space) for space, size in self.sizes.items()):
             raise CertificateError("a space cannot have that many values")
+        if self.point:
+            from diagrammar.semantics.finite.choices import clashes
+
+            if any(clashes(self.point)):
+                raise CertificateError("one conditional has two different arbitrary rows")
         for box, table in self.tables.items():
             for row in table.values():
                 weights = list(row.values())

@@ -17,7 +17,7 @@ from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import FiniteSpaces, Table, size
 
-ENTRIES = 400
+ENTRIES = 1_000
 """The most entries that become variables. Rows past that stay 0/0, and no value may need them."""
 
 

@@ -173,22 +173,33 @@ def absorbed(entries: Sequence[Entry], ring: Any) -> Sequence[Entry]:
     """The same values, with `part` for each product of a share and its `whole`."""
     if ring is None or not _shares:
         return entries
-    # A share's own polynomials hold only earlier variables, so one pass backwards is enough.
-    for name in sorted(_shares.keys() & _positions(ring).keys(), reverse=True):
-        if set(_shares[name][1].context().names()) <= _positions(ring).keys():
-            variable = ring.gen(_positions(ring)[name])
-            part, whole = (into(ring, entry) for entry in _shares[name])
-            entries = [_absorbed(entry, variable, part, whole) for entry in entries]
-    return entries
+    shares = _shares_in(ring)
+    return [_absorbed(entry, ring, shares) for entry in entries] if shares else entries
 
 
-def _absorbed(entry: Entry, variable: Entry, part: Entry, whole: Entry) -> Entry:
-    while not isinstance(entry, int):
-        multiple, rest = divmod(entry, variable)
-        count, remainder = divmod(multiple, whole)
-        if multiple == 0 or remainder != 0:
-            break
-        entry = rest + count * part
+@lru_cache(maxsize=8)
+def _shares_in(ring: Any) -> list[tuple[int, Entry, Entry]]:
+    """Each share's position, part and whole. They hold older variables, so the newest leads."""
+    positions, found = _positions(ring), []
+    for name in sorted(_shares.keys() & positions.keys(), reverse=True):
+        part, whole = _shares[name]
+        if set(whole.context().names()) <= positions.keys():
+            found.append((positions[name], into(ring, part), into(ring, whole)))
+    return found
+
+
+def _absorbed(entry: Entry, ring: Any, shares: Sequence[tuple[int, Entry, Entry]]) -> Entry:
+    if isinstance(entry, int):
+        return entry
+    degrees = entry.degrees()
+    for position, part, whole in shares:
+        while degrees[position] > 0:
+            multiple, rest = divmod(entry, ring.gen(position))
+            count, remainder = divmod(multiple, whole)
+            if remainder != 0:
+                break
+            entry = rest + count * part
+            degrees = entry.degrees()
     return entry
 
 
