@@ -14,6 +14,7 @@ PRELUDE = """
 param a in [0, 1]
 space Bit = {0, 1}
 kernel coin : Bit = [1 - a, a]
+kernel noise : Bit -> Bit = [[1 - a, a], [1/4, 3/4]]
 """
 
 
@@ -59,6 +60,7 @@ def stretches(monkeypatch):
         ("1/(1 + exp(-2000*(a - 1/7)))", []),
         ("1/(a^2 - 2*a/7 + 1/49 + 0.00001)", []),
         ("a^200", []),
+        ("if(a < 1/7, I(coin ; copy ; id * noise), 1)", [1 / 7]),
     ],
 )
 def test_a_plot_breaks_at_its_jumps_and_poles(stretches, formula, places):
@@ -75,6 +77,13 @@ def test_a_jump_is_drawn_where_it_is_and_a_pole_leaves_the_scale_alone(stretches
 def test_a_peak_between_the_points_is_found(stretches):
     (run,) = stretches("1/(1 + 10^10*(a - 1/7)^2)")
     assert max(y for _, y in run) > 0.85
+
+
+def test_a_smooth_curve_costs_less_than_a_second_grid(stretches, monkeypatch):
+    evaluated, rounded = [], numbers._rounded
+    monkeypatch.setattr(numbers, "_rounded", lambda x: evaluated.append(x) or rounded(x))
+    (run,) = stretches("I(coin ; copy ; id * noise)")
+    assert 125 <= len(run) < len(evaluated) < 2 * 125
 
 
 def test_large_terms_that_cancel_leave_the_right_value(stretches):

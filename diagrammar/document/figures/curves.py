@@ -20,7 +20,7 @@ from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.scalars.intervals import EVERYTHING, Bounds, enclose
 from diagrammar.semantics.scalars.substitution import Substitution
-from diagrammar.semantics.scalars.values import Undefined, to_sympy
+from diagrammar.semantics.scalars.values import Undefined, symbols_of, to_sympy
 
 if TYPE_CHECKING:
     from sympy import Expr, Symbol
@@ -96,7 +96,7 @@ class Curve:
         pending, seen = [to_sympy(self.formula), *map(to_sympy, self.guards)], set()
         while pending:
             part = pending.pop()
-            if part in seen or hasattr(part, "enclosure"):  # An integral has no bounds on a cell.
+            if part in seen or hasattr(part, "enclosure"):
                 continue
             seen.add(part)
             pending += part.args
@@ -108,7 +108,16 @@ class Curve:
                 found.append((part, lambda bounds: bool(bounds.low == bounds.high)))
             elif part.is_Function and not part.is_Piecewise and not part.is_Boolean:
                 found.append((part, lambda bounds: bounds.finite))
-        return [switch for switch in dict.fromkeys(found) if switch[0].has(self.parameter)]
+        return [switch for switch in dict.fromkeys(found) if self._can_tell(switch[0])]
+
+    def _can_tell(self, part: Expr) -> bool:
+        """Whether the part varies, and has bounds on a cell. An integral has none."""
+        try:
+            enclose(part)
+        except NoValue:
+            return False
+        opaque = any(hasattr(x, "enclosure") and x.free_symbols for x in part.atoms(sympy.Expr))
+        return self.parameter in symbols_of(part) and not opaque
 
     def _thrown(self, cell: _Cell, switches: Sequence[_Switch]) -> list[_Switch]:
         return [(part, safe) for part, safe in switches if not safe(self._bounds(part, cell))]
@@ -126,7 +135,7 @@ class Curve:
         elif math.isfinite(self._rise(cell)):
             yield cell, thrown
 
-    def _breaks(self, step: _Cell, switches: list[_Switch], visible: float) -> Iterator[_Cell]:
+    def _breaks(self, step: _Cell, switches: list[_Switch], visible: float) -> list[_Cell]:
         cells, halvings = [(step, switches)], _HALVINGS
         while halvings and 0 < len(cells) <= _CELLS:
             halvings -= 1
@@ -136,13 +145,14 @@ class Curve:
                 for half in _halves(cell)
                 if (thrown := self._thrown(half, suspects))
             ]
-        for cell, _ in cells:
-            # Where the intervals were too wide to tell, follow the steeper half.
-            for _level in range(halvings):
+        if len(cells) > _CELLS:
+            # The intervals are too wide to tell, so follow the steeper half.
+            cell = step
+            for _ in range(_HALVINGS):
                 if self._rise(cell) > visible:
                     cell = max(_halves(cell), key=self._rise)
-            if self._rise(cell) > visible:
-                yield cell
+            cells = [(cell, switches)]
+        return [cell for cell, _ in cells if self._rise(cell) > visible]
 
     def _rise(self, cell: _Cell) -> float:
         """Infinite if an end has no value."""
@@ -154,7 +164,7 @@ class Curve:
         found: dict[Fraction, float] = {}
         cells, left = list(steps), _PEAK_POINTS
         while cells and left:
-            room = {cell: self._room(cell) for cell in cells}
+            room = {cell: self._room(cell, _PEAK * height) for cell in cells}
             cells = sorted((c for c in cells if room[c] > _PEAK * height), key=room.__getitem__)
             cells = cells[-min(left, _PEAK_POINTS // 8) :]
             left -= len(cells)
@@ -166,13 +176,23 @@ class Curve:
             cells = [half for cell in cells for half in _halves(cell)]
         return found
 
-    def _room(self, cell: _Cell) -> float:
+    def _room(self, cell: _Cell, visible: float) -> float:
         """How far the curve may stray beyond its values at the ends, or 0 if nothing is known."""
-        bounds = self._bounds(self.formula, cell)
-        if not bounds.finite or not math.isfinite(self._rise(cell)):
+        if not math.isfinite(self._rise(cell)):
             return 0
         low, high = sorted(map(self._value, cell))
-        return max(low - float(bounds.low), float(bounds.high) - high)
+
+        def room(part: _Cell, halvings: int) -> float:
+            bounds = self._bounds(self.formula, part)
+            if not bounds.finite:
+                return 0
+            found = max(low - float(bounds.low), float(bounds.high) - high)
+            # Bounds that are merely loose tighten on the halves, and a peak stays.
+            if found > visible and halvings:
+                return max(room(half, halvings - 1) for half in _halves(part))
+            return found
+
+        return room(cell, 2)
 
 
 def _has_one_sign(bounds: Bounds) -> bool:

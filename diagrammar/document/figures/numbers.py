@@ -185,7 +185,7 @@ def _rounded(constant: Scalar) -> float:
     if infinite_sign(constant):
         return math.nan
     for bits in (128, 1024, 8192):  # More are needed only where large terms cancel.
-        ball = enclose(constant, bits).ball
-        if ball.rad() <= 2**-60 * abs(ball.mid()) or ball.rad() < 2**-100:
+        bounds = enclose(constant, bits)
+        if bounds.high - bounds.low <= 2**-60 * abs(bounds.low) + 2**-100:
             break
-    return float(ball.mid())
+    return float(bounds.ball.mid())
