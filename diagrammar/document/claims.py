@@ -112,10 +112,10 @@ def constraints(ctx: Context) -> Iterator[tuple[Scalar, str, Scalar]]:
 def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdict:
     left, right = _as_number(ctx, left), _as_number(ctx, right)
     if is_scalar(left) and is_scalar(right):
-        from diagrammar.prover.numbers.compare import compare
+        from diagrammar.prover.equations.choices import compare_for_all_choices
 
         given = list(constraints(ctx))
-        return compare(
+        return compare_for_all_choices(
             left, operator, right, within=ctx.within, nonzero=ctx.conditions, given=given
         )
     for side in (left, right):

@@ -335,7 +335,10 @@ def document():
     [
         "p ; inverse^n == p",
         "inverse^n == id given 0 < a < 1",
+        "capacity(inverse) == 1 given 0 < a < 1",
+        "subs(capacity(inverse), a = 1/2) == 1",
         "H(p ; inverse) == H(p)",
+        "subs(H(fair ; inverse), a = 0) == H(fair ; invert(id[Bit], zero))",
         "p ; inverse ; g == p ; g",
         "p ; noise ; invert(noise, p) ; sense == p ; sense",
         "normalise(zero ; copy ; id * P(x = 1 | x)) ; discard == zero ; discard in line",
@@ -367,6 +370,7 @@ def test_claims_that_hold_for_every_choice(document, claim):
         "capacity(inverse) == 1",
         "H(fair ; inverse) == 1",
         "H(fair ; invert(id[Bit], zero)) == 1",
+        "H(invert(id[Bit], zero)) == 0",
         "D(inverse || id) == 0",
         "P(x = 1) == 1/2 in back",
         "I(x; y) == 1 in back",

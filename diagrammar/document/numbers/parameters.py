@@ -14,11 +14,11 @@ from diagrammar.document.values import wrong_sort
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.prover.numbers.parametric import require_guards
+from diagrammar.semantics.finite.choices import Instance
 from diagrammar.semantics.scalars.derivatives import derivative
 from diagrammar.semantics.scalars.domains import require
 from diagrammar.semantics.scalars.operations import add
 from diagrammar.semantics.scalars.parameters import Point, range_of
-from diagrammar.semantics.scalars.substitution import Substitution
 from diagrammar.semantics.scalars.values import Undefined, infinite_sign
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
         point[x] = _in_range(ctx, x, pair.value)
     value, conditions = ctx.apart(lambda inner: inner.evaluate(subjects[0]))
     poles: list[Scalar] = []
-    at = Substitution(point, poles)
+    at = Instance(point, poles)
     for guard in conditions:
         require(at.value(guard), "!=", "the formula is undefined at these values", ctx.conditions)
     if isinstance(value, Parametric):

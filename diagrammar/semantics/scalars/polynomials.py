@@ -125,7 +125,10 @@ class Field:
 
         Given a function, such as `log`, any other belongs to the coefficients.
         """
-        plain = [x.func is not function if function else x.is_Symbol for x in self.generators]
+        plain = [
+            x.func is not function if function else x.is_Symbol or x.is_Piecewise
+            for x in self.generators
+        ]
         groups: dict[tuple[int, ...], dict[Any, Any]] = defaultdict(dict)
         for powers, coefficient in quotient.top.terms():
             key = tuple(0 if symbol else n for n, symbol in zip(powers, plain, strict=False))
