@@ -83,8 +83,8 @@ def _as_stated(
     written = [*filter(None, tables)]
     if written and ctx.within:
         # A state would scale the entries, and the tolerance is on the tables' own.
-        return [on_evidence(ctx, term, written) for term in terms]
-    return almost_surely(ctx, terms, written) if written else terms
+        return [on_evidence(term, written) for term in terms]
+    return almost_surely(terms, written) if written else terms
 
 
 def _statement(statement: syntax.Declaration) -> tuple[syntax.Name, syntax.Expr]:
@@ -145,7 +145,7 @@ def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Deri
         before, after = stated[at : at + 2]
         if any(tables) and reason is None and not ctx.using:
             sides = terms[at], terms[at + 1], tables[at : at + 2]
-            step = Derived(link_verdict(ctx, *sides, conditions_of(ctx)))
+            step = Derived(link_verdict(*sides, conditions_of(ctx)))
         else:
             step = derive_step(ctx, before, after, reason)
         if step.verdict.flawed or (step.verdict.truth is Truth.FALSE and any(node.reasons)):

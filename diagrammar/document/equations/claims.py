@@ -32,7 +32,7 @@ def decide(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Verd
     conditions = conditions_of(ctx)
     pairs = zip(pairwise(terms), pairwise(tables_of_p(node, terms)), node.operators, strict=True)
     return all_of(
-        link_verdict(ctx, *sides, tables, conditions)
+        link_verdict(*sides, tables, conditions)
         if operator == "=="
         else _decide_unequal(*sides, conditions)
         for sides, tables, operator in pairs
@@ -48,7 +48,7 @@ def tables_of_p(node: syntax.Comparison, terms: Sequence[Term]) -> list[TableOfP
 
 
 def link_verdict(
-    ctx: Context, left: Term, right: Term, tables: Sequence[TableOfP | None], conditions: Conditions
+    left: Term, right: Term, tables: Sequence[TableOfP | None], conditions: Conditions
 ) -> Verdict:
     """`left == right` without axioms, on the rows that have evidence in the sides' `tables`."""
     if not any(tables):
@@ -58,7 +58,7 @@ def link_verdict(
 
         ours, theirs = (table.conditional if table else None for table in tables)
         return verdict_on_evidence(Problem(left.wiring, right.wiring, conditions), ours, theirs)
-    left, right = (on_evidence(ctx, side, [*filter(None, tables)]) for side in (left, right))
+    left, right = (on_evidence(side, [*filter(None, tables)]) for side in (left, right))
     return equal_verdict(left, right, conditions)
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import RealSpace, Scalar
-from diagrammar.diagrams.terms import Generator
+from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.document.arguments import usage
@@ -19,9 +20,11 @@ from diagrammar.document.kernels.operations import boxed
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import connectives, syntax
 from diagrammar.semantics.finite import inference, runs
+from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.functor import headed
 from diagrammar.semantics.finite.network import network_of
+from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.operations import divide
 
 
@@ -83,7 +86,17 @@ def _finite_probability(ctx: Context, call: syntax.Call, model: Wiring) -> objec
     if table.conditional is None or all(x == 1 for x in table.conditional.evidence):
         return Generator(box)
     state = replace(observing(model, evidence), outputs=tuple(rows))
-    return TableOfP(box, table.conditional, state)
+    return TableOfP(
+        box, table.conditional, state, partial(_has_evidence, ctx, box.name, table.conditional)
+    )
+
+
+def _has_evidence(ctx: Context, name: str, conditional: Conditional) -> Term:
+    from diagrammar.semantics.scalars.domains import choose, condition
+
+    tests = (condition(evidence, "!=", 0) for evidence in conditional.evidence)
+    table = Table.from_rows(conditional.dom, (), ([choose(test, 1, 0)] for test in tests))
+    return boxed(ctx, f"evidence of {name}", table, Kind.PARTIAL)
 
 
 def _remark_on_screened(ctx: Context, model: Wiring, evidence: Event) -> None:

@@ -16,7 +16,6 @@ from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, InputError
 from diagrammar.prover.trusted.evaluation import Interpretation, capacity
-from diagrammar.semantics.finite.table import Table
 from diagrammar.verdict import Truth, Verdict
 
 Point = dict[Any, Fraction]
@@ -146,8 +145,8 @@ def is_finite(box: Box) -> bool:
 
 def has_formulas(box: Box) -> bool:
     """Whether its body is a finite table with entries that are not all rational numbers."""
-    table = box.body
-    return isinstance(table, Table) and (table.ring is not None or bool(table.arbitrary))
+    ring, arbitrary = getattr(box.body, "ring", None), getattr(box.body, "arbitrary", ())
+    return is_finite(box) and (ring is not None or bool(arbitrary))
 
 
 def _draws(ranges: dict[Any, Interval], among: Sequence[Fraction]) -> Iterator[Point]:
