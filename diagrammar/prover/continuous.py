@@ -6,7 +6,7 @@ support. False needs a point at which a moment, a density or an event's chance c
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
@@ -21,19 +21,32 @@ from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.prover.continuous_matching import same_formulas
-from diagrammar.prover.numbers.compare import brief, compare
+from diagrammar.prover.equations.problems import Conditions
+from diagrammar.prover.numbers.compare import Comparison, brief, compare
+from diagrammar.prover.numbers.points import refutes
 from diagrammar.semantics.continuous import functor
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
 from diagrammar.semantics.continuous.images import chance, image
 from diagrammar.semantics.continuous.kernel import Kernel
-from diagrammar.semantics.continuous.laws import ARBITRARY, Law, Normal, Vector, as_normal
+from diagrammar.semantics.continuous.laws import (
+    ARBITRARY,
+    UNKNOWN,
+    Choice,
+    Law,
+    Normal,
+    Vector,
+    Version,
+    Weighted,
+    as_normal,
+    is_arbitrary,
+)
 from diagrammar.semantics.continuous.pieces import Condition, Piece, forced, inside
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.points import sample_points
+from diagrammar.semantics.continuous.points import sample_points, special_points
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
 from diagrammar.semantics.finite.table import points
-from diagrammar.semantics.scalars.values import Undefined, display
+from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
 
 SECONDS = 15.0
@@ -41,13 +54,22 @@ REGION_SECONDS = 3.0
 PARAMETER_POINTS = 6
 EVENTS = 12
 
-_ARBITRARY = (
-    "the sides differ where a conditional is arbitrary, perhaps only there; try `almost_equal`"
-)
+_ARBITRARY = "a conditional is arbitrary where its evidence cannot occur; try `almost_equal`"
+_NEVER: Comparison = (ZERO, "!=", ZERO)
 
 
-def equal(left: Wiring, right: Wiring, within: Scalar | None = None) -> Verdict:
-    """`within` bounds the differences of Gaussians' moments, or of finite outputs' chances."""
+def equal(
+    left: Wiring,
+    right: Wiring,
+    within: Scalar | None = None,
+    given: Sequence[Comparison] = (),
+    nonzero: Sequence[Scalar] = (),
+) -> Verdict:
+    """`within` bounds the differences of Gaussians' moments, or of finite outputs' chances.
+
+    The claim is made where the `given` comparisons hold, and none of `nonzero` is 0.
+    """
+    conditions = Conditions(within, nonzero, given)
     try:
         plans = functor.plan_of(left, left.outputs), functor.plan_of(right, right.outputs)
         if same_formulas(*plans):
@@ -55,17 +77,17 @@ def equal(left: Wiring, right: Wiring, within: Scalar | None = None) -> Verdict:
             return Verdict(Truth.TRUE, reason, Basis.COMPUTER_ALGEBRA)
         with time_limit(SECONDS):
             if any(map(functor.observes_reals, plans)):
-                return _conditioned(*plans, within)
+                return _conditioned(*plans, conditions)
             return equal_kernels(
-                functor.unnormalised(plans[0]), functor.unnormalised(plans[1]), within
+                functor.unnormalised(plans[0]), functor.unnormalised(plans[1]), conditions
             )
     except (NoValue, OutOfWork) as cause:
         return unknown(f"the kernels could not be computed: {cause}")
 
 
-def _conditioned(left: Plan, right: Plan, within: Scalar | None) -> Verdict:
+def _conditioned(left: Plan, right: Plan, conditions: Conditions) -> Verdict:
     ours, theirs = functor.posterior(left), functor.posterior(right)
-    verdict = equal_kernels(ours.kernel, theirs.kernel, within)
+    verdict = equal_kernels(ours.kernel, theirs.kernel, conditions)
     names = dict(zip(theirs.kernel.inputs, ours.kernel.inputs, strict=True))
     weights = ours.evidence(), [weight.xreplace(names) for weight in theirs.evidence()]
     if verdict.truth is Truth.TRUE and not all(map(surely_equal, *weights)):
@@ -74,12 +96,14 @@ def _conditioned(left: Plan, right: Plan, within: Scalar | None) -> Verdict:
     return verdict
 
 
-def equal_kernels(left: Kernel, right: Kernel, within: Scalar | None = None) -> Verdict:
+def equal_kernels(left: Kernel, right: Kernel, conditions: Conditions) -> Verdict:
     names = dict(zip(right.inputs, left.inputs, strict=True))
     nonzero = left.nonzero + tuple(guard.xreplace(names) for guard in right.nonzero)
+    conditions = replace(conditions, nonzero=(*nonzero, *conditions.nonzero))
     cases = zip(points(left.finite_inputs), left.cases, right.laws_in(left.inputs), strict=True)
-    verdict = all_of(_Claim(left, within, nonzero, *case).verdict() for case in cases)
-    if verdict.truth is Truth.FALSE and (left.one_version or right.one_version):
+    verdict = all_of(_Claim(left, conditions, *case).verdict() for case in cases)
+
+    if verdict.truth is Truth.FALSE and (left.by_rows or right.by_rows):
         return unknown(_ARBITRARY)
 
     def explain() -> Iterator[Step]:
@@ -90,38 +114,61 @@ def equal_kernels(left: Kernel, right: Kernel, within: Scalar | None = None) -> 
     return replace(verdict, explain=explain)
 
 
+def _at(certificate: object) -> str:
+    point = certificate if isinstance(certificate, dict) else {}
+    return "".join(f"at {x.name} = {brief(value)}, " for x, value in point.items())
+
+
 class _Claim:
     """That two laws are equal, for one value of the finite inputs."""
 
-    def __init__(
-        self, kernel: Kernel, within: Scalar | None, nonzero: Vector, case: Vector, *laws: Law
-    ) -> None:
-        self.within, self.nonzero, self.laws = within, nonzero, laws
+    def __init__(self, kernel: Kernel, conditions: Conditions, case: Vector, *laws: Law) -> None:
+        self.within, self.given, self.laws = conditions.within, conditions.given, laws
+        self.nonzero = tuple(dict.fromkeys(map(to_sympy, conditions.nonzero)))
         self.symbols = outcome(kernel.cod, "output")
         self.place = f"for the input {', '.join(map(spell, case))}, " if case else ""
 
     def verdict(self) -> Verdict:
-        ours, theirs = map(as_normal, self.laws)
+        ours, theirs = (x.normal if isinstance(x, Version) else as_normal(x) for x in self.laws)
         if ours and theirs:
-            return self._gaussians(ours, theirs)
+            verdict = self._gaussians(ours, theirs)
+            return self._for_all_choices(verdict) if verdict.truth is Truth.TRUE else verdict
         cause = "the densities were not shown to be the same"
         try:
-            if (verdict := self._densities()) is not None:
-                return verdict
+            if (decided := self._densities()) is not None:
+                return decided
         except NoValue as obstacle:
             cause = str(obstacle)
         refuted = next(self._events(), None)
-        return unknown(f"{cause}, and no event was found to differ") if refuted is None else refuted
+        if refuted is not None:
+            return refuted
+        doubt = f"; {_ARBITRARY}" * any(map(is_arbitrary, self.laws))
+        return unknown(f"{cause}, and no event was found to differ{doubt}")
+
+    def _for_all_choices(self, agreed: Verdict) -> Verdict:
+        """Two Gaussians agree, but either may be just one version of a conditional."""
+        versions = [law for law in self.laws if isinstance(law, Version)]
+        gaps = (gap for law in versions for gap in law.gaps)
+        fixed = all_of(
+            chain(
+                [agreed],
+                (compare(gap, "==", ZERO, nonzero=self.nonzero, given=self.given) for gap in gaps),
+            )
+        )
+        if fixed.truth is Truth.TRUE:
+            return agreed
+        if fixed.truth is Truth.FALSE and len(versions) == 1 and versions[0].free:
+            return replace(fixed, reason=f"{_at(fixed.certificate)}{_ARBITRARY}")
+        return unknown(_ARBITRARY)
 
     def _compared(
         self, what: str, ours: Expr, theirs: Expr, where: tuple[Condition, ...] = ()
     ) -> Verdict:
-        given = [(formula, relation, ZERO) for formula, relation in where]
+        given = [*self.given, *((formula, relation, ZERO) for formula, relation in where)]
         verdict = compare(ours, "==", theirs, within=self.within, nonzero=self.nonzero, given=given)
         if verdict.truth is Truth.UNKNOWN or (ours - theirs).free_symbols:
             return replace(verdict, reason=f"{self.place}for {what}, {verdict.reason}")
-        point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
-        at = "".join(f"at {x.name} = {brief(value)}, " for x, value in point.items())
+        at = _at(verdict.certificate)
         sides = f"{brief(ours)} on the left and {brief(theirs)} on the right"
         return replace(verdict, reason=f"{self.place}{at}{what} is {sides}")
 
@@ -154,11 +201,17 @@ class _Claim:
         ours, theirs = (densities(law, self.symbols) for law in self.laws)
         finite = all(isinstance(y, str) for y in self.symbols)
         doubts: list[Verdict | None] = []
-        for key, where, p, q in aligned(ours, theirs, self.symbols):
-            if surely_equal(p, q) or self._empty(where) or self._holds_on(where):
+        regions = list(aligned(ours, theirs, self.symbols))
+        # Mass whose place is unknown may make up any difference.
+        lost = any(p.has(UNKNOWN) or q.has(UNKNOWN) for _, _, p, q in regions)
+        for key, where, p, q in regions:
+            # Equal marks may stand for different choices.
+            marked = p.has(ARBITRARY, UNKNOWN) or q.has(ARBITRARY, UNKNOWN)
+            if (not marked and surely_equal(p, q)) or self._empty(where) or self._holds_on(where):
                 continue
-            if (p - q).has(ARBITRARY):
-                doubts.append(unknown(_ARBITRARY))
+            chosen = any(f.atoms(Choice) for f in (p, q, *(c.formula for c in where)))
+            if marked or chosen or any(x.atoms(Choice) for x in key if not isinstance(x, str)):
+                doubts.append(None)
             elif finite:
                 with suppress(Undefined):
                     doubts.append(
@@ -172,7 +225,7 @@ class _Claim:
             else:
                 doubts.append(self._on_region(key, where, p, q))
             if doubts and (last := doubts[-1]) is not None and last.truth is Truth.FALSE:
-                return last
+                return None if lost else last
         if None in doubts:
             return None
         same = Verdict(
@@ -184,11 +237,19 @@ class _Claim:
         return same if verdict.truth is Truth.TRUE else verdict
 
     def _empty(self, where: tuple[Condition, ...]) -> bool:
-        """Whether the region is outside the parameters for which both sides are defined."""
-        return any(not Piece(ONE, where).where(c) for c in self._definite())
-
-    def _definite(self) -> Iterator[Condition]:
-        return (Condition(guard, ">") for guard in self.nonzero if -1 not in signs(guard))
+        """Whether the region is outside the parameters for which the claim is made."""
+        definite = (Condition(guard, ">") for guard in self.nonzero if -1 not in signs(guard))
+        if any(not Piece(ONE, where).where(condition) for condition in definite):
+            return True
+        # A region may mention the outputs, of which nothing is given.
+        own = [(f, relation, ZERO) for f, relation in where if not f.free_symbols & {*self.symbols}]
+        try:
+            with suppress(OutOfWork), time_limit(REGION_SECONDS):
+                if own and (self.given or self.nonzero):
+                    compare(ZERO, "==", ZERO, nonzero=self.nonzero, given=[*self.given, *own])
+        except Undefined:
+            return True
+        return False
 
     def _on_region(
         self, key: Vector, where: tuple[Condition, ...], p: Expr, q: Expr
@@ -214,19 +275,43 @@ class _Claim:
         """Whether the region fixes a parameter or an input, at a value where the claim is true."""
         for x, value in forced(where):
             if not sympy.Tuple(x, value).free_symbols & set(self.symbols):
-                with suppress(Undefined):
+                with suppress(Undefined, NoValue):
                     narrowed = copy(self)
                     narrowed.laws = tuple(law.at({x: value}) for law in self.laws)
+                    narrowed.given = [*self.given, (x, "==", value)] if self.given else ()
                     return narrowed.verdict().truth is Truth.TRUE
         return False
 
-    def _points(self, symbols: set[Expr], count: int) -> Iterator[dict[Expr, Expr]]:
-        for point in sample_points(symbols | sympy.Tuple(*self.nonzero).free_symbols, count):
-            if not any(0 in signs(guard.xreplace(point)) for guard in self.nonzero):
+    def _points(self, symbols: set[Expr]) -> Iterator[dict[Expr, Expr]]:
+        """Points at which the claim is made. Only parameters take their special values."""
+        conditions = [*self.given, *((guard, "!=", ZERO) for guard in self.nonzero)]
+        sides = (to_sympy(side) for left, _, right in conditions for side in (left, right))
+        symbols = symbols.union(*(side.free_symbols for side in sides))
+        usual, *others = sample_points(symbols, PARAMETER_POINTS)
+        parameters = (x for x in symbols if not isinstance(x, Variable))
+        special = (usual | point for point in special_points(list(parameters)))
+        for point in (usual, *others[:1], *islice(special, 2 * PARAMETER_POINTS), *others[1:]):
+            if refutes({x: from_sympy(value) for x, value in point.items()}, _NEVER, conditions):
                 yield point
 
+    def _chosen(self, laws: list[Law], point: dict[Expr, Expr], attempt: int) -> list[Law]:
+        """The laws at a point, when every conditional makes one and the same choice.
+
+        A real input is moved a little, since a lone point may lack a density only by its formula.
+        """
+        for x in [x for x in point if isinstance(x, Variable) and not x.is_integer]:
+            *_, other = sample_points([x], PARAMETER_POINTS + 3)
+            point[x] += (other[x] - point[x]) / 1009
+        picks = {
+            x: [*sample_points([x], 1 + attempt % 3)][-1][x]
+            for law in laws
+            for x in law.symbols
+            if isinstance(x, Choice)
+        }
+        return [law.at(point | picks | {ARBITRARY: ONE}) for law in laws]
+
     def _refutation(self, what: str, point: dict[Expr, Expr], p: Expr, q: Expr) -> Verdict | None:
-        if (p - q).has(ARBITRARY, sympy.nan, sympy.zoo):
+        if (p - q).has(sympy.nan, sympy.zoo):
             return None
         verdict = compare(p, "==", q, within=self.within)
         if verdict.truth is not Truth.FALSE:
@@ -237,11 +322,18 @@ class _Claim:
 
     def _events(self) -> Iterator[Verdict]:
         """Events `output <= t`, of one coordinate and then of all, whose chances differ."""
-        for point in self._points(
-            set().union(*(law.symbols for law in self.laws)), PARAMETER_POINTS
-        ):
-            with suppress(Undefined):
-                laws = [law.at(point) for law in self.laws]
+        arbitrary = any(map(is_arbitrary, self.laws))
+        whole = [Weighted(tuple(x.branches()), x.size) if arbitrary else x for x in self.laws]
+        symbols = {x for law in whole for x in law.symbols if not isinstance(x, Choice)}
+        for attempt, point in enumerate(self._points(symbols)):
+            with suppress(Undefined, NoValue):
+                laws = (
+                    self._chosen(whole, point, attempt)
+                    if arbitrary
+                    else [law.at(point) for law in whole]
+                )
+                if any(b.piece.weight.has(UNKNOWN) for law in laws for b in law.branches()):
+                    continue
                 for event in self._thresholds(laws):
                     with suppress(NoValue):
                         p, q = (self._chance(law, event) for law in laws)

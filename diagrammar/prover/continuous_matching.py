@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box
+from diagrammar.semantics.continuous.laws import is_arbitrary
 from diagrammar.semantics.continuous.matrices import entries
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.simplifying import surely_equal
@@ -48,8 +49,12 @@ def same_formulas(left: Plan, right: Plan) -> bool:
         ours, theirs = left.bodies[one], right.bodies[other]
         if ours is theirs:
             return True
+        if ours.origin is not None or theirs.origin is not None:
+            # Two conditionals with one formula may still choose differently where it is silent.
+            return ours.origin == theirs.origin
         if ours.normal is None or theirs.normal is None:
-            return list(ours.cases) == theirs.laws_in(ours.inputs)
+            alike = list(ours.cases) == theirs.laws_in(ours.inputs)
+            return alike and not any(map(is_arbitrary, ours.cases))
         these, those = (entries([n.mean], n.covariance) for n in (ours.normal, theirs.normal))
         names = dict(zip(theirs.inputs, ours.inputs, strict=True))
         return all(_same_formula(a, b, names) for a, b in zip(these, those, strict=True))

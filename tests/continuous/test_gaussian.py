@@ -147,12 +147,12 @@ def test_singular_evidence_must_lie_on_the_support():
         document.evaluate("mean(x[1] | x = [3, 4]) in m")
 
 
-def test_an_inverse_is_never_refuted_off_its_support():
+def test_an_inverse_is_arbitrary_off_its_support():
     document = load(
         FILTER,
         "function twice : R -> V = fun x. [x, x]\nfunction back : V -> R = fun x. x[2]\n",
     )
-    assert document.prove("invert(twice, start) == back").truth == "unknown"
+    assert document.prove("invert(twice, start) == back").truth == "false"
     assert holds(document, "almost_equal(invert(twice, start), back, start ; twice)")
 
 

@@ -66,7 +66,9 @@ def defined(ctx: Context, symbols: Vector, outer: Context | None = None) -> Iter
     inner.conditions = list(outer.conditions)
     yield inner
     guards = [to_sympy(guard) for guard in inner.conditions[len(outer.conditions) :]]
-    outer.conditions += [guard for guard in guards if not guard.free_symbols & set(symbols)]
+    # A divisor `t*x` is a pole in `x`, but leaves no value at all where `t` is 0.
+    factors = (factor for guard in guards for factor in sympy.Mul.make_args(guard))
+    outer.conditions += [factor for factor in factors if not factor.free_symbols & set(symbols)]
     for guard in guards:
         if guard.free_symbols & set(symbols) and guard.has(sympy.Piecewise):
             checks.demand(outer, guard, "!=", ZERO, "the formula has no value for some inputs")

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 import sympy
 
-from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.boxes import Box, Kind, Observation
 from diagrammar.diagrams.spaces import RealSpace, Scalar, Spaces, product_text
 from diagrammar.diagrams.terms import Copy, Generator, Identity, Term
-from diagrammar.diagrams.wiring import Wiring
+from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.document.context import Context
 from diagrammar.document.continuous import checks
 from diagrammar.document.continuous.distributions import Distribution
@@ -18,6 +18,7 @@ from diagrammar.document.continuous.points import coordinates_in, values_at
 from diagrammar.document.continuous.questions import Setting, event, law_given, together
 from diagrammar.document.expressions import settled
 from diagrammar.document.kernels.events import wires_named
+from diagrammar.document.kernels.evidence import TableOfP
 from diagrammar.document.kernels.queries import sides_of
 from diagrammar.document.values import sort_of
 from diagrammar.errors import InputError
@@ -29,6 +30,7 @@ from diagrammar.semantics.continuous.laws import Normal, Point, Vector
 from diagrammar.semantics.continuous.matrices import identity
 from diagrammar.semantics.continuous.variables import ONE, width
 from diagrammar.semantics.divergences import Divergence
+from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.values import to_sympy
 from diagrammar.verdict import Verdict
 
@@ -42,7 +44,7 @@ def kernel_of(ctx: Context, term: Term) -> Kernel:
     return kernel
 
 
-def _boxed(ctx: Context, name: str, kernel: Kernel) -> Term:
+def _boxed(ctx: Context, name: str, kernel: Kernel) -> Generator:
     ctx.conditions += kernel.nonzero
     return Generator(Box(name, kernel.dom, kernel.cod, Kind.KERNEL, functor.body(kernel)))
 
@@ -65,7 +67,7 @@ def conditional(
     wires = [wire for subject in subjects for wire in wires_named(setting.model, subject)]
     name = f"P({', '.join(subject.text for subject in subjects)}{' | …' * bool(conditions)})"
     if not setting.events:
-        return _boxed(ctx, name, setting.posterior(ctx, wires))
+        return _table_of_p(ctx, name, setting.posterior(ctx, wires), setting)
     cod = setting.model.spaces_of(wires)
 
     def point(at: Context) -> Vector:
@@ -74,6 +76,24 @@ def conditional(
         return tuple(x for pair in zip(flat, cod, strict=True) for x in coordinates_in(*pair))
 
     return _boxed(ctx, name, Kernel((), cod, (), (law_given(ctx, subjects, point, setting),)))
+
+
+def _table_of_p(ctx: Context, name: str, kernel: Kernel, setting: Setting) -> Term:
+    """As a whole side of `==`, it is compared only on the rows that have evidence."""
+    term = _boxed(ctx, name, kernel)
+    if not kernel.dom or kernel.origin is None:
+        return term
+    if isinstance(table := term.box.body, Table) and table.conditional:
+        model = setting.model
+        seen = [_observation(model, wire, point) for wire, point in setting.evidence]
+        state = replace(model, nodes=[*model.nodes, *seen], outputs=tuple(setting.bare))
+        return TableOfP(term.box, table.conditional, state)
+    return _boxed(ctx, name, replace(kernel, by_rows=True))
+
+
+def _observation(model: Wiring, wire: int, point: Vector) -> Node:
+    value = Observation(point[0] if len(point) == 1 else point)
+    return Node(Box("observe", model.spaces_of([wire]), (), Kind.PARTIAL, value), (wire,), ())
 
 
 def invert(ctx: Context, kernel: Term, prior: Term) -> Term:
@@ -85,7 +105,7 @@ def disintegrate(ctx: Context, name: str, joint: Term, count: int) -> Term:
     """From the inputs and the first `count` outputs, to the other outputs."""
     outputs = joint.wiring.outputs
     plan = functor.plan_of(joint.wiring, outputs[count:], given=outputs[:count])
-    return _boxed(ctx, name, functor.posterior(plan).kernel)
+    return _boxed(ctx, name, functor.posterior(plan, total=True).kernel)
 
 
 def normalise(ctx: Context, term: Term) -> Term:

@@ -40,7 +40,7 @@ def affine_of(kernel: Kernel, wanted: str) -> Affine:
 def _with(kernel: Kernel, affine: Affine) -> Power:
     mean = tuple(map(add, combinations(affine.slope, kernel.inputs), affine.offset))
     law = Normal(mean, affine.covariance)
-    return Power(kernel.dom, kernel.cod, kernel.inputs, (law,), kernel.nonzero, kernel.one_version)
+    return Power(kernel.dom, kernel.cod, kernel.inputs, (law,), kernel.nonzero)
 
 
 def power(kernel: Kernel, steps: Expr) -> Power:

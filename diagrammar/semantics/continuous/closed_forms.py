@@ -123,7 +123,7 @@ def _by_terms(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     terms = shapes(formula, x)
     if len(terms) == 1 and (value := _where_it_converges(terms[0], x, low, high)) is not None:
         return value
-    return sympy.Add(*(_shape_integral(shape, x, low, high) for shape in terms))
+    return sympy.Add(*(shape_integral(shape, x, low, high) for shape in terms))
 
 
 def _where_it_converges(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr | None:
@@ -138,16 +138,16 @@ def _where_it_converges(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr | 
         return None
     fall = Variable("r", Interval(Fraction(0), None))
     exponent = sympy.Add(*(c * x**k for k, c in enumerate([*lower, -fall])))
-    value = _shape_integral(replace(shape, exponent=exponent), x, low, high).xreplace({fall: -top})
+    value = shape_integral(replace(shape, exponent=exponent), x, low, high).xreplace({fall: -top})
     return sympy.Piecewise((value, top < 0), (min(signs(shape.constant)) * oo, True))
 
 
-def _shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
+def shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
     if shape.other in (sympy.log(x), sympy.log(1 - x)) and low == 0:
         # Differentiate under the integral: x^t log x is the derivative of x^t.
         t = sympy.Dummy(positive=True)
         step = Shape(left=t) if shape.other == sympy.log(x) else Shape(right=t)
-        moved = _shape_integral(shape * step * Shape(other=1 / shape.other), x, low, high)
+        moved = shape_integral(shape * step * Shape(other=1 / shape.other), x, low, high)
         if moved.has(sympy.lowergamma, sympy.Piecewise):
             raise Stuck
         return moved.diff(t).xreplace({t: ZERO})
@@ -187,9 +187,9 @@ def _by_parts(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
         raise Stuck
     plain, t = replace(shape, other=ONE), sympy.Dummy(real=True)
     end, primitive = (
-        (low, -_shape_integral(plain, x, t, high))
+        (low, -shape_integral(plain, x, t, high))
         if high == oo
-        else (high, _shape_integral(plain, x, low, t))
+        else (high, shape_integral(plain, x, low, t))
     )
     if primitive.has(sympy.Piecewise):
         raise Stuck

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import sympy
 
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar
 from diagrammar.diagrams.wiring import Wiring
@@ -13,10 +15,23 @@ from diagrammar.semantics.continuous import gaussian, measures
 from diagrammar.semantics.continuous.densities import densities, outcome
 from diagrammar.semantics.continuous.gaussian import Posterior
 from diagrammar.semantics.continuous.kernel import Kernel
-from diagrammar.semantics.continuous.laws import ARBITRARY, Vector, total
+from diagrammar.semantics.continuous.laws import (
+    ARBITRARY,
+    UNKNOWN,
+    Branch,
+    Choice,
+    Law,
+    Vector,
+    Weighted,
+    is_arbitrary,
+    total,
+)
+from diagrammar.semantics.continuous.pieces import Piece, cells
 from diagrammar.semantics.continuous.plan import Plan
+from diagrammar.semantics.continuous.special import unsolved
 from diagrammar.semantics.continuous.variables import ONE, Expr
 from diagrammar.semantics.finite import table
+from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.scalars.values import from_sympy
 
 
@@ -71,29 +86,84 @@ def unnormalised(plan: Plan) -> Kernel:
         ((box, inputs, outputs),) = plan.nodes
         if (inputs, outputs) == (plan.wiring.inputs, plan.outputs):
             return plan.bodies[box]
-    exact = gaussian.posterior(plan) if plan.total else None
-    return exact.kernel if exact else measures.kernel(plan)
+    exact = gaussian.posterior(plan, total=True) if plan.total else None
+    return _with_origin(exact.kernel if exact else measures.kernel(plan), plan)
 
 
-def posterior(plan: Plan) -> Posterior:
-    """Raises `Impossible` if the evidence is."""
+def posterior(plan: Plan, total: bool = False) -> Posterior:
+    """Raises `Impossible` if the evidence is, for all parameters and inputs.
+
+    Where it is for some, the kernel is arbitrary if it has inputs or must be `total`. Otherwise
+    those parameters are left out.
+    """
     if plan.total:
         kernel = unnormalised(plan)
         return Posterior(kernel, lambda: (ONE,) * len(kernel.cases))
-    return gaussian.posterior(plan) or measures.normalised(measures.kernel(plan))
+    total = total or bool(plan.dom)
+    joint, found = None, gaussian.posterior(plan, total)
+    if found is None:
+        found = measures.normalised(joint := measures.kernel(plan), total)
+    kernel = _with_origin(found.kernel, plan)
+    return found._replace(kernel=replace(kernel, joint=joint) if kernel.origin else kernel)
+
+
+def _with_origin(kernel: Kernel, plan: Plan) -> Kernel:
+    chooses = plan.observed or not plan.total or any(b.origin for b in plan.bodies.values())
+    if not chooses or not any(map(is_arbitrary, kernel.cases)):
+        return kernel
+    nodes = tuple((plan.bodies[box].origin or box, *wires) for box, *wires in plan.nodes)
+    return replace(kernel, origin=(nodes, plan.wiring.inputs, plan.outputs, tuple(plan.observed)))
 
 
 def body(kernel: Kernel) -> Kernel | table.Table:
     """The kernel, as a table if none of its wires is real."""
     if any(isinstance(space, RealSpace) for space in kernel.dom + kernel.cod):
         return kernel
+    if (
+        (joint := kernel.joint)
+        and _is_plain(joint)
+        and isinstance(weights := body(joint), table.Table)
+    ):
+        return Conditional.of(weights).table
     columns = list(table.points(table.finite(kernel.cod)))
     rows = [densities(law, outcome(kernel.cod)) for law in kernel.cases]
     entries = [[determined(total(row.get(point, []))) for point in columns] for row in rows]
     return table.Table.from_rows(kernel.dom, kernel.cod, entries)
 
 
+def _is_plain(joint: Kernel) -> bool:
+    """Whether each row's conditional is its weights over their sum."""
+    rows = [law.branches() for law in joint.cases]
+    marked = any(b.piece.weight.has(ARBITRARY, UNKNOWN) for row in rows for b in row)
+    return not marked and all(len({branch.order for branch in row}) <= 1 for row in rows)
+
+
+def evidence_test(kernel: Kernel) -> Kernel:
+    """The partial kernel that passes just the inputs at which this one makes no choice."""
+
+    def passing(law: Law) -> Law:
+        marked = (b.piece for b in law.branches() if b.piece.weight.has(ARBITRARY))
+        regions = cells([[Piece(ONE, piece.conditions) for piece in marked]])
+        return Weighted(tuple(Branch((), Piece(ONE, c)) for c, (n,) in regions if n == 0), 0)
+
+    return Kernel(kernel.dom, (), kernel.inputs, tuple(map(passing, kernel.cases)))
+
+
 def determined(formula: Expr) -> Scalar:
-    if formula.has(ARBITRARY):
+    """The value, which is unknown in each case that rests on a conditional's choice."""
+    if not formula.has(ARBITRARY, UNKNOWN):
+        return from_sympy(formula)
+    tests = (test for cases in formula.atoms(sympy.Piecewise) for _, test in cases.args)
+    symbols = {x for test in tests for x in test.free_symbols if not isinstance(x, Choice)}
+    if not symbols:
         raise NoValue(table.ARBITRARY)
-    return from_sympy(formula)
+
+    def lost(value: Expr) -> Expr:
+        return unsolved(symbols) if value.has(ARBITRARY, UNKNOWN) else value
+
+    def by_cases(*cases: Expr) -> Expr:
+        return sympy.Piecewise(*((lost(value), test) for value, test in cases))
+
+    if (found := formula.replace(sympy.Piecewise, by_cases)).has(ARBITRARY, UNKNOWN):
+        raise NoValue(table.ARBITRARY)
+    return found

@@ -1,41 +1,32 @@
-"""The functor to linear-Gaussian kernels: Kalman's filter, on any acyclic wiring.
+"""The functor to linear-Gaussian kernels, at every point of the parameters.
 
-The live wires are jointly Gaussian, with a mean that is affine in the inputs. A box adds wires, and
-an observation takes a Schur complement with a generalised inverse, so covariances may be singular.
+The filter finds the ranks that almost all parameters give. Where a covariance of the evidence loses
+rank, it runs again with that value put in, and the results are joined by cases.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from functools import reduce
-from itertools import accumulate, pairwise
-from operator import add
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 import sympy
 
-from diagrammar.diagrams.spaces import RealSpace, Spaces
-from diagrammar.diagrams.wiring import Node
+from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.errors import InputError
-from diagrammar.semantics.continuous.kernel import Affine, Kernel
-from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
-from diagrammar.semantics.continuous.matrices import (
-    Inverse,
-    Matrix,
-    algebra_of,
-    combinations,
-    entries,
-    identity,
-)
+from diagrammar.semantics.continuous.kalman import Filtered, Linear, Model, filtered
+from diagrammar.semantics.continuous.kernel import Kernel
+from diagrammar.semantics.continuous.laws import Normal, Rows, Vector, Version, version
+from diagrammar.semantics.continuous.matrices import combinations
+from diagrammar.semantics.continuous.pieces import substituted
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.variables import (
-    ONE,
-    ZERO,
-    Expr,
-    real_coordinates,
-    signs,
-    width,
-)
+from diagrammar.semantics.continuous.simplifying import surely_equal
+from diagrammar.semantics.continuous.special import Locus, loci, poles
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates, signs
+from diagrammar.semantics.scalars.domains import choose, condition
+from diagrammar.semantics.scalars.values import Undefined, to_sympy
+
+RUNS = 200
 
 
 class Impossible(InputError):
@@ -50,155 +41,132 @@ class Posterior(NamedTuple):
     evidence: Callable[[], Vector]
 
 
-class _NotAffine(Exception):
-    """An observation of a constant holds for some parameters or inputs only."""
+class _NotGaussian(Exception):
+    """The cases could not be listed, so the general functor must take them."""
 
 
-def posterior(plan: Plan) -> Posterior | None:
-    """None unless all of the plan's boxes are linear-Gaussian."""
-    affines = {box: body.affine for box, body in plan.bodies.items()}
+def posterior(plan: Plan, total: bool = False) -> Posterior | None:
+    """None unless all of the plan's boxes are linear-Gaussian.
+
+    If `total`, parameters that make the evidence impossible give an arbitrary law, and otherwise
+    they are left out.
+    """
+    linears = {box: _linear(body) for box, body in plan.bodies.items()}
     real = all(isinstance(space, RealSpace) for space in plan.dom + plan.cod)
-    if not real or None in affines.values():
+    if not real or None in linears.values():
         return None
-    state = _Filter(plan, {box: affine for box, affine in affines.items() if affine})
+    inputs = real_coordinates("y" if plan.given else "x", plan.dom)
+    boxes = {box: linear for box, linear in linears.items() if linear}
+    model = Model(boxes, {value: value for _, value in plan.observed if value is not None})
+    found, nonzero = filtered(plan, model, inputs), plan.nonzero
+    if found.gaps and not plan.given:
+        # Whether the observation of a constant holds depends on parameters or inputs.
+        if not _impossible(found):
+            return None
+        if not loci(found.determinants):
+            raise Impossible
     try:
-        for node, observed, forgotten in plan.steps:
-            if node:
-                state.apply(node)
-            for wire, value in observed:
-                state.observe(wire, value)
-            for wire in forgotten:
-                state.forget(wire)
-    except _NotAffine:
+        whole, plain = _by_cases(plan, model, inputs, iter(range(RUNS)), found)
+    except _NotGaussian:
         return None
-    return Posterior(state.kernel(), lambda: (state.evidence(),))
+    if plain and not total:
+        nonzero += tuple(d for d in found.determinants if not d.is_Rational and 0 in signs(d))
+        whole = found
+    elif not total:
+        nonzero += tuple(_closes(gap) for gap, *_ in whole.gaps)
+        whole = whole._replace(gaps=())
+    normal = Normal(_formulas(whole.mean, inputs), whole.covariance)
+    law = version(normal, _formulas(whole.gaps + whole.inherited, inputs), not whole.inherited)
+    return Posterior(
+        Kernel(plan.dom, plan.cod, inputs, (law,), nonzero), lambda: (whole.evidence(),)
+    )
 
 
-def _slices(spaces: Spaces) -> list[slice]:
-    return [slice(a, b) for a, b in pairwise(accumulate(map(width, spaces), initial=0))]
+def _linear(body: Kernel) -> Linear | None:
+    law = body.cases[0]
+    if not isinstance(law, Version) or body.finite_inputs:
+        return body.affine and Linear(*body.affine)
+    affine, gaps = body.affine_form_of(law.normal), body.affine_form_of(Normal(law.gaps, ()))
+    return affine and gaps and Linear(*affine, gaps.slope, gaps.offset)
 
 
-class _Filter:
-    """A mean has a column for the constant and one for each input. A missing covariance is 0."""
-
-    def __init__(self, plan: Plan, affines: dict[object, Affine]) -> None:
-        self.plan, self.affines = plan, affines
-        self.inputs = real_coordinates("y" if plan.given else "x", plan.dom)
-        numbers = (entries(a.slope, [a.offset], a.covariance) for a in affines.values())
-        seen = (x for _, value in plan.observed for x in value or ())
-        self.algebra = algebra_of([*(x for group in numbers for x in group), *seen])
-        columns = identity(1 + len(self.inputs))[1:] if plan.dom else ()
-        ports = [self.algebra.matrix(columns[rows]) for rows in _slices(plan.dom)]
-        self.means = dict(zip(plan.wiring.inputs, ports, strict=False))
-        self.given = dict(zip(plan.given, ports[len(plan.wiring.inputs) :], strict=True))
-        self.covariances: dict[int, dict[int, Matrix]] = {wire: {} for wire in self.means}
-        self.blocks: dict[object, tuple[list[list[Matrix]], list[Matrix], list[list[Matrix]]]] = {}
-        self.innovations: list[tuple[Matrix, Inverse]] = []
-        self.one_version = any(body.one_version for body in plan.bodies.values())
-
-    def _constant(self, values: Vector) -> Matrix:
-        return self.algebra.matrix([(value, *[ZERO] * len(self.inputs)) for value in values])
-
-    def _cut(self, rows: Rows, left: Spaces, top: Spaces) -> list[list[Matrix]]:
-        matrix = self.algebra.matrix
-        return [[matrix([row[j] for row in rows[i]]) for j in _slices(top)] for i in _slices(left)]
-
-    def _join(self, one: int, other: int, covariance: Matrix) -> None:
-        self.covariances[other][one] = covariance.transpose()
-        self.covariances[one][other] = covariance
-
-    def apply(self, node: Node) -> None:
-        box, inputs, outputs = node
-        if box not in self.blocks:
-            slope, offset, noise = self.affines[box]
-            offsets = [self._constant(offset[rows]) for rows in _slices(box.cod)]
-            self.blocks[box] = (
-                self._cut(slope, box.cod, box.dom),
-                offsets,
-                self._cut(noise, box.cod, box.cod),
-            )
-        slopes, offsets, noises = self.blocks[box]
-        covariances = self.covariances
-        for port, wire in enumerate(outputs):
-            reads = list(zip(slopes[port], inputs, strict=True))
-            self.means[wire] = _sum([offsets[port], *(a * self.means[x] for a, x in reads)])
-            covariances[wire] = {}
-            for other in {w for x in inputs for w in covariances[x]} - set(outputs):
-                terms = [a * covariances[x][other] for a, x in reads if other in covariances[x]]
-                self._join(wire, other, _sum(terms))
-            for earlier, other in enumerate(outputs[: port + 1]):
-                terms = [a * covariances[x][other] for a, x in reads if other in covariances[x]]
-                self._join(wire, other, _sum([noises[port][earlier], *terms]))
-
-    def observe(self, wire: int, value: Vector | None) -> None:
-        residual = (self.given[wire] if value is None else self._constant(value)) - self.means[wire]
-        linked = {other: self.covariances[other][wire] for other in self.covariances[wire]}
-        unexplained = residual
-        if linked:
-            inverse = self.algebra.inverse(linked[wire])
-            self.innovations.append((residual, inverse))
-            for place, (one, covariance) in enumerate(linked.items()):
-                gain = covariance * inverse.matrix
-                self.means[one] += gain * residual
-                for other in list(linked)[place:]:
-                    change = gain * linked[other].transpose()
-                    before = self.covariances[one].get(other, change - change)
-                    self._join(one, other, before - change)
-            if len(inverse.block) == width(self.plan.wiring.spaces[wire]):
-                return
-            unexplained = residual - linked[wire] * inverse.matrix * residual
-        gaps = [gap for gap in self._formulas(unexplained) if gap != 0]
-        if gaps and value is None:
-            self.one_version = True
-        elif gaps:
-            raise Impossible if any(0 not in signs(gap) for gap in gaps) else _NotAffine
-
-    def forget(self, wire: int) -> None:
-        del self.means[wire]
-        for other in self.covariances.pop(wire).keys() - {wire}:
-            del self.covariances[other][wire]
-
-    def _formulas(self, mean: Matrix) -> list[Expr]:
-        rows = self.algebra.rows(mean)
-        linear = combinations([row[1:] for row in rows], self.inputs)
-        return [row[0] + part for row, part in zip(rows, linear, strict=True)]
-
-    def kernel(self) -> Kernel:
-        plan, rows = self.plan, []
-        for one, height in zip(plan.outputs, map(width, plan.cod), strict=True):
-            known = self.covariances[one]
-            blocks = [
-                self.algebra.rows(known[other]) if other in known else [(ZERO,) * size] * height
-                for other, size in zip(plan.outputs, map(width, plan.cod), strict=True)
-            ]
-            rows += [
-                tuple(x for part in parts for x in part) for parts in zip(*blocks, strict=True)
-            ]
-        mean = tuple(x for wire in plan.outputs for x in self._formulas(self.means[wire]))
-        determinants = [inverse.determinant for _, inverse in self.innovations]
-        nonzero = plan.nonzero + tuple(
-            d for d in determinants if not d.is_Rational and 0 in signs(d)
-        )
-        return Kernel(
-            plan.dom, plan.cod, self.inputs, (Normal(mean, tuple(rows)),), nonzero, self.one_version
-        )
-
-    def evidence(self) -> Expr:
-        """The density of the observations: that of each innovation, multiplied."""
-        if not self.innovations:
-            return ONE
-        form = _sum([r.transpose() * inverse.matrix * r for r, inverse in self.innovations])
-        distance = sympy.Add(
-            *(x * y for x, y in zip((ONE, *self.inputs), self._formulas(form), strict=True))
-        )
-        rank = sum(len(inverse.block) for _, inverse in self.innovations)
-        volume = sympy.Mul(*(inverse.determinant for _, inverse in self.innovations))
-        if volume.is_Rational and max(volume.p, volume.q) > 10**30:
-            # Sympy would look for the square factors of the numbers under a root.
-            volume, distance = ONE, distance + sympy.log(volume, evaluate=False)
-        density = sympy.exp(-distance / 2, evaluate=volume != 1 or distance.is_Rational)
-        return density / sympy.sqrt(volume * (2 * sympy.pi) ** rank)
+def _formulas(rows: Rows, inputs: Vector) -> Vector:
+    linear = combinations([row[1:] for row in rows], inputs)
+    return tuple(row[0] + part for row, part in zip(rows, linear, strict=True))
 
 
-def _sum(matrices: Iterable[Matrix]) -> Matrix:
-    return reduce(add, matrices)
+def _impossible(found: Filtered) -> bool:
+    return any(0 not in signs(gap) and not any(x != 0 for x in rest) for gap, *rest in found.gaps)
+
+
+def _by_cases(
+    plan: Plan, model: Model, inputs: Vector, runs: Iterator[int], found: Filtered | None = None
+) -> tuple[Filtered, bool]:
+    """With True if it is the generic result wherever the evidence is possible.
+
+    The evidence is then possible just where none of the determinants is 0.
+    """
+    if next(runs, None) is None:
+        raise _NotGaussian
+    # The cases of an earlier conditional are cases of this one.
+    tests = {test for x in model.formulas if not x.is_Atom for test in x.atoms(sympy.Eq)}
+    if tests or found is None:
+        found = filtered(plan, _at(model, dict.fromkeys(tests, sympy.false)), inputs)
+    whole, plain = found, not tests and not found.gaps
+    for locus in reversed(loci([*found.determinants, *(test.lhs - test.rhs for test in tests)])):
+        if not locus.values:
+            raise _NotGaussian
+        with suppress(Undefined):  # Where a body has no value, the user's own division excludes it.
+            special, also = _by_cases(plan, _at(model, locus.values), inputs, runs)
+            whole = _joined(locus, special, whole)
+            plain &= _impossible(special) or (also and _keeps_rank(found, locus))
+    return whole, plain
+
+
+def _at(model: Model, values: Mapping[Expr, Expr]) -> Model:
+    return model.mapped(lambda row: substituted(row, values)) if values else model
+
+
+def _keeps_rank(found: Filtered, locus: Locus) -> bool:
+    with suppress(Undefined):
+        return not any(signs(d) == {0} for d in substituted(found.determinants, locus.values))
+    return False
+
+
+def _if_zero(formula: Expr, then: Expr, otherwise: Expr) -> Expr:
+    return to_sympy(choose(condition(formula, "==", ZERO), then, otherwise))
+
+
+def _closes(gap: Expr) -> Expr:
+    """1 where the gap is 0, and 0 elsewhere."""
+    if isinstance(gap, sympy.Piecewise):
+        return sympy.Piecewise(*((_closes(value), test) for value, test in gap.args))
+    return _if_zero(gap, ONE, ZERO)
+
+
+def _joined(locus: Locus, special: Filtered, generic: Filtered) -> Filtered:
+    def entry(here: Expr, elsewhere: Expr) -> Expr:
+        with suppress(Undefined):
+            value, *divisors = substituted([elsewhere, *poles(elsewhere)], locus.values)
+            if not any(0 in signs(divisor) for divisor in divisors) and surely_equal(value, here):
+                return elsewhere
+        return _if_zero(locus.formula, here, elsewhere)
+
+    def rows(these: Rows, those: Rows) -> Rows:
+        return tuple(tuple(map(entry, *pair)) for pair in zip(these, those, strict=True))
+
+    def listed(these: Rows, those: Rows) -> Rows:
+        """Rows that must all be 0, so that the shorter list may be padded."""
+        blank = [(ZERO,) * len(row) for row in these + those]
+        count = max(len(these), len(those))
+        both = rows((*these, *blank)[:count], (*those, *blank)[:count])
+        return tuple(row for row in both if any(x != 0 for x in row))
+
+    return Filtered(
+        rows(special.mean, generic.mean),
+        rows(special.covariance, generic.covariance),
+        listed(special.gaps, generic.gaps),
+        listed(special.inherited, generic.inherited),
+        generic.determinants,
+        lambda: entry(ZERO if _impossible(special) else special.evidence(), generic.evidence()),
+    )

@@ -6,9 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 
 from diagrammar.semantics.continuous.events import Event, coordinates_read, within
 from diagrammar.semantics.continuous.kernel import affine_form
-from diagrammar.semantics.continuous.laws import Branch, Law, Normal, Vector, Weighted, total
+from diagrammar.semantics.continuous.laws import (
+    Branch,
+    Law,
+    Normal,
+    Vector,
+    Weighted,
+    any_reals,
+    total,
+)
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
-from diagrammar.semantics.continuous.measures import observe
+from diagrammar.semantics.continuous.observing import observe
 from diagrammar.semantics.continuous.variables import ZERO, Expr
 
 
@@ -48,18 +56,20 @@ def restricted(law: Law, operators: Sequence[Event], observed: bool) -> Weighted
     """
 
     def parts(branch: Branch, place: int, operator: Event) -> Iterator[Branch]:
-        if observed and operator == "==":
-            yield from observe(branch, place, ZERO)
-            return
         for piece in within(branch.piece, operator, branch.point[place:]):
             yield branch._replace(piece=piece)
 
     branches, kept = law.branches(), law.size - sum(map(coordinates_read, operators))
+    doubts: list[Branch] = []
     place = kept
     for operator in operators:
-        branches = [part for branch in branches for part in parts(branch, place, operator)]
+        if observed and operator == "==":
+            branches, new = observe(branches, place, ZERO)
+            doubts += [doubt._replace(point=any_reals(kept)) for doubt in new]
+        else:
+            branches = [part for branch in branches for part in parts(branch, place, operator)]
         place += coordinates_read(operator)
-    return Weighted(tuple(branch._replace(point=branch.point[:kept]) for branch in branches), kept)
+    return Weighted((*(b._replace(point=b.point[:kept]) for b in branches), *doubts), kept)
 
 
 def chance(law: Law, operators: Sequence[Event]) -> Expr:

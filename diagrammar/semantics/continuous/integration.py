@@ -1,7 +1,8 @@
 """Integrating and summing symbols out of pieces, by Fubini's theorem.
 
 The conditions on a symbol become its limits. Closed forms are tried first, then sympy for a short
-time, and a last symbol that resists both is kept under its integral sign.
+time, and a last symbol that resists both is kept under its integral sign. Where the result has a
+pole in a parameter, the integral is done again with that value put in.
 """
 
 from __future__ import annotations
@@ -13,8 +14,8 @@ from itertools import product
 import sympy
 
 from diagrammar.errors import NoValue
-from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.semantics.continuous import closed_forms
+from diagrammar.semantics.continuous.confirming import refuted
 from diagrammar.semantics.continuous.long_forms import by_tails, shortened
 from diagrammar.semantics.continuous.pieces import (
     Condition,
@@ -25,8 +26,10 @@ from diagrammar.semantics.continuous.pieces import (
     narrowed,
     substituted,
 )
-from diagrammar.semantics.continuous.quadrature import Unbounded, allow_powers, keep
+from diagrammar.semantics.continuous.quadrature import allow_powers, keep
+from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.solving import Solved, Stuck, isolate, solve
+from diagrammar.semantics.continuous.special import Locus, loci, poles, unsolved
 from diagrammar.semantics.continuous.substitutions import by_substitution
 from diagrammar.semantics.continuous.symbolic import by_sympy
 from diagrammar.semantics.continuous.variables import (
@@ -37,11 +40,10 @@ from diagrammar.semantics.continuous.variables import (
     ends,
     nonnegative,
     oo,
-    signs,
 )
 from diagrammar.semantics.scalars.parameters import range_of
+from diagrammar.semantics.scalars.values import Undefined
 
-ABSOLUTE_SECONDS = 3.0
 COUPLED_TERMS = 200
 DEAD_ENDS = 12
 LISTED_TERMS = 20_000
@@ -50,44 +52,66 @@ Rule = Callable[[Expr, Expr, Expr, Expr], Expr]
 
 
 def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
-    """Pieces that are free of the symbols, each of which runs over its range."""
+    """Pieces that are free of the symbols, each of which runs over its range.
+
+    The weight must have one sign, or be absolutely integrable.
+    """
+    if not symbols:
+        return [piece]
+    constant, body = piece.weight.as_independent(*symbols, as_Add=False)
+    try:
+        found, suspects = iterated(piece, symbols, [_confirmed(by_table)]), set()
+    except NoValue:
+        rules = [*map(_confirmed, (by_table, by_substitution, by_tails)), by_sympy]
+        found = iterated(piece, symbols, rules, [keep])
+        # A factor may cancel a pole of sympy's, and a power of 0 is not smooth in its exponent.
+        bases = (power.base for power in body.atoms(sympy.Pow) if power.exp.has(*symbols))
+        suspects = {part for part in (constant, *bases) if not part.has(*symbols)}
+    suspects |= set().union(*(poles(part.weight) for part in found)) - poles(constant)
+    for locus in reversed(loci(suspects)):
+        found = _with_case(found, locus, piece, symbols)
+    return found
+
+
+def _with_case(
+    generic: list[Piece], locus: Locus, piece: Piece, symbols: Sequence[Expr]
+) -> list[Piece]:
+    """The generic integral away from the locus, and on it the integral with its value put in."""
+    met = [part for part in generic if part.where(locus.condition)]
+    if not met:
+        return generic
+    special = [Piece(unsolved(piece.symbols - set(symbols)))]
+    with suppress(NoValue, Undefined):
+        if locus.values:
+            special = [p for part in piece.at(locus.values) for p in integrate(part, symbols)]
+            if _same_sum([p for part in generic for p in part.at(locus.values)], special):
+                return generic
+    away = [p for part in met for way in locus.condition.failures() for p in part.where(way)]
+    here = [p for part in Piece().where(locus.condition) for s in special for p in part.meet(s, {})]
+    return [*(part for part in generic if part not in met), *away, *here]
+
+
+def _same_sum(these: Sequence[Piece], those: Sequence[Piece]) -> bool:
+    ours, theirs = ({frozenset(p.conditions): p.weight for p in merged(s)} for s in (these, those))
+    return ours.keys() == theirs.keys() and all(surely_equal(ours[k], theirs[k]) for k in ours)
+
+
+def iterated(
+    piece: Piece, symbols: Sequence[Expr], rules: Sequence[Rule], last_rules: Sequence[Rule] = ()
+) -> list[Piece]:
+    """The integral at generic parameters. `last_rules` serve for the last symbol only."""
     causes: list[NoValue] = []
-    for rules in ([by_table], [by_table, by_substitution, by_tails, by_sympy, keep]):
-        with suppress(Stuck):
-            return _search(piece, symbols, rules, iter(range(DEAD_ENDS)), causes)
+    with suppress(Stuck):
+        return _search(piece, symbols, rules, last_rules, iter(range(DEAD_ENDS)), causes)
     fault = f"an integral in {len(symbols)} variables has no closed form, and only one can be kept"
     raise causes[0] if causes else NoValue(fault)
-
-
-def require_integrable(piece: Piece, factor: Expr, symbols: Sequence[Expr]) -> None:
-    """Raises `NoValue` if the integral of `|factor|` is seen to diverge.
-
-    Fubini's theorem needs it not to: an inner integral of 0 would hide `oo - oo`.
-    """
-    if len(symbols) < 2 or not signs(factor) >= {-1, 1}:
-        return
-
-    def finite(size: Expr, integral: Callable[[Piece], list[Piece]]) -> bool:
-        return not any(p.weight.has(oo, -oo) for part in piece.times(size) for p in integral(part))
-
-    try:
-        with time_limit(ABSOLUTE_SECONDS):
-            with suppress(Stuck):
-                if finite(factor**2, lambda p: _search(p, symbols, [by_table], iter(()), [])):
-                    return
-            if finite(sympy.Abs(factor), lambda p: integrate(p, symbols)):
-                return
-    except Unbounded:
-        pass
-    except (NoValue, OutOfWork):
-        return
-    raise NoValue("the mean of its absolute value may be infinite")
 
 
 def _search(
     piece: Piece,
     symbols: Sequence[Expr],
     rules: Sequence[Rule],
+    last_rules: Sequence[Rule],
     retries: Iterator[int],
     causes: list[NoValue],
 ) -> list[Piece]:
@@ -97,14 +121,13 @@ def _search(
     # A symbol that no condition bounds gives simpler results, and later draws read earlier ones.
     bounded = [x for x in symbols if any(c.formula.has(x) for c in piece.conditions)]
     order = [*bounded, *(x for x in symbols if x not in bounded)][::-1]
-    for rule, x in product(rules, order):
+    for rule, x in product([*rules, *last_rules] if len(symbols) == 1 else rules, order):
         rest, parts = [other for other in symbols if other != x], None
         try:
-            if rule is not keep or not rest:
-                parts = eliminate(_with_indicators(piece, x) if rule is keep else piece, x, rule)
-                return merged(
-                    p for part in parts for p in _search(part, rest, rules, retries, causes)
-                )
+            parts = eliminate(_with_indicators(piece, x) if rule is keep else piece, x, rule)
+            return merged(
+                p for part in parts for p in _search(part, rest, rules, last_rules, retries, causes)
+            )
         except NoValue as cause:
             causes.append(cause)
         except Stuck:
@@ -227,3 +250,13 @@ def _with_indicators(piece: Piece, x: Expr) -> Piece:
 
 def by_table(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     return (closed_forms.series if x.is_integer else closed_forms.integral)(body, x, low, high)
+
+
+def _confirmed(rule: Rule) -> Rule:
+    def applied(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+        value = rule(body, x, low, high)
+        if not body.is_polynomial(x) and refuted(value, body, low, high, x):
+            raise NoValue("a closed form disagrees with interval arithmetic")
+        return value
+
+    return applied

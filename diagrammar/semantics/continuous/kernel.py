@@ -5,7 +5,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from diagrammar.semantics.continuous.laws import (
     Rows,
     Vector,
     as_normal,
+    is_arbitrary,
 )
 from diagrammar.semantics.continuous.pieces import substituted
 from diagrammar.semantics.continuous.variables import ZERO, Expr, width
@@ -44,8 +45,8 @@ class Affine(NamedTuple):
 class Kernel:
     """`inputs` has a symbol for each real coordinate of `dom`.
 
-    The kernel is defined where none of `nonzero` is 0. If `one_version`, it is a conditional that
-    is fixed only on the subspace where its inputs lie.
+    The kernel is defined where none of `nonzero` is 0. A conditional that is arbitrary somewhere
+    has an `origin`, which is equal for two just when they are the same conditional.
     """
 
     dom: Spaces
@@ -53,7 +54,11 @@ class Kernel:
     inputs: Vector
     cases: tuple[Law, ...]
     nonzero: Vector = ()
-    one_version: bool = False
+    origin: Hashable = None
+    joint: Kernel | None = None
+    """What it is the normalisation of, if it is arbitrary somewhere."""
+    by_rows: bool = False
+    """Whether it is a table of `P`, which a row without evidence must not refute."""
 
     @property
     def finite_inputs(self) -> FiniteSpaces:
@@ -81,7 +86,10 @@ class Kernel:
         nonzero = substituted(self.nonzero, exact)
         if ZERO in nonzero:
             raise InputError("the kernel is not defined at these values: it divides by zero")
-        return replace(self, cases=tuple(law.at(exact) for law in self.cases), nonzero=nonzero)
+        cases = tuple(law.at(exact) for law in self.cases)
+        arbitrary = self.origin is not None and any(map(is_arbitrary, cases))
+        origin = (self.origin, frozenset(exact.items())) if arbitrary else None
+        return replace(self, cases=cases, nonzero=nonzero, origin=origin, joint=None)
 
     @cached_property
     def normal(self) -> Normal | None:
@@ -90,7 +98,10 @@ class Kernel:
 
     @cached_property
     def affine(self) -> Affine | None:
-        normal, inputs = self.normal, set(self.inputs)
+        return self.affine_form_of(self.normal)
+
+    def affine_form_of(self, normal: Normal | None) -> Affine | None:
+        inputs = set(self.inputs)
         if normal is None or any(e.free_symbols & inputs for row in normal.covariance for e in row):
             return None
         lines = []
@@ -160,7 +171,9 @@ def body_of(box: Box) -> Kernel:
         raise NoValue(f"`{box.name}` has no body")
     outcomes = [Point(point) for point in points(body.cod)]
     rows = (
-        [ARBITRARY] * body.width if row in body.arbitrary else map(to_sympy, body.row(row))
+        [ARBITRARY / body.width] * body.width
+        if row in body.arbitrary
+        else map(to_sympy, body.row(row))
         for row in range(len(body.denominators))
     )
     cases = tuple(Mixture(tuple(zip(row, outcomes, strict=True))) for row in rows)

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 from math import ceil, floor
 from typing import NamedTuple, TypeAlias
 
@@ -17,10 +18,11 @@ import sympy
 from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar
 from diagrammar.errors import InputError
 from diagrammar.semantics.continuous.families import Family
-from diagrammar.semantics.continuous.integration import integrate, require_integrable
+from diagrammar.semantics.continuous.integration import integrate
+from diagrammar.semantics.continuous.means import weighted_integral, without_clashes
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, formula_of, substituted
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
 from diagrammar.semantics.scalars.enclosures import exact
 from diagrammar.semantics.scalars.intervals import enclose
 from diagrammar.semantics.scalars.values import from_sympy, source_text
@@ -30,7 +32,25 @@ Vector: TypeAlias = tuple[Expr, ...]
 Rows: TypeAlias = tuple[Vector, ...]
 
 ARBITRARY = sympy.Dummy("arbitrary", positive=True)
-"""A factor of the weight of whatever was conditioned on an impossible event."""
+"""A factor of the weight of whatever was conditioned on an impossible event.
+
+With 1 for it, the branches are those of one choice that a conditional may make.
+"""
+
+UNKNOWN = sympy.Dummy("unknown", positive=True)
+"""A factor of a weight that could not be found. No value may be put for it."""
+
+
+class Choice(Variable):
+    """A coordinate of the point that a conditional gives where it is arbitrary."""
+
+
+def choices(symbols: Vector) -> Vector:
+    return tuple(Choice("any", x.range, bool(x.is_integer)) for x in symbols)
+
+
+def any_reals(count: int) -> Vector:
+    return tuple(Choice("any", Interval()) for _ in range(count))
 
 
 class Branch(NamedTuple):
@@ -76,18 +96,18 @@ class Law(ABC):
         branches = self.branches()
         reals = (x for branch in branches for x in branch.point if not isinstance(x, str))
         found = set(sympy.Tuple(*reals).free_symbols).union(*(b.piece.symbols for b in branches))
-        return found.difference([ARBITRARY], *(branch.latents for branch in branches))
+        return found.difference([ARBITRARY, UNKNOWN], *(branch.latents for branch in branches))
 
     def expectation(self, place: int, other: int | None = None) -> Expr:
         """The mean of a coordinate, or of the product of two."""
         places = [place] if other is None else [place, other]
         terms = [(b, sympy.Mul(*(number(b.point[i]) for i in places))) for b in self.branches()]
-        for branch, term in terms:
-            require_integrable(branch.piece, term, branch.latents)
-        return total([piece for branch, term in terms for piece in branch.integrated(term)])
+        pieces = [p for b, term in terms for p in weighted_integral(b.piece, term, b.latents)]
+        return total(without_clashes(pieces))
 
     def mass(self) -> Expr:
-        return total([piece for branch in self.branches() for piece in branch.integrated()])
+        whole = total([piece for branch in self.branches() for piece in branch.integrated()])
+        return whole.xreplace({ARBITRARY: ONE, UNKNOWN: ONE})
 
     def probabilities(self, space: FiniteSpace) -> list[Scalar]:
         """The chance of each value of a finite space, which must hold all of the law's mass."""
@@ -206,7 +226,7 @@ class Normal(Law):
             b for first, rest in starts for last in rest.branches() for b in first.then(last, {})
         ]
 
-    def at(self, values: Values) -> Law:
+    def at(self, values: Values) -> Normal:
         rows = tuple(substituted(row, values) for row in self.covariance)
         return Normal(substituted(self.mean, values), rows)
 
@@ -217,6 +237,46 @@ class Normal(Law):
 
     def mass(self) -> Expr:
         return ONE
+
+
+@dataclass(frozen=True)
+class Version(Law):
+    """One choice for a Gaussian conditional, which is fixed only where all of `gaps` are 0.
+
+    If `free`, it may be any law elsewhere. Otherwise it is made from such a conditional.
+    """
+
+    normal: Normal
+    gaps: Vector
+    free: bool
+
+    @property
+    def size(self) -> int:
+        return self.normal.size
+
+    def branches(self) -> list[Branch]:
+        mark, point = ARBITRARY if self.free else ARBITRARY * UNKNOWN, any_reals(self.size)
+        elsewhere, fixed = [], [Piece()]
+        for gap in (Condition(gap, "==") for gap in self.gaps):
+            failed = (p for part in fixed for way in gap.failures() for p in part.where(way))
+            elsewhere += [Branch(point, Piece(mark, piece.conditions)) for piece in failed]
+            fixed = [piece for part in fixed for piece in part.where(gap)]
+        pairs = product(fixed, self.normal.branches())
+        return [
+            b for start, branch in pairs for b in Branch((), start).then(branch, {})
+        ] + elsewhere
+
+    def at(self, values: Values) -> Law:
+        return version(self.normal.at(values), substituted(self.gaps, values), self.free)
+
+    def mass(self) -> Expr:
+        return ONE
+
+
+def version(normal: Normal, gaps: Sequence[Expr], free: bool) -> Law:
+    """The Gaussian itself, if it is seen to be fixed everywhere."""
+    open_gaps = tuple(gap for gap in dict.fromkeys(gaps) if signs(gap) != {0})
+    return Version(normal, open_gaps, free) if open_gaps else normal
 
 
 @dataclass(frozen=True)
@@ -262,7 +322,11 @@ class Mixture(Law):
         ]
 
     def at(self, values: Values) -> Law:
-        return Mixture(tuple((w.xreplace(values), law.at(values)) for w, law in self.parts))
+        """A part with no weight may have no law either."""
+        weights = substituted([weight for weight, _ in self.parts], values)
+        pairs = zip(weights, self.parts, strict=True)
+        parts = tuple((weight, law.at(values)) for weight, (_, law) in pairs if weight != 0)
+        return Mixture(parts) if parts else Weighted((), self.size)
 
     def mass(self) -> Expr:
         return tidy(sympy.Add(*(weight * law.mass() for weight, law in self.parts)))
@@ -309,6 +373,14 @@ class Weighted(Law):
         return Weighted(
             tuple(b for part in self.parts for b in Branch(()).then(part, values)), self.size
         )
+
+
+def is_arbitrary(law: Law) -> bool:
+    """Whether it depends, somewhere, on a conditional's choice for impossible evidence."""
+    if isinstance(law, Normal | Version):
+        return isinstance(law, Version)
+    branches = law.parts if isinstance(law, Weighted) else law.branches()
+    return any(branch.piece.weight.has(ARBITRARY) for branch in branches)
 
 
 def as_normal(law: Law) -> Normal | None:

@@ -1,12 +1,13 @@
 """The functor to measures in general: run the boxes on branches, and leave the integrals for later.
 
-Observing a real wire solves for one latent symbol, and divides by the Jacobian. Where a value can
-be both an atom and a point of a density, the atom takes all of the conditional's mass.
+Where an observed value can be both an atom and a point of a density, the atom takes all of the
+conditional's mass.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -18,14 +19,25 @@ from diagrammar.diagrams.wiring import Node
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget
 from diagrammar.semantics.continuous.gaussian import Impossible, Posterior
-from diagrammar.semantics.continuous.integration import bounds_at, by_table, eliminate, membership
+from diagrammar.semantics.continuous.integration import by_table, eliminate
 from diagrammar.semantics.continuous.kernel import Kernel, finite_among
-from diagrammar.semantics.continuous.laws import ARBITRARY, Branch, Law, Vector, Weighted, total
-from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, substituted
+from diagrammar.semantics.continuous.laws import (
+    ARBITRARY,
+    UNKNOWN,
+    Branch,
+    Law,
+    Vector,
+    Weighted,
+    any_reals,
+    choices,
+    total,
+)
+from diagrammar.semantics.continuous.observing import observe
+from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, forced, substituted
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.points import sample_points
 from diagrammar.semantics.continuous.simplifying import tidy
-from diagrammar.semantics.continuous.solving import Stuck, solve
+from diagrammar.semantics.continuous.solving import Stuck
+from diagrammar.semantics.continuous.special import infinities, loci
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
@@ -37,6 +49,7 @@ from diagrammar.semantics.continuous.variables import (
 from diagrammar.semantics.finite.table import check_entries, points, size
 from diagrammar.semantics.scalars.enclosures import Enclosed
 from diagrammar.semantics.scalars.intervals import enclose
+from diagrammar.semantics.scalars.values import Undefined
 
 BRANCH_STEPS = 100_000
 WRITTEN_TERMS = 24
@@ -54,8 +67,7 @@ def kernel(plan: Plan) -> Kernel:
         )
         for values in points(finite_among(plan.dom))
     )
-    one_version = any(body.one_version for body in plan.bodies.values())
-    return Kernel(plan.dom, plan.cod, inputs, cases, plan.nonzero, one_version)
+    return Kernel(plan.dom, plan.cod, inputs, cases, plan.nonzero)
 
 
 def interleaved(spaces: Spaces, finite: Iterable[str], reals: Iterable[Expr]) -> Vector:
@@ -64,38 +76,84 @@ def interleaved(spaces: Spaces, finite: Iterable[str], reals: Iterable[Expr]) ->
     return tuple(x for s in spaces for x in islice(sources[isinstance(s, FiniteSpace)], width(s)))
 
 
-def normalised(whole: Kernel) -> Posterior:
-    """Raises `Impossible` if no input leaves any mass."""
-    found = [_divided(law, whole) for law in whole.cases]
-    masses = tuple(mass for _, mass in found)
-    if all(mass == 0 for mass in masses):
+def normalised(whole: Kernel, everywhere: bool = False) -> Posterior:
+    """Raises `Impossible` if no input leaves any mass.
+
+    Where there is none, the result is arbitrary if it must be defined `everywhere`.
+    """
+    found = [_divided(law, whole.cod, everywhere) for law in whole.cases]
+    if not any(divisors for _, divisors in found):
         raise Impossible
-    divisors = [m for m in masses if m != 0 and not m.has(*whole.inputs) and 0 in signs(m)]
-    cases, nonzero = tuple(law for law, _ in found), (*whole.nonzero, *divisors)
-    result = Kernel(whole.dom, whole.cod, whole.inputs, cases, nonzero, whole.one_version)
-    return Posterior(result, lambda: masses)
+    masses = tuple(total(divisors) for _, divisors in found)
+    pairs = () if everywhere else zip(masses, found, strict=True)
+    guards = (mass for mass, (_, divisors) in pairs if 0 in signs(mass) and _may_vanish(divisors))
+    cases, nonzero = tuple(law for law, _ in found), (*whole.nonzero, *guards)
+    return Posterior(Kernel(whole.dom, whole.cod, whole.inputs, cases, nonzero), lambda: masses)
 
 
-def _divided(law: Law, whole: Kernel) -> tuple[Law, Expr]:
+def _divided(law: Law, cod: Spaces, everywhere: bool) -> tuple[Law, list[Piece]]:
     branches = law.branches()
     orders = sorted({branch.order for branch in branches})
     groups = [[branch for branch in branches if branch.order == order] for order in orders]
     masses = [[piece for branch in group for piece in branch.integrated()] for group in groups]
     parts: list[Branch] = []
     divisors: list[Piece] = []
-    for conditions, values in cells(masses):
+    for region, values in cells(masses):
         weighed = [(tidy(value), group) for value, group in zip(values, groups, strict=True)]
-        mass, group = next(((m, group) for m, group in weighed if m != 0), (ZERO, []))
-        if group:
-            divisors.append(Piece(mass, conditions))
-            scale = Branch((), Piece(1 / mass, conditions))
-            parts += [b._replace(order=0) for branch in group for b in scale.then(branch, {})]
-        elif whole.dom:
-            anywhere = (s.values[0] for s in finite_among(whole.cod))
-            (reals,) = sample_points(symbols := real_coordinates("x", whole.cod), 1)
-            point = interleaved(whole.cod, anywhere, substituted(symbols, reals))
-            parts.append(Branch(point, Piece(ARBITRARY, conditions)))
-    return Weighted(tuple(parts), law.size), total(divisors)
+        for conditions, mass, group in _leading(region, weighed, everywhere or len(groups) > 1):
+            if mass.has(UNKNOWN) or infinities(mass):
+                if not conditions:
+                    raise NoValue("the density of the evidence may be infinite there")
+                divisors.append(Piece(ONE, conditions))
+                lost = Piece(ARBITRARY * UNKNOWN, conditions)
+                parts += _any_point(cod, lost) if cod else [Branch(any_reals(law.size), lost)]
+            elif group:
+                # The mark must not cancel.
+                divisors.append(Piece(mass := mass.xreplace({ARBITRARY: ONE}), conditions))
+                scale = Branch((), Piece(1 / mass, conditions))
+                parts += [b._replace(order=0) for branch in group for b in scale.then(branch, {})]
+            elif everywhere:
+                parts += _any_point(cod, Piece(ARBITRARY, conditions))
+    return Weighted(tuple(parts), law.size), divisors
+
+
+def _may_vanish(pieces: Sequence[Piece]) -> bool:
+    return any(
+        Piece(ONE, region).where(Condition(*substituted([value], dict(forced(region))), "=="))
+        for region, (value,) in cells([pieces])
+    )
+
+
+def _leading(
+    region: tuple[Condition, ...], weighed: Sequence[tuple[Expr, list[Branch]]], split: bool
+) -> Iterator[tuple[tuple[Condition, ...], Expr, list[Branch]]]:
+    """Parts of the region, each with the first group that has any mass there."""
+    (mass, group), *others = [pair for pair in weighed if pair[0] != 0] or [(ZERO, [])]
+    zeros = list(_vanishing(mass, Piece(ONE, region))) if group and split else []
+    if not zeros:
+        yield region, mass, group
+        return
+    for conditions, (inside, vanishes) in cells([[Piece(ONE, region)], zeros]):
+        if inside != 0:
+            yield from (
+                _leading(conditions, others, split) if vanishes else [(conditions, mass, group)]
+            )
+
+
+def _vanishing(mass: Expr, region: Piece) -> Iterator[Piece]:
+    """Parts of the region on which the mass is 0. Zeros that cannot be solved for stay as poles."""
+    for locus in loci([mass.xreplace({ARBITRARY: ONE, UNKNOWN: ONE})]):
+        for part in region.where(locus.condition) if locus.values else ():
+            with suppress(Undefined, NoValue):
+                rest = tidy(*substituted([mass], locus.values))
+                yield from [part] if rest == 0 else _vanishing(rest, part)
+
+
+def _any_point(cod: Spaces, piece: Piece) -> list[Branch]:
+    """A law that stands for every other: no event rules out all of its branches."""
+    finite, reals = finite_among(cod), choices(real_coordinates("x", cod))
+    share = Piece(piece.weight / size(finite), piece.conditions)
+    return [Branch(interleaved(cod, values, reals), share) for values in points(finite)]
 
 
 class _Run:
@@ -105,8 +163,14 @@ class _Run:
         self.plan, self.budget, self.spaces = plan, budget, plan.wiring.spaces
         self.live = [wire for wire in plan.wiring.inputs for _ in range(width(self.spaces[wire]))]
         rest = iter(point[len(self.live) :])
-        self.given = {wire: tuple(islice(rest, width(self.spaces[wire]))) for wire in plan.given}
-        self.branches = [Branch(point[: len(self.live)])]
+        given = [(wire, tuple(islice(rest, width(self.spaces[wire])))) for wire in plan.given]
+        self.given = dict(given)
+        # A wire that is given twice must be given the same value.
+        pairs = (pair for wire, at in given for pair in zip(at, self.given[wire], strict=True))
+        gaps = [ONE if isinstance(x, str) else x - y for x, y in pairs if x != y]
+        starts = Piece().where(*(Condition(gap, "==") for gap in gaps))
+        self.branches = [Branch(point[: len(self.live)], piece) for piece in starts]
+        self.doubts: list[Branch] = []
 
     def finish(self) -> list[Branch]:
         for node, observed, forgotten in self.plan.steps:
@@ -116,13 +180,16 @@ class _Run:
                 for place, wanted in zip(
                     self._places([wire]), value or self.given[wire], strict=True
                 ):
-                    self.branches = [
-                        b for old in self.branches for b in observe(old, place, wanted)
-                    ]
+                    self.branches, doubts = observe(self.branches, place, wanted)
+                    self.doubts += doubts
             if forgotten:
                 self._keep([place for place, wire in enumerate(self.live) if wire not in forgotten])
         self._keep(self._places(self.plan.outputs))
-        return self.branches
+        return self.branches + [
+            branch._replace(order=doubt.order)
+            for doubt in self.doubts
+            for branch in _any_point(self.plan.cod, doubt.piece)
+        ]
 
     def _places(self, wires: Sequence[int]) -> list[int]:
         return [self.live.index(w) + k for w in wires for k in range(width(self.spaces[w]))]
@@ -193,73 +260,3 @@ def _reduced(branch: Branch) -> Iterator[Branch]:
                 )
             return
     yield branch
-
-
-def observe(branch: Branch, place: int, value: Expr | str) -> Iterator[Branch]:
-    """The branches on which a coordinate has this value."""
-    if isinstance(value, str):
-        yield from [branch] if branch.point[place] == value else []
-        return
-    if (k := branch.point[place]) in branch.latents and k.is_integer:
-        rest = branch._replace(latents=tuple(x for x in branch.latents if x != k))
-        for piece in Piece().where(*membership(value, k)):
-            yield from Branch((), piece).then(rest, {k: value})
-        return
-    for part, dense in pin(branch, place, value):
-        if dense:
-            yield part._replace(order=part.order + 1)
-            continue
-        point = (*part.point[:place], value, *part.point[place + 1 :])
-        for piece in part.piece.where(Condition(part.point[place] - value, "==")):
-            yield part._replace(point=point, piece=piece)
-
-
-def pin(branch: Branch, place: int, value: Expr) -> list[tuple[Branch, bool]]:
-    """With True, the density of a coordinate at a value; with False, a part where it has none."""
-    formula = branch.point[place]
-    smooth = formula.replace(sympy.floor, lambda _: sympy.Dummy()).free_symbols
-    moving = [x for x in reversed(branch.latents) if not x.is_integer and x in smooth]
-    for x in moving:
-        try:
-            return list(_pinned(branch, place, value, x, moving))
-        except Stuck:
-            continue
-    if moving:
-        raise NoValue(f"the density of {formula} was not found, since it could not be inverted")
-    return [(branch, False)]
-
-
-def _pinned(
-    branch: Branch, place: int, value: Expr, x: Expr, moving: Sequence[Expr]
-) -> Iterator[tuple[Branch, bool]]:
-    formula = branch.point[place]
-    if formula.has(sympy.floor):
-        raise Stuck
-    slope = tidy(formula.diff(x).replace(sympy.tanh, lambda u: 1 - 2 / (sympy.exp(2 * u) + 1)))
-    flat = Condition(slope.as_independent(*moving, as_Add=False)[0], "==")
-    for piece in branch.piece.where(flat):
-        (anywhere,) = sample_points([x], 1)
-        point = (*branch.point[:place], formula.xreplace(anywhere), *branch.point[place + 1 :])
-        yield from pin(branch._replace(point=point, piece=piece), place, value)
-    others = tuple(other for other in branch.latents if other != x)
-    scaled = Branch(
-        (*branch.point[:place], value, *branch.point[place + 1 :]),
-        branch.piece,
-        others,
-        branch.order,
-    )
-    for steep in (piece for failure in flat.failures() for piece in Piece().where(failure)):
-        for solved in solve(Piece(ONE, (*steep.conditions, Condition(formula - value, "=="))), x):
-            if not solved.roots:
-                if any(
-                    c.relation == "==" and c.formula.has(*moving) for c in solved.piece.conditions
-                ):
-                    continue
-                raise Stuck
-            root = {x: tidy(solved.roots[0])}
-            for piece in solved.piece.where(*bounds_at(solved, root[x], x)):
-                rate = tidy(slope.xreplace(root))
-                for sign in signs(rate) - {0}:
-                    for part in piece.where(Condition(sign * rate, ">")):
-                        start = Branch((), Piece(sign / rate, part.conditions))
-                        yield from ((found, True) for found in start.then(scaled, root))

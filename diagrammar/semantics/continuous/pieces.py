@@ -13,13 +13,14 @@ import sympy
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, signs
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, ends, signs
 from diagrammar.semantics.scalars.parameters import range_of
 from diagrammar.semantics.scalars.positivity import possible_signs
 from diagrammar.semantics.scalars.values import Undefined, from_sympy, source_text
 
 CELL_STEPS = 20_000
 ELIMINATION_ROWS = 300
+NESTED_CASES = 12
 
 _ALLOWED = {">": {1}, ">=": {0, 1}, "==": {0}}
 _RELATIONS = {">": sympy.Gt, ">=": sympy.Ge, "==": sympy.Eq}
@@ -164,9 +165,9 @@ def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> 
         counts = (x for f in formulas if not isinstance(f, str) for x in _counts(f))
         allow_factorials(*(x.xreplace(values) for x in counts))
     found: tuple[Expr, ...] = tuple(
-        [f if isinstance(f, str) else f.xreplace(values) for f in formulas]
+        [f if isinstance(f, str) else _replaced(f, values) for f in formulas]
     )
-    if any(value.is_number for value in values.values()):
+    if not all(isinstance(value, Variable) for value in values.values()):
         for old, new in zip(formulas, found, strict=True):
             if not isinstance(old, str) and new.has(sympy.nan, sympy.zoo):
                 at = ", ".join(f"{x} = {values[x]}" for x in values if old.has(x))
@@ -174,18 +175,83 @@ def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> 
     return found
 
 
+def _replaced(formula: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """As `xreplace`, but a branch that is not taken is not evaluated: it may have no value."""
+    if formula in values or not _has_branches(formula):
+        return formula.xreplace(values)
+    if not isinstance(formula, sympy.Piecewise):
+        return formula.func(*(_replaced(part, values) for part in formula.args))
+    branches = []
+    for value, test in formula.args:
+        if (test := _replaced(test, values)) is not sympy.false:
+            branches.append((_replaced(value, values), test))
+        if test is sympy.true:
+            break
+    return sympy.Piecewise(*branches)
+
+
+@lru_cache(maxsize=1 << 14)
+def _has_branches(formula: Expr) -> bool:
+    return isinstance(formula, sympy.Piecewise) or any(map(_has_branches, formula.args))
+
+
 def formula_of(pieces: Iterable[Piece]) -> Expr:
     """The sum of the pieces as one formula."""
-    return sympy.Add(
-        *(
-            sympy.Piecewise(
-                (weight, sympy.And(*(c.as_relation() for c in essential(conditions)))), (0, True)
-            )
-            if conditions
-            else weight
-            for weight, conditions in merged(pieces)
+    return _by_cases([Piece(weight, essential(where)) for weight, where in merged(pieces)])
+
+
+def _by_cases(pieces: Sequence[Piece]) -> Expr:
+    """A few pieces that one condition parts become the two branches of an `if`."""
+    firsts = [piece.conditions[0] for piece in pieces if piece.conditions]
+    if 1 < len(firsts) == len(pieces) <= NESTED_CASES:
+        for test in sorted(firsts, key=lambda condition: condition.relation != "=="):
+            others = [piece for piece in pieces if test not in piece.conditions]
+            if all(_contradictory((*piece.conditions, test)) for piece in others):
+                taken = _without([piece for piece in pieces if piece not in others], test)
+                branches = (_by_cases(taken), test.as_relation()), (_otherwise(others, test), True)
+                return sympy.Piecewise(*branches)
+    return sympy.Add(*(_guarded(*piece) for piece in pieces))
+
+
+def _otherwise(pieces: Sequence[Piece], test: Condition) -> Expr:
+    """The pieces where the test fails, without saying so again."""
+    failures = [way for way in test.failures() if Piece().where(way)]
+    sides = [
+        _without(
+            [p for p in pieces if not any(f != way and f in p.conditions for f in failures)], way
         )
-    )
+        for way in failures
+    ]
+    alike = sides and all(set(side) == set(sides[0]) for side in sides)
+    return _by_cases(sides[0] if alike else pieces)
+
+
+def _without(pieces: Iterable[Piece], known: Condition) -> list[Piece]:
+    return [Piece(weight, tuple(c for c in where if c != known)) for weight, where in pieces]
+
+
+def _guarded(weight: Expr, conditions: Sequence[Condition]) -> Expr:
+    """A condition that may have no value is tested inside those that come before it."""
+    tests: list[Expr] = []
+    for place in reversed(range(len(conditions))):
+        tests.append(conditions[place].as_relation())
+        if place == 0 or _is_partial(conditions[place].formula):
+            weight, tests = sympy.Piecewise((weight, sympy.And(*tests)), (0, True)), []
+    return weight
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_partial(formula: Expr) -> bool:
+    """Whether it may have no value somewhere in its symbols' ranges."""
+    if not formula.free_symbols:
+        return False
+    if formula.func is sympy.log or (formula.is_Pow and not formula.exp.is_Integer):
+        root = formula.is_Pow and formula.exp.is_positive
+        if not signs(formula.args[0]) <= ({0, 1} if root else {1}):
+            return True
+    elif formula.is_Pow and formula.exp < 0 and 0 in signs(formula.base):
+        return True
+    return formula.func is sympy.tan or any(map(_is_partial, formula.args))
 
 
 def merged(pieces: Iterable[Piece]) -> list[Piece]:
@@ -198,11 +264,15 @@ def merged(pieces: Iterable[Piece]) -> list[Piece]:
 
 
 def essential(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
-    """The conditions, without those that surely follow from the others."""
+    """The conditions, without those that surely follow from the others.
+
+    A later one that may have no value is no evidence, since it may need this one to have any.
+    """
     kept = list(conditions)
-    for condition in conditions:
+    for place, condition in enumerate(conditions):
         others = [other for other in kept if other != condition]
-        if all(_contradictory((*others, failure)) for failure in condition.failures()):
+        sure = [c for c in others if c in conditions[:place] or not _is_partial(c.formula)]
+        if all(_contradictory((*sure, failure)) for failure in condition.failures()):
             kept = others
     return tuple(kept)
 
@@ -282,7 +352,9 @@ def _first_split(formula: Expr | str) -> Expr | None:
     """An outermost case split on a symbol. Those inside a kept integral are its own."""
     if isinstance(formula, str):
         return None
-    if isinstance(formula, _SPLITS) and formula.free_symbols:
+    if (isinstance(formula, _SPLITS) or (formula.is_Pow and formula.base is ZERO)) and (
+        formula.free_symbols
+    ):
         return formula
     if not hasattr(formula, "bound_symbols"):
         for argument in formula.args:
@@ -298,6 +370,9 @@ def _cases(split: Expr) -> Iterator[tuple[Expr, list[Condition]]]:
         for value, test in split.args:
             yield from ((value, old + new) for old in before for new in ways(test))
             before = [old + new for old in before for new in ways(test, holds=False)]
+    elif split.is_Pow:
+        yield ONE, [Condition(split.exp, "==")]
+        yield ZERO, [Condition(split.exp, ">")]
     elif isinstance(split, sympy.Abs):
         yield first, [Condition(first, ">=")]
         yield -first, [Condition(-first, ">")]

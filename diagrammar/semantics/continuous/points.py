@@ -7,7 +7,7 @@ from random import Random
 
 import sympy
 
-from diagrammar.semantics.continuous.variables import Expr, ends, oo
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, oo
 from diagrammar.semantics.scalars.parameters import range_of
 
 
@@ -16,6 +16,17 @@ def sample_points(symbols: Iterable[Expr], count: int) -> Iterator[dict[Expr, Ex
     ordered, random = sorted(symbols, key=sympy.default_sort_key), Random(0)
     for attempt in range(count if ordered else 1):
         yield {x: _inside(x, random, 4 + attempt) for x in ordered}
+
+
+def special_points(symbols: Iterable[Expr]) -> Iterator[dict[Expr, Expr]]:
+    """Each symbol in turn at the ends of its range, at 0 and 1, and on the other side of 0."""
+    (usual,) = sample_points(symbols, 1)
+    for x, ordinary in usual.items():
+        (low, high), within = ends(range_of(x)), range_of(x)
+        for value in dict.fromkeys((low, high, ZERO, ONE, -ONE, -ordinary)):
+            closed = (value == low and within.low_closed) or (value == high and within.high_closed)
+            if value != ordinary and (closed or low < value < high):
+                yield usual | {x: value}
 
 
 def _inside(x: Expr, random: Random, parts: int) -> Expr:

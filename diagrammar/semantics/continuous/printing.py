@@ -23,6 +23,7 @@ from diagrammar.semantics.continuous.laws import (
     Normal,
     Point,
     Vector,
+    Version,
 )
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, essential, inside
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
@@ -79,6 +80,11 @@ def _written(law: Law) -> Display | None:
             return _call("normal", _value(mean), _named("var", variance))
         case Normal(mean, covariance):
             return _call("normal", _value(mean), _named("cov", covariance))
+        case Version(normal, gaps) if shown := _written(normal):
+            tests = [
+                _joined([_value(sympy.piecewise_fold(gap))], around=("", " == 0")) for gap in gaps
+            ]
+            return _joined([shown, _joined(tests, " and ")], " where ")
         case Member(family, parameters):
             pairs = zip(family.parameters, parameters, strict=True)
             by_name = family is families.GAMMA

@@ -1,7 +1,7 @@
 """Sympy's integrals and sums, which are taken only with evidence.
 
 Sympy integrates across poles, and drops conditions on parameters. So the integrand must be smooth
-for all of their values, and a quadrature must agree with the answer at sample points.
+for all of their values, and a quadrature must agree with the answer at special points and others.
 """
 
 from __future__ import annotations
@@ -15,11 +15,11 @@ import sympy
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.semantics.continuous.confirming import differs, instances
 from diagrammar.semantics.continuous.incomplete import Certified
-from diagrammar.semantics.continuous.points import sample_points
-from diagrammar.semantics.continuous.quadrature import Unbounded, keep
+from diagrammar.semantics.continuous.quadrature import Unbounded
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import ONE, Expr, Variable, oo, signs
+from diagrammar.semantics.continuous.variables import Expr, Variable, oo, signs
 from diagrammar.semantics.scalars.intervals import enclose
 
 SECONDS = 1.0
@@ -60,21 +60,18 @@ def _attempt(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
     except (Exception, OutOfWork):  # Sympy fails in many ways, and `enclose` refuses an `Integral`.
         return None
 
-    def agrees(claimed: Expr, *integral: Expr) -> bool:
+    def agrees(claimed: Expr, body: Expr, low: Expr, high: Expr) -> bool:
         try:
-            reference = keep(integral[0], x, *integral[1:])
-            return not claimed.has(*_NOT_REAL) and not enclose(claimed - reference, 24).sign
+            return not claimed.has(sympy.I) and not differs(claimed, body, low, high, x)
         except Unbounded:
             if claimed in (oo, -oo):
                 return one_sign
-            return one_sign and smooth and _near(claimed, x, *integral)
+            return one_sign and smooth and _near(claimed, x, body, low, high)
         except NoValue:
             return False
 
-    parts = sympy.Tuple(value, body, low, high)
-    cases = (parts.xreplace(point) for point in sample_points(parameters, POINTS))
-    tried = (case for case in cases if enclose(sympy.Min(case[3] - case[2], ONE)).sign == 1)
-    return value if all(agrees(*case) for case in tried) else None
+    tried = list(instances(value, body, low, high, x, POINTS))
+    return value if tried and all(agrees(*case) for case in tried) else None
 
 
 def _inner_point(x: Expr, low: Expr, high: Expr) -> Expr:
