@@ -1,14 +1,18 @@
 """`settle` and `stable` against naive runs in high precision, and at every parameter value."""
 
 from fractions import Fraction
+from itertools import islice
 
 import mpmath
 import pytest
+import sympy
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError
+from diagrammar.semantics.dynamics.orbits import enclosures
+from diagrammar.semantics.scalars.enclosures import exact
 
 FEWER = settings(max_examples=settings.default.max_examples // 3)
 
@@ -62,6 +66,10 @@ system heron {
 system counter {
   x = 0
   x' = if(x < 10, x + 1/10, x)
+}
+system ledge {
+  x = 2
+  x' = if(x < 1, 0, 1)
 }
 system tower {
   x = 1
@@ -158,6 +166,9 @@ def document():
         ("settle(cubic).x == 0", "true"),
         ("settle(creep).x == 1", "true"),
         ("settle(counter).x == 10", "true"),
+        ("settle(ledge).x == 1", "true"),
+        ("stable(ledge)", "unknown"),
+        ("stable(ledge, start = {x: 1/2})", "true"),
         ("settle(tower).x == 1", "unknown"),
         ("settle(heron).x == settle(heron).x", "true"),
         ("settle(heron).x == settle(heron, start = {x: -1}).x", "false"),
@@ -329,3 +340,21 @@ def test_a_linear_system_with_a_parameter_agrees_with_its_instances(entries):
         general = limit_of(document, f"subs(settle(s).x, a = {value})")
         assert general == (here if everywhere == "true" else None)
         assert here is not None or everywhere == "false"
+
+
+@pytest.mark.parametrize(
+    "update", ["x - (x^3 - y)/500", "x + (sin(3*y) - x)/50", "1 - 1.3*x^2 + y/4"]
+)
+def test_the_enclosures_of_a_long_run_hold_it(update):
+    source = f"space R = real\nsystem s {{\nx = 1/2\ny = 0\nx' = {update}\ny' = (x + 7*y)/8\n}}"
+    step = diagrammar.loads(source)["s"].body.program.update(())
+    naive = sympy.lambdify(sympy.symbols("x y"), sympy.sympify(update, rational=True), "mpmath")
+    with mpmath.workprec(3_000):
+        x, y, now = mpmath.mpf(0.5), mpmath.mpf(0), 0
+        for time, box in islice(enclosures(step, (sympy.S.Half, sympy.S.Zero)), 25):
+            for _ in range(time - now):
+                x, y = naive(x, y), (x + 7 * y) / 8
+            now, centre, radius = time, exact(box[0].mid()), exact(box[0].rad())
+            gap = abs(x * centre.denominator - centre.numerator) / centre.denominator
+            assert gap * radius.denominator <= radius.numerator
+    assert now > 900

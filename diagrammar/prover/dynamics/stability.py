@@ -22,7 +22,7 @@ from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 _SYMBOLIC_STATES = 4
 _POLYNOMIAL_STATES = 3
-_POLYNOMIAL_OPERATIONS = 300
+_POLYNOMIAL_OPERATIONS = 600
 
 
 def of_jacobian(attracts: bool | None) -> Verdict:

@@ -42,6 +42,9 @@ class Algebra:
     def number(self, constant: Expr) -> Any:
         return constant
 
+    def numbers(self, constants: Sequence[Expr]) -> Sequence[Any]:
+        return [*map(self.number, constants)]
+
     def total(self, terms: Sequence[Any]) -> Any:
         return sympy.Add(*terms)
 
@@ -144,6 +147,13 @@ class RememberingBalls(Balls):
 
     def __init__(self) -> None:
         self._balls: dict[Expr, arb] = {}
+        self._rows: dict[int, tuple[Sequence[Expr], Sequence[arb]]] = {}
+
+    def numbers(self, constants: Sequence[Expr]) -> Sequence[arb]:
+        # Hashing a row costs more than using it. It is kept, so that its id is not used again.
+        if id(constants) not in self._rows:
+            self._rows[id(constants)] = constants, super().numbers(constants)
+        return self._rows[id(constants)][1]
 
     def number(self, constant: Expr) -> arb:
         if (ball := self._balls.get(constant)) is None:

@@ -27,6 +27,7 @@ class Basin:
 
     def __init__(self, update: Map, centre: Box) -> None:
         self._update, self._centre, self._algebra = update, centre, RememberingBalls()
+        self._promising = arb.pos_inf()
         with ctx.workprec(stability.BITS):
             self._slope = arb_mat(update.jacobian(centre, self._algebra)).mid()
         with ctx.workprec(_MATRIX_BITS):
@@ -42,14 +43,22 @@ class Basin:
             return _length((self._frame * gaps).entries())
 
     def contracts_within(self, radius: arb) -> bool:
+        """A proof costs many steps, so after a failure it is tried only from much nearer."""
+        if not radius < self._promising:
+            return False
+        self._promising = radius / 2
         with ctx.workprec(stability.BITS):
             pairs = zip(self._centre, self._extents, strict=True)
             box = [c + arb(0, (radius * extent).upper()) for c, extent in pairs]
             if (slope := self._update.slope_on(box, self._algebra)) is None:
                 return False
         with ctx.workprec(_MATRIX_BITS):
-            change = self._frame * (slope - self._slope) * self._inverse
-            return bool(_length(change.entries()) < self._slack)
+            change = _length((self._frame * (slope - self._slope) * self._inverse).entries())
+        if change < self._slack:
+            return True
+        # The Jacobian's change is about proportional to the radius.
+        self._promising = radius * (self._slack / change).max(arb(1) / 16).min(arb(1) / 2)
+        return False
 
 
 def _length(entries: Sequence[arb]) -> arb:

@@ -61,10 +61,10 @@ class Map:
         known, number, zero = self._run(order, point, algebra), algebra.number, algebra.number(ZERO)
         gradients = {slot: {column: number(ONE)} for column, slot in enumerate(self.variables)}
         for slot, places in slopes.items():
-            _, arguments, data = self.tape.instructions[slot]
-            terms = defaultdict(list)
+            operation, arguments, data = self.tape.instructions[slot]
+            terms, row = defaultdict(list), algebra.numbers(data) if operation is AFFINE else ()
             for place, partial in places:
-                slope = number(data[place + 1]) if partial is None else known[partial]
+                slope = row[place + 1] if partial is None else known[partial]
                 # A branch that is not taken may have no derivative.
                 if slope == zero:
                     continue
@@ -83,8 +83,8 @@ class Map:
 
     @cached_property
     def operations(self) -> int:
-        """About how many one evaluation takes."""
-        return sum(1 + len(self.tape.instructions[slot].arguments) for slot in self._order)
+        """The work of one evaluation, counted in multiplications."""
+        return sum(4 + len(self.tape.instructions[slot].arguments) for slot in self._order)
 
     @cached_property
     def key(self) -> Hashable:
@@ -179,7 +179,7 @@ def run(tape: Tape, order: Sequence[int], known: dict[int, Any], algebra: Algebr
         operation, arguments, data = tape.instructions[slot]
         read = [known[argument] for argument in arguments]
         if operation is AFFINE:
-            offset, *coefficients = map(algebra.number, data)
+            offset, *coefficients = algebra.numbers(data)
             known[slot] = algebra.total([offset, *map(mul, coefficients, read)])
         elif operation is CONSTANT:
             known[slot] = algebra.number(data)

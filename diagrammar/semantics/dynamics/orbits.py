@@ -21,9 +21,11 @@ from diagrammar.semantics.dynamics.stability import row_norm
 
 _EXACT_STEPS = 5_000
 _EXACT_BITS = 400
-_PRECISIONS = (384, 2_048, 12_000)
+_PRECISIONS = (900, 2_900, 12_000)
+_SLOPE_BITS = 64
 _LEAP = 64
-_OPERATIONS = 8_000_000
+_OPERATIONS = 20_000_000
+_LEAST_STEPS = 1_000
 _LARGEST = 1e300
 _WIDEST = 1e-20
 
@@ -50,7 +52,7 @@ def exact_run(update: Map, start: Vector) -> ExactRun:
     times: dict[tuple[fmpq, ...], int] = {}
     with suppress(Irrational):
         point = tuple(map(FRACTIONS.number, start))
-        for time in range(min(_EXACT_STEPS, _OPERATIONS // 10 // update.operations)):
+        for time in range(min(_EXACT_STEPS, _OPERATIONS // 20 // update.operations)):
             if point in times:
                 return ExactRun(tuple(map(rational, point)), time - times[point])
             if max(x.height_bits() for x in point) > _EXACT_BITS:
@@ -77,7 +79,7 @@ def enclosures(update: Map, start: Vector) -> Iterator[tuple[int, Box]]:
                 yield (latest := time), box
             steps = min(max(time // 2, 4), _LEAP)
             work += steps * update.operations * (1 + precision // 1_000)
-            if work > _OPERATIONS:
+            if work > max(_OPERATIONS, _LEAST_STEPS * update.operations):
                 raise StillMoving(latest)
             with ctx.workprec(precision):
                 leapt = _leap(update, box, algebra) if steps == _LEAP else None
@@ -98,13 +100,14 @@ def _leap(update: Map, box: Box, algebra: RememberingBalls) -> Box | None:
     """By the mean value theorem in a tube round the centre's path. None if that gains nothing."""
     path = _path(update, [x.mid() for x in box], _LEAP, algebra)
     tube = [reduce(arb.union, xs) + arb(0, _WIDEST) for xs in zip(*path, strict=True)]
-    if len(path) <= _LEAP or (slope := update.slope_on(tube, algebra)) is None:
-        return None
-    # No run from the box leaves the tube on the way.
-    error = max(x.rad() for x in box)
-    if not row_norm(slope).max(arb(1)) ** _LEAP * error < _WIDEST:
-        return None
-    if not row_norm(power := slope**_LEAP) < 2 ** (_LEAP // 4):
-        return None
-    moves = power * arb_mat([[arb(0, x.rad())] for x in box])
+    with ctx.workprec(_SLOPE_BITS):
+        if len(path) <= _LEAP or (slope := update.slope_on(tube, algebra)) is None:
+            return None
+        # No run from the box leaves the tube on the way.
+        error = max(x.rad() for x in box)
+        if not row_norm(slope).max(arb(1)) ** _LEAP * error < _WIDEST:
+            return None
+        if not row_norm(power := slope**_LEAP) < 2 ** (_LEAP // 2):
+            return None
+        moves = power * arb_mat([[arb(0, x.rad())] for x in box])
     return [x + move for x, move in zip(path[-1], moves.entries(), strict=True)]

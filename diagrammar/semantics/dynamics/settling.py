@@ -22,7 +22,7 @@ from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Condition, inside
 from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width
 from diagrammar.semantics.dynamics import lines, orbits, searches, stability
-from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational
+from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational, RememberingBalls
 from diagrammar.semantics.dynamics.arrays import Array
 from diagrammar.semantics.dynamics.basins import Basin, monotone_limit
 from diagrammar.semantics.dynamics.maps import Map
@@ -96,12 +96,17 @@ def rational_jacobian(function: Map, point: Vector | None) -> fmpq_mat | None:
 
 
 def ball_jacobian(function: Map, root: Root | None, extend: Map | None = None) -> arb_mat:
-    """At the root, or at its image under `extend`. Use it at `stability.BITS` of precision."""
+    """At the root, or at its image under `extend`. Use it at `stability.BITS` of precision.
+
+    It is not finite if the map has a jump or a kink there.
+    """
     if function.affine:
         return arb_mat(function.jacobian([arb(0)] * len(function.variables), BALLS))
     assert root
     point = extend.values(root.balls, BALLS) if extend else root.balls
-    return arb_mat(function.jacobian(point, BALLS))
+    around = [x + arb(0, 2.0**-stability.BITS) for x in point]
+    slope = function.slope_on(around, RememberingBalls())
+    return stability.identity(len(point)) * arb.nan() if slope is None else slope
 
 
 def attracts(update: Map, root: Root | None = None, extend: Map | None = None) -> bool | None:
@@ -307,21 +312,17 @@ def arrival(
     if not centres:
         raise Lost("none that was found is stable" if points else "none could be certified")
     basin_of = cache(lambda point: Basin(update, centres[point]))
-    tried: dict[FixedPoint, arb] = {}
     nearest: dict[FixedPoint, arb] = {}
     progress = 0
     for time, box in orbits.enclosures(update, run.last):
         point = min(centres, key=lambda point: _gap(box, centres[point]))
         radius = basin_of(point).distance(box)
-        # A proof costs many steps, so it is tried again only from much nearer.
-        if point not in tried or 2 * radius < tried[point]:
-            tried[point] = radius
-            if basin_of(point).contracts_within(radius):
-                return point
-            if line and (limit := monotone_limit(update, box[0], line)):
-                return next(point for point in points if point.root is limit)
+        if basin_of(point).contracts_within(radius):
+            return point
         if point not in nearest or radius < 0.9 * nearest[point]:
             nearest[point], progress = radius, time
+            if line and (limit := monotone_limit(update, box[0], line)):
+                return next(point for point in points if point.root is limit)
         if time > progress + _PATIENCE:
             break
     raise StillMoving(time)

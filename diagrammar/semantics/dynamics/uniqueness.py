@@ -18,7 +18,7 @@ from diagrammar.semantics.dynamics.orbits import Box
 from diagrammar.semantics.dynamics.settling import FixedPoint
 from diagrammar.semantics.scalars.intervals import enclose
 
-_OPERATIONS = 300
+_OPERATIONS = 600
 _PARTS = 4_000
 
 
