@@ -87,8 +87,13 @@ def _table_of_p(ctx: Context, name: str, kernel: Kernel, setting: Setting) -> Te
         model = setting.model
         seen = [_observation(model, wire, point) for wire, point in setting.evidence]
         state = replace(model, nodes=[*model.nodes, *seen], outputs=tuple(setting.bare))
-        return TableOfP(term.box, table.conditional, state)
+        return TableOfP(term.box, table.conditional, state, lambda: _has_evidence(kernel))
     return _boxed(ctx, name, replace(kernel, by_rows=True))
+
+
+def _has_evidence(kernel: Kernel) -> Term:
+    test = functor.body(functor.evidence_test(kernel))
+    return Generator(Box("evidence", kernel.dom, (), Kind.PARTIAL, test))
 
 
 def _observation(model: Wiring, wire: int, point: Vector) -> Node:

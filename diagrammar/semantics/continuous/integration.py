@@ -165,7 +165,13 @@ def _applied(rule: Rule, piece: Piece, x: Expr, low: Expr, high: Expr) -> Expr:
     ranges = narrowed(piece.conditions)
     inner = {y: Variable(y.name, within, bool(y.is_integer)) for y, within in ranges.items()}
     fixed = {y: value for y, value in forced(piece.conditions) if value.is_number}
-    weight, low, high = substituted((piece.weight, low, high), inner | fixed)
+    try:
+        if fixed and not Piece(ONE, piece.conditions).at(fixed):
+            return ZERO
+        weight, low, high = substituted((piece.weight, low, high), inner | fixed)
+    except Undefined:
+        # Only the user's own division, or impossible evidence, leaves a weight with no value.
+        return unsolved(fixed)
     allow_powers(weight, x)
     return rule(weight, x, low, high).xreplace({new: y for y, new in inner.items()})
 

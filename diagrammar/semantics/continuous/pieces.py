@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
+from itertools import product, takewhile
 from typing import NamedTuple
 
 import sympy
@@ -266,12 +266,13 @@ def merged(pieces: Iterable[Piece]) -> list[Piece]:
 def essential(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
     """The conditions, without those that surely follow from the others.
 
-    A later one that may have no value is no evidence, since it may need this one to have any.
+    A later one that may have no value may need this one, so from there on none is evidence.
     """
     kept = list(conditions)
     for place, condition in enumerate(conditions):
         others = [other for other in kept if other != condition]
-        sure = [c for c in others if c in conditions[:place] or not _is_partial(c.formula)]
+        later = takewhile(lambda c: not _is_partial(c.formula), conditions[place + 1 :])
+        sure = [c for c in (*conditions[:place], *later) if c in others]
         if all(_contradictory((*sure, failure)) for failure in condition.failures()):
             kept = others
     return tuple(kept)
