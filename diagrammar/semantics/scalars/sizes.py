@@ -9,7 +9,7 @@ import sympy
 
 from diagrammar.errors import LimitError
 from diagrammar.semantics.scalars.operations import allow_bits
-from diagrammar.semantics.scalars.values import Undefined
+from diagrammar.semantics.scalars.values import LONG_BITS, Undefined, settle_signs
 
 FORMULA_NODES = 1_000_000
 FORMULA_DEPTH = 1_200
@@ -17,20 +17,6 @@ FORMULA_DEPTH = 1_200
 RADICAL_BITS = 800
 
 _HINT = "give some of its parameters values"
-
-# Asked for an integer's sign or parity, sympy tries related facts in random order. One is
-# primality, which for a long integer takes hours that cannot be interrupted. These answer at once.
-sympy.Integer._prop_handler.update(
-    negative=lambda n: n.p < 0,
-    nonnegative=lambda n: n.p >= 0,
-    nonpositive=lambda n: n.p <= 0,
-    nonzero=lambda n: n.p != 0,
-    even=lambda n: n.p % 2 == 0,
-)
-sympy.Integer._prop_handler.update(
-    (f"extended_{fact}", sympy.Integer._prop_handler[fact])
-    for fact in ("positive", "negative", "nonnegative", "nonpositive", "nonzero")
-)
 
 
 class Size(NamedTuple):
@@ -68,3 +54,5 @@ def allow_formula(formula: Any) -> None:
         raise LimitError(f"the formula passes the limit of {FORMULA_NODES:,} parts", hint=_HINT)
     if found.depth > FORMULA_DEPTH:
         raise LimitError(f"the formula passes the limit of {FORMULA_DEPTH:,} levels", hint=_HINT)
+    if found.bits > LONG_BITS:
+        settle_signs(formula)

@@ -16,6 +16,9 @@ SHORT_DENOMINATOR = 1000
 SHOWN_DIGITS = 400
 DECIMAL_PLACES = 6
 
+# A test of primality on a shorter integer takes a few milliseconds.
+LONG_BITS = 1_000
+
 
 class Undefined(InputError):
     """The formula has no value, as `1/0` and `oo - oo` have none."""
@@ -60,10 +63,29 @@ def to_sympy(scalar: Scalar) -> Any:
     import sympy
 
     if isinstance(scalar, Fraction | int):
-        return sympy.Rational.from_coprime_ints(scalar.numerator, scalar.denominator)
+        number = sympy.Rational.from_coprime_ints(scalar.numerator, scalar.denominator)
+        if scalar.numerator.bit_length() > LONG_BITS or scalar.denominator.bit_length() > LONG_BITS:
+            settle_signs(number)
+        return number
     if not isinstance(scalar, sympy.Basic):
         raise TypeError(f"{scalar!r} is not an exact number")
     return scalar
+
+
+def settle_signs(formula: Any) -> None:
+    """Have sympy work out the sign and parity of each long integer in a formula, which it keeps.
+
+    Asked if an integer is negative or even, it tries related facts in random order. One is
+    primality, which for a long integer takes hours that cannot be interrupted. Asked first if it
+    is positive and if it is odd, it answers at once, and deduces the rest.
+    """
+    import sympy
+
+    for number in formula.atoms(sympy.Rational):
+        # Its neighbours too: sympy compares the argument of `log` or `floor` with 1 and 2.
+        near = (abs(part) + step for part in (number.p, number.q) for step in range(-2, 3))
+        for integer in (number, *map(sympy.Integer, near)):
+            _ = integer.is_positive, integer.is_odd
 
 
 def from_sympy(expression: Any) -> Scalar:
