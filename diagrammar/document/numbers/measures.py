@@ -42,7 +42,7 @@ def divergence(ctx: Context, call: syntax.Call) -> Scalar:
     if _is_real(p.wiring) or _is_real(q.wiring):
         from diagrammar.document.continuous import queries
 
-        return queries.divergence(ctx, _for_reals(kind), p, q)
+        return queries.divergence(ctx, kind, p, q)
     return measures.divergence(kind, _table(ctx, p, sides.left), _table(ctx, q, sides.right))
 
 
@@ -55,7 +55,7 @@ def entropy(ctx: Context, call: syntax.Call) -> Scalar:
     if _is_real(k.wiring):
         from diagrammar.document.continuous import queries
 
-        return queries.divergence(ctx, _for_reals(kind), k >> Copy(k.cod), Copy(k.dom) >> (k @ k))
+        return queries.divergence(ctx, kind, k >> Copy(k.cod), Copy(k.dom) >> (k @ k))
     outputs = range(len(k.cod))
     return measures.information(kind, _table(ctx, k, node), outputs, outputs)
 
@@ -73,7 +73,7 @@ def information(ctx: Context, call: syntax.Call) -> Scalar:
         from diagrammar.document.continuous import queries
 
         return queries.information(
-            ctx, _for_reals(kind), k.wiring, k.wiring.outputs[:1], k.wiring.outputs[1:]
+            ctx, kind, k.wiring, k.wiring.outputs[:1], k.wiring.outputs[1:]
         )
     return measures.information(kind, _table(ctx, k, node), [0], [1])
 
@@ -122,12 +122,6 @@ def _is_real(wiring: Wiring) -> bool:
     return any(isinstance(space, RealSpace) for space in wiring.spaces)
 
 
-def _for_reals(kind: Divergence) -> Divergence:
-    if kind.special_orders:
-        raise NoValue("on real spaces, an order with parameters must stay clear of 0 and 1")
-    return kind
-
-
 def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
     groups = arguments.wire_groups(call)
     events = [item for item in groups.conditions if _is_event(item)]
@@ -142,7 +136,7 @@ def _of_wires(ctx: Context, kind: Divergence, call: syntax.Call) -> Scalar:
             raise
         from diagrammar.document.continuous import queries
 
-        return queries.information(ctx, _for_reals(kind), model, sides[0], sides[-1], given)
+        return queries.information(ctx, kind, model, sides[0], sides[-1], given)
     groups_at = ([wires.index(wire) for wire in group] for group in (sides[0], sides[-1], given))
     return measures.information(kind, table, *groups_at)
 

@@ -7,11 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, islice, product
+from typing import NamedTuple
 
 import sympy
 
+from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Scalar, Spaces
+from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous import functor
@@ -22,9 +25,9 @@ from diagrammar.semantics.continuous.gaussian_divergences import (
     given_first,
     of_gaussians,
     order_of,
-    regular,
 )
-from diagrammar.semantics.continuous.integration import integrate
+from diagrammar.semantics.continuous.integration import integrate, membership
+from diagrammar.semantics.continuous.jumps import Suspects, everywhere, vanishing
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
     Branch,
@@ -37,32 +40,49 @@ from diagrammar.semantics.continuous.laws import (
     total,
 )
 from diagrammar.semantics.continuous.measures import interleaved
-from diagrammar.semantics.continuous.pieces import Condition, Piece
-from diagrammar.semantics.continuous.simplifying import logarithm, tidy
+from diagrammar.semantics.continuous.pieces import Condition, Piece, forced, narrowed, substituted
+from diagrammar.semantics.continuous.simplifying import logarithm, surely_equal, tidy
+from diagrammar.semantics.continuous.special import poles
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
     Expr,
     ends,
+    nonnegative,
     oo,
     positive,
     signs,
     width,
 )
-from diagrammar.semantics.divergences import KL, TV, Divergence, between
+from diagrammar.semantics.divergences import CHI2, KL, TV, Divergence, between, if_nonzero
 from diagrammar.semantics.finite.table import points
 from diagrammar.semantics.scalars import operations
+from diagrammar.semantics.scalars.domains import choose, condition
 from diagrammar.semantics.scalars.substitution import substitute
 from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
 
 CORNER_INPUTS = 8
+LISTED_ATOMS = 1_000
+
+
+class Region(NamedTuple):
+    """The two densities, over the `free` coordinates, where the piece's conditions hold."""
+
+    free: Vector
+    piece: Piece
+    p: Expr
+    q: Expr
 
 
 def of_kernels(kind: Divergence, p: Kernel, q: Kernel) -> Scalar:
     """At the worst input."""
-    values = []
+    return everywhere(_at_worst_input, kind, p, q)
+
+
+def _at_worst_input(kind: Divergence, kernels: tuple[Kernel, ...], suspects: Suspects) -> Scalar:
+    (p, q), values = kernels, []
     for ours, theirs in zip(p.cases, q.laws_in(p.inputs), strict=True):
-        value = to_sympy(of_laws(kind, ours, theirs, p.cod, p.inputs))
+        value = to_sympy(_of_laws(kind, ours, theirs, p.cod, p.inputs, suspects))
         read = [x for x in p.inputs if value.has(x)]
         if not read:
             values.append(from_sympy(value))
@@ -83,23 +103,47 @@ def of_kernels(kind: Divergence, p: Kernel, q: Kernel) -> Scalar:
 def information(
     kind: Divergence, wiring: Wiring, xs: Sequence[int], ys: Sequence[int], given: Sequence[int]
 ) -> tuple[Scalar, Vector]:
-    """`D(p(z, x, y) || p(z) p(x|z) p(y|z))`, and what must not be 0 for it to be defined."""
+    """`D(p(z, x, y) || p(z) p(x|z) p(y|z))`, and the conditions of the model's own evidence."""
+    whole = _marginal(wiring, [*given, *xs, *ys])
 
-    def kernel(outputs: Sequence[int], conditions: Sequence[int] = ()) -> Kernel:
-        return functor.posterior(functor.plan_of(wiring, outputs, given=conditions)).kernel
+    def generic(kind: Divergence, kernels: tuple[Kernel, ...], suspects: Suspects) -> Scalar:
+        (joint,) = kernels
+        if joint is whole:
+            return _information(kind, joint, wiring, (given, xs, ys), suspects)
+        model = Generator(Box("the joint law", joint.dom, joint.cod, Kind.KERNEL, joint)).wiring
+        wires = iter(model.outputs)
+        groups = [list(islice(wires, len(group))) for group in (given, xs, ys)]
+        return _information(kind, joint, model, groups, suspects)
 
-    joint = kernel([*given, *xs, *ys])
+    return everywhere(generic, kind, whole), whole.nonzero
+
+
+def _marginal(wiring: Wiring, outputs: Sequence[int], given: Sequence[int] = ()) -> Kernel:
+    return functor.posterior(functor.plan_of(wiring, outputs, given=given)).kernel
+
+
+def _information(
+    kind: Divergence,
+    joint: Kernel,
+    wiring: Wiring,
+    groups: Sequence[Sequence[int]],
+    suspects: Suspects,
+) -> Scalar:
+    given, xs, ys = groups
     if joint.affine is not None and joint.normal is not None:
         sizes = [sum(map(width, wiring.spaces_of(wires))) for wires in (given, xs)]
-        both = given_first(joint.normal.covariance, sizes[0])
+        both = given_first(joint.normal.covariance, sizes[0], suspects)
         cut, centre = sizes[1], (ZERO,) * len(both)
         apart = tuple(
             tuple(c if (i < cut) == (j < cut) else ZERO for j, c in enumerate(row))
             for i, row in enumerate(both)
         )
         cod = wiring.spaces_of([*xs, *ys])
-        return of_laws(kind, Normal(centre, both), Normal(centre, apart), cod), joint.nonzero
-    first, *others = kernel(given), kernel(xs, given), kernel(ys, given)
+        return _of_laws(kind, Normal(centre, both), Normal(centre, apart), cod, (), suspects)
+    first, others = _marginal(wiring, given), [_marginal(wiring, side, given) for side in (xs, ys)]
+    # A conditional that is generic only is no reason to leave a point out.
+    guards = {guard for kernel in (first, *others) for guard in kernel.nonzero}
+    suspects.add(*guards.difference(joint.nonzero))
     cases = []
     for case in points(joint.finite_inputs):
         point = interleaved(joint.dom, case, joint.inputs)
@@ -108,7 +152,7 @@ def information(
         )
         cases.append(Weighted(tuple(parts), joint.cases[0].size))
     independent = Kernel(joint.dom, joint.cod, joint.inputs, tuple(cases))
-    return of_kernels(kind, joint, independent), joint.nonzero
+    return _at_worst_input(kind, (joint, independent), suspects)
 
 
 def _drawn(branch: Branch, inputs: Vector, kernels: Sequence[Kernel]) -> Iterator[Branch]:
@@ -117,55 +161,111 @@ def _drawn(branch: Branch, inputs: Vector, kernels: Sequence[Kernel]) -> Iterato
         yield from branch.then(draw, {})
 
 
-def of_laws(kind: Divergence, p: Law, q: Law, cod: Spaces, inputs: Vector = ()) -> Scalar:
+def _of_laws(
+    kind: Divergence, p: Law, q: Law, cod: Spaces, inputs: Vector, suspects: Suspects
+) -> Scalar:
     ours, theirs = as_normal(p), as_normal(q)
-    if ours and theirs and (value := of_gaussians(kind, ours, theirs, inputs)) is not None:
+    value = of_gaussians(kind, ours, theirs, inputs, suspects) if ours and theirs else None
+    if value is not None:
         return value
-    if order_of(kind) == oo:
-        raise NoValue("on real spaces, `renyi` needs a finite order")
     symbols = outcome(cod)
     these, those = densities(p, symbols), densities(q, symbols)
-    _distinct_supports([*{**these, **those}], symbols)
+    _distinct_supports([*{**these, **those}], symbols, suspects)
     regions = [
-        (free_in(key, symbols), Piece(ONE, where), tidy(a), tidy(b))
+        region
         for key, where, a, b in aligned(these, those, symbols)
+        for region in _narrowed(Region(free_in(key, symbols), Piece(ONE, where), a, b))
     ]
-
     alpha = order_of(kind)
-    if kind.generator or (alpha is not None and not positive(alpha * (1 - alpha))):
-        for free, region, *weights in regions:
-            scales = (weight.as_independent(*free, as_Add=False)[0] for weight in weights)
-            regular(
-                *(scale for scale in scales if scale != 0 and region.where(Condition(scale, "==")))
-            )
+    for free, region, *weights in regions:
+        for weight in weights:
+            divisors = (zero for pole in poles(weight) for zero in vanishing(pole, free))
+            zeros = [] if weight == 0 else vanishing(weight, free)
+            if kind.generator or (alpha is not None and not positive(alpha * (1 - alpha))):
+                suspects.add(*(zero for zero in zeros if region.where(Condition(zero, "=="))))
+            elif kind == KL:
+                suspects.logarithms.update(zeros)
+            met = (zero for zero in divisors if not zero.has(*inputs, *free))
+            suspects.add(*(zero for zero in met if region.where(Condition(zero, "=="))))
+    if alpha is None or not (alpha == oo or positive(alpha - 2)):
+        return _over_regions(kind, regions)
+    try:
+        return _at_infinite_order(kind, regions) if alpha == oo else _over_regions(kind, regions)
+    except NoValue:
+        # Rényi's divergence rises with its order.
+        if _over_regions(CHI2, regions) == oo:
+            return oo
+        raise
 
-    def integral(integrand: Callable[[Piece, Expr, Expr], list[Piece]]) -> Scalar:
+
+def _narrowed(region: Region) -> Iterator[Region]:
+    """Without the whole numbers that others fix, as on the diagonal of an entropy."""
+    free, piece, p, q = region
+    for y, value in forced(piece.conditions):
+        if y in free and y.is_integer and value.is_integer:
+            rest = tuple(other for other in free if other != y)
+            for part in Piece().where(*membership(value, y)):
+                for inner in part.meet(piece, {y: value}):
+                    yield from _narrowed(Region(rest, inner, *substituted((p, q), {y: value})))
+            return
+    yield Region(free, piece, tidy(p), tidy(q))
+
+
+def _at_infinite_order(kind: Divergence, regions: Sequence[Region]) -> Scalar:
+    """The greatest ratio of masses, where there are few enough to list."""
+    masses: list[tuple[Scalar, Scalar]] = []
+    pending = [region for region in regions if region.p != 0]
+    for _ in range(LISTED_ATOMS):
+        if not pending:
+            return between(kind, masses)
+        free, piece, p, q = pending.pop()
+        if not free and not piece.conditions:
+            masses.append((functor.determined(p), functor.determined(q)))
+            continue
+        if not free or not (y := free[0]).is_integer:
+            break
+        low, high = ends(narrowed(piece.conditions).get(y, y.range))
+        if not high - low < LISTED_ATOMS:
+            break
+        for k in map(sympy.Integer, range(sympy.ceiling(low), sympy.floor(high) + 1)):
+            for part in piece.at({y: k}):
+                pending.append(Region(free[1:], part, *substituted((p, q), {y: k})))
+    raise NoValue("on real spaces, `renyi(oo)` needs a short list of atoms")
+
+
+def _over_regions(kind: Divergence, regions: Sequence[Region]) -> Scalar:
+    def integral(integrand: Callable[[Region], list[Piece]]) -> Scalar:
         parts = (
             part
-            for free, *region in regions
-            for piece in integrand(*region)
-            for part in integrate(piece, free)
+            for region in regions
+            for piece in integrand(region)
+            for part in integrate(piece, region.free)
         )
         return functor.determined(total(list(parts)))
 
-    shared = integral(lambda region, a, b: _integrand(kind, a, b, region) if a * b != 0 else [])
-    only_p, only_q = integral(lambda region, a, b: region.times(a) if b == 0 else []), Fraction(0)
-    if (kind == TV or kind.generator) and any(a == 0 for _, _, a, _ in regions):
-        only_q = 1 - integral(lambda region, a, b: region.times(b) if a != 0 else [])
+    shared = integral(lambda r: _integrand(kind, *r) if r.p * r.q != 0 else [])
+    only_p, only_q = integral(lambda r: r.piece.times(r.p) if r.q == 0 else []), Fraction(0)
+    if (kind == TV or kind.generator) and any(region.p == 0 for region in regions):
+        only_q = 1 - integral(lambda r: r.piece.times(r.q) if r.p != 0 else [])
+    if (alpha := order_of(kind)) is not None:
+        return _from_affinity(kind, from_sympy(alpha), shared, only_p)
     singular = [(only_p, Fraction(0)), (Fraction(0), only_q)]
-    if alpha is not None:
-        return _from_affinity(kind, shared, singular)
     return operations.add([shared, between(kind, singular)])
 
 
-def _from_affinity(
-    kind: Divergence, affinity: Scalar, singular: Sequence[tuple[Scalar, Scalar]] = ()
-) -> Scalar:
-    """An outcome with p = q = s adds s to `Σ p^α q^(1-α)`."""
-    return oo if affinity == oo else between(kind, [(affinity, affinity), *singular])
+def _from_affinity(kind: Divergence, alpha: Scalar, affinity: Scalar, only_p: Scalar) -> Scalar:
+    """From `∫ p^α q^(1-α)` where both have mass, and the mass of `p` where `q` has none."""
+    excess = operations.add([alpha, Fraction(-1)])
+    if kind.order is not None:
+        value = operations.divide(operations.logarithm(affinity, Fraction(2)), excess)
+    else:
+        side = Fraction(1 if kind == CHI2 else -1)
+        value = operations.multiply([operations.add([affinity, Fraction(-1)]), side])
+    unbounded = if_nonzero(only_p, lambda: oo, value)
+    return choose(condition(excess, ">", Fraction(0)), unbounded, value)
 
 
-def _integrand(kind: Divergence, p: Expr, q: Expr, region: Piece) -> list[Piece]:
+def _integrand(kind: Divergence, free: Vector, region: Piece, p: Expr, q: Expr) -> list[Piece]:
     alpha = order_of(kind)
     if alpha is not None:
         return region.times(tidy(p**alpha * q ** (1 - alpha)))
@@ -178,7 +278,13 @@ def _integrand(kind: Divergence, p: Expr, q: Expr, region: Piece) -> list[Piece]
     if kind == KL:
         return region.times(p * gain / BIT)
     assert kind == TV
+    if all(y.is_integer for y in free) and surely_equal(q, p**2):
+        # A mass is at least its square.
+        return [*region.times(p / 2), *region.times(-q / 2)]
     test = gain if (p * q).has(sympy.exp) and not (p.is_Add or q.is_Add) else p - q
+    top, bottom = test.as_numer_denom()
+    if nonnegative(bottom) and not bottom.has(*free):
+        test = top  # A condition with no pole can be tested outside its region.
     return [
         piece
         for side in (1, -1)
@@ -187,16 +293,27 @@ def _integrand(kind: Divergence, p: Expr, q: Expr, region: Piece) -> list[Piece]
     ]
 
 
-def _distinct_supports(keys: Sequence[Vector], symbols: Vector) -> None:
-    """Raises unless any two of the supports surely share no mass."""
+def _crosses(one: Vector, other: Vector, symbols: Vector) -> bool:
+    """Whether the first support leaves the other as soon as one of its real coordinates moves."""
+    reals = [place for place, y in enumerate(symbols) if not isinstance(y, str)]
+    point = {symbols[place]: one[place] for place in reals}
+    gaps = [one[place] - other[place].xreplace(point) for place in reals]
+    moving = [y for y in free_in(one, symbols) if not y.is_integer]
+    return any(gap.is_polynomial(y) and 0 not in signs(gap.diff(y)) for gap in gaps for y in moving)
 
-    def dimension(key: Vector) -> int:
-        return len(free_in(key, symbols))
 
-    def differ(a: Expr | str, b: Expr | str) -> bool:
-        return a != b if isinstance(a, str) else 0 not in signs(a - b)
-
-    for place, one in enumerate(keys):
-        for other in keys[:place]:
-            if dimension(one) == dimension(other) and not any(map(differ, one, other)):
-                raise NoValue("it could not be decided whether two atoms or curves coincide")
+def _distinct_supports(keys: Sequence[Vector], symbols: Vector, suspects: Suspects) -> None:
+    """Two supports share no mass, but where a suspect is 0. Raises if that is not known."""
+    outcomes = [y for y in symbols if not isinstance(y, str)]
+    for one, other in combinations(keys, 2):
+        pairs = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
+        if len(free_in(one, symbols)) != len(free_in(other, symbols)) or any(
+            isinstance(a, str) or 0 not in signs(a - b) for a, b in pairs
+        ):
+            continue
+        if _crosses(one, other, symbols):
+            continue
+        gaps = [a - b for a, b in pairs if (a - b).free_symbols and not (a - b).has(*outcomes)]
+        if not gaps:
+            raise NoValue("it could not be decided whether two atoms or curves coincide")
+        suspects.add(gaps[0])

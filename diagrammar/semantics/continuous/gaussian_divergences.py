@@ -10,7 +10,7 @@ from fractions import Fraction
 import sympy
 
 from diagrammar.diagrams.spaces import Scalar
-from diagrammar.errors import NoValue
+from diagrammar.semantics.continuous.jumps import Suspects
 from diagrammar.semantics.continuous.laws import (
     Normal,
     Rows,
@@ -23,40 +23,31 @@ from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
     Expr,
+    nonnegative,
     oo,
-    positive,
-    signs,
 )
 from diagrammar.semantics.divergences import CHI2, HELLINGER, KL, TV, Divergence, between
 from diagrammar.semantics.scalars import operations
 from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
+from diagrammar.semantics.scalars.values import from_sympy, to_sympy
 
 BIT = sympy.log(2)
 APART = (Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))
 """The masses of two mutually singular laws."""
 
 
-def given_first(covariance: Rows, count: int) -> Rows:
+def given_first(covariance: Rows, count: int, suspects: Suspects) -> Rows:
     """The covariance of the other coordinates, given the first few."""
     if not count:
         return covariance
     whole = sympy.Matrix(covariance)
     inverse, _, determinant = inverse_of(tuple(row[:count] for row in covariance[:count]))
-    regular(determinant)
+    suspects.add(determinant)
     rest = (
         whole[count:, count:]
         - whole[count:, :count] * sympy.Matrix(inverse) * whole[:count, count:]
     )
     return tuple(tuple(map(tidy, row)) for row in rest.tolist())
-
-
-def regular(*determinants: Expr) -> None:
-    """Raises if a parameter can change a support, since one formula would then not do."""
-    for determinant in determinants:
-        if 0 in signs(determinant):
-            cause = f"the value jumps where {source_text(determinant)} is 0"
-            raise NoValue(f"{cause}: keep the parameters away from there, as with `in (0, oo)`")
 
 
 def order_of(kind: Divergence) -> Expr | None:
@@ -65,13 +56,15 @@ def order_of(kind: Divergence) -> Expr | None:
     return None if order is None else to_sympy(order)
 
 
-def of_gaussians(kind: Divergence, p: Normal, q: Normal, inputs: Vector) -> Scalar | None:
+def of_gaussians(
+    kind: Divergence, p: Normal, q: Normal, inputs: Vector, suspects: Suspects
+) -> Scalar | None:
     """None for a divergence that has no closed form."""
     gap = [tidy(a - b) for a, b in zip(p.mean, q.mean, strict=True)]
     if p.covariance == q.covariance and not any(x != 0 for x in gap):
         return Fraction(0)
     ours, theirs = inverse_of(p.covariance), inverse_of(q.covariance)
-    regular(ours.determinant, theirs.determinant)
+    suspects.add(ours.determinant, theirs.determinant)
     block = theirs.block
     if min(len(ours.block), len(block)) < p.size:
         spread = [
@@ -81,7 +74,7 @@ def of_gaussians(kind: Divergence, p: Normal, q: Normal, inputs: Vector) -> Scal
         both = inverse_of(tuple(map(tuple, spread)))
         if len(both.block) > min(len(ours.block), len(block)):
             if len(ours.block) == len(block) and not both.determinant.free_symbols <= set(inputs):
-                regular(both.determinant)
+                suspects.add(both.determinant)
             return between(kind, APART)
 
     def form(inverse: Rows) -> Expr:
@@ -121,7 +114,7 @@ def of_gaussians(kind: Divergence, p: Normal, q: Normal, inputs: Vector) -> Scal
     ]
     minors = (
         []
-        if positive(1 - alpha)
+        if nonnegative(1 - alpha)
         else [
             m.determinant if len(m.block) == len(rows) else ZERO
             for rows in leading
