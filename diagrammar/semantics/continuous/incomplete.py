@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from operator import add, sub
 
 import sympy
 from flint import arb, ctx, fmpz
@@ -26,6 +27,7 @@ EXACT_BITS = 120_000
 """The size of the longest finite sum that is added up to a fraction."""
 
 GUARD_BITS = 64
+LOST_BITS = 40
 
 _CHANCE = arb(0).union(arb(1))
 
@@ -51,9 +53,39 @@ class Incomplete(Certified):
 
     is_nonnegative = True
 
+    step: tuple[int, ...]
+    """How the shapes change from one count to the next."""
+
     @staticmethod
     def on_balls(*arguments: arb) -> arb:
         raise NotImplementedError
+
+    @staticmethod
+    def mass(*arguments: arb) -> arb:
+        """What the value falls by in one step from positive shapes."""
+        raise NotImplementedError
+
+    @classmethod
+    def along(cls, x: arb) -> Callable[..., arb]:
+        """The function of the shapes, which goes from one count to the next by a single term."""
+        known: dict[tuple[int, ...], arb] = {}
+
+        def value(*shapes: arb) -> arb:
+            if not all(shape.is_integer() and shape > 1 for shape in shapes):
+                return cls.on_balls(*shapes, x)
+            here = tuple(int(shape.unique_fmpz()) for shape in shapes)
+            before, after = (tuple(map(move, here, cls.step)) for move in (sub, add))
+            found = arb.nan()
+            if before in known:
+                found = known[before] - cls.mass(*map(arb, before), x)
+            elif after in known:
+                found = known[after] + cls.mass(*shapes, x)
+            if not found.is_finite() or found.rel_accuracy_bits() < ctx.prec - LOST_BITS:
+                found = cls.on_balls(*shapes, x)
+            known[here] = found
+            return found
+
+        return value
 
     def enclosure(self, bits: int) -> arb:
         return _CHANCE
@@ -62,6 +94,13 @@ class Incomplete(Certified):
 class GammaCdf(Incomplete):
     """P(s, x): the chance that gamma(s, 1) is at most x, or that poisson(x) is at least s."""
 
+    step = (1,)
+
+    @staticmethod
+    def mass(*arguments: arb) -> arb:
+        s, x = arguments
+        return (s * x.log() - x - (s + 1).lgamma()).exp()
+
     @classmethod
     def eval(cls, s: Expr, x: Expr) -> Expr | None:
         if s.is_nonpositive or x == oo:
@@ -69,7 +108,7 @@ class GammaCdf(Incomplete):
         if s == oo or (x == 0 and positive(s)):
             return ZERO
         if s.is_Integer and x.is_Rational and s * _bits(x * s) <= EXACT_BITS:
-            below = _series(int(s), lambda k: (x.p, x.q * (k + 1)))
+            below = added_up(int(s), lambda k: (x.p, x.q * (k + 1)))
             return 1 - sympy.exp(-x) * to_sympy(below)
         if s.is_Integer and s <= WRITTEN_TERMS:
             return 1 - sympy.exp(-x) * sympy.Add(*(x**k / sympy.factorial(k) for k in range(s)))
@@ -92,7 +131,7 @@ class GammaCdf(Incomplete):
         # Arb's own lower function loses all of its digits when the shape is large.
         value = _as_chance(1 - _gamma_tail(s, x))
         if x < s:
-            first = (s * x.log() - x - (s + 1).lgamma()).exp()
+            first = GammaCdf.mass(s, x)
             return value.intersection(first.union(first * (s + 1) / (s + 1 - x)))
         return value
 
@@ -103,6 +142,14 @@ class GammaTail(Certified):
 
 class BetaCdf(Incomplete):
     """I_x(a, b): the chance that beta(a, b) is at most x, or binomial(a + b - 1, x) at least a."""
+
+    step = (1, -1)
+
+    @staticmethod
+    def mass(*arguments: arb) -> arb:
+        a, b, x = arguments
+        ways = (a + b).lgamma() - (a + 1).lgamma() - b.lgamma()
+        return (ways + a * x.log() + (b - 1) * (1 - x).log()).exp()
 
     @classmethod
     def eval(cls, a: Expr, b: Expr, x: Expr) -> Expr | None:
@@ -115,7 +162,7 @@ class BetaCdf(Incomplete):
             if x.is_Rational and 0 < x < 1 and n <= FACTORIAL and n * _bits(x) <= EXACT_BITS:
                 if a > b:
                     return 1 - cls(b, a, 1 - x)
-                below = _series(int(a), lambda k: ((n - k) * x.p, (k + 1) * (x.q - x.p)))
+                below = added_up(int(a), lambda k: ((n - k) * x.p, (k + 1) * (x.q - x.p)))
                 return 1 - (1 - x) ** n * to_sympy(below)
             if n <= WRITTEN_TERMS:
                 terms = (sympy.binomial(n, k) * x**k * (1 - x) ** (n - k) for k in range(a, n + 1))
@@ -153,7 +200,7 @@ def _bits(x: Expr) -> int:
     return int(max(x.p, x.q).bit_length())
 
 
-def _series(count: int, ratio: Callable[[int], tuple[int, int]]) -> Fraction:
+def added_up(count: int, ratio: Callable[[int], tuple[int, int]]) -> Fraction:
     """The sum of terms that start at 1, by binary splitting. `ratio(k)` leads from term k on."""
 
     def split(start: int, stop: int) -> tuple[fmpz, fmpz, fmpz]:

@@ -8,12 +8,12 @@ import sympy
 
 from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous import closed_forms
-from diagrammar.semantics.continuous.incomplete import WRITTEN_TERMS, Incomplete
+from diagrammar.semantics.continuous.incomplete import WRITTEN_TERMS, Certified, Incomplete
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.partial_moments import by_families
 from diagrammar.semantics.continuous.quadrature import keep
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import Expr, oo
+from diagrammar.semantics.continuous.variables import Expr, Variable, oo
 
 FEW_TERMS = 16
 FORMULA_TERMS = 1_000
@@ -25,17 +25,19 @@ def shortened(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
     terms = _terms(body, x, low, high)
     if terms < FEW_TERMS:
         return None
-    constant = sympy.Tuple(body, low, high).free_symbols <= {x}
     with suppress(Stuck):
         value = by_families(body, x, low, high)
-        if terms > FORMULA_TERMS or constant or not value.free_symbols:
+        # A formula in the user's parameters is worth more written out.
+        wires = terms > WRITTEN_TERMS and all(isinstance(y, Variable) for y in value.free_symbols)
+        if terms > FORMULA_TERMS or wires or not value.free_symbols:
             return value
     if not x.is_integer or high == oo:
         return None
     if terms > WRITTEN_TERMS:
         with suppress(Stuck):
             return closed_forms.series(body, x, low, high)
-    if constant and terms > (WRITTEN_TERMS if _irrational(body, x) else FORMULA_TERMS):
+    costly = body.free_symbols == {x} and body.has(sympy.factorial, Certified)
+    if costly and terms > (WRITTEN_TERMS if _irrational(body, x) else FORMULA_TERMS):
         with suppress(NoValue):
             return keep(body, x, low, high)
     return None
@@ -43,14 +45,14 @@ def shortened(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
 
 def by_tails(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     """A count that another bounds, as in `a > b`, has an incomplete function for its sum."""
-    if not x.is_integer or body.has(Incomplete):
+    if not x.is_integer:
         raise Stuck
     return by_families(body, x, low, high)
 
 
 def _terms(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     """About how many terms the elementary form has."""
-    if body.has(LogDensity):
+    if body.has(LogDensity) or any(f.has(x) and not x.is_integer for f in body.atoms(Incomplete)):
         return oo
     if x.is_integer:
         count = low if high == oo else high - low

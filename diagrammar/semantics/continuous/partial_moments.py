@@ -7,6 +7,8 @@ difference of incomplete gamma or beta functions, however large the parameters a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import sympy
@@ -14,10 +16,11 @@ from sympy.functions.combinatorial.numbers import stirling
 
 from diagrammar.semantics.continuous import large
 from diagrammar.semantics.continuous.closed_forms import Shape, coefficients, euler_beta, shapes
-from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf
-from diagrammar.semantics.continuous.pieces import allow_factorials
+from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf, Incomplete, added_up
+from diagrammar.semantics.continuous.pieces import FACTORIAL, allow_factorials
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, nonnegative, oo, positive
+from diagrammar.semantics.scalars.values import to_sympy
 
 DEGREE = 16
 
@@ -61,9 +64,9 @@ class _Term(NamedTuple):
 
 def by_families(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     """The limits must lie in the support. Raises `Stuck` unless each term is such a moment."""
-    if low == -oo or not nonnegative(x):
+    if low == -oo or not (nonnegative(x) or nonnegative(low)):
         raise Stuck
-    terms = [_recognised(shape, x, high) for shape in shapes(body, x)]
+    terms = [_term(shape, x, low, high) for shape in shapes(body, x)]
     return sympy.Add(
         *(
             scale * weight * moment(j, low, high, *parameters)
@@ -81,6 +84,38 @@ def _powers(polynomial: Expr, x: Expr) -> Iterator[tuple[int, Expr]]:
     for j, c in enumerate(line):
         falling = (other * stirling(n, j) for n, other in enumerate(line))
         yield j, sympy.Add(*falling) if x.is_integer else c
+
+
+def _term(shape: Shape, x: Expr, low: Expr, high: Expr) -> _Term:
+    """A density times another's distribution function gives the chance that it is the greater."""
+    if x.is_integer or not isinstance(shape.other, Incomplete):
+        return _recognised(shape, x, high)
+    term = _recognised(replace(shape, other=ONE), x, high)
+    *others, at = shape.other.args
+    if low != 0 or sympy.Tuple(*others, at / x).has(x) or not all(map(positive, (*others, at / x))):
+        raise Stuck
+    if isinstance(shape.other, GammaCdf) and term.moment is _gamma and high == oo:
+        return term._replace(moment=partial(_gamma_above, *others, at / x))
+    if isinstance(shape.other, BetaCdf) and term.moment is _beta and (at, high) == (x, 1):
+        return term._replace(moment=partial(_beta_above, *others))
+    raise Stuck
+
+
+def _gamma_above(s: Expr, r: Expr, j: int, low: Expr, high: Expr, shape: Expr, rate: Expr) -> Expr:
+    """The moment where it is above a gamma(s, r)."""
+    return _gamma(j, low, high, shape, rate) * BetaCdf(s, shape + j, r / (r + rate))
+
+
+def _beta_above(c: Expr, d: Expr, j: int, low: Expr, high: Expr, a: Expr, b: Expr) -> Expr:
+    """The moment where it is above a beta(c, d), whose distribution function is a finite sum."""
+    if not all(n.is_Integer and n <= FACTORIAL for n in (a, b, c, d)):
+        raise Stuck
+    first, rest = int(a) + j, int(d)
+    below = added_up(
+        int(c), lambda i: ((first + i) * (rest + i), (first + int(b) + rest + i) * (i + 1))
+    )
+    chance = 1 - euler_beta(a + j, b + d) / euler_beta(a + j, b) * to_sympy(below)
+    return _beta(j, low, high, a, b) * chance
 
 
 def _recognised(shape: Shape, x: Expr, high: Expr) -> _Term:
@@ -102,7 +137,7 @@ def _recognised(shape: Shape, x: Expr, high: Expr) -> _Term:
     allow_factorials(a - DEGREE, b - DEGREE)
     if b == 1 and positive(-slope):
         return _Term(scale * sympy.gamma(a) / (-slope) ** a, shape.polynomial, _gamma, (a, -slope))
-    if slope == 0 and positive(b) and nonnegative(1 - x):
+    if slope == 0 and positive(b) and high != oo and (nonnegative(1 - x) or nonnegative(1 - high)):
         return _Term(scale * euler_beta(a, b), shape.polynomial, _beta, (a, b))
     raise Stuck
 

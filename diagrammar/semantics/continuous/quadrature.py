@@ -226,8 +226,8 @@ def _compiled(formula: Expr, x: Expr) -> Function:
     if formula == x:
         return lambda z, analytic: z
     if not formula.has(x):
-        value = acb(_ball(formula))
-        return lambda z, analytic: value
+        constant = acb(_ball(formula))
+        return lambda z, analytic: constant
     if isinstance(formula, sympy.Piecewise):
         return _by_cases(formula, x)
     if isinstance(formula, LogDensity):
@@ -254,7 +254,10 @@ def _compiled(formula: Expr, x: Expr) -> Function:
             first(z, analytic), others[0](z, analytic), analytic
         )
     if isinstance(formula, Incomplete) and x.is_integer:
-        return lambda z, analytic: acb(formula.on_balls(*(part(z, False).real for part in parts)))
+        value = formula.on_balls
+        if not formula.args[-1].has(x):
+            value, parts = formula.along(_ball(formula.args[-1])), parts[:-1]
+        return lambda z, analytic: acb(value(*(part(z, False).real for part in parts)))
     raise NoValue(f"`{formula.func.__name__}` cannot be integrated with an error bound")
 
 

@@ -33,7 +33,8 @@ def summed(
     def postpone(start: int, stop: int | None, bound: arb) -> None:
         bound = bound.upper() if bound.is_finite() else arb.pos_inf()
         order = math.inf if bound.is_zero() else -float(bound.log().mid())
-        heappush(pending, (order if bound.is_finite() else -math.inf, start, stop, bound))
+        # Among parts with no bound the last comes first, so a divergent series is soon given up.
+        heappush(pending, (order if bound.is_finite() else -math.inf, -start, stop, bound))
 
     def block(start: int, stop: int) -> None:
         indices = arb(start).union(arb(stop - 1))
@@ -45,7 +46,8 @@ def summed(
     while pending and work < EVALUATIONS and total.is_finite():
         if pending[0][3] * len(pending) <= size * arb(2) ** -bits:
             break
-        _, start, stop, bound = heappop(pending)
+        _, back, stop, bound = heappop(pending)
+        start = -back
         if stop is None:
             rest = tail(2 * start)
             slow = start >= SLOW_TERMS and bound.is_finite() and not rest * 2**16 < bound

@@ -1,11 +1,13 @@
 """Certified bounds on the tail of an integral or a series.
 
-For `x >= T >= 1` a formula is bounded, part by part, by `size * exp(rate (x - T)) * (x/T)^degree`.
+For `x >= T >= 1` a formula is bounded, part by part, by
+`size * exp(rate (x - T)) * (x/T)^degree * (x!/T!)^order`.
 """
 
 from __future__ import annotations
 
 from fractions import Fraction
+from math import prod
 from typing import Any, NamedTuple
 
 import sympy
@@ -28,12 +30,15 @@ class Majorant(NamedTuple):
     size: Any
     rate: Any = arb(0)
     degree: Any = arb(0)
+    order: Any = arb(0)
 
 
 def _slowest(choices: list[Majorant]) -> Majorant:
     """The one that grows least."""
     finite = (choice for choice in choices if all(part.is_finite() for part in choice))
-    return min(finite, key=lambda c: (float(c.rate), float(c.degree)), default=Majorant(UP))
+    return min(
+        finite, key=lambda c: [*map(float, (c.order, c.rate, c.degree))], default=Majorant(UP)
+    )
 
 
 class Tail:
@@ -45,7 +50,11 @@ class Tail:
 
     def bound(self, formula: Expr) -> Any:
         """At least the integral of `|formula|`, and at least its sum over the whole numbers."""
-        size, rate, degree = self.majorant(formula)
+        gammas = (f for f in formula.atoms(sympy.gamma) if f.has(self.x))
+        found = self.majorant(formula.xreplace({f: sympy.factorial(f.args[0] - 1) for f in gammas}))
+        if not found.order <= 0:
+            return UP
+        size, rate, degree, _ = self._of_order(found, arb(0))
         fall = -(rate + max(degree.upper(), arb(0)) / self.start)
         if fall > 0:
             total = size * (1 + 1 / fall)
@@ -54,6 +63,11 @@ class Tail:
         else:
             return UP
         return total.upper() if total.is_finite() else UP
+
+    def _of_order(self, lower: Majorant, order: Any) -> Majorant:
+        """With a higher order: log x! is convex, and its slope is at least log x."""
+        gain = (order - lower.order) * arb(self.start).log()
+        return lower._replace(rate=lower.rate - gain, order=order)
 
     def majorant(self, formula: Expr) -> Majorant:
         if formula == self.x:
@@ -74,7 +88,10 @@ class Tail:
         if formula.is_Pow and not power.has(self.x) and (sign := self._range(power).sign):
             inner = self.majorant(base) if sign > 0 else self._reciprocal(base)
             times = abs(self._range(power).ball)
-            return Majorant(inner.size**times, inner.rate * times, inner.degree * times)
+            return Majorant(inner.size**times, *(part * times for part in inner[1:]))
+        if (shift := self._factorial_shift(formula)) is not None:
+            size = arb(self.start + shift + 1).gamma()
+            return Majorant(size, degree=arb(max(shift, 0)), order=arb(1))
         plain = self._by_range(formula)
         if formula.func is sympy.log and not plain.size.is_finite():
             return self.majorant(self._logarithm(formula.args[0]))
@@ -82,15 +99,20 @@ class Tail:
             return self.majorant(formula.args[0])
         return plain
 
+    def _factorial_shift(self, formula: Expr) -> int | None:
+        """The whole number `c`, if the formula is `(x + c)!` and `x + c` is at least 1."""
+        shift = formula.args[0] - self.x if formula.func is sympy.factorial else sympy.nan
+        return int(shift) if shift.is_Integer and self.start + shift >= 1 else None
+
     def _combined(self, formula: Expr) -> Majorant:
         if formula.is_Add:
-            sizes, rates, degrees = zip(*map(self.majorant, formula.args), strict=True)
-            highest = (max(part.upper() for part in parts) for parts in (rates, degrees))
-            return Majorant(sum(sizes), *highest)
-        size, rate, degree = arb(1), arb(0), arb(0)
-        for part in map(self.majorant, sympy.Mul.make_args(sympy.powsimp(formula, combine="exp"))):
-            size, rate, degree = size * part.size, rate + part.rate, degree + part.degree
-        return Majorant(size, rate, degree)
+            terms = [*map(self.majorant, formula.args)]
+            order = max(term.order.upper() for term in terms)
+            sizes, *growths = zip(*(self._of_order(term, order) for term in terms), strict=True)
+            return Majorant(sum(sizes), *(max(part.upper() for part in parts) for parts in growths))
+        factors = sympy.Mul.make_args(sympy.powsimp(formula, combine="exp"))
+        sizes, *growths = zip(*map(self.majorant, factors), strict=True)
+        return Majorant(prod(sizes), *map(sum, growths))
 
     def _exponential(self, exponent: Expr) -> Majorant:
         exponent = exponent.xreplace({f: f.written() for f in exponent.atoms(LogDensity)})
@@ -137,10 +159,12 @@ class Tail:
             degree = sympy.degree(base, self.x)
             size = self._by_range(1 / sympy.expand(base / self.x**degree)).size
             return Majorant(size / arb(self.start) ** int(degree), degree=arb(-int(degree)))
-        first = base.args[0] - self.x + self.start if base.func is sympy.factorial else None
-        if first is not None and first.is_Integer and first >= 1:
-            # log Γ(1 + x) is convex, and its slope is at least log x.
-            return Majorant(arb(int(first) + 1).rgamma(), -arb(int(first)).log())
+        if (shift := self._factorial_shift(base)) is not None and shift >= 0:
+            return Majorant(arb(self.start + shift + 1).rgamma(), order=arb(-1))
+        if shift is not None:
+            # 1/(x - c)! is at most x^c/x!.
+            size = arb(self.start) ** -shift * arb(self.start + 1).rgamma()
+            return Majorant(size, degree=arb(-shift), order=arb(-1))
         if base.is_Add and all(self._range(term).low >= 0 for term in base.args):
             best = _slowest([self.majorant(1 / term) for term in base.args])
             if best.size.is_finite():
@@ -169,4 +193,7 @@ class Tail:
     def _range(self, formula: Expr) -> Bounds:
         if formula.has(sympy.oo):
             return Bounds(-UP, UP)
-        return enclose(formula, 64, self.ranges)
+        factorials = (f for f in formula.atoms(sympy.factorial) if f.has(self.x))
+        from_one = Interval(Fraction(1), None, True)
+        large = {f: Variable("Γ", from_one) for f in factorials if self._range(*f.args).low >= 1}
+        return enclose(formula.xreplace(large), 64, self.ranges)
