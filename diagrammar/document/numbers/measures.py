@@ -72,9 +72,7 @@ def information(ctx: Context, call: syntax.Call) -> Scalar:
     if _is_real(k.wiring):
         from diagrammar.document.continuous import queries
 
-        return queries.information(
-            ctx, kind, k.wiring, k.wiring.outputs[:1], k.wiring.outputs[1:]
-        )
+        return queries.information(ctx, kind, k.wiring, k.wiring.outputs[:1], k.wiring.outputs[1:])
     return measures.information(kind, _table(ctx, k, node), [0], [1])
 
 

@@ -45,7 +45,8 @@ class Certified(sympy.Function):  # type: ignore[misc]
 
         texts = (display(x, False).text if x.is_Rational else source_text(x) for x in arguments)
         name = f"{cls.__name__.lower()}({', '.join(texts)})"
-        return Enclosed(name, tex_text(name), refine, max_bits=bits, key=(cls, *arguments))
+        key: tuple[object, ...] = (cls, *arguments)
+        return Enclosed(name, tex_text(name), refine, max_bits=bits, key=key)
 
 
 class Incomplete(Certified):

@@ -22,7 +22,7 @@ from diagrammar.semantics.continuous.quadrature import INDEX, POINT
 from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.special import Locus, loci, unsolved
 from diagrammar.semantics.continuous.variables import Expr, Variable, nonnegative, signs
-from diagrammar.semantics.divergences import Divergence, renyi
+from diagrammar.semantics.divergences import Divergence, Generator, renyi
 from diagrammar.semantics.scalars.domains import choose, condition
 from diagrammar.semantics.scalars.polynomials import Field, TooLarge
 from diagrammar.semantics.scalars.substitution import substitute
@@ -135,9 +135,8 @@ def _kind_at(kind: Divergence, values: Mapping[Expr, Expr]) -> Divergence:
     if kind.generator is None:
         return kind
     formula, t, at_zero, slope = kind.generator
-    moved = to_sympy(substitute(formula, values)), t
-    limits = (substitute(limit, values) for limit in (at_zero, slope))
-    return replace(kind, generator=kind.generator._make((*moved, *limits)))
+    moved, *limits = (substitute(part, values) for part in (formula, at_zero, slope))
+    return replace(kind, generator=Generator(to_sympy(moved), t, *limits))
 
 
 def vanishing(weight: Expr, outcomes: Vector) -> Iterator[Expr]:

@@ -95,7 +95,7 @@ def _term(shape: Shape, x: Expr, low: Expr, high: Expr) -> _Term:
     if low != 0 or sympy.Tuple(*others, at / x).has(x) or not all(map(positive, (*others, at / x))):
         raise Stuck
     if isinstance(shape.other, GammaCdf) and term.moment is _gamma and high == oo:
-        return term._replace(moment=partial(_gamma_above, *others, at / x))
+        return term._replace(moment=partial(_gamma_above, others[0], at / x))
     if isinstance(shape.other, BetaCdf) and term.moment is _beta and (at, high) == (x, 1):
         return term._replace(moment=partial(_beta_above, *others))
     raise Stuck
