@@ -37,12 +37,12 @@ kernel emit : Bit -> R = fun c. normal(c, var = 1)
 function scale : R -> R = fun x. t*x
 function negate : R -> R = fun x. -x
 function side : R -> Bit = fun x. if(x > 0, 1, 0)
+kernel hide : R -> R = fun x. uniform(0, 1)
 function zero : R = 0
 diagram plain {
   x ~ uniform(-1, 1)
   w : [0, 1] ~ uniform(0, 1)
   short ~ uniform(a, 1)
-  low ~ uniform(a/2, 1)
   j : natural ~ poisson(r)
   e ~ exponential(u)
   f ~ exponential(v)
@@ -83,11 +83,17 @@ def document():
         ("subs(mean(a^w), a = 0) == 0 in plain", "true"),
         ("subs(mean(a^w), a = 1) == 1 in plain", "true"),
         ("subs(mean(cos(t*x)), t = 0) == 1 in plain", "true"),
-        ("subs(mean(1/low), a = 0) == oo in plain", "true"),
-        ("mean(1/low^2) < oo in plain", "false"),
+        ("subs(mean(1/short), a = 0) == oo in plain", "true"),
+        ("mean(1/short^2) < oo in plain", "false"),
         ("subs(P(short = 1), a = 1) == 1 in plain", "true"),
         ("mean(1/(j + 1)) < 1 in plain", "false"),
         ("subs(P(e + f <= 1), u = 1, v = 1) == 1 - 2/exp(1) in plain", "true"),
+        ("subs(mean(w^t), t = -1) == oo in plain", "true"),
+        ("subs(P(a^w > 1/2), a = 0) == 0 in plain", "true"),
+        ("subs(D(poisson(a) || poisson(1)), a = 0) == 1/log(2)", "true"),
+        # A pole that has mass gives no value.
+        ("P(1/j > 0) == 1 in plain", "unknown"),
+        ("P(1/j > 0 | j > 0) == 1 in plain", "true"),
         # The evidence's covariance loses rank, but the evidence is still possible.
         ("subs(mean(x | y = 1, z = 1), r = 0, s = 1) == 1 in twice", "true"),
         ("subs(mean(x | y = 0), r = 0, s = 0) == 0 in twice", "true"),
@@ -144,6 +150,7 @@ def test_a_mean_needs_absolute_convergence(document, formula, truth):
         # Two conditionals need not choose alike, and no number may rest on a choice.
         ("invert(id[R], zero) == invert(negate, zero)", "unknown"),
         ("mean(std ; invert(id[R], zero)) == 0", "unknown"),
+        ("mean(std ; invert(emit ; hide, coin)) == a", "unknown"),
         ("mean(std ; invert(id[R], dim)) == 0 given s > 0", "true"),
     ],
 )

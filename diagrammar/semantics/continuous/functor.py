@@ -19,7 +19,6 @@ from diagrammar.semantics.continuous.laws import (
     ARBITRARY,
     UNKNOWN,
     Branch,
-    Choice,
     Law,
     Vector,
     Weighted,
@@ -33,6 +32,8 @@ from diagrammar.semantics.continuous.variables import ONE, Expr
 from diagrammar.semantics.finite import table
 from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.scalars.values import from_sympy
+
+_NO_VALUE = "a formula divides by 0 with a probability that is not 0"
 
 
 @dataclass(frozen=True)
@@ -153,10 +154,11 @@ def determined(formula: Expr) -> Scalar:
     """The value, which is unknown in each case that rests on a conditional's choice."""
     if not formula.has(ARBITRARY, UNKNOWN):
         return from_sympy(formula)
+    cause = table.ARBITRARY if formula.has(ARBITRARY) else _NO_VALUE
     tests = (test for cases in formula.atoms(sympy.Piecewise) for _, test in cases.args)
-    symbols = {x for test in tests for x in test.free_symbols if not isinstance(x, Choice)}
+    symbols = {x for test in tests for x in test.free_symbols}
     if not symbols:
-        raise NoValue(table.ARBITRARY)
+        raise NoValue(cause)
 
     def lost(value: Expr) -> Expr:
         return unsolved(symbols) if value.has(ARBITRARY, UNKNOWN) else value
@@ -165,5 +167,5 @@ def determined(formula: Expr) -> Scalar:
         return sympy.Piecewise(*((lost(value), test) for value, test in cases))
 
     if (found := formula.replace(sympy.Piecewise, by_cases)).has(ARBITRARY, UNKNOWN):
-        raise NoValue(table.ARBITRARY)
+        raise NoValue(cause)
     return found

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+import sympy
+
 from diagrammar.semantics.continuous.events import Event, coordinates_read, within
 from diagrammar.semantics.continuous.kernel import affine_form
 from diagrammar.semantics.continuous.laws import (
+    UNKNOWN,
     Branch,
     Law,
     Normal,
@@ -17,7 +20,9 @@ from diagrammar.semantics.continuous.laws import (
 )
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
 from diagrammar.semantics.continuous.observing import observe
-from diagrammar.semantics.continuous.variables import ZERO, Expr
+from diagrammar.semantics.continuous.pieces import Condition, Piece, narrowed, substituted
+from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable
+from diagrammar.semantics.scalars.positivity import range_of_part
 
 
 def image(law: Law, symbols: Vector, function: Callable[[Vector], Vector]) -> Law:
@@ -37,12 +42,53 @@ def image(law: Law, symbols: Vector, function: Callable[[Vector], Vector]) -> La
             needed = tuple(symbols[k] for k in used)
             marginal = image(law, symbols, lambda _: needed)
             return image(marginal, needed, lambda at: _renamed(formulas, needed, at))
-    parts = tuple(
-        branch._replace(point=point, piece=piece)
-        for branch in law.branches()
-        for piece, point in branch.piece.opened(function(branch.point))
-    )
+    parts = tuple(part for branch in law.branches() for part in _mapped(branch, function))
     return Weighted(parts, len(parts[0].point) if parts else 0)
+
+
+def _mapped(branch: Branch, function: Callable[[Vector], Vector]) -> Iterator[Branch]:
+    """An atom that only some parameters have is hidden behind a symbol.
+
+    The function would otherwise leave out the parameters that put it at a pole, atom or no atom.
+    """
+    atoms: dict[Expr, Expr] = {}
+    if branch.piece.symbols - set(branch.latents):
+        fixed = (x for x in branch.point if not isinstance(x, str) and not x.atoms(Variable))
+        within = narrowed(branch.piece.conditions)
+        atoms = {
+            x: Variable("x", range_of_part(x, within), bool(x.is_integer))
+            for x in fixed
+            if x.free_symbols
+        }
+    formulas = function(tuple(atoms.get(x, x) for x in branch.point))
+    if atoms:
+        formulas = substituted(formulas, {symbol: x for x, symbol in atoms.items()})
+    for piece, point in branch.piece.opened(formulas):
+        yield from _off_poles(branch._replace(point=point, piece=piece), [*atoms])
+
+
+def _off_poles(branch: Branch, atoms: Sequence[Expr]) -> list[Branch]:
+    """A coordinate is unknown on the part of the branch that divides by 0, if that has mass."""
+    dense, parts = [x for x in branch.latents if not x.is_integer], [branch]
+    moving = sympy.Tuple(*branch.latents, *atoms).free_symbols
+    for place, formula in enumerate(branch.point):
+        powers = () if isinstance(formula, str) else sympy.ordered(formula.atoms(sympy.Pow))
+        for base, power in (part.args for part in powers):
+            if power.is_negative and not base.has(*dense) and base.free_symbols & moving:
+                parts = [new for part in parts for new in _parted(part, place, base)]
+    return parts
+
+
+def _parted(branch: Branch, place: int, divisor: Expr) -> Iterator[Branch]:
+    at_pole = Condition(divisor, "==")
+    if not (hit := branch.piece.where(at_pole)):
+        yield branch
+        return
+    point = (*branch.point[:place], *any_reals(1), *branch.point[place + 1 :])
+    for weight, conditions in hit:
+        yield branch._replace(point=point, piece=Piece(weight * UNKNOWN, conditions))
+    for way in at_pole.failures():
+        yield from (branch._replace(piece=piece) for piece in branch.piece.where(way))
 
 
 def _renamed(formulas: Vector, symbols: Vector, values: Vector) -> Vector:

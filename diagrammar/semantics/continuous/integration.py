@@ -7,12 +7,13 @@ pole in a parameter, the integral is done again with that value put in.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 
 import sympy
 
+from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.confirming import refuted
@@ -58,18 +59,37 @@ def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
     """
     if not symbols:
         return [piece]
-    constant, body = piece.weight.as_independent(*symbols, as_Add=False)
+    constant, _ = piece.weight.as_independent(*symbols, as_Add=False)
     try:
         found, suspects = iterated(piece, symbols, [_confirmed(by_table)]), set()
     except NoValue:
         rules = [*map(_confirmed, (by_table, by_substitution, by_tails)), by_sympy]
         found = iterated(piece, symbols, rules, [keep])
-        # A factor may cancel a pole of sympy's, and a power of 0 is not smooth in its exponent.
-        bases = (power.base for power in body.atoms(sympy.Pow) if power.exp.has(*symbols))
-        suspects = {part for part in (constant, *bases) if not part.has(*symbols)}
+        # A factor that vanishes may have cancelled a pole of sympy's.
+        suspects = _thresholds(piece, symbols) | {constant}
     suspects |= set().union(*(poles(part.weight) for part in found)) - poles(constant)
     for locus in reversed(loci(suspects)):
         found = _with_case(found, locus, piece, symbols)
+    return found
+
+
+def _thresholds(piece: Piece, symbols: Sequence[Expr]) -> set[Expr]:
+    """Formulas at whose zeros a power changes its nature, as in `0^x` and `x^-1`."""
+    powers = sympy.Tuple(piece.weight, *(c.formula for c in piece.conditions)).atoms(sympy.Pow)
+    parts = (part for p in powers if p.has(*symbols) for part in (p.base, p.exp + 1))
+    return {part for part in parts if not part.has(*symbols)}
+
+
+def _integral_at(piece: Piece, values: Mapping[Expr, Expr], symbols: Sequence[Expr]) -> list[Piece]:
+    """A logarithm of 0 must be multiplied by 0, as in `p log p`."""
+    logarithms = piece.weight.atoms(sympy.log)
+    infinite = {
+        part: Variable("L", Interval()) for part in logarithms if part.args[0].xreplace(values) == 0
+    }
+    parts = Piece(piece.weight.xreplace(infinite), piece.conditions).at(values)
+    found = [result for part in parts for result in integrate(part, symbols)]
+    if any(part.symbols & set(infinite.values()) for part in found):
+        raise NoValue("the integrand has the logarithm of 0")
     return found
 
 
@@ -83,7 +103,7 @@ def _with_case(
     special = [Piece(unsolved(piece.symbols - set(symbols)))]
     with suppress(NoValue, Undefined):
         if locus.values:
-            special = [p for part in piece.at(locus.values) for p in integrate(part, symbols)]
+            special = _integral_at(piece, locus.values, symbols)
             if _same_sum([p for part in generic for p in part.at(locus.values)], special):
                 return generic
     away = [p for part in met for way in locus.condition.failures() for p in part.where(way)]

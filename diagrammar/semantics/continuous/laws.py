@@ -106,8 +106,8 @@ class Law(ABC):
         return total(without_clashes(pieces))
 
     def mass(self) -> Expr:
-        whole = total([piece for branch in self.branches() for piece in branch.integrated()])
-        return whole.xreplace({ARBITRARY: ONE, UNKNOWN: ONE})
+        pieces = (piece for branch in self.branches() for piece in branch.integrated())
+        return tidy(formula_of(pieces)).xreplace({ARBITRARY: ONE, UNKNOWN: ONE})
 
     def probabilities(self, space: FiniteSpace) -> list[Scalar]:
         """The chance of each value of a finite space, which must hold all of the law's mass."""
@@ -128,11 +128,20 @@ class Law(ABC):
         ):
             hint = f"its values are {', '.join(space.values[:8])}"
             raise InputError(f"this can give values that are not in `{space}`", hint=hint)
-        return [from_sympy(total(pieces)) for pieces in row]
+        return [from_sympy(tidy(formula_of(pieces))) for pieces in row]
 
 
 def total(pieces: Sequence[Piece]) -> Expr:
-    return tidy(formula_of(pieces))
+    """A piece that depends on a choice gives a bare mark, for every choice, so none can cancel."""
+    return tidy(formula_of(map(_marked, pieces)))
+
+
+def _marked(piece: Piece) -> Piece:
+    marks = piece.weight.free_symbols & {ARBITRARY, UNKNOWN}
+    conditions = tuple(c for c in piece.conditions if not c.formula.atoms(Choice))
+    if not marks and conditions == piece.conditions:
+        return piece
+    return Piece(sympy.Mul(*marks or [ARBITRARY]), conditions)
 
 
 def as_number(spelling: str) -> Expr | None:

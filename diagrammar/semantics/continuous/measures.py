@@ -30,10 +30,16 @@ from diagrammar.semantics.continuous.laws import (
     Weighted,
     any_reals,
     choices,
-    total,
 )
 from diagrammar.semantics.continuous.observing import observe
-from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, forced, substituted
+from diagrammar.semantics.continuous.pieces import (
+    Condition,
+    Piece,
+    cells,
+    forced,
+    formula_of,
+    substituted,
+)
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.simplifying import tidy
 from diagrammar.semantics.continuous.solving import Stuck
@@ -84,7 +90,7 @@ def normalised(whole: Kernel, everywhere: bool = False) -> Posterior:
     found = [_divided(law, whole.cod, everywhere) for law in whole.cases]
     if not any(divisors for _, divisors in found):
         raise Impossible
-    masses = tuple(total(divisors) for _, divisors in found)
+    masses = tuple(tidy(formula_of(divisors)) for _, divisors in found)
     pairs = () if everywhere else zip(masses, found, strict=True)
     guards = (mass for mass, (_, divisors) in pairs if 0 in signs(mass) and _may_vanish(divisors))
     cases, nonzero = tuple(law for law, _ in found), (*whole.nonzero, *guards)
@@ -103,7 +109,7 @@ def _divided(law: Law, cod: Spaces, everywhere: bool) -> tuple[Law, list[Piece]]
         for conditions, mass, group in _leading(region, weighed, everywhere or len(groups) > 1):
             if mass.has(UNKNOWN) or infinities(mass):
                 if not conditions:
-                    raise NoValue("the density of the evidence may be infinite there")
+                    raise NoValue("the evidence may have an infinite density, or divide by 0")
                 divisors.append(Piece(ONE, conditions))
                 lost = Piece(ARBITRARY * UNKNOWN, conditions)
                 parts += _any_point(cod, lost) if cod else [Branch(any_reals(law.size), lost)]
