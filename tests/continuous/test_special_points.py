@@ -133,6 +133,11 @@ def test_a_mean_needs_absolute_convergence(document, formula, truth):
     assert document.prove(f"mean({formula}) == 0 in normals").truth == truth
 
 
+def test_a_mean_that_may_not_exist_equals_nothing(document):
+    assert document.prove("mean(2/(x - t)) == 2*mean(1/(x - t)) in normals").truth == "unknown"
+    assert document.prove("mean(2*tanh(x - t)) == 2*mean(tanh(x - t)) in normals").truth == "true"
+
+
 @pytest.mark.parametrize(
     ("claim", "truth"),
     [

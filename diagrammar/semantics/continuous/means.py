@@ -19,7 +19,7 @@ from diagrammar.semantics.continuous.pieces import Condition, Piece, cells
 from diagrammar.semantics.continuous.quadrature import Kept
 from diagrammar.semantics.continuous.simplifying import logarithm
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.special import infinities, poles, unsolved
+from diagrammar.semantics.continuous.special import doubtful, infinities, poles, unsolved
 from diagrammar.semantics.continuous.variables import ONE, Expr, nonnegative, oo, signs
 from diagrammar.semantics.scalars.intervals import enclose
 
@@ -28,8 +28,12 @@ HIGHEST_POWER = 8
 
 def weighted_integral(piece: Piece, factor: Expr, symbols: Sequence[Expr]) -> list[Piece]:
     """The integral of the factor against a piece of a finite measure."""
-    if len(symbols) < 2 or not signs(factor) >= {-1, 1} or _integrable(piece, factor, symbols):
-        return [p for part in piece.times(factor) for p in integrate(part, symbols)]
+    one_sign = not signs(factor) >= {-1, 1}
+    if one_sign or len(symbols) < 2 or _integrable(piece, factor, symbols):
+        found = [p for part in piece.times(factor) for p in integrate(part, symbols)]
+        if one_sign or len(symbols) > 1 or not any(p.weight.has(Kept) for p in found):
+            return found
+        return found if _integrable(piece, factor, symbols) else _in_doubt(found)
     try:
         above, below = (
             [p for part in _side(piece, side * factor) for p in integrate(part, symbols)]
@@ -37,7 +41,15 @@ def weighted_integral(piece: Piece, factor: Expr, symbols: Sequence[Expr]) -> li
         )
     except NoValue as cause:
         raise NoValue(f"the mean of its absolute value may be infinite: {cause}") from None
-    return [*above, *(Piece(-weight, conditions) for weight, conditions in below)]
+    return _in_doubt([*above, *(Piece(-weight, conditions) for weight, conditions in below)])
+
+
+def _in_doubt(pieces: Sequence[Piece]) -> list[Piece]:
+    """A kept integral shows that it converges only once its parameters have values."""
+    return [
+        Piece(weight.xreplace({part: doubtful(part) for part in weight.atoms(Kept)}), conditions)
+        for weight, conditions in pieces
+    ]
 
 
 def _side(piece: Piece, factor: Expr) -> Iterator[Piece]:

@@ -18,6 +18,7 @@ from diagrammar.semantics.continuous.solving import Stuck, solve
 from diagrammar.semantics.continuous.variables import ONE, Expr, oo, signs
 from diagrammar.semantics.scalars.parameters import range_of
 from diagrammar.semantics.scalars.polynomials import factored
+from diagrammar.semantics.scalars.values import source_text
 
 _ZERO_AT_ZERO = (sympy.Abs, sympy.erf, sympy.tanh, sympy.sinh, sympy.asinh, sympy.atan, sympy.asin)
 
@@ -45,6 +46,26 @@ class Unsolved(sympy.Expr):  # type: ignore[misc]
 def unsolved(symbols: Iterable[Expr]) -> Expr:
     """Each differs from all others, so that two never cancel."""
     return Unsolved(sympy.Integer(next(_serials)), *sorted(symbols, key=sympy.default_sort_key))
+
+
+class Doubtful(sympy.Expr):  # type: ignore[misc]
+    """A formula that may have no value, so it equals no other until its symbols have values."""
+
+    is_commutative = True
+    is_number = False
+
+    def __new__(cls, serial: Expr, value: Expr) -> Any:
+        return super().__new__(cls, serial, value) if value.free_symbols else value
+
+    def _sympystr(self, printer: object) -> str:
+        return source_text(self.args[1])
+
+    def _latex(self, printer: object) -> str:
+        return str(sympy.latex(self.args[1]))
+
+
+def doubtful(value: Expr) -> Expr:
+    return Doubtful(sympy.Integer(next(_serials)), value)
 
 
 class Locus(NamedTuple):
