@@ -71,6 +71,12 @@ system ledge {
   x = 2
   x' = if(x < 1, 0, 1)
 }
+system stormy {
+  x = 0
+  y = 1/4
+  x' = -5/4 - 3*x/4 - 3*sin(y)/4
+  y' = -1/2 - y/8 - 3*x^3/2
+}
 system tower {
   x = 1
   x' = 10^x
@@ -169,6 +175,7 @@ def document():
         ("settle(ledge).x == 1", "true"),
         ("stable(ledge)", "unknown"),
         ("stable(ledge, start = {x: 1/2})", "true"),
+        ("settle(stormy).x == -1.142715637492942 within 1e-14", "true"),
         ("settle(tower).x == 1", "unknown"),
         ("settle(heron).x == settle(heron).x", "true"),
         ("settle(heron).x == settle(heron, start = {x: -1}).x", "false"),
@@ -255,7 +262,7 @@ def limit_of(document, expression):
 
 def assert_converges(step, point, limit):
     """The run comes near, and still comes nearer a good while later."""
-    with mpmath.workprec(600):
+    with mpmath.workprec(4_000):  # A chaotic stretch loses about a bit at each step.
         point, gaps = [mpmath.mpf(x.numerator) / x.denominator for x in point], []
         for _ in range(4_000):
             point = step(*point)
