@@ -125,7 +125,7 @@ def _divided(law: Law, cod: Spaces, everywhere: bool) -> tuple[Law, list[Piece]]
 
 def _may_vanish(pieces: Sequence[Piece]) -> bool:
     return any(
-        Piece(ONE, region).where(Condition(*substituted([value], dict(forced(region))), "=="))
+        Piece(ONE, region).where(Condition(substituted([value], dict(forced(region)))[0], "=="))
         for region, (value,) in cells([pieces])
     )
 

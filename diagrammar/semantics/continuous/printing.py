@@ -24,6 +24,7 @@ from diagrammar.semantics.continuous.laws import (
     Point,
     Vector,
     Version,
+    is_arbitrary,
 )
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, essential, inside
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
@@ -130,6 +131,8 @@ def display_law(law: Law, cod: Spaces | None = None) -> Display:
         key: [p for p in pieces if not p.weight.has(ARBITRARY)] for key, pieces in found.items()
     }
     found = {key: pieces for key, pieces in found.items() if pieces}
+    if not found and is_arbitrary(law):
+        return _words("any distribution")
     if [*found] == [symbols] and len(symbols) == 1 and not isinstance(symbols[0], str):
         for guess in _guesses(found[symbols], *symbols):
             theirs = densities(guess, symbols)
