@@ -88,6 +88,7 @@ def test_supports_that_change_with_a_rate_a_variance_or_an_order(question, model
         ("H[chi2](binomial(3, a)) == 3 given 0 < a < 1", "true"),
         ("D(normal(0, var = a) || normal(0, var = 1)) < oo", "false"),
         ("D[chi2](exponential(1) || exponential(1 + 2*a)) >= 0", "true"),
+        ("D(normal(1/a, var = a) || normal(0, var = 1)) < oo", "true"),
     ],
 )
 def test_a_claim_covers_the_ends_of_the_range(claim, truth):

@@ -74,6 +74,7 @@ def test_one_count_against_another(first, ours, second, theirs):
         ("x ~ density(fun w. 3/2*sqrt(w)*exp(-w^(3/2)), (0, oo))", stats.weibull_min(1.5)),
         ("x ~ density(fun w. 3*w^(-4)*exp(-w^(-3)), (0, oo))", stats.invweibull(3)),
         ("x ~ density(fun w. 3*w^2/(1 + w^3)^2, (0, oo))", stats.fisk(3)),
+        ("x ~ density(fun w. exp(-(w - 1)^4)/(2*gamma(5/4)))", stats.gennorm(4, 1)),
         ("x ~ density(fun w. exp(-abs(w - 1)/2)/4)", stats.laplace(1, 2)),
     ],
 )

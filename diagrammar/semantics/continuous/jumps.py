@@ -14,14 +14,14 @@ from fractions import Fraction
 import sympy
 
 from diagrammar.diagrams.spaces import Scalar
-from diagrammar.errors import InputError, NoValue
+from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.pieces import Piece
+from diagrammar.semantics.continuous.pieces import Piece, substituted
 from diagrammar.semantics.continuous.quadrature import INDEX, POINT
 from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.special import Locus, loci, unsolved
-from diagrammar.semantics.continuous.variables import Expr, Variable, nonnegative, signs
+from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, nonnegative, signs
 from diagrammar.semantics.divergences import Divergence, Generator, renyi
 from diagrammar.semantics.scalars.domains import choose, condition
 from diagrammar.semantics.scalars.polynomials import Field, TooLarge
@@ -77,19 +77,26 @@ def everywhere(generic: Generic, kind: Divergence, *kernels: Kernel) -> Scalar:
         for place, locus in reversed([*enumerate(found)]):
             if next(cases, None) is None:
                 raise NoValue(f"the parameters change the supports in more than {CASES} ways")
-            try:
-                moved = tuple(kernel.substitute(locus.values) for kernel in kernels)
-                other = _kind_at(kind, locus.values)
-            except InputError:
-                continue  # What the user wrote has no value here.
+            if any(_excluded(kernel, locus) for kernel in kernels):
+                continue
             there = unsolved(locus.formula.free_symbols)
             with suppress(NoValue, Undefined):
-                there = _away_from(found[:place], by_cases(other, moved)) if locus.values else there
+                if locus.values:
+                    moved = tuple(kernel.substitute(locus.values) for kernel in kernels)
+                    there = _away_from(found[:place], by_cases(_kind_at(kind, locus.values), moved))
             if not _agree(value, there, locus):
                 value = choose(condition(locus.formula, "!=", Fraction(0)), value, there)
         return value
 
     return by_cases(kind, kernels)
+
+
+def _excluded(kernel: Kernel, locus: Locus) -> bool:
+    """Whether the user's own partial operations leave the locus out."""
+    try:
+        return ZERO in substituted(kernel.nonzero, locus.values)
+    except Undefined:
+        return True
 
 
 def _away_from(found: Sequence[Locus], value: Scalar) -> Scalar:

@@ -88,7 +88,15 @@ class Kept(sympy.Expr):  # type: ignore[misc]
 
 def _abridged(formula: Expr) -> Expr:
     long = (n for n in formula.atoms(sympy.Rational) if (n.p * n.q).bit_length() > SHOWN_BITS)
-    return formula.xreplace({n: sympy.Dummy(display(n, decimals=False).text) for n in long})
+    return formula.xreplace({n: _named(n) for n in long})
+
+
+def _named(number: Expr) -> Expr:
+    """The number under its shortened digits."""
+    shown = display(number, decimals=False)
+    if number.is_Integer and number > 0:
+        return Enclosed(shown.text, shown.latex, lambda _: _ball(number))
+    return Enclosed(f"({shown.text})", rf"\left({shown.latex}\right)", lambda _: _ball(number))
 
 
 def allow_powers(body: Expr, x: Expr) -> None:

@@ -39,11 +39,24 @@ def by_substitution(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     if x.is_integer:
         raise Stuck
     body = body.replace(lambda part: isinstance(part, _HYPERBOLIC), lambda f: f.rewrite(sympy.exp))
+    if (low, high) == (-oo, oo) and (half := _even_half(body, x)):
+        return 2 * by_substitution(*half)
     for first in (*_stretched(body, x, low, high), (body, x, low, high)):
         for integral in (first, *_squeezed(*first)):
             with suppress(Stuck):
                 return _with_logarithms(*integral)
     raise Stuck
+
+
+def _even_half(body: Expr, x: Expr) -> Integral | None:
+    """The right half of a body that is symmetric about the zero of an even power."""
+    u = Variable("u", Interval(Fraction(0), None))
+    for base in sympy.ordered({p.base for p in body.atoms(sympy.Pow) if p.exp.is_even}):
+        if not (slope := base.diff(x)).has(x) and 0 not in signs(slope):
+            centre = tidy(x - base / slope)
+            if (half := body.xreplace({x: centre + u})) == body.xreplace({x: centre - u}):
+                return half, u, ZERO, oo
+    return None
 
 
 def _stretched(body: Expr, x: Expr, low: Expr, high: Expr) -> Iterator[Integral]:
