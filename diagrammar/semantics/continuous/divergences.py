@@ -6,6 +6,7 @@ A part of one law that is singular to the other counts as an outcome that only o
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, product
 from typing import NamedTuple
@@ -193,8 +194,9 @@ def _of_laws(
         return _at_infinite_order(kind, regions) if alpha == oo else _over_regions(kind, regions)
     except NoValue:
         # Rényi's divergence rises with its order.
-        if _over_regions(CHI2, regions) == oo:
-            return oo
+        with suppress(NoValue):
+            if _over_regions(CHI2, regions) == oo:
+                return oo
         raise
 
 
