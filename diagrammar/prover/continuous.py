@@ -103,9 +103,6 @@ def equal_kernels(left: Kernel, right: Kernel, conditions: Conditions) -> Verdic
     cases = zip(points(left.finite_inputs), left.cases, right.laws_in(left.inputs), strict=True)
     verdict = all_of(_Claim(left, conditions, *case).verdict() for case in cases)
 
-    if verdict.truth is Truth.FALSE and (left.by_rows or right.by_rows):
-        return unknown(_ARBITRARY)
-
     def explain() -> Iterator[Step]:
         for side, kernel in (("left", left), ("right", right)):
             shown = kernel.display()

@@ -152,6 +152,13 @@ def test_a_mean_that_may_not_exist_equals_nothing(document):
         ("std ; scale ; invert(scale, std) == std", "true"),
         ("dim ; copy ; id * sense == dim ; sense ; copy ; invert(sense, dim) * id", "true"),
         ("invert(blur, flat) == invert(blur, flat)", "true"),
+        ("invert(id[R], dim) == id given s > 0", "true"),
+        ("invert(id[R], dim) == id given s < 1", "false"),
+        ("disintegrate(coin ; copy ; id * emit) == emit given 0 < a, a < 1", "true"),
+        # As a whole side, a table of P is compared where it has evidence.
+        ("P(y | x) == sense in twice", "true"),
+        ("P(y | x) == blur in twice", "false"),
+        ("P(y | x) ; id == sense in twice", "false"),
         # Two conditionals need not choose alike, and no number may rest on a choice.
         ("invert(id[R], zero) == invert(negate, zero)", "unknown"),
         ("mean(std ; invert(id[R], zero)) == 0", "unknown"),

@@ -171,7 +171,7 @@ partial kernel t : R -> R
     [
         ("into ; one ; one ; out == into ; two ; out", "true"),
         ("into ; one ; out == into ; some ; out", "false"),
-        ("into ; one == into ; some given s == 1", "unknown"),
+        ("into ; one == into ; some given s == 1", "true"),
         ("one ; test == two ; test", "false"),
         ("bias ; coin == bias ; square", "false"),
         ("one ; t ; discard == discard", "false"),

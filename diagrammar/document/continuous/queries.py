@@ -83,12 +83,15 @@ def _table_of_p(ctx: Context, name: str, kernel: Kernel, setting: Setting) -> Te
     term = _boxed(ctx, name, kernel)
     if not kernel.dom or kernel.origin is None:
         return term
-    if isinstance(table := term.box.body, Table) and table.conditional:
-        model = setting.model
-        seen = [_observation(model, wire, point) for wire, point in setting.evidence]
-        state = replace(model, nodes=[*model.nodes, *seen], outputs=tuple(setting.bare))
-        return TableOfP(term.box, table.conditional, state, lambda: _has_evidence(kernel))
-    return _boxed(ctx, name, replace(kernel, by_rows=True))
+    model, body = setting.model, term.box.body
+    seen = [_observation(model, wire, point) for wire, point in setting.evidence]
+    state = replace(model, nodes=[*model.nodes, *seen], outputs=tuple(setting.bare))
+    # The test would also hide the choices of a conditional inside the model.
+    inherits = any(isinstance(n.box.body, Kernel) and n.box.body.origin for n in model.nodes)
+    table = body.conditional if isinstance(body, Table) else None
+    if table is None and (inherits or isinstance(body, Table)):
+        return term
+    return TableOfP(term.box, table, state, lambda: _has_evidence(kernel))
 
 
 def _has_evidence(kernel: Kernel) -> Term:

@@ -17,11 +17,16 @@ if TYPE_CHECKING:
 class TableOfP(Generator):
     """One whose rows may lack evidence. `state` is the model, with the conditions as outputs.
 
-    `has_evidence` makes the test that fails on just those rows.
+    `has_evidence` makes the test that fails on just those rows. With a real wire, there is no
+    `conditional`.
     """
 
     def __init__(
-        self, box: Box, conditional: Conditional, state: Wiring, has_evidence: Callable[[], Term]
+        self,
+        box: Box,
+        conditional: Conditional | None,
+        state: Wiring,
+        has_evidence: Callable[[], Term],
     ) -> None:
         super().__init__(box)
         self.conditional, self.state, self.has_evidence = conditional, state, has_evidence
@@ -37,6 +42,9 @@ def on_evidence(term: Term, tables: Sequence[TableOfP]) -> Term:
 def almost_surely(terms: Sequence[Term], tables: Sequence[TableOfP]) -> list[Term]:
     """The sides of `almost_equal`, under the law of the tables' conditions."""
     first, *others = tables
-    others = [x for x in others if x.conditional.evidence != first.conditional.evidence]
+    if known := first.conditional:
+        others = [
+            x for x in others if not x.conditional or x.conditional.evidence != known.evidence
+        ]
     state = Wired(trimmed(first.state)) >> on_evidence(Identity(first.dom), others)
     return [Sequential((state, Copy(first.dom), Identity(first.dom) @ term)) for term in terms]

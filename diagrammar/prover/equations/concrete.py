@@ -17,7 +17,7 @@ from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.scalars.values import Undefined, display
-from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
+from diagrammar.verdict import Basis, Truth, Verdict, all_of
 
 Entry = tuple[int, int, Scalar, Scalar]
 """A row, a column, and the two scalars that are claimed equal there."""
@@ -31,10 +31,7 @@ def concrete_verdict(problem: Problem) -> Verdict:
     if not all(isinstance(space, FiniteSpace) for space in problem.spaces):
         from diagrammar.prover.continuous import equal
 
-        verdict = equal(left, right, within=conditions.within)
-        if verdict.truth is Truth.FALSE and conditions.given:
-            return unknown("the sides differ somewhere, and `given` is not used on real spaces")
-        return verdict
+        return equal(left, right, conditions.within, conditions.given, conditions.nonzero)
     ours, theirs, conditions = _tables(problem)
     verdict = _entrywise(left, _differing(ours, theirs), conditions, _SIDES)
     return _with_tables(verdict, ours, theirs)

@@ -57,8 +57,6 @@ class Kernel:
     origin: Hashable = None
     joint: Kernel | None = None
     """What it is the normalisation of, if it is arbitrary somewhere."""
-    by_rows: bool = False
-    """Whether it is a table of `P`, which a row without evidence must not refute."""
 
     @property
     def finite_inputs(self) -> FiniteSpaces:
