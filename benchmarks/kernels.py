@@ -14,8 +14,8 @@ import sympy
 
 import diagrammar
 from benchmarks.harness import COMMAND, SHARED, Row, process, seconds
-from diagrammar.document.kernels.bif import read_bif
 from diagrammar.files import read_source
+from diagrammar.formats.bif import read_bif
 from diagrammar.semantics.finite.sampling import sample
 
 QUERIES = 12

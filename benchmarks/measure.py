@@ -10,7 +10,7 @@ from pathlib import Path
 
 import diagrammar
 from benchmarks.harness import COMMAND, Row, process, seconds
-from diagrammar.spreadsheets import csv_text
+from diagrammar.formats.spreadsheets import csv_text
 
 MODEL = "distilbert/distilgpt2"
 VOCABULARY = 50_257

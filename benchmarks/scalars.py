@@ -15,12 +15,12 @@ from sympy.core.cache import clear_cache
 import diagrammar
 from benchmarks.harness import Row, seconds
 from diagrammar.diagrams.spaces import FiniteSpace
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.logarithms import LogSum
 from diagrammar.semantics import measures
 from diagrammar.semantics.capacity import capacity
 from diagrammar.semantics.divergences import KL
 from diagrammar.semantics.finite.table import Table
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.logarithms import LogSum
 
 
 def rows() -> Iterator[Row]:

@@ -56,4 +56,4 @@ class Pictured:
     __slots__ = ()
 
     def _repr_html_(self) -> str:
-        return str(import_module("diagrammar.document.figures.notebook").html_of(self))
+        return str(import_module("diagrammar.topics.figures.notebook").html_of(self))

@@ -10,8 +10,8 @@ import pytest
 import diagrammar
 from diagrammar.document import reference
 from diagrammar.document.results import Result
-from diagrammar.document.scope import Scope
 from diagrammar.document.session import run
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import Source
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from diagrammar.errors import InputError
 from diagrammar.files import source_of
-from diagrammar.spreadsheets import csv_text, read_table
+from diagrammar.formats.spreadsheets import csv_text, read_table
 
 
 def read(text, required=("word", "type"), aliases=None):

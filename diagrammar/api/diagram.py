@@ -103,7 +103,7 @@ class Diagram:
 
     def kernel(self) -> Any:
         """The exact kernel that the diagram denotes."""
-        from diagrammar.document.values import kernel_of
+        from diagrammar.elaboration.values import kernel_of
 
         try:
             return kernel_of(self.term)
@@ -138,18 +138,18 @@ class Diagram:
 
     def figure(self, **options: Any) -> Figure:
         """The picture, with the options of `draw … with`. It has `.svg()` and `.save(path)`."""
-        from diagrammar.document.figures.figure import figure_of_value
+        from diagrammar.topics.figures.figure import figure_of_value
 
         return figure_of_value(self.term, **options)
 
     def to_discopy(self) -> Any:
-        from diagrammar.document.equations.discopy import to_discopy
+        from diagrammar.formats.discopy import to_discopy
 
         return to_discopy(self.term)
 
     @classmethod
     def from_discopy(cls, diagram: Any) -> Diagram:
-        from diagrammar.document.equations.discopy import from_discopy
+        from diagrammar.formats.discopy import from_discopy
 
         return cls(from_discopy(diagram))
 

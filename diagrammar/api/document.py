@@ -12,8 +12,8 @@ from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.terms import Term
 from diagrammar.document import session
 from diagrammar.document.results import Result
-from diagrammar.document.scope import Scope
-from diagrammar.document.values import Product
+from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError
 from diagrammar.files import source_of
 from diagrammar.verdict import Verdict
@@ -59,7 +59,7 @@ class Document:
         return session.ask(thing, self.scope, "draw").value
 
     def _repr_html_(self) -> str:
-        from diagrammar.teaching.notebook import outcomes_html
+        from diagrammar.editors.notebook import outcomes_html
 
         return outcomes_html([*self.results, *self.errors])
 

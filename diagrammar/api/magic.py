@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from diagrammar.api.document import Document
-from diagrammar.teaching.notebook import Cells
+from diagrammar.editors.notebook import Cells
 
 
 def load_ipython_extension(shell: Any) -> None:

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 
 def _outcomes(path: Path, on_start: Callable[[Span], None]) -> Iterable[Outcome]:
-    from diagrammar.document.scope import Scope
     from diagrammar.document.session import run_file
+    from diagrammar.elaboration.scope import Scope
     from diagrammar.errors import InputError
 
     if path.suffix.lower() != ".md":

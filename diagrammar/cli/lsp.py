@@ -9,6 +9,6 @@ import click
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)
 def command() -> None:
     """Run the language server on standard input and output, for an editor."""
-    from diagrammar.teaching.editors.server import server
+    from diagrammar.editors.server import server
 
     server.start_io()

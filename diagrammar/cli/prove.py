@@ -31,8 +31,8 @@ def command(claim: str, library: Path | None, as_json: bool) -> None:
     from diagrammar.cli.progress import Progress
     from diagrammar.cli.report import Report
     from diagrammar.document.imports import declare_file
-    from diagrammar.document.scope import Scope
     from diagrammar.document.session import ask
+    from diagrammar.elaboration.scope import Scope
     from diagrammar.errors import InputError
 
     report, progress = Report(as_json, explain=True), Progress()

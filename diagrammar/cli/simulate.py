@@ -23,11 +23,11 @@ def command(file: Path, run: str, output: str) -> None:
         diagrammar simulate examples/circuits.diag "eye, u = 2, steps = 100" -o run.csv
         diagrammar simulate examples/systems.diag "behaviour(fruit, steps = 10)"
     """
-    from diagrammar.document.dynamics.behaviour import Timed
     from diagrammar.document.imports import declare_file
-    from diagrammar.document.scope import Scope
     from diagrammar.document.session import ask
+    from diagrammar.elaboration.scope import Scope
     from diagrammar.files import write_output
+    from diagrammar.topics.dynamics.behaviour import Timed
 
     scope = Scope()
     declare_file(file, scope)

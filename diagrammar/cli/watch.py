@@ -19,7 +19,7 @@ import click
 def command(file: Path, port: int, slides: bool, instructor: bool, launch: bool) -> None:
     """Serve a Markdown or .diag file as a page that updates on each save. Stop with Ctrl-C."""
     from diagrammar.cli.report import Report
-    from diagrammar.teaching.editors.preview import Preview
+    from diagrammar.editors.preview import Preview
 
     with Preview(file, port, instructor, slides) as preview, suppress(KeyboardInterrupt):
         click.echo(f"Watching {file} at {preview.address}")

@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 
 from diagrammar import limits
-from diagrammar.document import catalogue
-from diagrammar.document.context import Context
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration import catalogue
+from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, LimitError, Source, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.grammar import syntax

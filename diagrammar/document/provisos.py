@@ -10,13 +10,13 @@ import sympy
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
 from diagrammar.grammar import syntax
+from diagrammar.numbers.domains import Defined, may_be_infinite
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.poles import power_guard
+from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.values import is_constant
 from diagrammar.prover.numbers.cases import is_continuous, negation
 from diagrammar.prover.numbers.compare import brief
-from diagrammar.semantics.scalars.domains import Defined, may_be_infinite
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.poles import power_guard
-from diagrammar.semantics.scalars.positivity import possible_signs
-from diagrammar.semantics.scalars.values import is_constant
 
 _LISTED = 6
 

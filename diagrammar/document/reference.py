@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from diagrammar.document import catalogue
+from diagrammar.elaboration import catalogue
 from diagrammar.errors import InputError, did_you_mean
 
 

@@ -56,7 +56,7 @@ class Result:
     def steps(self) -> tuple[Step, ...]:
         """The proof, the counterexample or the working."""
         from diagrammar.document.session import guarded
-        from diagrammar.document.values import explain
+        from diagrammar.elaboration.values import explain
         from diagrammar.limits import OutOfWork
 
         def attempt(steps: Callable[[], Iterable[Step]], what: str) -> list[Step]:

@@ -12,10 +12,10 @@ from pathlib import Path
 from diagrammar import limits
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, tex_text
-from diagrammar.document import catalogue, values
-from diagrammar.document.context import Context, Partial
 from diagrammar.document.results import Result, Status
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration import catalogue, values
+from diagrammar.elaboration.context import Context, Partial
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import (
     CertificateError,
     InputError,
@@ -49,7 +49,7 @@ def run_file(
         return
     scope.files.append(path)
     if path.suffix.lower() == ".chyp":
-        from diagrammar.document.chyp.run import results
+        from diagrammar.formats.chyp.run import results
 
         yield from results(source, scope)
     elif path.suffix.lower() == ".bif":
@@ -161,7 +161,7 @@ def _request(ctx: Context, statement: syntax.Request) -> Result | None:
         run_import(ctx, statement)
         return None
     if keyword == "draw":
-        from diagrammar.document.figures.figure import figure_of
+        from diagrammar.topics.figures.figure import figure_of
 
         figure = figure_of(ctx, statement.subject)
         shown = Display("a figure", tex_text("a figure"))
@@ -211,7 +211,7 @@ def _verdict(ctx: Context, claim: syntax.Expr) -> tuple[Context, Verdict]:
     try:
         return ctx, ctx.claim(claim)
     except NoValue as cause:
-        from diagrammar.document.kernels.generic import with_generic_tables
+        from diagrammar.topics.kernels.generic import with_generic_tables
 
         if generic := with_generic_tables(ctx, claim):
             return _verdict(generic, claim)

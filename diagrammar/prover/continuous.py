@@ -20,6 +20,7 @@ from diagrammar.display import Step
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.prover.continuous_matching import same_formulas
 from diagrammar.prover.equations.problems import Conditions
 from diagrammar.prover.numbers.compare import Comparison, brief, compare
@@ -46,7 +47,6 @@ from diagrammar.semantics.continuous.points import sample_points, special_points
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
 from diagrammar.semantics.finite.table import points
-from diagrammar.semantics.scalars.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
 
 SECONDS = 15.0

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box
+from diagrammar.numbers.parameters import range_of
 from diagrammar.semantics.continuous.laws import is_arbitrary
 from diagrammar.semantics.continuous.matrices import entries
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.variables import Expr, Variable
-from diagrammar.semantics.scalars.parameters import range_of
 
 
 def paired_boxes(left: Plan, right: Plan) -> list[tuple[Box, Box]] | None:

@@ -12,6 +12,7 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
+from diagrammar.numbers.values import decimal_text
 from diagrammar.prover.convex.programs import program_of
 from diagrammar.prover.convex.shapes import shadow
 from diagrammar.render import labels
@@ -40,7 +41,6 @@ from diagrammar.render.scene import (
 from diagrammar.semantics.convex import regions
 from diagrammar.semantics.convex.domains import Domain, Domains
 from diagrammar.semantics.convex.regions import Region
-from diagrammar.semantics.scalars.values import decimal_text
 
 _SIDE = 105.0
 _AXES = {

@@ -18,15 +18,15 @@ from flint import arb, arb_mat, ctx
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.enclosures import Enclosed, ball_of
+from diagrammar.numbers.functions import exponential
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.logarithms import LogSum
+from diagrammar.numbers.normal_form import is_zero
+from diagrammar.numbers.operations import add, divide, logarithm, multiply
+from diagrammar.numbers.polynomials import collected, factored
+from diagrammar.numbers.values import from_sympy, is_constant, to_sympy
 from diagrammar.semantics.divergences import KL, TWO, ZERO, between, if_nonzero, plogp
-from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
-from diagrammar.semantics.scalars.functions import exponential
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.logarithms import LogSum
-from diagrammar.semantics.scalars.normal_form import is_zero
-from diagrammar.semantics.scalars.operations import add, divide, logarithm, multiply
-from diagrammar.semantics.scalars.polynomials import collected, factored
-from diagrammar.semantics.scalars.values import from_sympy, is_constant, to_sympy
 
 Rows = Sequence[Sequence[Scalar]]
 

@@ -20,6 +20,19 @@ from flint import arb, arb_mat, ctx, fmpq
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.numbers.enclosures import Enclosed, ball_of, exact
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.normal_form import is_zero, simplified
+from diagrammar.numbers.operations import (
+    HALF,
+    add,
+    divide,
+    maximum,
+    multiply,
+    power,
+)
+from diagrammar.numbers.polynomials import rational
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.correlation import squared_correlation
 from diagrammar.semantics.divergences import (
     CHI2,
@@ -32,19 +45,6 @@ from diagrammar.semantics.divergences import (
     between,
     if_nonzero,
 )
-from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of, exact
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.normal_form import is_zero, simplified
-from diagrammar.semantics.scalars.operations import (
-    HALF,
-    add,
-    divide,
-    maximum,
-    multiply,
-    power,
-)
-from diagrammar.semantics.scalars.polynomials import rational
-from diagrammar.semantics.scalars.values import from_sympy, to_sympy
 
 Rows = Sequence[Sequence[Scalar]]
 

@@ -14,11 +14,10 @@ from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.semantics.divergences import ONE, ZERO, if_nonzero
-from diagrammar.semantics.scalars.domains import condition
-from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
-from diagrammar.semantics.scalars.normal_form import simplified
-from diagrammar.semantics.scalars.operations import (
+from diagrammar.numbers.domains import condition
+from diagrammar.numbers.enclosures import Enclosed, ball_of
+from diagrammar.numbers.normal_form import simplified
+from diagrammar.numbers.operations import (
     HALF,
     add,
     divide,
@@ -26,8 +25,9 @@ from diagrammar.semantics.scalars.operations import (
     multiply,
     power,
 )
-from diagrammar.semantics.scalars.polynomials import Field, rational
-from diagrammar.semantics.scalars.values import from_sympy, is_constant, to_sympy
+from diagrammar.numbers.polynomials import Field, rational
+from diagrammar.numbers.values import from_sympy, is_constant, to_sympy
+from diagrammar.semantics.divergences import ONE, ZERO, if_nonzero
 
 CORRELATED_VALUES = 300
 EXACT_CORRELATION = 8

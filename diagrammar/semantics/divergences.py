@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.display import Display, tex_text
-from diagrammar.semantics.scalars.logarithms import LogSum
-from diagrammar.semantics.scalars.operations import (
+from diagrammar.numbers.logarithms import LogSum
+from diagrammar.numbers.operations import (
     HALF,
     NUMBER_BITS,
     SIGNS,
@@ -29,7 +29,7 @@ from diagrammar.semantics.scalars.operations import (
     power,
     sign,
 )
-from diagrammar.semantics.scalars.values import (
+from diagrammar.numbers.values import (
     Undefined,
     display,
     from_sympy,
@@ -95,7 +95,7 @@ def between(divergence: Divergence, masses: Masses, dominated: bool = False) -> 
     """D(p || q). `dominated` promises that p is 0 wherever q is."""
     value = _between(divergence, masses, dominated)
     for order in divergence.special_orders:
-        from diagrammar.semantics.scalars.domains import choose, condition
+        from diagrammar.numbers.domains import choose, condition
 
         there = _between(renyi(order), masses, dominated)
         value = choose(condition(divergence.order, "!=", order), value, there)
@@ -156,14 +156,14 @@ def _term(divergence: Divergence, p: Scalar, q: Scalar, dominated: bool = False)
         return product() if q != 0 else ZERO
     singular = _unbounded(p, dominated)
     if not _settled(alpha, ">=", ONE):
-        from diagrammar.semantics.scalars.domains import choose, condition
+        from diagrammar.numbers.domains import choose, condition
 
         singular = choose(condition(alpha, ">", ONE), singular, ZERO)
     return if_nonzero(q, product, singular)
 
 
 def _perspective(generator: Generator, p: Scalar, q: Scalar, dominated: bool) -> Scalar:
-    from diagrammar.semantics.scalars.substitution import substitute
+    from diagrammar.numbers.substitution import substitute
 
     def usual() -> Scalar:
         return multiply([q, substitute(generator.formula, {generator.variable: divide(p, q)})])
@@ -183,7 +183,7 @@ def _perspective(generator: Generator, p: Scalar, q: Scalar, dominated: bool) ->
 def _scaled(mass: Scalar, rate: Scalar, positive: bool = False) -> Scalar:
     """mass · rate, with 0 · ∞ = 0. A rate that is infinite at some parameters is by cases."""
     if not is_constant(rate) and rate.has(infinity()):
-        from diagrammar.semantics.scalars.domains import choose
+        from diagrammar.numbers.domains import choose
 
         (first, test), (other, _) = rate.args
         return choose(test, *(_scaled(mass, from_sympy(x), positive) for x in (first, other)))
@@ -200,7 +200,7 @@ def _unbounded(p: Scalar, dominated: bool) -> Scalar:
 def if_nonzero(mass: Scalar, usual: Callable[[], Scalar], otherwise: Scalar) -> Scalar:
     if is_constant(mass):
         return usual() if sign(mass) else otherwise
-    from diagrammar.semantics.scalars.domains import choose, condition
+    from diagrammar.numbers.domains import choose, condition
 
     test = condition(mass, "!=", ZERO)
     return otherwise if test is False else choose(test, usual(), otherwise)
@@ -210,7 +210,7 @@ def _settled(left: Scalar, operator: str, right: Fraction) -> bool:
     """Whether the comparison is seen to hold throughout the parameters' ranges."""
     if isinstance(left, Fraction):
         return sign(left - right) in SIGNS[operator]
-    from diagrammar.semantics.scalars.domains import condition
+    from diagrammar.numbers.domains import condition
 
     return condition(left, operator, right) is True
 
@@ -249,8 +249,8 @@ def _needs_enclosure(divergence: Divergence, ratios: Iterable[Fraction]) -> bool
 def _enclosed_sum(divergence: Divergence, by_ratio: dict[Fraction, Fraction]) -> Scalar:
     from flint import arb, ctx
 
-    from diagrammar.semantics.scalars.enclosures import Enclosed, ball_of
-    from diagrammar.semantics.scalars.intervals import enclose
+    from diagrammar.numbers.enclosures import Enclosed, ball_of
+    from diagrammar.numbers.intervals import enclose
 
     @cache
     def exponent(bits: int) -> Any:

@@ -12,13 +12,13 @@ from typing import Any
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError, NoValue
+from diagrammar.numbers.logarithms import LogSum
+from diagrammar.numbers.operations import add, divide, maximum, multiply
+from diagrammar.numbers.values import display, infinity
 from diagrammar.semantics.divergences import KL, ONE, ZERO, Divergence, between, if_nonzero, plogp
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import ARBITRARY, Table
-from diagrammar.semantics.scalars.logarithms import LogSum
-from diagrammar.semantics.scalars.operations import add, divide, maximum, multiply
-from diagrammar.semantics.scalars.values import display, infinity
 
 Outputs = Sequence[int]
 """Positions among a table's output wires."""
@@ -41,7 +41,7 @@ def require_markov(table: Table) -> Table:
 def _is_one(mass: Scalar) -> bool:
     if isinstance(mass, Fraction):
         return mass == 1
-    from diagrammar.semantics.scalars.normal_form import is_zero
+    from diagrammar.numbers.normal_form import is_zero
 
     return is_zero(mass - 1)
 
@@ -118,8 +118,8 @@ def _of_row(kind: Divergence, table: Table, row: int, groups: Sequence[set[int]]
     # The cells that the joint law misses, as one.
     missed = add([ONE, *(-q for _, q in masses)])
     if not isinstance(missed, Fraction):
-        from diagrammar.semantics.scalars.polynomials import factored
-        from diagrammar.semantics.scalars.values import from_sympy
+        from diagrammar.numbers.polynomials import factored
+        from diagrammar.numbers.values import from_sympy
 
         missed = from_sympy(factored(missed))
     return between(kind, [*masses, (ZERO, missed)], dominated=True)

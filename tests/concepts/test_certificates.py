@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 
 from diagrammar.errors import CertificateError
-from diagrammar.prover.trusted import convex
-from diagrammar.prover.trusted.convex import Enclosed, Implied
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.semantics.convex.rows import Row
+from diagrammar.trusted import convex
+from diagrammar.trusted.convex import Enclosed, Implied
 
 
 def proved(banana, inner, outer):

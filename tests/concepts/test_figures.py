@@ -1,8 +1,8 @@
 import pytest
 
 import diagrammar
-from diagrammar.document.figures.figure import figure_of_value
 from diagrammar.render.scene import Disc, Path, Text, bounds
+from diagrammar.topics.figures.figure import figure_of_value
 
 MORE = """
 domain size = {height: [0, 30], width: [-1, 5]}

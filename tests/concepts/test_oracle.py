@@ -12,8 +12,8 @@ from scipy.spatial import ConvexHull
 
 import diagrammar
 from diagrammar.prover.convex import decide, shapes
-from diagrammar.prover.trusted.vertices import vertices
 from diagrammar.semantics.convex.rows import Row
+from diagrammar.trusted.vertices import vertices
 from tests.concepts import polygons
 
 

@@ -12,12 +12,12 @@ from scipy import integrate, stats
 
 import diagrammar
 from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous.pieces import Condition, Piece
 from diagrammar.semantics.continuous.quadrature import keep
 from diagrammar.semantics.continuous.solving import solve
 from diagrammar.semantics.continuous.tails import Tail
 from diagrammar.semantics.continuous.variables import Variable
-from diagrammar.semantics.scalars.intervals import enclose
 
 LAWS = {
     "normal(1, var = 4)": stats.norm(1, 2),

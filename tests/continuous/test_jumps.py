@@ -7,8 +7,8 @@ import pytest
 import sympy
 
 import diagrammar
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.substitution import substitute
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.substitution import substitute
 
 HEAD = "space R = real\ndivergence reverse = fun t. -log(t)\n"
 KINDS = ["kl", "tv", "chi2", "hellinger", "renyi(0)", "renyi(3)", "reverse"]

@@ -13,12 +13,12 @@ from scipy import integrate, special, stats
 
 import diagrammar
 from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf
 from diagrammar.semantics.continuous.partial_moments import by_families
 from diagrammar.semantics.continuous.series import summed
 from diagrammar.semantics.continuous.tails import Tail
 from diagrammar.semantics.continuous.variables import Variable
-from diagrammar.semantics.scalars.intervals import enclose
 
 HEAD = """
 space R = real

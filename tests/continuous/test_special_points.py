@@ -12,13 +12,13 @@ import diagrammar
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.enclosures import exact
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.values import infinite_sign, source_text
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.pieces import Piece
 from diagrammar.semantics.continuous.variables import Variable
-from diagrammar.semantics.scalars.enclosures import exact
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.values import infinite_sign, source_text
 
 HEAD = """
 space R = real

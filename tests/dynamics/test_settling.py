@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError
+from diagrammar.numbers.enclosures import exact
 from diagrammar.semantics.dynamics.orbits import enclosures
-from diagrammar.semantics.scalars.enclosures import exact
 
 FEWER = settings(max_examples=settings.default.max_examples // 3)
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
-from diagrammar.document.context import Context
+from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 
 SPACES = "space A = 0..1\nspace B = 0..2\n"

@@ -18,9 +18,9 @@ from diagrammar.prover.equations.semantic import refutation
 from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.rules import Rule
 from diagrammar.prover.rewriting.steps import find_move
-from diagrammar.prover.trusted.equations import Counterexample, Labelling, check_equal, check_model
-from diagrammar.prover.trusted.evaluation import Interpretation
-from diagrammar.prover.trusted.rewriting import Context, Rewrite, check_rewrite
+from diagrammar.trusted.equations import Counterexample, Labelling, check_equal, check_model
+from diagrammar.trusted.evaluation import Interpretation
+from diagrammar.trusted.rewriting import Context, Rewrite, check_rewrite
 from tests.equations.oracle import BOXES, X, Y, wirings
 
 k, f, t = (Generator(BOXES[index]) for index in (1, 5, 7))

@@ -12,7 +12,7 @@ from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.terms import Wired
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.prover.equations.decide import decide_equal
-from diagrammar.prover.trusted.evaluation import distribution
+from diagrammar.trusted.evaluation import distribution
 from diagrammar.verdict import Truth
 from tests.equations.oracle import BOXES, X, apply, disguised, matrix, random_tables, wirings
 

@@ -296,7 +296,7 @@ def test_a_name_that_a_spreadsheet_would_rewrite_stays_text():
 FAULTY_JUDGE = """
 import os, re
 from diagrammar.teaching.marking import judge
-from diagrammar.document.exercises.questions import Number
+from diagrammar.topics.exercises.questions import Number
 usual = Number._judge
 def faulty(self, answer, derivations):
     if answer.text == "111": re.match("(a*)*b", "a" * 99)  # Holds the interpreter's lock.

@@ -6,9 +6,9 @@ from itertools import groupby
 import pytest
 
 import diagrammar
-from diagrammar.document.figures import numbers
 from diagrammar.render import labels
 from diagrammar.render.plots import line_plot
+from diagrammar.topics.figures import numbers
 
 PRELUDE = """
 param a in [0, 1]

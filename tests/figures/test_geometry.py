@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import diagrammar
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.terms import Copy, Generator, Parallel, Sequential, Wired
-from diagrammar.document.figures.figure import figure_of_value
 from diagrammar.render.scene import ACCENT, MARKED, Path
+from diagrammar.topics.figures.figure import figure_of_value
 from tests.figures import strategies
 from tests.figures.geometry import Picture, extent
 

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 import diagrammar
 from diagrammar import InputError
 from diagrammar.cli import main
-from diagrammar.document.figures.figure import figure_of_value
 from diagrammar.render import labels
 from diagrammar.render.axes import scale
 from diagrammar.render.graphs import Edge, Vertex, node_link
 from diagrammar.render.plots import Series, line_plot
 from diagrammar.render.scene import PALETTE, Path, bounds
+from diagrammar.topics.figures.figure import figure_of_value
 from tests.figures.geometry import Picture, enters, extent, traced
 
 SOURCE = r"""

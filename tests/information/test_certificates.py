@@ -9,15 +9,15 @@ from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
-from diagrammar.prover.trusted.information import order as laws
-from diagrammar.prover.trusted.information.claims import Form, Information, entropy
-from diagrammar.prover.trusted.information.diagrams import InContext, Product
-from diagrammar.prover.trusted.information.layers import Layer, layered_values
-from diagrammar.prover.trusted.information.replay import Proof, replay
-from diagrammar.prover.trusted.information.separation import Shape
-from diagrammar.prover.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
-from diagrammar.prover.trusted.information.witness import all_hold, exact_values
 from diagrammar.semantics.divergences import CHI2, KL, TV, renyi
+from diagrammar.trusted.information import order as laws
+from diagrammar.trusted.information.claims import Form, Information, entropy
+from diagrammar.trusted.information.diagrams import InContext, Product
+from diagrammar.trusted.information.layers import Layer, layered_values
+from diagrammar.trusted.information.replay import Proof, replay
+from diagrammar.trusted.information.separation import Shape
+from diagrammar.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
+from diagrammar.trusted.information.witness import all_hold, exact_values
 
 X, Y, Z = (frozenset([wire]) for wire in range(3))
 ONE = Fraction(1)

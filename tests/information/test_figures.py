@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar import InputError, Truth
-from diagrammar.prover.trusted.evaluation import Interpretation
+from diagrammar.trusted.evaluation import Interpretation
 
 CONSISTENT = """
 consistent(I(x; y) == 0.8, I(x; z) == 0.3, H(x) == 1) in chain

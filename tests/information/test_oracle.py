@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar import Truth
-from diagrammar.document.information import pursuit
 from diagrammar.prover.information.tuning import tuned
-from diagrammar.prover.trusted.evaluation import Interpretation
-from diagrammar.prover.trusted.information.claims import Condition, Form, Information
-from diagrammar.prover.trusted.information.roots import Root
+from diagrammar.topics.information import pursuit
+from diagrammar.trusted.evaluation import Interpretation
+from diagrammar.trusted.information.claims import Condition, Form, Information
+from diagrammar.trusted.information.roots import Root
 
 DECLARED = {"Bit": 2, "One": 1}
 KINDS = ["kernel"] * 5 + ["function"] * 2 + ["partial kernel"]

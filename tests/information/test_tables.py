@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar import Truth
-from diagrammar.document.information import channels
 from diagrammar.limits import Budget
 from diagrammar.prover.information.problems import approximate
-from diagrammar.prover.trusted.evaluation import Interpretation
-from diagrammar.prover.trusted.information.claims import measures_of
-from diagrammar.prover.trusted.information.separation import Shape
-from diagrammar.prover.trusted.information.witness import exact_values, value_of
+from diagrammar.topics.information import channels
+from diagrammar.trusted.evaluation import Interpretation
+from diagrammar.trusted.information.claims import measures_of
+from diagrammar.trusted.information.separation import Shape
+from diagrammar.trusted.information.witness import exact_values, value_of
 
 MODELS = """
 space Y

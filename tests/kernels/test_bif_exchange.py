@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
-from diagrammar.document.kernels.bif import read_bif
-from diagrammar.document.kernels.bif_names import value_names, variable_names
 from diagrammar.errors import InputError
 from diagrammar.files import source_of
+from diagrammar.formats.bif import read_bif
+from diagrammar.topics.kernels.bif_names import value_names, variable_names
 
 GARDEN = Path(__file__).parents[2] / "examples" / "garden.bif"
 WORDS = """

@@ -14,6 +14,8 @@ from diagrammar.diagrams.spaces import FiniteSpace, Interval
 from diagrammar.diagrams.terms import Copy, Generator, Identity
 from diagrammar.diagrams.wiring import Node, WiringBuilder
 from diagrammar.errors import InputError
+from diagrammar.numbers.parameters import parameter
+from diagrammar.numbers.substitution import substitute
 from diagrammar.semantics.finite import chains, factors, junction
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.functor import kernel_of, marginal
@@ -22,8 +24,6 @@ from diagrammar.semantics.finite.interventions import intervene
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.sampling import sample
 from diagrammar.semantics.finite.table import Table, size
-from diagrammar.semantics.scalars.parameters import parameter
-from diagrammar.semantics.scalars.substitution import substitute
 
 SPACES = [FiniteSpace(f"S{n}", tuple(map(str, range(n)))) for n in (2, 3, 1)]
 A = parameter("a", Interval(Fraction(0), Fraction(1), True, True))

@@ -11,10 +11,10 @@ from click.testing import CliRunner
 
 import diagrammar
 from diagrammar.cli import main
-from diagrammar.document.kernels.bif import read_bif
-from diagrammar.document.kernels.bif_writer import bif_text
 from diagrammar.errors import InputError
 from diagrammar.files import source_of
+from diagrammar.formats.bif import read_bif
+from diagrammar.formats.bif_writer import bif_text
 from diagrammar.semantics.finite.functor import kernel_of
 
 GARDEN = Path(__file__).resolve().parents[2] / "examples" / "garden.bif"

@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.document import session
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, Source
+from diagrammar.numbers.parameters import ranges_of
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import display
 from diagrammar.semantics.finite import choices
 from diagrammar.semantics.finite.functor import kernel_of
-from diagrammar.semantics.scalars.parameters import ranges_of
-from diagrammar.semantics.scalars.substitution import substitute
-from diagrammar.semantics.scalars.values import display
 
 HALF = Fraction(1, 2)
 CHANCES = {

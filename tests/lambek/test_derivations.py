@@ -18,7 +18,7 @@ from diagrammar.lambek.lattice import Lattice
 from diagrammar.lambek.proofs import Proof, Rule, axiom, infer
 from diagrammar.lambek.types import Atom, Calculus, Over
 from diagrammar.prover.sequents.written import Mistake, check_derivation
-from diagrammar.prover.trusted.sequents import replay
+from diagrammar.trusted.sequents import replay
 from tests.lambek import oracle
 
 calculi = pytest.mark.parametrize("calculus", list(Calculus))

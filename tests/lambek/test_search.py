@@ -15,7 +15,7 @@ from diagrammar.lambek.chart import Chart
 from diagrammar.lambek.lattice import Edge, Entry, Lattice
 from diagrammar.lambek.types import Atom, Calculus, Over, replace_atoms
 from diagrammar.limits import Budget
-from diagrammar.prover.trusted.sequents import replay
+from diagrammar.trusted.sequents import replay
 from diagrammar.verdict import Truth
 from tests.lambek import oracle
 

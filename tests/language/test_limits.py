@@ -12,8 +12,8 @@ import sympy
 import z3
 
 from diagrammar import limits
+from diagrammar.numbers.parameters import range_of
 from diagrammar.prover.numbers import real_algebra
-from diagrammar.semantics.scalars.parameters import range_of
 
 own_clocks = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a thread's clock")
 

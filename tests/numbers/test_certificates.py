@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import CertificateError
+from diagrammar.numbers.parameters import parameter
 from diagrammar.prover.numbers.factoring import prove_positive
-from diagrammar.prover.trusted.numbers import Factor, Positivity, check_positivity
-from diagrammar.semantics.scalars.parameters import parameter
+from diagrammar.trusted.numbers import Factor, Positivity, check_positivity
 
 a = parameter("a", Interval(Fraction(0), Fraction(1), True, True))
 x = parameter("x", Interval())

@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.capacity import capacity
 from diagrammar.semantics.contraction import contraction, contraction_at
 from diagrammar.semantics.divergences import CHI2, KL, TV
-from diagrammar.semantics.scalars.intervals import enclose
 
 DOC = diagrammar.loads("""
 space Bit = {0, 1}

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError
-from diagrammar.semantics.scalars.substitution import limit
-from diagrammar.semantics.scalars.values import Undefined
+from diagrammar.numbers.substitution import limit
+from diagrammar.numbers.values import Undefined
 from diagrammar.verdict import Basis, Truth
 
 DOC = diagrammar.loads("""

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.parameters import parameter
 from diagrammar.prover.numbers.compare import compare
-from diagrammar.semantics.scalars.parameters import parameter
 
 DECLARED = """
 param a, b in [0, 1]

@@ -7,9 +7,9 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagrammar.semantics.scalars.enclosures import LongSum
-from diagrammar.semantics.scalars.logarithms import LogSum, coprime_basis, remove_factor
-from diagrammar.semantics.scalars.operations import order
+from diagrammar.numbers.enclosures import LongSum
+from diagrammar.numbers.logarithms import LogSum, coprime_basis, remove_factor
+from diagrammar.numbers.operations import order
 
 smooth = st.lists(st.sampled_from([2, 3, 5, 7, 11, 2**61 - 1]), max_size=6).map(prod)
 terms = st.lists(st.tuples(st.integers(-3, 3), st.builds(Fraction, smooth, smooth)), max_size=6)

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import display, infinite_sign
 from diagrammar.prover.numbers import convexity
-from diagrammar.semantics.scalars.substitution import substitute
-from diagrammar.semantics.scalars.values import display, infinite_sign
 from diagrammar.verdict import Truth
 
 MODELS = """

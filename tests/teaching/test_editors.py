@@ -14,11 +14,11 @@ from pygls.lsp.client import LanguageClient
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Token
 
-from diagrammar.document import catalogue
+from diagrammar.editors.notebook import Cells
+from diagrammar.elaboration import catalogue
 from diagrammar.files import source_of
 from diagrammar.grammar.formatter import formatted
 from diagrammar.grammar.tokens import statements, tokens
-from diagrammar.teaching.notebook import Cells
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = [path.read_text() for path in sorted((ROOT / "examples").glob("*.diag"))]

@@ -16,11 +16,11 @@ from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.prover.convex.printing import Names
 from diagrammar.prover.convex.programs import Program, blocks, program_of, solve
 from diagrammar.prover.convex.shapes import shadow
-from diagrammar.prover.trusted import convex as trusted
-from diagrammar.prover.trusted.convex import Enclosed, Implied, Multipliers, Outside
-from diagrammar.prover.trusted.vertices import vertices
 from diagrammar.semantics.convex.regions import Region, singleton
 from diagrammar.semantics.convex.rows import Point, Row, variables_of
+from diagrammar.trusted import convex as trusted
+from diagrammar.trusted.convex import Enclosed, Implied, Multipliers, Outside
+from diagrammar.trusted.vertices import vertices
 from diagrammar.verdict import Basis, Truth, Verdict, all_of
 
 SECONDS = 12

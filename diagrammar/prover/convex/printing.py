@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from diagrammar.display import Step
-from diagrammar.prover.trusted.convex import Assignment, Multipliers, consequence
+from diagrammar.numbers.values import source_text
 from diagrammar.semantics.convex.domains import coordinate_names
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.semantics.convex.rows import Row
-from diagrammar.semantics.scalars.values import source_text
+from diagrammar.trusted.convex import Assignment, Multipliers, consequence
 
 
 class Names:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from diagrammar.errors import CertificateError
 from diagrammar.prover.linear import Constraint, Status, minimise
-from diagrammar.prover.trusted.convex import Assignment, Multipliers
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.semantics.convex.rows import Row, variables_of
 from diagrammar.semantics.groups import connected
+from diagrammar.trusted.convex import Assignment, Multipliers
 
 
 class Answer(NamedTuple):

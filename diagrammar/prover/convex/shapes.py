@@ -17,11 +17,11 @@ from flint import fmpz_mat
 
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.convex.programs import Program, program_of
-from diagrammar.prover.trusted.convex import Assignment, Multipliers
-from diagrammar.prover.trusted.vertices import STEPS, generators
 from diagrammar.semantics.convex.domains import Domains, placed, width
 from diagrammar.semantics.convex.regions import Region, hull
 from diagrammar.semantics.convex.rows import Point, Row, variables_of
+from diagrammar.trusted.convex import Assignment, Multipliers
+from diagrammar.trusted.vertices import STEPS, generators
 
 PROGRAMS = 3_000
 SIMPLICES = 500_000

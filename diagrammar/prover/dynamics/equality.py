@@ -18,6 +18,8 @@ from diagrammar.diagrams.spaces import Interval, RealSpace, product_text
 from diagrammar.diagrams.terms import Wired
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions
 from diagrammar.semantics.continuous.kernel import body_of
@@ -34,8 +36,6 @@ from diagrammar.semantics.dynamics.systems import (
     spaces_of,
 )
 from diagrammar.semantics.finite.table import Table
-from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.values import Undefined, to_sympy
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 PAIRINGS = 120

@@ -16,6 +16,7 @@ from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.values import symbols_of
 from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.laws import Rows, Vector
@@ -27,7 +28,6 @@ from diagrammar.semantics.dynamics.equations import Equations, equations, inner_
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.systems import Port, System, spaces_of
 from diagrammar.semantics.dynamics.tapes import Tape
-from diagrammar.semantics.scalars.values import symbols_of
 from diagrammar.verdict import Truth
 
 _MATCHINGS = 20_000

@@ -8,6 +8,8 @@ from dataclasses import replace
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.enclosures import exact
+from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.equations.problems import Conditions
 from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.semantics.continuous.pieces import Condition
@@ -16,8 +18,6 @@ from diagrammar.semantics.dynamics import settling, uniqueness
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
-from diagrammar.semantics.scalars.enclosures import exact
-from diagrammar.semantics.scalars.values import to_sympy
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 _SYMBOLIC_STATES = 4

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.values import Undefined
 from diagrammar.prover.numbers.compare import Comparison, compare
-from diagrammar.semantics.scalars.values import Undefined
 from diagrammar.verdict import Truth, Verdict, all_of
 
 
@@ -28,8 +28,8 @@ def compare_for_all_choices(
     point = verdict.certificate
     if verdict.truth is not Truth.FALSE or not isinstance(point, dict) or not point:
         return verdict
+    from diagrammar.numbers.substitution import Substitution
     from diagrammar.semantics.finite.choices import clashes
-    from diagrammar.semantics.scalars.substitution import Substitution
 
     clash = next(clashes(point), None)
     if clash is None:

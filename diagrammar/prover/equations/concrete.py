@@ -10,13 +10,13 @@ from itertools import chain, starmap
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
+from diagrammar.numbers.values import Undefined, display
 from diagrammar.prover.equations.problems import Conditions, Problem
 from diagrammar.prover.equations.source import place_text, weights_text
-from diagrammar.prover.trusted.evaluation import Values
 from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Table
-from diagrammar.semantics.scalars.values import Undefined, display
+from diagrammar.trusted.evaluation import Values
 from diagrammar.verdict import Basis, Truth, Verdict, all_of
 
 Entry = tuple[int, int, Scalar, Scalar]

@@ -21,8 +21,8 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.equations.problems import Problem
-from diagrammar.prover.trusted.equations import Counterexample
-from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, distribution
+from diagrammar.trusted.equations import Counterexample
+from diagrammar.trusted.evaluation import Interpretation, Row, Values, distribution
 
 SIZES = (2, 3, 4, 5, 7, 11, 17, 61, 997, 999_983)
 STEPS = 400_000

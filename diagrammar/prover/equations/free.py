@@ -11,7 +11,7 @@ from diagrammar.diagrams.normal_form import NormalForm, normal_form
 from diagrammar.diagrams.printing import block_text
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
-from diagrammar.prover.trusted.equations import Labelling, check_equal, without_points
+from diagrammar.trusted.equations import Labelling, check_equal, without_points
 from diagrammar.verdict import Basis, Truth, Verdict
 
 _NODES_SHOWN = 40

@@ -14,7 +14,7 @@ from typing import Any
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.limits import Budget, time_limit
 from diagrammar.prover.equations.problems import Problem, has_formulas
-from diagrammar.prover.trusted.evaluation import (
+from diagrammar.trusted.evaluation import (
     Interpretation,
     Row,
     Values,

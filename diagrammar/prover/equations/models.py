@@ -16,8 +16,8 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.equations.problems import Problem
-from diagrammar.prover.trusted.equations import Counterexample
-from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, distribution
+from diagrammar.trusted.equations import Counterexample
+from diagrammar.trusted.evaluation import Interpretation, Row, Values, distribution
 
 STEPS = 600_000
 STEPS_A_SIZE = 60_000

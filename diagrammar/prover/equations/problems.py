@@ -15,7 +15,7 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, InputError
-from diagrammar.prover.trusted.evaluation import Interpretation, capacity
+from diagrammar.trusted.evaluation import Interpretation, capacity
 from diagrammar.verdict import Truth, Verdict
 
 Point = dict[Any, Fraction]
@@ -117,8 +117,8 @@ class Problem:
             scalars += [entry for row in rows for entry in table.row(row)]
         if not scalars:
             return [{}]
+        from diagrammar.numbers.parameters import ranges_of
         from diagrammar.semantics.finite.choices import clashes
-        from diagrammar.semantics.scalars.parameters import ranges_of
 
         ranges = ranges_of(scalars)
         for symbol, within in ranges.items():

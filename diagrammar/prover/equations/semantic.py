@@ -19,8 +19,8 @@ from diagrammar.prover.equations.free import free_verdict, one_point_verdict
 from diagrammar.prover.equations.generic import generic_verdict
 from diagrammar.prover.equations.problems import Problem, is_finite
 from diagrammar.prover.equations.source import declarations, place_text, weights_text
-from diagrammar.prover.trusted.equations import Counterexample, check_model, weights
-from diagrammar.prover.trusted.evaluation import Interpretation, capacity
+from diagrammar.trusted.equations import Counterexample, check_model, weights
+from diagrammar.trusted.evaluation import Interpretation, capacity
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 _REASON_LENGTH = 240

@@ -9,8 +9,8 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.grammar.spelling import spell
-from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values
-from diagrammar.semantics.scalars.values import display, source_text
+from diagrammar.numbers.values import display, source_text
+from diagrammar.trusted.evaluation import Interpretation, Row, Values
 
 
 def declarations(model: Interpretation, spaces: Iterable[Space], boxes: Iterable[Box]) -> list[str]:

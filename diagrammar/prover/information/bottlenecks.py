@@ -8,9 +8,9 @@ from __future__ import annotations
 from math import log2
 
 from diagrammar.diagrams.spaces import FiniteSpace
-from diagrammar.prover.trusted.evaluation import needed
-from diagrammar.prover.trusted.information.claims import NONE, Information, Wires
-from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.trusted.evaluation import needed
+from diagrammar.trusted.information.claims import NONE, Information, Wires
+from diagrammar.trusted.information.separation import Shape
 
 
 def bottleneck(shape: Shape, measure: Information) -> Wires:

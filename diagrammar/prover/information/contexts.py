@@ -16,9 +16,9 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.limits import Budget
-from diagrammar.prover.trusted.information.claims import Distance
-from diagrammar.prover.trusted.information.diagrams import Filling, InContext
-from diagrammar.prover.trusted.information.order import is_bounded
+from diagrammar.trusted.information.claims import Distance
+from diagrammar.trusted.information.diagrams import Filling, InContext
+from diagrammar.trusted.information.order import is_bounded
 
 WALK_STEPS = 1_000_000
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from diagrammar.prover.information.problems import OTHERWISE, Problem
 from diagrammar.prover.information.proofs import Effort, Proved, contradiction, prove
-from diagrammar.prover.trusted.information.claims import Condition
+from diagrammar.trusted.information.claims import Condition
 
 if TYPE_CHECKING:
     from diagrammar.prover.information.witnesses import Search, Witness

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.prover.trusted.evaluation import Interpretation, Row, Rows, Values, capacity
+from diagrammar.trusted.evaluation import Interpretation, Row, Rows, Values, capacity
 
 Odds: TypeAlias = Mapping[Values | None, Fraction | int]
 """A row up to a factor. None is the failure of a partial kernel."""

@@ -14,11 +14,11 @@ from typing import Any
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.values import infinite_sign, is_constant
 from diagrammar.prover.information.drafts import Draft, Odds
 from diagrammar.prover.information.problems import Problem, approximate
-from diagrammar.prover.trusted.evaluation import Values, capacity, needed
-from diagrammar.prover.trusted.information.claims import Contrast, Distance, Measure
-from diagrammar.semantics.scalars.values import infinite_sign, is_constant
+from diagrammar.trusted.evaluation import Values, capacity, needed
+from diagrammar.trusted.information.claims import Contrast, Distance, Measure
 
 COUNTS = (2, 4, 16, 64, 1024)
 """Of the values that are passed on. Powers of 4 have rational logarithms and square roots."""

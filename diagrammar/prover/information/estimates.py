@@ -9,9 +9,9 @@ from math import inf, log2, nan, sqrt
 from typing import Any
 
 from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.numbers.values import infinite_sign, nearest_float
 from diagrammar.prover.information.problems import approximate
 from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence, Generator, Masses
-from diagrammar.semantics.scalars.values import infinite_sign, nearest_float
 
 _DUST = 1e-13
 
@@ -47,7 +47,7 @@ def estimate(divergence: Divergence, masses: Masses) -> float:
 
 
 def formula_near(formula: Scalar, point: Mapping[Any, Scalar | float]) -> float:
-    from diagrammar.semantics.scalars.intervals import enclose
+    from diagrammar.numbers.intervals import enclose
 
     ends = {s: Fraction(value) if isinstance(value, float) else value for s, value in point.items()}
     bounds = enclose(formula, 53, {s: Interval(x, x, True, True) for s, x in ends.items()})

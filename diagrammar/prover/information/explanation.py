@@ -18,9 +18,10 @@ from diagrammar.prover.information.notation import (
 )
 from diagrammar.prover.information.problems import COMPUTED, OTHERWISE
 from diagrammar.prover.information.proofs import Proved
-from diagrammar.prover.trusted.information import order as laws
-from diagrammar.prover.trusted.information import shannon
-from diagrammar.prover.trusted.information.claims import (
+from diagrammar.semantics.divergences import TV
+from diagrammar.trusted.information import order as laws
+from diagrammar.trusted.information import shannon
+from diagrammar.trusted.information.claims import (
     Condition,
     Contrast,
     Distance,
@@ -29,9 +30,8 @@ from diagrammar.prover.trusted.information.claims import (
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.information.diagrams import InContext, Product, Triangle
-from diagrammar.prover.trusted.information.order import Fact
-from diagrammar.semantics.divergences import TV
+from diagrammar.trusted.information.diagrams import InContext, Product, Triangle
+from diagrammar.trusted.information.order import Fact
 
 STEPS_SHOWN = 60
 _MERGED = 200

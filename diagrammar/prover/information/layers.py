@@ -21,10 +21,10 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.prover.information.drafts import Draft, Odds, first_value
 from diagrammar.prover.information.problems import approximate
 from diagrammar.prover.linear import Constraint, Status, minimise
-from diagrammar.prover.trusted.evaluation import Values, capacity
-from diagrammar.prover.trusted.information.claims import Condition, Wires
-from diagrammar.prover.trusted.information.layers import Layer, rates
-from diagrammar.prover.trusted.information.replay import coordinates
+from diagrammar.trusted.evaluation import Values, capacity
+from diagrammar.trusted.information.claims import Condition, Wires
+from diagrammar.trusted.information.layers import Layer, rates
+from diagrammar.trusted.information.replay import coordinates
 
 SHARED_LAYERS = 1_200
 LAYER_STEPS = 300_000

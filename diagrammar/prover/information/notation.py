@@ -13,7 +13,9 @@ from diagrammar.diagrams.spaces import FiniteSpace, Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step, tex_text
 from diagrammar.grammar.spelling import spell
-from diagrammar.prover.trusted.information.claims import (
+from diagrammar.numbers.values import decimal_text, display, source_text
+from diagrammar.semantics.divergences import KL, Divergence
+from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
     Contrast,
@@ -24,8 +26,6 @@ from diagrammar.prover.trusted.information.claims import (
     Measure,
     Wires,
 )
-from diagrammar.semantics.divergences import KL, Divergence
-from diagrammar.semantics.scalars.values import decimal_text, display, source_text
 
 LONG_NUMBER = 40
 

@@ -15,7 +15,8 @@ from diagrammar.prover.information.contexts import Contexts
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, Translation, fact_rows, holds, row_of
 from diagrammar.prover.information.twins import Twins
-from diagrammar.prover.trusted.information.claims import (
+from diagrammar.semantics.divergences import TV
+from diagrammar.trusted.information.claims import (
     Condition,
     Contrast,
     Distance,
@@ -24,8 +25,8 @@ from diagrammar.prover.trusted.information.claims import (
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.information.diagrams import Product, Triangle
-from diagrammar.prover.trusted.information.order import (
+from diagrammar.trusted.information.diagrams import Product, Triangle
+from diagrammar.trusted.information.order import (
     AtMostOne,
     ChainRule,
     Fact,
@@ -35,9 +36,8 @@ from diagrammar.prover.trusted.information.order import (
     Weaker,
     is_bounded,
 )
-from diagrammar.prover.trusted.information.replay import lone, tame
-from diagrammar.prover.trusted.information.separation import Shape
-from diagrammar.semantics.divergences import TV
+from diagrammar.trusted.information.replay import lone, tame
+from diagrammar.trusted.information.separation import Shape
 
 MOST_HOLES = 12
 SEVERAL = 8

@@ -10,9 +10,9 @@ from typing import Any
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.limits import OutOfWork
-from diagrammar.prover.trusted.information.claims import Condition, Measure, measures_of
-from diagrammar.prover.trusted.information.separation import Shape
 from diagrammar.semantics.divergences import KL, TV
+from diagrammar.trusted.information.claims import Condition, Measure, measures_of
+from diagrammar.trusted.information.separation import Shape
 
 COMPUTED = -1
 """The figure of a premise that follows from the model's tables."""
@@ -92,11 +92,11 @@ def approximate(scalar: Scalar) -> Fraction:
     """A rational next to a finite scalar, to guide a search. Parameters take a typical value."""
     if isinstance(scalar, Fraction | int):
         return Fraction(scalar)
+    from diagrammar.numbers.enclosures import exact
+    from diagrammar.numbers.intervals import enclose
+    from diagrammar.numbers.parameters import ranges_of
+    from diagrammar.numbers.positivity import rational_hull
     from diagrammar.prover.numbers.points import central
-    from diagrammar.semantics.scalars.enclosures import exact
-    from diagrammar.semantics.scalars.intervals import enclose
-    from diagrammar.semantics.scalars.parameters import ranges_of
-    from diagrammar.semantics.scalars.positivity import rational_hull
 
     typical = {symbol: central(rational_hull(side)) for symbol, side in ranges_of([scalar]).items()}
     bounds = enclose(scalar, _BITS, {s: Interval(x, x, True, True) for s, x in typical.items()})

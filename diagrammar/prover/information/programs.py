@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from diagrammar.errors import CertificateError
 from diagrammar.prover.information.problems import Problem, approximate
-from diagrammar.prover.trusted.information.claims import Condition, Form
-from diagrammar.prover.trusted.information.order import Fact, Nonnegative
-from diagrammar.prover.trusted.information.replay import Proof, tame, two_infinities
-from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.trusted.information.claims import Condition, Form
+from diagrammar.trusted.information.order import Fact, Nonnegative
+from diagrammar.trusted.information.replay import Proof, tame, two_infinities
+from diagrammar.trusted.information.separation import Shape
 
 if TYPE_CHECKING:
     from diagrammar.prover.linear import Linear

@@ -11,27 +11,27 @@ from itertools import islice
 from typing import Any
 
 from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.numbers.values import infinite_sign
 from diagrammar.prover.information import shannon
 from diagrammar.prover.information.bottlenecks import bottleneck
 from diagrammar.prover.information.order import lone_rows, order_path, order_rows
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, premise_rows, solve
 from diagrammar.prover.information.variables import Variables
-from diagrammar.prover.trusted.information.claims import (
+from diagrammar.trusted.information.claims import (
     Condition,
     Form,
     Information,
     is_shannon,
     measures_of,
 )
-from diagrammar.prover.trusted.information.replay import (
+from diagrammar.trusted.information.replay import (
     Bound,
     Proof,
     converges,
     coordinates,
     replay,
 )
-from diagrammar.semantics.scalars.values import infinite_sign
 from diagrammar.verdict import Truth
 
 MOST_VARIABLES = 11

@@ -18,9 +18,9 @@ from diagrammar.limits import Budget
 from diagrammar.prover.information.programs import Row, Steps, fact_rows
 from diagrammar.prover.information.twins import Twins
 from diagrammar.prover.information.variables import Variables, bits_of, expansion, subsets
-from diagrammar.prover.trusted.information.order import Fact, Nonnegative
-from diagrammar.prover.trusted.information.replay import Proof
-from diagrammar.prover.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
+from diagrammar.trusted.information.order import Fact, Nonnegative
+from diagrammar.trusted.information.replay import Proof
+from diagrammar.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
 
 if TYPE_CHECKING:
     from diagrammar.prover.linear import Linear

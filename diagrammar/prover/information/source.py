@@ -16,17 +16,17 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.values import display, source_text
 from diagrammar.prover.equations.source import declarations
 from diagrammar.prover.information.layers import are_few, as_tables, bias
 from diagrammar.prover.information.notation import Notation, Written, joined, number, operator, word
 from diagrammar.prover.information.problems import DEFINED
 from diagrammar.prover.information.witnesses import Witness, wirings_of
-from diagrammar.prover.trusted.evaluation import Interpretation, distribution
-from diagrammar.prover.trusted.information.claims import NONE, Condition, Form, Measure, Wires
-from diagrammar.prover.trusted.information.layers import Layer
-from diagrammar.prover.trusted.information.roots import Root
-from diagrammar.prover.trusted.information.witness import divergence_at, scalar_at
-from diagrammar.semantics.scalars.values import display, source_text
+from diagrammar.trusted.evaluation import Interpretation, distribution
+from diagrammar.trusted.information.claims import NONE, Condition, Form, Measure, Wires
+from diagrammar.trusted.information.layers import Layer
+from diagrammar.trusted.information.roots import Root
+from diagrammar.trusted.information.witness import divergence_at, scalar_at
 
 TABLE_ROWS = 2_000
 

@@ -23,14 +23,14 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.prover.information.problems import budgeted
-from diagrammar.prover.trusted.evaluation import (
+from diagrammar.trusted.evaluation import (
     Interpretation,
     Row,
     Values,
     capacity,
     distribution,
 )
-from diagrammar.prover.trusted.information.claims import (
+from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
     Form,
@@ -38,9 +38,9 @@ from diagrammar.prover.trusted.information.claims import (
     Wires,
     measures_of,
 )
-from diagrammar.prover.trusted.information.layers import Layer
-from diagrammar.prover.trusted.information.replay import coordinates
-from diagrammar.prover.trusted.information.roots import Knob, Root, check_root
+from diagrammar.trusted.information.layers import Layer
+from diagrammar.trusted.information.replay import coordinates
+from diagrammar.trusted.information.roots import Knob, Root, check_root
 
 ATTEMPTS = 12
 STEPS = 100_000

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from diagrammar.diagrams.isomorphism import ancestries
 from diagrammar.prover.information.programs import holds
-from diagrammar.prover.trusted.information.claims import Information, Measure, Wires, entropy
-from diagrammar.prover.trusted.information.order import Fact, Twin
-from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.trusted.information.claims import Information, Measure, Wires, entropy
+from diagrammar.trusted.information.order import Fact, Twin
+from diagrammar.trusted.information.separation import Shape
 
 
 class Twins:

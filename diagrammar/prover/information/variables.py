@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.prover.information.programs import Row, combination
-from diagrammar.prover.trusted.evaluation import needed
-from diagrammar.prover.trusted.information.claims import NONE, Form, Information, Wires
-from diagrammar.prover.trusted.information.order import Nonnegative, Vanishes
-from diagrammar.prover.trusted.information.replay import coordinates, tame
-from diagrammar.prover.trusted.information.separation import Shape
+from diagrammar.trusted.evaluation import needed
+from diagrammar.trusted.information.claims import NONE, Form, Information, Wires
+from diagrammar.trusted.information.order import Nonnegative, Vanishes
+from diagrammar.trusted.information.replay import coordinates, tame
+from diagrammar.trusted.information.separation import Shape
 
 
 class Variables:

@@ -20,12 +20,15 @@ from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.operations import SIGNS
+from diagrammar.numbers.values import Undefined, infinite_sign, is_constant
 from diagrammar.prover.information import drafts, erasures, layers
 from diagrammar.prover.information.drafts import Draft
 from diagrammar.prover.information.estimates import estimate, formula_near, near
 from diagrammar.prover.information.problems import Problem, budgeted
-from diagrammar.prover.trusted.evaluation import Interpretation, Row, Values, capacity
-from diagrammar.prover.trusted.information.claims import (
+from diagrammar.semantics.finite.table import Table
+from diagrammar.trusted.evaluation import Interpretation, Row, Values, capacity
+from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
     Distance,
@@ -33,8 +36,8 @@ from diagrammar.prover.trusted.information.claims import (
     Measure,
     is_shannon,
 )
-from diagrammar.prover.trusted.information.layers import Layer, is_free, layered_values
-from diagrammar.prover.trusted.information.witness import (
+from diagrammar.trusted.information.layers import Layer, is_free, layered_values
+from diagrammar.trusted.information.witness import (
     Laws,
     all_hold,
     divergence_at,
@@ -42,12 +45,9 @@ from diagrammar.prover.trusted.information.witness import (
     inputs_of,
     scalar_at,
 )
-from diagrammar.semantics.finite.table import Table
-from diagrammar.semantics.scalars.operations import SIGNS
-from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant
 
 if TYPE_CHECKING:
-    from diagrammar.prover.trusted.information.roots import Root
+    from diagrammar.trusted.information.roots import Root
 
 GLANCE = 60
 """Candidates in the first, quick look. The later searches try 10 and 100 times as many."""
@@ -134,8 +134,8 @@ class Search:
         symbols = (self.parameters | _symbols(constants)) - self.problem.stand_ins.keys()
         if not symbols:
             return [{}]
+        from diagrammar.numbers.parameters import ranges_of
         from diagrammar.prover.numbers.points import samples
-        from diagrammar.semantics.scalars.parameters import ranges_of
 
         restrictions = [*filter(self.problem.is_restriction, self.problem.premises)]
         allowed = (

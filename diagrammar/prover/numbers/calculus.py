@@ -19,17 +19,17 @@ import sympy
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.bernstein import halves
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.normal_form import opened
+from diagrammar.numbers.operations import SIGNS, sign
+from diagrammar.numbers.parameters import Point, Ranges, by_name
+from diagrammar.numbers.polynomials import Field, TooLarge, collected, factored
+from diagrammar.numbers.positivity import possible_signs, rational_hull, signs_between
+from diagrammar.numbers.sizes import size
+from diagrammar.numbers.substitution import limit, substitute
+from diagrammar.numbers.values import Undefined, infinite_sign, is_constant, to_sympy
 from diagrammar.prover.numbers.points import central
-from diagrammar.semantics.scalars.bernstein import halves
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.normal_form import opened
-from diagrammar.semantics.scalars.operations import SIGNS, sign
-from diagrammar.semantics.scalars.parameters import Point, Ranges, by_name
-from diagrammar.semantics.scalars.polynomials import Field, TooLarge, collected, factored
-from diagrammar.semantics.scalars.positivity import possible_signs, rational_hull, signs_between
-from diagrammar.semantics.scalars.sizes import size
-from diagrammar.semantics.scalars.substitution import limit, substitute
-from diagrammar.semantics.scalars.values import Undefined, infinite_sign, is_constant, to_sympy
 
 NODE_VISITS = 1_500_000
 DERIVATIVES = 4

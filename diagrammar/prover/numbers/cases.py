@@ -15,15 +15,15 @@ from typing import Any
 import sympy
 
 from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.numbers.domains import Defined
+from diagrammar.numbers.operations import order
+from diagrammar.numbers.parameters import Point, by_name, parameter, range_of, ranges_of
+from diagrammar.numbers.polynomials import Field, factors
+from diagrammar.numbers.positivity import possible_signs, rational_hull
+from diagrammar.numbers.substitution import Substitution
+from diagrammar.numbers.values import Undefined, from_sympy, infinite_sign, to_sympy
 from diagrammar.prover.numbers.calculus import interior
 from diagrammar.prover.numbers.points import central, contains
-from diagrammar.semantics.scalars.domains import Defined
-from diagrammar.semantics.scalars.operations import order
-from diagrammar.semantics.scalars.parameters import Point, by_name, parameter, range_of, ranges_of
-from diagrammar.semantics.scalars.polynomials import Field, factors
-from diagrammar.semantics.scalars.positivity import possible_signs, rational_hull
-from diagrammar.semantics.scalars.substitution import Substitution
-from diagrammar.semantics.scalars.values import Undefined, from_sympy, infinite_sign, to_sympy
 
 _WHOLE_NUMBERS = 1_000
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}

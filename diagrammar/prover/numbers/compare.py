@@ -13,8 +13,8 @@ from typing import TypeAlias
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Step
 from diagrammar.errors import NoValue
-from diagrammar.semantics.scalars.operations import SIGNS, absolute, add, order
-from diagrammar.semantics.scalars.values import (
+from diagrammar.numbers.operations import SIGNS, absolute, add, order
+from diagrammar.numbers.values import (
     decimal_text,
     display,
     from_sympy,
@@ -69,7 +69,7 @@ def _with_tolerance(
             return [(left, operator, right)]
         gap = absolute(add([left, -right]))
         if not is_constant(left) or not is_constant(right):
-            from diagrammar.semantics.scalars.domains import choose, condition, may_be_infinite
+            from diagrammar.numbers.domains import choose, condition, may_be_infinite
 
             if may_be_infinite(left) and may_be_infinite(right):
                 gap = choose(condition(left, "!=", right), gap, Fraction(0))
@@ -104,8 +104,8 @@ def basis_of(left: Scalar, right: Scalar) -> Basis:
     rational = isinstance(left, Fraction) and isinstance(right, Fraction)
     if rational or infinite_sign(left) or infinite_sign(right):
         return Basis.EXACT_ARITHMETIC
-    from diagrammar.semantics.scalars.constants import decide_sign
-    from diagrammar.semantics.scalars.values import to_sympy
+    from diagrammar.numbers.constants import decide_sign
+    from diagrammar.numbers.values import to_sympy
 
     return decide_sign(to_sympy(left) - to_sympy(right))[1]
 

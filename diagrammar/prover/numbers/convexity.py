@@ -16,16 +16,16 @@ import sympy
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.asymptotics import limit_by_cases
+from diagrammar.numbers.derivatives import KINKS, derivative
+from diagrammar.numbers.operations import HALF, add, multiply
+from diagrammar.numbers.parameters import parameter, range_of, ranges_of
+from diagrammar.numbers.polynomials import Field, collected
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import display, from_sympy, to_sympy
 from diagrammar.prover.numbers.compare import Comparison, compare
 from diagrammar.prover.numbers.points import refutes, samples
 from diagrammar.semantics.divergences import Generator
-from diagrammar.semantics.scalars.asymptotics import limit_by_cases
-from diagrammar.semantics.scalars.derivatives import KINKS, derivative
-from diagrammar.semantics.scalars.operations import HALF, add, multiply
-from diagrammar.semantics.scalars.parameters import parameter, range_of, ranges_of
-from diagrammar.semantics.scalars.polynomials import Field, collected
-from diagrammar.semantics.scalars.substitution import substitute
-from diagrammar.semantics.scalars.values import display, from_sympy, to_sympy
 from diagrammar.verdict import Truth, Verdict
 
 POSITIVE = Interval(Fraction(0), None)

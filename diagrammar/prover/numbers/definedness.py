@@ -13,12 +13,12 @@ from fractions import Fraction
 import sympy
 
 from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.domains import Defined
+from diagrammar.numbers.poles import guards_of, power_guard
+from diagrammar.numbers.polynomials import Field, TooLarge, factors
+from diagrammar.numbers.substitution import Substitution
+from diagrammar.numbers.values import is_constant, to_sympy
 from diagrammar.prover.numbers.compare import Comparison
-from diagrammar.semantics.scalars.domains import Defined
-from diagrammar.semantics.scalars.poles import guards_of, power_guard
-from diagrammar.semantics.scalars.polynomials import Field, TooLarge, factors
-from diagrammar.semantics.scalars.substitution import Substitution
-from diagrammar.semantics.scalars.values import is_constant, to_sympy
 
 Prove = Callable[[Comparison, Sequence[Comparison]], bool]
 

@@ -7,11 +7,11 @@ from fractions import Fraction
 from typing import Any
 
 from diagrammar.display import Step
+from diagrammar.numbers.bernstein import subdivide
+from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.polynomials import Field, factors
 from diagrammar.prover.numbers.compare import comparison_step
-from diagrammar.prover.trusted.numbers import Factor, Positivity, check_positivity
-from diagrammar.semantics.scalars.bernstein import subdivide
-from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.polynomials import Field, factors
+from diagrammar.trusted.numbers import Factor, Positivity, check_positivity
 
 CELLS = 200
 

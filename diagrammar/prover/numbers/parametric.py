@@ -19,6 +19,21 @@ import sympy
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget, OutOfWork, time_limit
+from diagrammar.numbers.constants import simplifies_to_zero
+from diagrammar.numbers.normal_form import is_zero, opened
+from diagrammar.numbers.operations import SIGNS, order
+from diagrammar.numbers.parameters import Point, ranges_of
+from diagrammar.numbers.poles import guards_of
+from diagrammar.numbers.polynomials import TooLarge, collected
+from diagrammar.numbers.positivity import possible_signs, signs_between
+from diagrammar.numbers.sizes import size
+from diagrammar.numbers.values import (
+    Undefined,
+    infinite_sign,
+    is_constant,
+    symbols_of,
+    to_sympy,
+)
 from diagrammar.prover.numbers import cases, factoring
 from diagrammar.prover.numbers.calculus import BranchAndBound, interior
 from diagrammar.prover.numbers.cases import Case, relation, singular_parts
@@ -36,21 +51,6 @@ from diagrammar.prover.numbers.reports import (
     factored_proof,
     point_text,
     proved,
-)
-from diagrammar.semantics.scalars.constants import simplifies_to_zero
-from diagrammar.semantics.scalars.normal_form import is_zero, opened
-from diagrammar.semantics.scalars.operations import SIGNS, order
-from diagrammar.semantics.scalars.parameters import Point, ranges_of
-from diagrammar.semantics.scalars.poles import guards_of
-from diagrammar.semantics.scalars.polynomials import TooLarge, collected
-from diagrammar.semantics.scalars.positivity import possible_signs, signs_between
-from diagrammar.semantics.scalars.sizes import size
-from diagrammar.semantics.scalars.values import (
-    Undefined,
-    infinite_sign,
-    is_constant,
-    symbols_of,
-    to_sympy,
 )
 from diagrammar.verdict import Basis, Verdict, all_of, unknown
 

@@ -11,12 +11,12 @@ from typing import Any
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.operations import SIGNS, order
+from diagrammar.numbers.parameters import Point, Ranges, range_of
+from diagrammar.numbers.positivity import rational_hull
+from diagrammar.numbers.substitution import Substitution
+from diagrammar.numbers.values import Undefined
 from diagrammar.prover.numbers.compare import Comparison
-from diagrammar.semantics.scalars.operations import SIGNS, order
-from diagrammar.semantics.scalars.parameters import Point, Ranges, range_of
-from diagrammar.semantics.scalars.positivity import rational_hull
-from diagrammar.semantics.scalars.substitution import Substitution
-from diagrammar.semantics.scalars.values import Undefined
 
 _GRID = 64
 _EXTREME_DIGITS = (2, 4, 10, 30, 100, 1_000, 10_000)

@@ -16,11 +16,11 @@ import z3
 
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.limits import cancellable_call, ctrl_c_deferred
+from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.polynomials import Field, TooLarge, factors
+from diagrammar.numbers.positivity import range_of_part
+from diagrammar.numbers.values import from_sympy
 from diagrammar.prover.numbers.points import simplest_between
-from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.polynomials import Field, TooLarge, factors
-from diagrammar.semantics.scalars.positivity import range_of_part
-from diagrammar.semantics.scalars.values import from_sympy
 
 STEPS = 2_000_000
 SECONDS = 4.0

@@ -6,19 +6,19 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from diagrammar.display import Step
+from diagrammar.numbers.parameters import Point, range_of
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import (
+    display,
+    is_constant,
+    source_text,
+)
 from diagrammar.prover.numbers import cases, factoring
 from diagrammar.prover.numbers.cases import Case
 from diagrammar.prover.numbers.compare import (
     brief,
     comparison_step,
     sides_text,
-)
-from diagrammar.semantics.scalars.parameters import Point, range_of
-from diagrammar.semantics.scalars.substitution import substitute
-from diagrammar.semantics.scalars.values import (
-    display,
-    is_constant,
-    source_text,
 )
 from diagrammar.verdict import Basis, Truth, Verdict
 

@@ -18,8 +18,8 @@ from diagrammar.diagrams.normal_form import NormalForm, normal_form
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.limits import Budget
-from diagrammar.prover.trusted.evaluation import needed
-from diagrammar.prover.trusted.rewriting import Context
+from diagrammar.trusted.evaluation import needed
+from diagrammar.trusted.rewriting import Context
 
 _ALL_SUBSETS_UP_TO = 8
 

@@ -15,6 +15,7 @@ from diagrammar.display import Step
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import Budget, OutOfWork
+from diagrammar.numbers.values import source_text
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.equations.problems import Claim, Conditions, Problem
@@ -23,8 +24,7 @@ from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.rules import Rule, axioms_of
 from diagrammar.prover.rewriting.search import Chain, find_chain, greedy_chain
 from diagrammar.prover.rewriting.steps import find_move, matching_budget, results
-from diagrammar.prover.trusted.equations import Counterexample
-from diagrammar.semantics.scalars.values import source_text
+from diagrammar.trusted.equations import Counterexample
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 QUICK_STEPS = 30_000

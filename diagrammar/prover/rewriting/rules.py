@@ -9,7 +9,7 @@ from functools import cached_property
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions, is_abstract
 from diagrammar.prover.rewriting.matches import Pattern
-from diagrammar.prover.trusted.evaluation import needed
+from diagrammar.trusted.evaluation import needed
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,8 @@ from diagrammar.limits import Budget
 from diagrammar.prover.equations.free import labelling
 from diagrammar.prover.rewriting.matches import Host, contexts, surplus
 from diagrammar.prover.rewriting.rules import Rule
-from diagrammar.prover.trusted.equations import Labelling
-from diagrammar.prover.trusted.rewriting import Context, Rewrite, check_rewrite
+from diagrammar.trusted.equations import Labelling
+from diagrammar.trusted.rewriting import Context, Rewrite, check_rewrite
 
 STEPS = 1_000_000
 STEPS_A_NODE = 30

@@ -9,7 +9,7 @@ from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.derivations import steps_of
 from diagrammar.lambek.readings import Reading
 from diagrammar.limits import OutOfWork
-from diagrammar.prover.trusted.sequents import replay
+from diagrammar.trusted.sequents import replay
 from diagrammar.verdict import Basis, Truth, Verdict, unknown
 
 

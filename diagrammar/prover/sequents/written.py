@@ -18,7 +18,7 @@ from diagrammar.lambek.proofs import Proof, Rule, axiom, exchange, infer
 from diagrammar.lambek.schemas import SCHEMAS, premises_needed
 from diagrammar.lambek.types import Calculus, Over, Product, Slash, Type, Under
 from diagrammar.limits import Budget
-from diagrammar.prover.trusted.sequents import check_step, replay
+from diagrammar.trusted.sequents import check_step, replay
 from diagrammar.verdict import Basis, Truth, Verdict
 
 DERIVATION_STEPS = 100_000

@@ -10,13 +10,13 @@ from operator import add
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.operations import allow_bits
+from diagrammar.numbers.sizes import size
 from diagrammar.semantics.continuous.kernel import Affine, Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
 from diagrammar.semantics.continuous.matrices import algebra_of, combinations, entries, identity
 from diagrammar.semantics.continuous.variables import ONE, Expr
-from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.operations import allow_bits
-from diagrammar.semantics.scalars.sizes import size
 
 STATIONARY_DIMENSION = 24
 

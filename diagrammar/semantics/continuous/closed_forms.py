@@ -14,6 +14,7 @@ from functools import reduce
 import sympy
 
 from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.polynomials import factored
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import (
     ONE,
@@ -25,7 +26,6 @@ from diagrammar.semantics.continuous.variables import (
     positive,
     signs,
 )
-from diagrammar.semantics.scalars.polynomials import factored
 
 OPENED_TERMS = 400
 

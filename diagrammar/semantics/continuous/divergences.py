@@ -18,6 +18,10 @@ from diagrammar.diagrams.spaces import Scalar, Spaces
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
+from diagrammar.numbers import operations
+from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import from_sympy, source_text, to_sympy
 from diagrammar.semantics.continuous import functor
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
 from diagrammar.semantics.continuous.gaussian_divergences import (
@@ -57,10 +61,6 @@ from diagrammar.semantics.continuous.variables import (
 )
 from diagrammar.semantics.divergences import CHI2, KL, TV, Divergence, between, if_nonzero
 from diagrammar.semantics.finite.table import points
-from diagrammar.semantics.scalars import operations
-from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.substitution import substitute
-from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
 
 CORNER_INPUTS = 8
 LISTED_ATOMS = 1_000

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import sympy
 
 from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.values import from_sympy
 from diagrammar.semantics.continuous import large
 from diagrammar.semantics.continuous.closed_forms import euler_beta
 from diagrammar.semantics.continuous.pieces import Condition, Piece, allow_factorials
 from diagrammar.semantics.continuous.variables import Expr, Variable
-from diagrammar.semantics.scalars.values import from_sympy
 
 _0, _1 = Fraction(0), Fraction(1)
 

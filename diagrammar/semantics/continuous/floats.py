@@ -10,9 +10,9 @@ import numpy as np
 import sympy
 
 from diagrammar.errors import InputError, NoValue
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.variables import Expr
-from diagrammar.semantics.scalars.intervals import enclose
 
 Array: TypeAlias = Any
 

@@ -11,6 +11,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Display, Displayable
 from diagrammar.errors import NoValue
+from diagrammar.numbers.values import from_sympy
 from diagrammar.semantics.continuous import gaussian, measures
 from diagrammar.semantics.continuous.densities import densities, outcome
 from diagrammar.semantics.continuous.gaussian import Posterior
@@ -31,7 +32,6 @@ from diagrammar.semantics.continuous.special import unsolved
 from diagrammar.semantics.continuous.variables import ONE, Expr
 from diagrammar.semantics.finite import table
 from diagrammar.semantics.finite.conditionals import Conditional
-from diagrammar.semantics.scalars.values import from_sympy
 
 _NO_VALUE = "a formula divides by 0 with a probability that is not 0"
 

@@ -14,6 +14,8 @@ import sympy
 
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.errors import InputError
+from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous.kalman import Filtered, Linear, Model, filtered
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector, Version, version
@@ -23,8 +25,6 @@ from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.special import Locus, loci, poles
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates, signs
-from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.values import Undefined, to_sympy
 
 RUNS = 200
 

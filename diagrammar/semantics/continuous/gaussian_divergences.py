@@ -10,6 +10,9 @@ from fractions import Fraction
 import sympy
 
 from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers import operations
+from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.jumps import Suspects
 from diagrammar.semantics.continuous.laws import (
     Normal,
@@ -27,9 +30,6 @@ from diagrammar.semantics.continuous.variables import (
     oo,
 )
 from diagrammar.semantics.divergences import CHI2, HELLINGER, KL, TV, Divergence, between
-from diagrammar.semantics.scalars import operations
-from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.values import from_sympy, to_sympy
 
 BIT = sympy.log(2)
 APART = (Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import sympy
 
+from diagrammar.numbers.positivity import range_of_part
 from diagrammar.semantics.continuous.events import Event, coordinates_read, within
 from diagrammar.semantics.continuous.kernel import affine_form
 from diagrammar.semantics.continuous.laws import (
@@ -22,7 +23,6 @@ from diagrammar.semantics.continuous.matrices import algebra_of, entries
 from diagrammar.semantics.continuous.observing import observe
 from diagrammar.semantics.continuous.pieces import Condition, Piece, narrowed, substituted
 from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable
-from diagrammar.semantics.scalars.positivity import range_of_part
 
 
 def image(law: Law, symbols: Vector, function: Callable[[Vector], Vector]) -> Law:

@@ -14,11 +14,11 @@ import sympy
 from flint import arb, ctx, fmpz
 
 from diagrammar.display import tex_text
+from diagrammar.numbers.enclosures import Enclosed
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.values import display, source_text, to_sympy
 from diagrammar.semantics.continuous.pieces import FACTORIAL
 from diagrammar.semantics.continuous.variables import HALF, ONE, ZERO, Expr, oo, positive
-from diagrammar.semantics.scalars.enclosures import Enclosed
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.values import display, source_text, to_sympy
 
 WRITTEN_TERMS = 100
 """The longest finite sum that is written out as a formula."""

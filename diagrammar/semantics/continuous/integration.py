@@ -15,6 +15,8 @@ import sympy
 
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
+from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.confirming import refuted
 from diagrammar.semantics.continuous.long_forms import by_tails, shortened
@@ -42,8 +44,6 @@ from diagrammar.semantics.continuous.variables import (
     nonnegative,
     oo,
 )
-from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.values import Undefined
 
 COUPLED_TERMS = 200
 DEAD_ENDS = 12

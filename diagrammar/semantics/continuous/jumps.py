@@ -15,6 +15,10 @@ import sympy
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
+from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.polynomials import Field, TooLarge
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import Undefined, from_sympy, source_text, to_sympy
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Piece, substituted
@@ -23,10 +27,6 @@ from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.special import Locus, loci, unsolved
 from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, nonnegative, signs
 from diagrammar.semantics.divergences import Divergence, Generator, renyi
-from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.polynomials import Field, TooLarge
-from diagrammar.semantics.scalars.substitution import substitute
-from diagrammar.semantics.scalars.values import Undefined, from_sympy, source_text, to_sympy
 
 CASES = 200
 SIDES = 16

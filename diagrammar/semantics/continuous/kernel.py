@@ -16,6 +16,7 @@ from diagrammar.diagrams.boxes import Box, Constant
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, Spaces, product_text
 from diagrammar.display import Display
 from diagrammar.errors import InputError, NoValue
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import (
     ARBITRARY,
     Law,
@@ -30,7 +31,6 @@ from diagrammar.semantics.continuous.laws import (
 from diagrammar.semantics.continuous.pieces import substituted
 from diagrammar.semantics.continuous.variables import ZERO, Expr, width
 from diagrammar.semantics.finite.table import FiniteSpaces, Table, index_of, points
-from diagrammar.semantics.scalars.values import to_sympy
 
 
 class Affine(NamedTuple):

@@ -8,10 +8,10 @@ from __future__ import annotations
 import sympy
 from flint import arb
 
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous.incomplete import Certified
 from diagrammar.semantics.continuous.pieces import FACTORIAL
 from diagrammar.semantics.continuous.variables import ZERO, Expr, positive
-from diagrammar.semantics.scalars.intervals import enclose
 
 BITS = 1 << 12
 

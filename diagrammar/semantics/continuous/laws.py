@@ -17,15 +17,15 @@ import sympy
 
 from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar
 from diagrammar.errors import InputError
+from diagrammar.numbers.enclosures import exact
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.values import from_sympy, source_text
 from diagrammar.semantics.continuous.families import Family
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.means import weighted_integral, without_clashes
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, formula_of, substituted
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
-from diagrammar.semantics.scalars.enclosures import exact
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.values import from_sympy, source_text
 
 Values: TypeAlias = Mapping[Expr, Expr]
 Vector: TypeAlias = tuple[Expr, ...]

@@ -12,9 +12,9 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.polynomials import Field, Quotient
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
-from diagrammar.semantics.scalars.polynomials import Field, Quotient
 
 Matrix: TypeAlias = Any
 """`fmpq_mat` or `Polynomials`: both have `+`, `-`, `*` and `transpose`."""

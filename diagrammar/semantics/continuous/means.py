@@ -13,6 +13,7 @@ from dataclasses import replace
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.integration import by_table, integrate, iterated
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells
@@ -21,7 +22,6 @@ from diagrammar.semantics.continuous.simplifying import logarithm
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.special import doubtful, infinities, poles, unsolved
 from diagrammar.semantics.continuous.variables import ONE, Expr, nonnegative, oo, signs
-from diagrammar.semantics.scalars.intervals import enclose
 
 HIGHEST_POWER = 8
 

@@ -18,6 +18,9 @@ from diagrammar.diagrams.spaces import FiniteSpace, Spaces
 from diagrammar.diagrams.wiring import Node
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.enclosures import Enclosed
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.gaussian import Impossible, Posterior
 from diagrammar.semantics.continuous.integration import by_table, eliminate
 from diagrammar.semantics.continuous.kernel import Kernel, finite_among
@@ -53,9 +56,6 @@ from diagrammar.semantics.continuous.variables import (
     width,
 )
 from diagrammar.semantics.finite.table import check_entries, points, size
-from diagrammar.semantics.scalars.enclosures import Enclosed
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.values import Undefined
 
 BRANCH_STEPS = 100_000
 WRITTEN_TERMS = 24

@@ -15,6 +15,7 @@ import sympy
 
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
+from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.integration import bounds_at, membership
 from diagrammar.semantics.continuous.laws import UNKNOWN, Branch
 from diagrammar.semantics.continuous.pieces import Condition, Piece
@@ -29,7 +30,6 @@ from diagrammar.semantics.continuous.variables import (
     positive,
     signs,
 )
-from diagrammar.semantics.scalars.values import Undefined
 
 _STEP = Variable("ε", Interval(Fraction(0), Fraction(1, 2**40)))
 

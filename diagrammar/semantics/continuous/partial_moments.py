@@ -14,13 +14,13 @@ from typing import NamedTuple
 import sympy
 from sympy.functions.combinatorial.numbers import stirling
 
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous import large
 from diagrammar.semantics.continuous.closed_forms import Shape, coefficients, euler_beta, shapes
 from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf, Incomplete, added_up
 from diagrammar.semantics.continuous.pieces import FACTORIAL, allow_factorials
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, nonnegative, oo, positive
-from diagrammar.semantics.scalars.values import to_sympy
 
 DEGREE = 16
 

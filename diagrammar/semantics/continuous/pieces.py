@@ -13,10 +13,10 @@ import sympy
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.values import Undefined, from_sympy, source_text
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, ends, signs
-from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.positivity import possible_signs
-from diagrammar.semantics.scalars.values import Undefined, from_sympy, source_text
 
 CELL_STEPS = 20_000
 ELIMINATION_ROWS = 300

@@ -7,8 +7,8 @@ from random import Random
 
 import sympy
 
+from diagrammar.numbers.parameters import range_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, oo
-from diagrammar.semantics.scalars.parameters import range_of
 
 
 def sample_points(symbols: Iterable[Expr], count: int) -> Iterator[dict[Expr, Expr]]:

@@ -11,6 +11,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
 from diagrammar.display import Display, tex_text
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers import values
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.closed_forms import coefficients, shapes
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
@@ -31,7 +32,6 @@ from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import Expr, ends, positive
 from diagrammar.semantics.finite.table import points
-from diagrammar.semantics.scalars import values
 
 
 def _words(text: str) -> Display:

@@ -17,15 +17,15 @@ import sympy
 from flint import acb, arb, ctx
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.enclosures import Enclosed
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.operations import SIGNS
+from diagrammar.numbers.values import display, source_text
 from diagrammar.semantics.continuous.incomplete import Incomplete
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.series import summed
 from diagrammar.semantics.continuous.tails import Tail
 from diagrammar.semantics.continuous.variables import ZERO, Expr, oo
-from diagrammar.semantics.scalars.enclosures import Enclosed
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.operations import SIGNS
-from diagrammar.semantics.scalars.values import display, source_text
 
 BITS = 96
 GUARD_BITS = 40

@@ -15,6 +15,7 @@ import numpy as np
 from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous import functor
 from diagrammar.semantics.continuous.families import Family
 from diagrammar.semantics.continuous.floats import Array, value_of
@@ -34,7 +35,6 @@ from diagrammar.semantics.continuous.pieces import formula_of
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.variables import Expr, Variable, width
 from diagrammar.semantics.finite.table import check_entries
-from diagrammar.semantics.scalars.intervals import enclose
 
 ROUNDS = 200
 

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import sympy
 
+from diagrammar.numbers.polynomials import factored
 from diagrammar.semantics.continuous.variables import ZERO, Expr, nonnegative, positive, signs
-from diagrammar.semantics.scalars.polynomials import factored
 
 LARGEST_OPENED = 2_000
 

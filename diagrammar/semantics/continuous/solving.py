@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import sympy
 
+from diagrammar.numbers.polynomials import factored, indeterminates
 from diagrammar.semantics.continuous.pieces import Condition, Piece
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, nonnegative, oo, signs
-from diagrammar.semantics.scalars.polynomials import factored, indeterminates
 
 # Each increasing function with its inverse and the ends of its open image.
 _INCREASING = {

@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.polynomials import factored
+from diagrammar.numbers.values import source_text
 from diagrammar.semantics.continuous.pieces import Condition, Piece, inside
 from diagrammar.semantics.continuous.solving import Stuck, solve
 from diagrammar.semantics.continuous.variables import ONE, Expr, oo, signs
-from diagrammar.semantics.scalars.parameters import range_of
-from diagrammar.semantics.scalars.polynomials import factored
-from diagrammar.semantics.scalars.values import source_text
 
 _ZERO_AT_ZERO = (sympy.Abs, sympy.erf, sympy.tanh, sympy.sinh, sympy.asinh, sympy.atan, sympy.asin)
 

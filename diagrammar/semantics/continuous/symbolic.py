@@ -15,12 +15,12 @@ import sympy
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous.confirming import differs, instances
 from diagrammar.semantics.continuous.incomplete import Certified
 from diagrammar.semantics.continuous.quadrature import Unbounded
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import Expr, Variable, oo, signs
-from diagrammar.semantics.scalars.intervals import enclose
 
 SECONDS = 1.0
 POINTS = 4

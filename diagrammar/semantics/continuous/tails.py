@@ -14,10 +14,10 @@ import sympy
 from flint import arb
 
 from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.intervals import UP, Bounds, enclose
 from diagrammar.semantics.continuous.incomplete import Incomplete
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.variables import Expr, Variable
-from diagrammar.semantics.scalars.intervals import UP, Bounds, enclose
 
 _LIPSCHITZ = (
     sympy.exp, sympy.sin, sympy.cos, sympy.sinh, sympy.cosh, sympy.tanh, sympy.atan, sympy.erf,

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 import sympy
 
 from diagrammar.diagrams.spaces import Interval, RealSpace, Space
-from diagrammar.semantics.scalars.parameters import Parameter
-from diagrammar.semantics.scalars.positivity import possible_signs
-from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.numbers.parameters import Parameter
+from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.values import to_sympy
 
 Expr: TypeAlias = Any
 """A sympy expression."""

@@ -10,10 +10,10 @@ import sympy
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.sizes import size
 from diagrammar.semantics.continuous.variables import ZERO, Expr
 from diagrammar.semantics.dynamics.tapes import SELECT, STEPS
-from diagrammar.semantics.scalars.intervals import enclose
-from diagrammar.semantics.scalars.sizes import size
 
 _LONG_SUM = 8
 _DEGREE = 100

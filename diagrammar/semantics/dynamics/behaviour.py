@@ -13,6 +13,7 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import RealSpace, Spaces
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.sizes import allow_formula
 from diagrammar.semantics.continuous import functor as continuous
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import Expr
@@ -29,7 +30,6 @@ from diagrammar.semantics.dynamics.systems import (
     pruned,
 )
 from diagrammar.semantics.finite import functor as finite
-from diagrammar.semantics.scalars.sizes import allow_formula
 
 _MOST_BITS = 1 << 15
 

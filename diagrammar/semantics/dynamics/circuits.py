@@ -20,6 +20,7 @@ from diagrammar.diagrams.spaces import Interval, RealSpace, Space
 from diagrammar.diagrams.terms import Identity, Parallel, Sequential, Term, Wired
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import InputError, LimitError
+from diagrammar.numbers.parameters import parameter
 from diagrammar.semantics.continuous.chains import Power
 from diagrammar.semantics.continuous.kernel import body_of, normal_of
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
@@ -37,7 +38,6 @@ from diagrammar.semantics.dynamics.systems import (
     on_tape,
 )
 from diagrammar.semantics.dynamics.tapes import CONSTANT, Slots, Tape
-from diagrammar.semantics.scalars.parameters import parameter
 
 LEVELS = 100_000
 

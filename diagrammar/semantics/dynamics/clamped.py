@@ -20,6 +20,7 @@ from diagrammar.diagrams.terms import Generator, Parallel, Term
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.display import tex_text
 from diagrammar.errors import InputError, NoValue
+from diagrammar.numbers.enclosures import Enclosed
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import ZERO, Expr, width
 from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, Algebra, is_short
@@ -37,7 +38,6 @@ from diagrammar.semantics.dynamics.systems import (
     pruned,
 )
 from diagrammar.semantics.dynamics.tapes import Slots, Tape
-from diagrammar.semantics.scalars.enclosures import Enclosed
 
 _BITS = 1 << 14
 

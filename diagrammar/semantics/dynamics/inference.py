@@ -12,6 +12,8 @@ from functools import cache
 from flint import arb, arb_mat, ctx
 
 from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.numbers.enclosures import exact as exact_value
+from diagrammar.numbers.values import decimal_text
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import Rationals, inverse_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
@@ -23,8 +25,6 @@ from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.orbits import Lost, StillMoving, exact_run
 from diagrammar.semantics.dynamics.roots import Root, enclosed
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
-from diagrammar.semantics.scalars.enclosures import exact as exact_value
-from diagrammar.semantics.scalars.values import decimal_text
 
 _HALVINGS = 12
 

@@ -19,11 +19,11 @@ from flint import arb, ctx, fmpq_poly
 
 from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.dynamics.algebras import BALLS, POLYNOMIALS, Irrational, rational
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.roots import Root, certified
 from diagrammar.semantics.dynamics.stability import BITS
-from diagrammar.semantics.scalars.intervals import enclose
 
 PARTS = 3_000
 _TESTED_PARTS = 200

@@ -17,6 +17,8 @@ from flint import arb, arb_mat, ctx, fmpq_mat
 
 from diagrammar.display import tex_text
 from diagrammar.errors import NoValue
+from diagrammar.numbers.enclosures import Enclosed, exact
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
 from diagrammar.semantics.continuous.variables import ZERO, Expr
@@ -24,8 +26,6 @@ from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational,
 from diagrammar.semantics.dynamics.arrays import Array
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.stability import BITS, identity, midpoints
-from diagrammar.semantics.scalars.enclosures import Enclosed, exact
-from diagrammar.semantics.scalars.values import to_sympy
 
 _PLAIN_DENOMINATOR = 10_000
 

@@ -13,6 +13,7 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous import sampling
 from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.laws import Vector
@@ -22,7 +23,6 @@ from diagrammar.semantics.dynamics.systems import Program, System
 from diagrammar.semantics.dynamics.tapes import Tape
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.table import point_at
-from diagrammar.semantics.scalars.values import to_sympy
 
 Draw = Callable[[list[float]], list[float]]
 

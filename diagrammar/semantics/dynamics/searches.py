@@ -8,11 +8,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics.arrays import Array, as_float
 from diagrammar.semantics.dynamics.maps import Map
-from diagrammar.semantics.scalars.values import to_sympy
 
 Flow = Callable[[Array, int], Array]
 """From columns of points, to where they are after at most so many steps."""

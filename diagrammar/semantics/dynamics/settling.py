@@ -18,6 +18,7 @@ from flint import arb, arb_mat, ctx, fmpq_mat
 
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.operations import SIGNS
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Condition, inside
 from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width
@@ -29,7 +30,6 @@ from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.orbits import Box, ExactRun, Lost, StillMoving
 from diagrammar.semantics.dynamics.roots import Root, certified, newton, solve_affine
 from diagrammar.semantics.dynamics.systems import Ports, coordinate_names
-from diagrammar.semantics.scalars.operations import SIGNS
 
 CERTIFIED_UNITS = 250
 LINEAR_UNITS = 1_200

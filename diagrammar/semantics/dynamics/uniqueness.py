@@ -10,13 +10,13 @@ import numpy as np
 from flint import arb, arb_mat
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.dynamics import stability
 from diagrammar.semantics.dynamics.algebras import RememberingBalls
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.orbits import Box
 from diagrammar.semantics.dynamics.settling import FixedPoint
-from diagrammar.semantics.scalars.intervals import enclose
 
 _OPERATIONS = 600
 _PARTS = 4_000

@@ -15,14 +15,14 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.numbers.domains import condition
+from diagrammar.numbers.normal_form import is_zero
+from diagrammar.numbers.parameters import Point, parameter, ranges_of
+from diagrammar.numbers.polynomials import indeterminates
+from diagrammar.numbers.substitution import Substitution
+from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.table import FiniteSpaces, point_at, size
-from diagrammar.semantics.scalars.domains import condition
-from diagrammar.semantics.scalars.normal_form import is_zero
-from diagrammar.semantics.scalars.parameters import Point, parameter, ranges_of
-from diagrammar.semantics.scalars.polynomials import indeterminates
-from diagrammar.semantics.scalars.substitution import Substitution
-from diagrammar.semantics.scalars.values import Undefined, from_sympy, to_sympy
 
 _CHANCES = Interval(Fraction(0), Fraction(1), True, True)
 

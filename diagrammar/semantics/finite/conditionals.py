@@ -110,8 +110,8 @@ class Conditional:
 
     def _variables(self, rows: Collection[int]) -> list[list[Entry]]:
         """The entries of these rows, but for the last of each."""
+        from diagrammar.numbers.domains import choose, condition
         from diagrammar.semantics.finite import choices
-        from diagrammar.semantics.scalars.domains import choose, condition
 
         scales = (scale for scale in self.scales for _ in range(self.width))
         values = tuple(map(polynomials.scalar, self.weights, scales))

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import Any
 
 from diagrammar.diagrams.spaces import Scalar
-from diagrammar.semantics.scalars.values import to_sympy
+from diagrammar.numbers.values import to_sympy
 
 _PLAIN_PARAMETERS = 8
 

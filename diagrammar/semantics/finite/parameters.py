@@ -11,9 +11,9 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import InputError
+from diagrammar.numbers.values import display, is_constant
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.table import Table
-from diagrammar.semantics.scalars.values import display, is_constant
 
 
 def with_bodies(wiring: Wiring, change: Callable[[Box], object]) -> Wiring:

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError
-from diagrammar.semantics.scalars.values import from_sympy
+from diagrammar.numbers.values import from_sympy
 
 Entry: TypeAlias = Any
 """An `int` or an `fmpq_mpoly`."""
@@ -208,7 +208,7 @@ def _formula_quotients(
 ) -> dict[Scalar, tuple[Entry, Entry]]:
     import sympy
 
-    from diagrammar.semantics.scalars.polynomials import Field, indeterminates
+    from diagrammar.numbers.polynomials import Field, indeterminates
 
     # A part that maps to itself is not entered, so `exp(a)` stays as it is.
     change, meanings = {part: part for part in indeterminates(formulas)}, {}
@@ -238,7 +238,7 @@ def scalar(numerator: Entry, denominator: Entry = 1) -> Scalar:
     """The quotient in lowest terms, as a `Fraction` or a short, factored formula."""
     if isinstance(numerator, int) and isinstance(denominator, int):
         return Fraction(numerator, denominator)
-    from diagrammar.semantics.scalars.polynomials import Quotient
+    from diagrammar.numbers.polynomials import Quotient
 
     ring = (denominator if isinstance(numerator, int) else numerator).context()
     one = ring.constant(1)
@@ -254,7 +254,7 @@ def scalar(numerator: Entry, denominator: Entry = 1) -> Scalar:
 
 @lru_cache(maxsize=32)
 def _field(ring: Any) -> Any:
-    from diagrammar.semantics.scalars.polynomials import Field
+    from diagrammar.numbers.polynomials import Field
 
     return Field(variables(ring))
 

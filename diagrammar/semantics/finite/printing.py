@@ -7,9 +7,9 @@ from itertools import islice
 
 from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.values import display, is_constant, symbols_of
 from diagrammar.semantics.finite.polynomials import variables
 from diagrammar.semantics.finite.table import Table, point_at, points
-from diagrammar.semantics.scalars.values import display, is_constant, symbols_of
 
 SHOWN_ROWS = 128
 SHOWN_COLUMNS = 16
@@ -41,9 +41,9 @@ def _entry(table: Table, row: int, column: int) -> Display:
 
 def _summary(table: Table, row: int, column: int) -> str:
     """Words for a polynomial that has no form short enough to print, found without factoring."""
-    from diagrammar.semantics.scalars.polynomials import is_dense
-    from diagrammar.semantics.scalars.printing import SHOWN_NODES
-    from diagrammar.semantics.scalars.sizes import size
+    from diagrammar.numbers.polynomials import is_dense
+    from diagrammar.numbers.printing import SHOWN_NODES
+    from diagrammar.numbers.sizes import size
 
     top, bottom = table.numerators[row * table.width + column], table.denominators[row]
     if isinstance(top, int) or not (isinstance(bottom, int) or bottom.is_constant()):

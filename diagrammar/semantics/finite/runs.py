@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.numbers.operations import add, multiply
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.events import Event
 from diagrammar.semantics.finite.network import network_of
-from diagrammar.semantics.scalars.operations import add, multiply
 
 _TABLES = 8
 _RUNS = 32

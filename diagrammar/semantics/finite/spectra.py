@@ -18,14 +18,14 @@ from sympy.polys.matrices import DomainMatrix
 from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.parameters import Point, parameter, ranges_of
+from diagrammar.numbers.polynomials import Field, factored, indeterminates
+from diagrammar.numbers.positivity import possible_signs, range_of_part
+from diagrammar.numbers.substitution import Substitution, substitute
+from diagrammar.numbers.values import from_sympy, source_text, to_sympy
 from diagrammar.semantics.finite.polynomials import is_share
 from diagrammar.semantics.finite.table import Table
-from diagrammar.semantics.scalars.domains import choose, condition
-from diagrammar.semantics.scalars.parameters import Point, parameter, ranges_of
-from diagrammar.semantics.scalars.polynomials import Field, factored, indeterminates
-from diagrammar.semantics.scalars.positivity import possible_signs, range_of_part
-from diagrammar.semantics.scalars.substitution import Substitution, substitute
-from diagrammar.semantics.scalars.values import from_sympy, source_text, to_sympy
 
 STATES = 64
 CASES = 200

@@ -201,7 +201,7 @@ class Table:
         """The rows as a sympy matrix."""
         import sympy
 
-        from diagrammar.semantics.scalars.values import to_sympy
+        from diagrammar.numbers.values import to_sympy
 
         return sympy.ImmutableMatrix([[to_sympy(entry) for entry in row] for row in self.rows])
 

@@ -71,8 +71,8 @@ class StateSpaceModel:
         """`impossible_at` is `generic`, but some values of the parameters end the text sooner."""
         if self.ring is None:
             return Fraction(generic)
-        from diagrammar.semantics.scalars.domains import choose, condition
-        from diagrammar.semantics.scalars.operations import add
+        from diagrammar.numbers.domains import choose, condition
+        from diagrammar.numbers.operations import add
 
         zero = Fraction(0)
         if condition(self.probability(generic - 1), "!=", zero) is True:

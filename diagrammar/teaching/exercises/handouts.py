@@ -7,8 +7,8 @@ from pathlib import Path
 
 from diagrammar.errors import InputError, LimitError, Source
 from diagrammar.files import read_source
+from diagrammar.formats.spreadsheets import read_table
 from diagrammar.grammar.spelling import spell
-from diagrammar.spreadsheets import read_table
 from diagrammar.teaching.exercises.sheets import Sheet
 from diagrammar.teaching.marking.marker import student_key
 from diagrammar.teaching.notes.formats import written

@@ -11,7 +11,7 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Space, Spaces
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.document import session
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.grammar.spelling import spell
 from diagrammar.teaching.exercises import kernels, models
 from diagrammar.teaching.exercises.models import MODEL

@@ -13,10 +13,10 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.imports import declare_file
-from diagrammar.document.lambek.grammar import Grammar
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.lambek.lattice import Entry
 from diagrammar.semantics.finite.table import Table, finite, size
+from diagrammar.topics.lambek.grammar import Grammar
 
 MOST_ENTRIES = 16
 

@@ -12,7 +12,7 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.printing import block_text, wire_names
 from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
-from diagrammar.document.values import Product
+from diagrammar.elaboration.values import Product
 from diagrammar.grammar.spelling import spell
 from diagrammar.semantics.finite.table import Table, finite, points, size
 from diagrammar.teaching.exercises.problems import Draw, N, code, require, table

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from diagrammar.document import session
 from diagrammar.document.results import Result
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, Source
 from diagrammar.teaching.exercises.material import Material
 

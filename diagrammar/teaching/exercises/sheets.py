@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from importlib import import_module
 from random import Random
 
-from diagrammar.document.exercises.questions import BLANK
 from diagrammar.errors import InputError
 from diagrammar.teaching.exercises.material import Material
 from diagrammar.teaching.exercises.problems import (
@@ -21,6 +20,7 @@ from diagrammar.teaching.exercises.problems import (
     block,
     code,
 )
+from diagrammar.topics.exercises.questions import BLANK
 
 TITLES = {
     "lambek": "Lambek grammars",

@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from diagrammar.document import session
-from diagrammar.document.arguments import definition
-from diagrammar.document.context import Context
-from diagrammar.document.exercises.questions import UNANSWERED
-from diagrammar.document.exercises.statements import Paper, require_passed
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration.arguments import definition
+from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, Source
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.topics.exercises.questions import UNANSWERED
+from diagrammar.topics.exercises.statements import Paper, require_passed
 from diagrammar.verdict import Truth
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ def _parsed(text: str) -> syntax.Statement:
 @contextmanager
 def _abbreviating(scope: Scope, types: Sequence[str]) -> Iterator[None]:
     """A student's `type` lines, for one answer. A name of the sheet's keeps its meaning."""
-    from diagrammar.document.lambek.grammar import grammar_of, type_of
+    from diagrammar.topics.lambek.grammar import grammar_of, type_of
 
     ctx = Context(scope)
     grammar = grammar_of(ctx)
@@ -98,7 +98,7 @@ def _abbreviating(scope: Scope, types: Sequence[str]) -> Iterator[None]:
 
 def _lines(scope: Scope, text: str, name: syntax.Name) -> Sequence[Line]:
     """The calculus is the question's, so the derivation's own `in` is not read."""
-    from diagrammar.document.lambek.claims import lines_in
+    from diagrammar.topics.lambek.claims import lines_in
 
     statement = _parsed(text) if text else None
     if not isinstance(statement, syntax.Derivation):

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from diagrammar.document.exercises.statements import variant_of
 from diagrammar.errors import InputError, Source
 from diagrammar.files import read_source
 from diagrammar.grammar import syntax
@@ -24,6 +23,7 @@ from diagrammar.teaching.marking.scripts import (
     read_script,
 )
 from diagrammar.teaching.marking.worker import Worker
+from diagrammar.topics.exercises.statements import variant_of
 
 ANSWER_SECONDS = 5.0
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from diagrammar.errors import InputError
-from diagrammar.spreadsheets import Verbatim, csv_text
+from diagrammar.formats.spreadsheets import Verbatim, csv_text
 from diagrammar.teaching.marking.marker import Marked, student_key
 
 _HEADING = "Feedback for "

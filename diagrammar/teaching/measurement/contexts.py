@@ -11,10 +11,10 @@ from pathlib import Path
 
 from diagrammar.errors import InputError, Span
 from diagrammar.files import read_source
+from diagrammar.formats.spreadsheets import read_table
 from diagrammar.semantics.measured.arrays import text_of
 from diagrammar.semantics.measured.divergences import Array
 from diagrammar.semantics.measured.samples import Labels
-from diagrammar.spreadsheets import read_table
 
 _COLUMNS = ("context", "property", "group")
 

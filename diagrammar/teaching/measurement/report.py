@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from diagrammar.document.figures.figure import figure_of_value
-from diagrammar.document.scope import Scope
 from diagrammar.document.session import run
+from diagrammar.elaboration.scope import Scope
 from diagrammar.files import source_of
 from diagrammar.render import labels
 from diagrammar.render.plots import Series, line_plot
 from diagrammar.semantics.measured.divergences import TV
 from diagrammar.semantics.measured.quantities import Metric
+from diagrammar.topics.figures.figure import figure_of_value
 
 if TYPE_CHECKING:
     from diagrammar.teaching.measurement.result import Measurement

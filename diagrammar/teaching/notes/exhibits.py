@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from diagrammar.display import Display, Step
-from diagrammar.document.figures.figure import figure_of_value
 from diagrammar.document.results import Result
 from diagrammar.document.session import Outcome, guarded
 from diagrammar.errors import InputError, LimitError, Source, Span
@@ -15,6 +14,7 @@ from diagrammar.limits import OutOfWork
 from diagrammar.render.figure import Figure
 from diagrammar.render.formula import formula
 from diagrammar.teaching.notes.elements import Element
+from diagrammar.topics.figures.figure import figure_of_value
 from diagrammar.verdict import Basis, Truth, Verdict
 
 PROOF_STEPS = 200

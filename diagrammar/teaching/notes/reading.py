@@ -12,13 +12,13 @@ from markdown_it.tree import SyntaxTreeNode
 from diagrammar import limits
 from diagrammar.document import session
 from diagrammar.document.results import Result
-from diagrammar.document.scope import Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, LimitError, Source, Span, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.grammar.parser import parse_expression
 from diagrammar.limits import OutOfWork
+from diagrammar.numbers.values import infinite_sign, is_constant, is_scalar
 from diagrammar.render.formula import formula
-from diagrammar.semantics.scalars.values import infinite_sign, is_constant, is_scalar
 from diagrammar.teaching.notes import exhibits
 from diagrammar.teaching.notes.answers import Answers, answers_in, without_telling_prose
 from diagrammar.teaching.notes.elements import Element, Notes

@@ -18,8 +18,8 @@ def decimals(constant: Scalar, places: int) -> str:
 def _nearest_integer(constant: Scalar) -> int:
     if isinstance(constant, Fraction):
         return int(constant + Fraction(1 if constant > 0 else -1, 2))
-    from diagrammar.semantics.scalars.constants import whole_part
-    from diagrammar.semantics.scalars.values import to_sympy
+    from diagrammar.numbers.constants import whole_part
+    from diagrammar.numbers.values import to_sympy
 
     half = to_sympy(Fraction(1, 2))
     try:

@@ -1,0 +1,1 @@
+"""Scopes, contexts, values and the table of built-ins. It knows no topic."""

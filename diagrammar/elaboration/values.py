@@ -1,0 +1,153 @@
+"""The sorts of value that expressions have, and how a topic's own values join in."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
+
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
+from diagrammar.diagrams.terms import Term
+from diagrammar.display import Display, Displayable, Step, tex_text
+from diagrammar.errors import InputError, NoValue, Span
+from diagrammar.grammar import syntax
+from diagrammar.grammar.spelling import spell
+from diagrammar.verdict import Verdict
+
+if TYPE_CHECKING:
+    from diagrammar.elaboration.context import Context
+
+
+class Product:
+    """What a space's name stands for."""
+
+    sort = "a space"
+
+    def __init__(self, spaces: Spaces) -> None:
+        self.spaces = spaces
+
+    def display(self) -> Display:
+        match self.spaces:
+            case [FiniteSpace(values=values)]:
+                text = "{" + ", ".join(map(spell, values)) + "}"
+            case _:
+                text = product_text(self.spaces)
+        return Display(text, tex_text(text))
+
+
+class Closure(NamedTuple):
+    """`fun x y. body`, with the variables that were bound round it."""
+
+    definition: syntax.Lambda
+    context: Context
+
+
+@runtime_checkable
+class Operand(Protocol):
+    """A value with its own `;`, `*`, `+` or `^`. It is handed the whole run of operands."""
+
+    def operate(self, ctx: Context, node: syntax.Chain, operands: Sequence[object]) -> object: ...
+
+
+@runtime_checkable
+class Comparable(Protocol):
+    """A value that decides comparisons in which it is `left`, `right` or both."""
+
+    def compare(self, ctx: Context, left: object, operator: str, right: object) -> Verdict: ...
+
+
+@runtime_checkable
+class Record(Protocol):
+    """A value with named parts: `value.name`."""
+
+    def attribute(self, name: str) -> object: ...
+
+
+@runtime_checkable
+class Explainable(Protocol):
+    """A value that can show its working under `--explain`."""
+
+    def explain(self) -> Iterable[Step]: ...
+
+
+def is_scalar(value: object) -> bool:
+    if isinstance(value, Fraction):
+        return True
+    sympy = sys.modules.get("sympy")
+    return sympy is not None and isinstance(value, sympy.Expr) and not value.is_Matrix
+
+
+def sort_of(value: object) -> str:
+    """What to call a value in a message. A topic's own value may have a `sort` attribute."""
+    if is_scalar(value):
+        return "a number"
+    if isinstance(own := getattr(value, "sort", None), str):
+        return own
+    sorts = {Term: "a diagram", Verdict: "a claim", Closure: "a formula", str: "a value"}
+    sorts |= {tuple: "a tuple", list: "a list"}
+    return next(
+        (words for kind, words in sorts.items() if isinstance(value, kind)), "something else"
+    )
+
+
+def wrong_sort(at: Span, value: object, wanted: str, hint: str = "") -> InputError:
+    text = at.text if len(at.text) <= 40 else at.text[:40] + "…"
+    return InputError(f"expected {wanted}, but `{text}` is {sort_of(value)}", at, hint)
+
+
+def kernel_of(term: Term) -> Displayable:
+    """The kernel that a diagram denotes, in the semantics that fits its wires."""
+    if any(isinstance(space, RealSpace) for space in term.wiring.spaces):
+        from diagrammar.semantics.continuous import functor as continuous
+
+        return continuous.kernel_of(term.wiring)
+    from diagrammar.semantics.finite import functor as finite
+
+    return finite.kernel_of(term.wiring)
+
+
+def display(value: object) -> Display:
+    if is_scalar(value):
+        from diagrammar.numbers import values as scalars
+
+        return scalars.display(value)
+    match value:
+        case Displayable():
+            return value.display()
+        case Term():
+            try:
+                return kernel_of(value).display()
+            except NoValue:
+                text = f"{value} : {product_text(value.dom)} -> {product_text(value.cod)}"
+                return Display(text, tex_text(text))
+        case Closure():
+            return Display(value.definition.text, tex_text(value.definition.text))
+        case str():
+            return Display(spell(value), tex_text(value))
+        case tuple() | list():
+            parts = [display(item) for item in value]
+            left, right = "()" if isinstance(value, tuple) else "[]"
+            text = ", ".join(part.text for part in parts)
+            latex = ", ".join(part.latex for part in parts)
+            return Display(left + text + right, rf"\left{left}{latex}\right{right}")
+    raise InputError(f"{sort_of(value)} cannot be shown", hint="try `draw`")
+
+
+def explain(value: object) -> Iterable[Step]:
+    if isinstance(value, Verdict):
+        return value.steps
+    if isinstance(value, Explainable):
+        return value.explain()
+    if isinstance(value, Term) and is_concrete_and_finite(value):
+        from diagrammar.topics.kernels import operations
+
+        return operations.explain(value)
+    return ()
+
+
+def is_concrete_and_finite(term: Term) -> bool:
+    wiring = term.wiring
+    return all(isinstance(space, FiniteSpace) for space in wiring.spaces) and all(
+        node.box.body is not None for node in wiring.nodes
+    )

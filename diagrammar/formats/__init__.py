@@ -1,0 +1,1 @@
+"""Other programs' files and objects: BIF, chyp, DisCoPy, NLTK and spreadsheets."""

@@ -1,0 +1,177 @@
+r"""NLTK's CCG lexicons: `:- S, NP`, families `Det :: NP/N` and entries `sees => (S\NP)/NP {term}`.
+
+CCG writes the result first, so backslashes are turned round. There a wanted category's features
+must be among the given one's. Here each feature gets a position, and a result has `none` in the
+positions that it does not fill, which comes to the same.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap, defaultdict
+from collections.abc import Container, Iterator, Mapping
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError, Source, Span, did_you_mean
+from diagrammar.files import read_source
+from diagrammar.lambek.lattice import Entry
+from diagrammar.lambek.lexicon import split_words
+from diagrammar.lambek.terms import Abstraction, Constant, Lambda, Variable, apply, binders
+from diagrammar.lambek.types import (
+    ANY,
+    Atom,
+    Over,
+    Slash,
+    Type,
+    Under,
+    atoms,
+    is_variable,
+    replace_atoms,
+    uncurried,
+)
+from diagrammar.topics.lambek.grammar import grammar_of
+from diagrammar.topics.lambek.logic import Tokens, is_formula, parse_term
+from diagrammar.topics.lambek.words import abbreviate
+
+_DEFINITION = re.compile(r"(\S+?)\s*(::|[-=]{1,9}>)([^{]*)(?:\{(.*)\})?")
+_CATEGORY_TOKEN = re.compile(r"\w+|[/\\][.,_]{0,2}|\S")
+_VARIABLE = Atom("var")
+_ABSENT = "none"
+
+
+class _Definition(NamedTuple):
+    name: str
+    is_family: bool
+    type: Type
+    meaning: Lambda | None
+    at: Span
+
+
+def import_ccg(ctx: Context, path: Path) -> None:
+    definitions = list(_definitions(read_source(path)))
+    if all(definition.is_family for definition in definitions):
+        raise InputError(f"{path.name} has no entries", hint="an entry is written `the => NP/N`")
+    grammar, slots, spellings = grammar_of(ctx), _slots(definitions), _spellings(definitions)
+    families = {}
+    for name, is_family, written, meaning, at in definitions:
+        whole = _positional(written, slots, spellings, is_entry=not is_family)
+        variables = ((_VARIABLE.name, ()),) if _VARIABLE in atoms(whole) else ()
+        if not is_family:
+            # NLTK lifts nothing. Only where it would apply a formula to arguments do we differ.
+            lifts = meaning is None or is_formula(binders(meaning)[1])
+            meaning = meaning and _in_order_of_application(meaning, whole)
+            grammar.lexicon.add(Entry(split_words(name), whole, meaning, variables, lifts=lifts))
+        elif not variables and grammar.abbreviations.get(name) is not whole:
+            families[name] = whole, at
+    for name, (whole, at) in families.items():
+        if Atom(name) not in atoms(whole):
+            abbreviate(grammar, name, whole, at)
+
+
+def _in_order_of_application(meaning: Lambda, whole: Type) -> Lambda:
+    """NLTK applies a bare name like any term, and a `word` would fill it in sentence order."""
+    if not isinstance(meaning, Constant) or not isinstance(whole, Slash):
+        return meaning
+    variable = Variable()
+    return Abstraction(variable, apply(meaning, variable))
+
+
+def _definitions(source: Source) -> Iterator[_Definition]:
+    primitives: dict[str, Type] = {}
+    families: dict[str, Type] = {}
+    known = ChainMap[str, Type]({_VARIABLE.name: _VARIABLE}, families, primitives)
+    for start, line in zip(source.line_starts, source.text.split("\n"), strict=True):
+        code = line.partition("#")[0].rstrip()
+        at = Span(source, start + len(code) - len(code.lstrip()), start + len(code))
+        if at.text.startswith(":-"):
+            primitives |= {name: Atom(name) for name in re.findall(r"\w+", at.text)}
+        elif at.text:
+            found = _DEFINITION.fullmatch(source.text, at.start, at.end)
+            if not found:
+                hint = "a line is `:- S, NP`, `Family :: CATEGORY` or `word => CATEGORY {term}`"
+                raise InputError("this is not a line of an NLTK CCG lexicon", at, hint)
+            tokens = Tokens(Span(source, *found.span(3)), _CATEGORY_TOKEN)
+            whole = _category(tokens, known, families)
+            tokens.expect("")
+            if found[2] == "::":
+                families[found[1]] = whole
+            meaning = parse_term(Span(source, *found.span(4))) if found[4] else None
+            yield _Definition(found[1], found[2] == "::", whole, meaning, at)
+
+
+def _category(tokens: Tokens, known: Mapping[str, Type], families: Container[str]) -> Type:
+    whole = _primary(tokens, known, families)
+    while tokens.next[:1] in ("/", "\\"):
+        rightward = tokens.take().text[0] == "/"
+        argument = _primary(tokens, known, families)
+        whole = Over(whole, argument) if rightward else Under(argument, whole)
+    return whole
+
+
+def _primary(tokens: Tokens, known: Mapping[str, Type], families: Container[str]) -> Type:
+    if tokens.accept("("):
+        whole = _category(tokens, known, families)
+        tokens.expect(")")
+        return whole
+    name = tokens.name("a category")
+    if name.text not in known:
+        hint = did_you_mean(name.text, known) or f"list it in the first line: `:- S, {name.text}`"
+        raise InputError(f"`{name.text}` is neither a primitive nor a family", name, hint)
+    features = []
+    if tokens.accept("["):
+        features.append(tokens.name("a feature").text)
+        while tokens.accept(","):
+            features.append(tokens.name("a feature").text)
+        tokens.expect("]")
+    if features and name.text == _VARIABLE.name:
+        raise InputError(f"`{name.text}` is no primitive, so it takes no features", name)
+    # NLTK ignores features after a family's name.
+    return Atom(name.text, features) if features and name.text not in families else known[name.text]
+
+
+def _spellings(definitions: list[_Definition]) -> dict[str, str]:
+    """Distinct features stay distinct, and none is taken for a variable or for `none`."""
+    features = {f for definition in definitions for a in atoms(definition.type) for f in a.features}
+    spellings: dict[str, str] = {}
+    for feature in sorted(features, key=lambda feature: (is_variable(feature), feature)):
+        spelling = feature.lower()
+        while spelling == _ABSENT or spelling in spellings.values():
+            spelling += "_"
+        spellings[feature] = spelling
+    return spellings
+
+
+def _slots(definitions: list[_Definition]) -> dict[str, dict[str, int]]:
+    """For each primitive, the first position for each feature that none of its companions has."""
+    companions: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for definition in definitions:
+        for atom in atoms(definition.type):
+            for feature in atom.features:
+                companions[atom.name, feature].update(atom.features)
+    slots: dict[str, dict[str, int]] = defaultdict(dict)
+    for (name, feature), others in companions.items():
+        taken = {slots[name].get(other) for other in others}
+        slots[name][feature] = next(slot for slot in count() if slot not in taken)
+    return slots
+
+
+def _positional(
+    whole: Type, slots: dict[str, dict[str, int]], spellings: dict[str, str], is_entry: bool
+) -> Type:
+    def placed(atom: Atom, default: str = ANY) -> Atom:
+        positions = slots[atom.name]
+        features = [default] * (max(positions.values(), default=-1) + 1)
+        for feature in atom.features:
+            features[positions[feature]] = spellings[feature]
+        return Atom(atom.name, features)
+
+    slashes, result = uncurried(whole)
+    assert isinstance(result, Atom)
+    rebuilt: Type = placed(result, _ABSENT if is_entry else ANY)
+    for slash in reversed(slashes):
+        argument = replace_atoms(slash.argument, placed)
+        rebuilt = Over(rebuilt, argument) if isinstance(slash, Over) else Under(argument, rebuilt)
+    return rebuilt

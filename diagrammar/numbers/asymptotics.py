@@ -1,0 +1,139 @@
+"""The limit of a formula at every value of its parameters, as a formula by cases.
+
+Wherever an expansion needs a sign that the ranges leave open, each sign is a case of its own.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import prod
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.numbers.domains import choose
+from diagrammar.numbers.expansions import Expansion, Expr, TooCoarse
+from diagrammar.numbers.normal_form import is_zero, simplified
+from diagrammar.numbers.operations import allowed, sign
+from diagrammar.numbers.parameters import Ranges, range_of
+from diagrammar.numbers.polynomials import Field
+from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import (
+    Undefined,
+    from_sympy,
+    infinite_sign,
+    is_constant,
+    to_sympy,
+)
+
+_DEPTHS = (2, 4, 8, 16)
+
+
+def limit_by_cases(formula: Scalar, t: Expr, end: Scalar, side: int = 1) -> Scalar:
+    """As t tends to `end`, which is `oo`, or is approached from above if `side` is 1.
+
+    Raises `NoValue` if it is not found. It means nothing where the formula has no value.
+    """
+    x = sympy.Dummy(positive=True)
+    near = x if infinite_sign(end) else to_sympy(end) + side / x
+    return _Case().limit(to_sympy(substitute(formula, {t: near})), x)
+
+
+class _Undecided(Exception):
+    """An irreducible formula in the parameters, which may have any of these signs."""
+
+    def __init__(self, factor: Expr, signs: frozenset[int]) -> None:
+        self.factor, self.signs = factor, signs
+
+
+@dataclass(frozen=True)
+class _Case:
+    """The points of these narrower ranges at which some factors have these signs."""
+
+    ranges: Ranges = field(default_factory=dict)
+    signs: Mapping[Expr, int] = field(default_factory=dict)
+
+    def limit(self, formula: Expr, x: Expr) -> Scalar:
+        for depth in _DEPTHS:
+            try:
+                value = Expansion(x, depth, self._sign).limit(formula)
+            except _Undecided as fork:
+                return self._split(formula, x, fork.factor, fork.signs)
+            except TooCoarse:
+                continue
+            return value if infinite_sign(value) else allowed(simplified(value, self.ranges))
+        raise TooCoarse("its leading terms cancel")
+
+    def _sign(self, value: Expr) -> int:
+        if is_constant(value):
+            return sign(from_sympy(value))
+        if len(signs := possible_signs(value, self.ranges)) == 1:
+            return min(signs)
+        if is_zero(value, self.ranges):
+            return 0
+        ring = Field.of([value])
+        constant, factors = ring.factors(ring.quotient(value))
+        found = [(self._sign_of_factor(factor), times) for factor, times in factors]
+        if any(not own and times < 0 for own, times in found):
+            raise Undefined("division by zero")
+        return sign(from_sympy(constant)) * prod(own ** abs(times) for own, times in found)
+
+    def _sign_of_factor(self, factor: Expr) -> int:
+        if is_constant(factor):
+            return sign(factor)
+        if factor in self.signs:
+            return self.signs[factor]
+        if len(signs := possible_signs(factor, self.ranges)) != 1:
+            raise _Undecided(factor, signs)
+        return min(signs)
+
+    def _split(self, formula: Expr, x: Expr, factor: Expr, signs: frozenset[int]) -> Scalar:
+        root, values = _root(factor), {}
+        for own in signs:
+            case = self._where(factor, own, root)
+            with suppress(Undefined):
+                there = formula if own else to_sympy(substitute(formula, root))
+                values[own] = case.limit(there, x)
+        if not values:
+            raise Undefined("the formula has no value there")
+        sides = [values[own] for own in (1, -1) if own in values] or [values[0]]
+        usual = choose(_compared(factor, ">"), sides[0], sides[-1])
+        if 0 not in values:
+            return usual
+        with suppress(Undefined):
+            if root and not infinite_sign(values[0]) and substitute(usual, root) == values[0]:
+                return usual
+        return choose(_compared(factor, "!="), usual, values[0])
+
+    def _where(self, factor: Expr, own: int, root: Mapping[Expr, Scalar]) -> _Case:
+        ranges = {**self.ranges}
+        for a, bound in root.items():
+            if own and isinstance(bound, Fraction):
+                side = ranges.get(a, range_of(a))
+                ranges[a] = _beyond(side, bound, own * factor.diff(a) > 0)
+        return _Case(ranges, {**self.signs, factor: own})
+
+
+def _root(factor: Expr) -> dict[Expr, Scalar]:
+    """The value of one parameter at which the factor is 0, if it is linear in one."""
+    for a in sympy.ordered(factor.free_symbols):
+        rest, part = factor.as_independent(a, as_Add=True)
+        if (slope := part / a).is_Rational:
+            return {a: from_sympy(-rest / slope)}
+    return {}
+
+
+def _beyond(side: Interval, bound: Fraction, above: bool) -> Interval:
+    if above:
+        return replace(side, low=bound, low_closed=False)
+    return replace(side, high=bound, high_closed=False)
+
+
+def _compared(factor: Expr, operator: str) -> Expr:
+    constant, rest = factor.as_coeff_Add()
+    test = sympy.Rel(rest, -constant, operator, evaluate=False)
+    return test.reversedsign if rest.could_extract_minus_sign() else test

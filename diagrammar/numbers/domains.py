@@ -1,0 +1,118 @@
+"""Formulas by cases, and the conditions under which a formula is defined.
+
+A condition is kept as a guard: a scalar that is non-zero just where the condition holds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import sympy
+from sympy.functions.elementary.piecewise import ExprCondPair
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.normal_form import opened
+from diagrammar.numbers.operations import SIGNS, Guards, allowed, order, sign
+from diagrammar.numbers.polynomials import TooLarge, indeterminates
+from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.sizes import size
+from diagrammar.numbers.values import Undefined, is_constant, to_sympy
+
+_COMPARED_FORMULAS = 8
+_FACTORED_NODES = 2_000
+
+
+class Defined(sympy.Function):  # type: ignore[misc]
+    """A guard that is 1 wherever the sum of its arguments has a value, even an infinite one."""
+
+
+def may_be_infinite(scalar: Scalar) -> bool:
+    formula = to_sympy(scalar)
+    return size(formula).unbounded and _may_be_infinite(formula)
+
+
+@lru_cache(maxsize=4096)
+def _may_be_infinite(node: Any) -> bool:
+    if not node.args or any(map(may_be_infinite, node.args)):
+        return True
+    return bool(node.func is sympy.log and node.free_symbols) and 0 in possible_signs(node.args[0])
+
+
+def condition(left: Scalar, operator: str, right: Scalar) -> Any:
+    """A `bool` if the comparison is settled throughout the parameters' ranges, or a relation."""
+    if is_constant(left) and is_constant(right):
+        return order(left, right) in SIGNS[operator]
+    left, right = to_sympy(left), to_sympy(right)
+    if left == right:
+        return 0 in SIGNS[operator]
+    if not may_be_infinite(left) and not may_be_infinite(right):
+        signs = possible_signs(left - right)
+        if signs <= SIGNS[operator] or not signs & SIGNS[operator]:
+            return bool(signs & SIGNS[operator])
+    return sympy.Rel(left, right, operator, evaluate=False)
+
+
+def choose(test: Any, then: Scalar, otherwise: Scalar) -> Scalar:
+    if isinstance(test, bool) or then == otherwise:
+        return otherwise if test is False else then
+    # sympy's own constructors would rewrite the test, and might settle it by floating point.
+    branches = (to_sympy(then), test), (to_sympy(otherwise), sympy.true)
+    pairs = (sympy.Basic.__new__(ExprCondPair, *branch) for branch in branches)
+    return allowed(sympy.Basic.__new__(sympy.Piecewise, *pairs))
+
+
+def by_sign(scalar: Scalar, negative: Scalar, zero: Scalar, positive: Scalar) -> Scalar:
+    signed = choose(condition(scalar, ">=", 0), positive, negative)
+    return choose(condition(scalar, "!=", 0), signed, zero)
+
+
+def require(scalar: Scalar, operator: str, fault: str, nonzero: Guards) -> None:
+    """Demand `scalar operator 0`. `fault` is the message if that holds nowhere."""
+    if is_constant(scalar):
+        test = sign(scalar) in SIGNS[operator]
+    else:
+        test = condition(scalar, operator, 0)
+    if test is False:
+        raise Undefined(fault)
+    if test is not True and nonzero is not None:
+        nonzero.append(scalar if operator == "!=" else choose(test, 1, 0))
+
+
+def require_sum(terms: Sequence[Any], nonzero: Guards) -> None:
+    if nonzero is not None:
+        unbounded = [term for term in terms if may_be_infinite(term)]
+        if len(unbounded) > 1 and not all(map(is_constant, unbounded)):
+            nonzero.append(Defined(*unbounded))
+
+
+def require_quotient(top: Any, bottom: Any, nonzero: Guards) -> None:
+    if may_be_infinite(top) and may_be_infinite(bottom):
+        require_sum([sympy.Abs(top, evaluate=False), -sympy.Abs(bottom, evaluate=False)], nonzero)
+
+
+def magnitude(formula: Any) -> Any:
+    """|formula|, with bars only round the factors that may change sign."""
+    signs = possible_signs(formula)
+    if not {-1, 1} <= signs:
+        return -formula if -1 in signs else formula
+    whole = sympy.Abs(formula, evaluate=False)
+    if size(formula).nodes < _FACTORED_NODES and all(
+        x.is_Symbol for x in indeterminates([formula])
+    ):
+        with suppress(TooLarge):
+            return opened(whole)
+    return whole
+
+
+def extreme_formula(formulas: Sequence[Any], direction: int) -> Any:
+    """The greatest or the least, without those that another is seen to beat throughout."""
+    kept = list(formulas)
+    if len(kept) <= _COMPARED_FORMULAS and sum(map(is_constant, kept)) <= 1:
+        beats = ">=" if direction > 0 else "<="
+        for formula in formulas:
+            if any(x is not formula and condition(x, beats, formula) is True for x in kept):
+                kept.remove(formula)
+    return (sympy.Max if direction > 0 else sympy.Min)(*kept, evaluate=False)

@@ -1,0 +1,65 @@
+"""Real parameters: sympy symbols that carry their range, so that a formula knows its domain."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+from itertools import count
+from typing import Any, TypeAlias
+
+import sympy
+
+from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.numbers.values import from_sympy, symbols_of, to_sympy
+
+Ranges: TypeAlias = Mapping[Any, Interval]
+Point: TypeAlias = Mapping[Any, Scalar]
+
+_serials = count()
+
+
+class Parameter(sympy.Symbol):  # type: ignore[misc]
+    """Each declaration makes a new one, so two files' parameters differ whatever their names."""
+
+    __slots__ = ("range", "serial")
+    range: Interval
+    serial: int
+
+    def __new__(cls, name: str, within: Interval, integer: bool, serial: int) -> Any:
+        facts = {"integer": True} if integer else {"real": True}
+        if isinstance(within.low, Fraction | int) and within.low >= 0:
+            facts["nonnegative" if within.low == 0 and within.low_closed else "positive"] = True
+        symbol = sympy.Symbol.__xnew__(cls, name, **facts)
+        symbol.range, symbol.serial = within, serial
+        return symbol
+
+    def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        return (self.name, self.range, bool(self.is_integer), self.serial), {}
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return self.name, self.serial
+
+
+def parameter(name: str, within: Interval, integer: bool = False) -> Any:
+    low, high = (end if end is None else from_sympy(end) for end in (within.low, within.high))
+    return Parameter(name, replace(within, low=low, high=high), integer, next(_serials))
+
+
+def range_of(symbol: Any) -> Interval:
+    """A parameter's range. Any other symbol has the range that its sign allows."""
+    if isinstance(symbol, Parameter):
+        return symbol.range
+    if symbol.is_nonnegative:
+        return Interval(Fraction(0), None, not symbol.is_positive)
+    return Interval()
+
+
+def ranges_of(scalars: Iterable[Scalar]) -> dict[Any, Interval]:
+    """The parameters that these scalars mention, in order of name."""
+    symbols = {symbol for scalar in scalars for symbol in symbols_of(to_sympy(scalar))}
+    return {symbol: range_of(symbol) for symbol in sorted(symbols, key=by_name)}
+
+
+def by_name(symbol: Any) -> tuple[str, int]:
+    return symbol.name, getattr(symbol, "serial", 0)

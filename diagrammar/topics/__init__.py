@@ -1,0 +1,1 @@
+"""One folder for each topic of the language: syntax in, typed calls out."""

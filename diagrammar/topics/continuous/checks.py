@@ -1,0 +1,136 @@
+"""What a distribution must satisfy, for all values of its parameters and its inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import combinations
+
+import sympy
+
+from diagrammar.diagrams.spaces import RealSpace, Spaces
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError, LimitError, Span
+from diagrammar.numbers.operations import SIGNS
+from diagrammar.numbers.polynomials import factored
+from diagrammar.numbers.values import Undefined
+from diagrammar.prover.numbers.compare import brief, compare
+from diagrammar.semantics.continuous.laws import Law, Normal, Rows
+from diagrammar.semantics.continuous.matrices import Rationals, entries
+from diagrammar.semantics.continuous.pieces import Condition, inside
+from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, signs, width
+from diagrammar.verdict import Truth
+
+SYMBOLIC_BLOCK = 8
+
+_FAULTS = {">=": "negative", ">": "zero or negative"}
+
+
+def demand(
+    ctx: Context,
+    left: Expr,
+    operator: str,
+    right: Expr,
+    fault: str,
+    at: Span | None = None,
+    where: Iterable[Condition] = (),
+) -> None:
+    """Raises unless the comparison is proved. `fault` is what to say if it is false."""
+    if not (left - right).has(sympy.oo, -sympy.oo) and signs(left - right) <= SIGNS[operator]:
+        return
+    given = [(formula, relation, ZERO) for formula, relation in where]
+    with suppress(Undefined):
+        verdict = compare(
+            left, operator, right, nonzero=ctx.conditions, given=given, skip_poles=True
+        )
+        if verdict.truth is Truth.UNKNOWN:
+            raise InputError(f"it could not be ruled out that {fault}", at, verdict.reason)
+        if verdict.truth is Truth.FALSE:
+            point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
+            place = ", ".join(f"{x.name} = {brief(value)}" for x, value in point.items())
+            hint = "narrow the range, or change the formula" if place else ""
+            for wire in [x for x in point if isinstance(x, Variable)][:1]:
+                hint = f"give `{wire.name}` a narrower space (in a block, `{wire.name} : SPACE`)"
+                hint += ", or change the formula"
+            raise InputError(fault + (f", at {place}" if place else ""), at, hint)
+
+
+def signed(ctx: Context, what: str, value: Expr, operator: str, at: Span | None = None) -> None:
+    if not signs(value) <= SIGNS[operator]:
+        verb = "can be" if value.free_symbols else "is"
+        demand(ctx, value, operator, ZERO, f"{what} {brief(value)} {verb} {_FAULTS[operator]}", at)
+
+
+def chance(ctx: Context, what: str, value: Expr, at: Span) -> None:
+    signed(ctx, what, value, ">=", at)
+    verb = "can be" if value.free_symbols else "is"
+    demand(ctx, value, "<=", sympy.S.One, f"{what} {brief(value)} {verb} more than 1", at)
+
+
+def whole(what: str, value: Expr, at: Span | None = None) -> None:
+    if not value.is_integer:
+        hint = "whole numbers come from `floor`, or the spaces `natural` and `integer`"
+        raise InputError(f"{what} {brief(value)} need not be whole", at, hint)
+
+
+def covariance(ctx: Context, rows: Rows, at: Span) -> None:
+    """Symmetric and positive semidefinite."""
+    for i, j in combinations(range(len(rows)), 2):
+        if rows[i][j] != rows[j][i]:
+            fault = f"the covariance is not symmetric: see its entry [{i + 1}, {j + 1}]"
+            demand(ctx, rows[i][j], "==", rows[j][i], fault, at)
+    for variance in dict.fromkeys(row[i] for i, row in enumerate(rows)):
+        signed(ctx, "the variance", variance, ">=", at)
+    fault = "the covariance is not positive semidefinite: some combination has a negative variance"
+    for block in _blocks(rows):
+        part = [[rows[i][j] for j in block] for i in block]
+        if all(entry.is_Rational for entry in entries(part)):
+            # The eigenvalues are real, so none is negative just when the signs alternate.
+            coefficients = Rationals().matrix(part).charpoly().coeffs()[::-1]
+            if any(c * (-1) ** k < 0 for k, c in enumerate(coefficients)):
+                raise InputError(fault, at)
+            continue
+        if len(block) > SYMBOLIC_BLOCK:
+            limit = f"the limit of {SYMBOLIC_BLOCK} correlated coordinates"
+            raise LimitError(f"a covariance with formulas in it passes {limit}", at)
+        for size in range(2, len(block) + 1):
+            for chosen in combinations(range(len(block)), size):
+                minor = sympy.Matrix(part).extract(chosen, chosen).det(method="berkowitz")
+                demand(ctx, factored(minor), ">=", ZERO, fault, at)
+
+
+def _blocks(rows: Rows) -> list[Sequence[int]]:
+    """The sets of two or more coordinates that correlations connect."""
+    edges = [(i, j) for i, row in enumerate(rows) for j, x in enumerate(row) if x is not ZERO]
+    found = sympy.utilities.iterables.connected_components((range(len(rows)), edges))
+    return [block for block in found if len(block) > 1]
+
+
+def support(ctx: Context, law: Law, cod: Spaces) -> None:
+    """The law's values lie in the spaces."""
+    spaces = [space for space in cod for _ in range(width(space))]
+    bounded = [
+        (place, space)
+        for place, space in enumerate(spaces)
+        if isinstance(space, RealSpace) and (space.integer or inside(sympy.Dummy(), space.range))
+    ]
+    for place, space in bounded:
+        own = (
+            Normal((law.mean[place],), ((law.covariance[place][place],),))
+            if isinstance(law, Normal)
+            else None
+        )
+        for branch in (own or law).branches():
+            value = branch.point[0 if own else place]
+            if space.integer:
+                whole(f"`{space.name}` holds whole numbers, but the value", value)
+            # A density does not reach the ends of its range.
+            dense = [x for x in branch.latents if not x.is_integer]
+            inner = [Condition(c.formula, ">") for x in dense for c in inside(x, x.range)]
+            where = [
+                Condition(f, ">" if dense and r == ">=" and f.has(*dense) else r)
+                for f, r in branch.piece.conditions
+            ]
+            for gap, relation in inside(value, space.range):
+                fault = f"this gives values outside `{space.name}`, which is {space.range}"
+                demand(ctx, gap, relation, ZERO, fault, None, where + inner)

@@ -1,0 +1,48 @@
+"""The built-ins for distributions, their moments, and matrices."""
+
+from __future__ import annotations
+
+from diagrammar.elaboration.catalogue import Builtin, Topic, lazy
+
+
+def _builtin(module: str, signature: str, doc: str) -> Builtin:
+    name = signature.partition("(")[0]
+    return Builtin(name, signature, doc, lazy(f"continuous.{module}", name))
+
+
+_DISTRIBUTIONS = {
+    "normal(m, var = v)": "The Gaussian. Name its spread: `var =`, `sd =`, or `cov =` a matrix.",
+    "uniform(low, high)": "Uniform on an interval; `uniform()` is uniform on the whole space.",
+    "beta(a, b)": "The beta distribution on [0, 1].",
+    "gamma(shape, rate = r)": "The gamma distribution; `scale =` is 1/rate. `gamma(x)` is Γ(x).",
+    "exponential(rate)": "The exponential distribution, of mean 1/rate.",
+    "bernoulli(p)": "1 with probability p, and otherwise 0.",
+    "binomial(n, p)": "The number of successes in n independent trials.",
+    "poisson(rate)": "The Poisson distribution on the natural numbers.",
+    "softmax([a, b, …])": "A space's values in order, with odds exp(a) : exp(b) : ….",
+    "mixture([w, …], [d, …])": "The mixture with these weights, also written `w * d + …`.",
+    "density(fun x. f, SPACE)": "The distribution with this density, on a space or an interval.",
+}
+_MOMENTS = {
+    "mean(x | …)": "The mean of a formula in a model's wires, or of a state or a distribution.",
+    "variance(x | …)": "The variance of a number, with the arguments of `mean`.",
+    "covariance(x, y | …)": "The covariance of two numbers, or the covariance matrix of a vector.",
+}
+_MATRICES = {
+    "transpose(A)": "The transpose of a matrix.",
+    "diagonal([a, b, …])": "The square matrix with these entries on its diagonal.",
+}
+
+DISTRIBUTIONS = frozenset(signature.partition("(")[0] for signature in _DISTRIBUTIONS)
+
+TOPIC = Topic(
+    builtins=[
+        _builtin(module, signature, doc)
+        for module, table in (
+            ("distributions", _DISTRIBUTIONS),
+            ("moments", _MOMENTS),
+            ("vectors", _MATRICES),
+        )
+        for signature, doc in table.items()
+    ]
+)

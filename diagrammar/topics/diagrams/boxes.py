@@ -1,0 +1,45 @@
+"""Declares kernels, functions, partial kernels and plain boxes."""
+
+from __future__ import annotations
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
+from diagrammar.diagrams.terms import Generator
+from diagrammar.elaboration.arguments import misshapen
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+
+
+def declare_box(ctx: Context, statement: syntax.Declaration) -> None:
+    if statement.type is None:
+        raise misshapen(statement)
+    kind = Kind(statement.keyword.name)
+    dom = ctx.spaces(statement.dom) if statement.dom else ()
+    cod = ctx.spaces(statement.type)
+    for space in dom + cod:
+        if type(space) not in (Space, FiniteSpace, RealSpace):
+            message = f"`{space}` is a domain, which carries concepts and relations"
+            raise InputError(message, statement.type, "for a kernel, declare a `space`")
+    body = None
+    if statement.body is not None:
+        body = body_of(ctx, statement.body, statement.names[0].name, dom, cod, kind)
+    for name in statement.names:
+        box = Box(name.name, dom, cod, kind, body, ctx.label)
+        ctx.scope.define(name, Generator(box), ctx.conditions)
+
+
+def body_of(
+    ctx: Context, node: syntax.Expr, name: str, dom: Spaces, cod: Spaces, kind: Kind
+) -> object:
+    for space in dom + cod:
+        if not isinstance(space, FiniteSpace | RealSpace):
+            hint = f"list its values: `space {space.name} = {{…}}`"
+            raise InputError(f"a body needs concrete spaces, but `{space}` is abstract", node, hint)
+    if all(isinstance(space, FiniteSpace) for space in dom + cod):
+        from diagrammar.topics.kernels import bodies as finite
+
+        return finite.elaborate_body(ctx, node, name, dom, cod, kind)
+    from diagrammar.topics.continuous import bodies as continuous
+
+    return continuous.elaborate_body(ctx, node, name, dom, cod, kind)

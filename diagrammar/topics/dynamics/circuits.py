@@ -1,0 +1,110 @@
+"""`circuit(m)`, with its free energy, its critical rate and its recognition model."""
+
+from __future__ import annotations
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import Scalar, Space
+from diagrammar.diagrams.terms import Generator, Term, Wired
+from diagrammar.diagrams.wiring import WiringBuilder
+from diagrammar.elaboration.arguments import split_arguments
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.numbers.domains import require
+from diagrammar.numbers.values import from_sympy
+from diagrammar.semantics.continuous.kernel import normal_box
+from diagrammar.semantics.continuous.variables import Variable, signs
+from diagrammar.semantics.dynamics import circuits, clamped, inference
+from diagrammar.semantics.dynamics.equations import symbols_for
+from diagrammar.semantics.dynamics.systems import spaces_of, stateless
+from diagrammar.topics.diagrams.boxes import body_of
+from diagrammar.topics.dynamics import rest
+from diagrammar.topics.dynamics.settings import Settings, named_in, rate_in, table_in
+from diagrammar.topics.dynamics.values import Dynamic, circuit_in, name_of
+
+_ANSWERS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
+
+
+def circuit(ctx: Context, call: syntax.Call) -> Dynamic:
+    (node,), named = split_arguments(call, 1, 1, ("rate", "lag", "transitions"))
+    rate = rate_in(ctx, named["rate"]) if "rate" in named else circuits.RATE
+    if (lag := _ANSWERS.get(named["lag"].text if "lag" in named else "no")) is None:
+        raise InputError("`lag` is yes or no", named["lag"])
+    term = Wired(circuits.written_out(ctx.diagram(node).wiring))
+    made = circuits.circuit(name_of(call), term, rate, lag)
+    if "transitions" in named:
+        written = table_in(named["transitions"], [*made.wires], "unit", "`{x: fun x. x/2}`")
+        moves = {
+            name: _transition(ctx, value, made.model.spaces[made.wires[name]])
+            for name, value in written.items()
+        }
+        made = circuits.circuit(made.name, term, rate, lag, moves)
+    # `circuit` is partial: it needs the inverse of each covariance.
+    volumes = (level.determinant for _, level, units in made.levels if units)
+    ctx.conditions += [volume for volume in volumes if 0 in signs(volume)]
+    return Dynamic(made)
+
+
+def _transition(ctx: Context, node: syntax.Expr, space: Space) -> Term:
+    wire = (space,)
+    if isinstance(term := ctx.evaluate(node), Term):
+        if (term.dom, term.cod) != (wire, wire) or stateless(term).program is None:
+            raise InputError(f"a transition here is a function {space} -> {space}", node)
+        return term
+    body = body_of(ctx, node, "Δ", wire, wire, Kind.FUNCTION)
+    term = Generator(Box("Δ", wire, wire, Kind.FUNCTION, body))
+    if stateless(term).program is None:
+        raise InputError("a transition is one formula for each coordinate", node)
+    return term
+
+
+def clamp(ctx: Context, call: syntax.Call) -> Dynamic:
+    (node, *wires), _ = split_arguments(call, 1, None)
+    made = circuit_in(node, ctx.evaluate(node))
+    return Dynamic(clamped.clamp(made, [named_in(x, [*made.wires], "unit") for x in wires]).system)
+
+
+def free_energy(ctx: Context, call: syntax.Call) -> Scalar:
+    settings = Settings(ctx, call)
+    own = settings.clamped
+    inputs, point = (
+        tuple(
+            x
+            for port in ports
+            for x in (
+                settings.value(settings.given[port.name], port.space)
+                if port.name in settings.given
+                else symbols_for(port)
+            )
+        )
+        for ports in (own.inputs, own.free)
+    )
+    for divisor in own.divisors(inputs, point):
+        if not divisor.has(Variable):
+            require(from_sympy(divisor), "!=", "a prediction divides by zero", ctx.conditions)
+    return from_sympy(own.free_energy(inputs, point))
+
+
+def critical_rate(ctx: Context, call: syntax.Call) -> Scalar:
+    settings = Settings(ctx, call, "start")
+    own = settings.clamped
+    if not own.circuit.descends:
+        hint = "ask `stable(c, rate = …)` at each rate"
+        raise InputError("with transitions, the fixed point itself moves with the rate", hint=hint)
+    root = rest.minimum(settings).point.root
+    return from_sympy(inference.critical_rate(own, settings.flat_inputs, root))
+
+
+def recognition(ctx: Context, call: syntax.Call) -> Term:
+    settings = Settings(ctx, call, "start", "rate")
+    own = settings.clamped
+    mean, covariance = inference.recognition(
+        own, settings.flat_inputs, rest.settled(settings).point
+    )
+    builder = WiringBuilder()
+    wires = builder.add(
+        normal_box(name_of(call), (), spaces_of(own.free), (), mean, covariance), ()
+    )
+    return Wired(
+        builder.finish(wires, {p.name: (w,) for p, w in zip(own.free, wires, strict=True)})
+    )

@@ -1,0 +1,130 @@
+"""Systems as their update equations, and tables of values in time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from diagrammar.diagrams.printing import block_text
+from diagrammar.diagrams.spaces import product_text
+from diagrammar.display import Display, tex_text
+from diagrammar.grammar.spelling import spell
+from diagrammar.numbers import printing, values
+from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.continuous.variables import Expr, width
+from diagrammar.semantics.dynamics.clamped import Clamped
+from diagrammar.semantics.dynamics.equations import equations, inner_wires
+from diagrammar.semantics.dynamics.systems import Ports, System, coordinate_names, spaces_of
+
+SHOWN_ROWS = 60
+SHOWN_COLUMNS = 12
+SHOWN_COORDINATES = 60
+_CELL_LENGTH = 40
+_COORDINATE = re.compile(r'"(\w+\[\d+\])"')
+_IN_PLACE = re.compile(r'(?<=[=~] )"([^"]*[(+*/-][^"]*)"\(([^"]*)\)$')
+
+Cell = Display | str
+
+
+def words(text: str) -> Display:
+    return Display(text, tex_text(text))
+
+
+def brief_value(value: Expr | str) -> Display:
+    """Decimals alone stand for a long number, or one that has no formula."""
+    if isinstance(value, str):
+        return words(spell(value))
+    shown = values.display(value)
+    if "≈" in shown.text and (len(shown.text) > _CELL_LENGTH or hasattr(value, "enclosure")):
+        latex = r"\approx" + shown.latex.split(r"\approx")[-1]
+        return Display(shown.text[shown.text.index("≈") :], latex, shown.number)
+    return shown
+
+
+def tabulated(rows: Sequence[Sequence[Cell]], notes: Iterable[str] = ()) -> Display:
+    """The first row is the header."""
+    cells = [[words(x) if isinstance(x, str) else x for x in row] for row in rows]
+    texts, notes = tuple(tuple(cell.text for cell in row) for row in cells), list(notes)
+    if not cells:
+        return words("; ".join(notes))
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in texts]
+    header, *body = (" & ".join(cell.latex for cell in row) for row in cells)
+    latex = rf"\begin{{array}}{{l|{'c' * (len(widths) - 1)}}} {header} \\ \hline "
+    latex += r" \\ ".join(body) + r" \end{array}"
+    return Display("\n".join([*lines, *(f"({note})" for note in notes)]), latex, table=texts)
+
+
+def display_circuit(clamped: Clamped) -> Display:
+    ports = clamped.inputs + clamped.states
+    if sum(width(space) for _, space in ports) > SHOWN_COORDINATES:
+        units = sum(width(space) for _, space in clamped.free)
+        return words(f"a circuit of {len(clamped.free):,} levels, with {units:,} state units")
+    return display_system(clamped.system)
+
+
+def display_system(system: System) -> Display:
+    head = "{} -> {}, with state {}".format(
+        *map(_listed, (system.inputs, system.outputs, system.states))
+    )
+    if sum(width(space) for _, space in system.inputs + system.states) > SHOWN_COORDINATES:
+        spaces = (
+            product_text(spaces_of(x)) for x in (system.inputs, system.outputs, system.states)
+        )
+        return words("a system {} -> {}, with its state in {}".format(*spaces))
+    nexts = set(system.nexts)
+    found = equations(system, [n for n, wire in inner_wires(system).items() if wire not in nexts])
+    if found is None:
+        return _as_block(system, head)
+    lines: list[tuple[str, Expr]] = []
+
+    def add(ports: Ports, vectors: Iterable[Vector], mark: str = "") -> None:
+        marked = [port._replace(name=port.name + mark) for port in ports]
+        lines.extend(zip(coordinate_names(marked), (x for v in vectors for x in v), strict=True))
+
+    add(tuple(found.defined), found.defined.values())
+    add(system.states, found.nexts.values(), "'")
+    for port, value in zip(system.outputs, found.outputs, strict=True):
+        if found.symbols.get(port) != value:
+            add((port,), [value])
+    written = [
+        (name, _COORDINATE.sub(r"\1", printing.formula_text(x)), values.display(x, False).latex)
+        for name, x in lines
+    ]
+    text = "\n".join([head, *(f"{name} = {formula}" for name, formula, _ in written)])
+    latex = r" \\ ".join(f"{tex_text(name)} & = {formula}" for name, _, formula in written)
+    return Display(
+        text, rf"\begin{{array}}{{rl}} {latex} \end{{array}}" if lines else tex_text(head)
+    )
+
+
+def _as_block(system: System, head: str) -> Display:
+    step, primed = system.step, [port._replace(name=f"{port.name}'") for port in system.states]
+    ports = (*system.inputs, *system.states, *primed, *system.outputs)
+    names: dict[str, tuple[int, ...]] = {}
+    for port, wire in zip(ports, step.inputs + step.outputs, strict=True):
+        names.setdefault(port.name, (wire,))
+    block = block_text(replace(step, names=names | {**step.names, **names})).splitlines()[1:-2]
+    block = [_IN_PLACE.sub(_formula, line.strip()) for line in block]
+    taken = {wires[0]: name for name, wires in reversed([*names.items()])}
+    block += [
+        f"{p.name} = {taken[w]}"
+        for p, w in zip(primed, system.nexts, strict=True)
+        if taken[w] != p.name
+    ]
+    latex = r" \\ ".join(map(tex_text, [head, *block]))
+    return Display("\n".join([head, *block]), rf"\begin{{array}}{{l}} {latex} \end{{array}}")
+
+
+def _formula(call: re.Match[str]) -> str:
+    """A formula that was written in place, unless its wires have since been renamed."""
+    mentioned = re.findall(r"[\w']+", call[1])
+    arguments = call[2].split(", ")
+    return (
+        call[1] if [x for x in dict.fromkeys(mentioned) if x in arguments] == arguments else call[0]
+    )
+
+
+def _listed(ports: Ports) -> str:
+    return "(" + ", ".join(f"{spell(name)}: {space}" for name, space in ports) + ")"

@@ -1,0 +1,44 @@
+"""The built-ins, statements and importers for equations."""
+
+from __future__ import annotations
+
+from diagrammar.elaboration.catalogue import Builtin, Importer, Keyword, Topic, lazy
+
+TOPIC = Topic(
+    builtins=[
+        Builtin(
+            "deterministic",
+            "deterministic(d)",
+            "The claim that a diagram commutes with copying.",
+            lazy("equations.properties", "deterministic"),
+        ),
+        Builtin(
+            "almost_equal",
+            "almost_equal(d, e, p)",
+            "The claim that two diagrams are equal almost surely under the state `p`.",
+            lazy("equations.properties", "almost_equal"),
+        ),
+    ],
+    keywords=[
+        Keyword(
+            "axiom",
+            "axiom name : d == e",
+            "An assumed equation, for `by` and `using`. One with nothing abstract is checked.",
+            lazy("equations.calculations", "declare_axiom"),
+        ),
+        Keyword(
+            "lemma",
+            "lemma name : d0 == d1 by rule == d2 by rule",
+            "A checked equation or chain, which becomes the rule `d0 == d2`.",
+            lazy("equations.calculations", "declare_lemma"),
+            suffixes=("using", "given", "in"),
+        ),
+    ],
+    importers=[
+        Importer(
+            ".chyp",
+            "The generators, terms and rules of a chyp file.",
+            lazy("chyp.run", "import_chyp"),
+        )
+    ],
+)

@@ -1,0 +1,189 @@
+"""Questions about Lambek grammars: derive a sequent, find a wrong line, type a word."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from diagrammar.elaboration.arguments import positional, usage
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError, Source
+from diagrammar.grammar import syntax
+from diagrammar.grammar.parser import parse
+from diagrammar.lambek.analysis import Analysis, analysis_of
+from diagrammar.lambek.derivations import Line
+from diagrammar.lambek.lattice import Edge, Entry, Lattice
+from diagrammar.lambek.lexicon import GAP
+from diagrammar.lambek.proofs import Rule
+from diagrammar.lambek.types import (
+    ANY,
+    Atom,
+    Calculus,
+    Compound,
+    Type,
+    atoms,
+    is_variable,
+    replace_atoms,
+    skeleton,
+)
+from diagrammar.prover.sequents.decide import decide_sequent
+from diagrammar.prover.sequents.written import Mistake, check_derivation, verdict_of
+from diagrammar.topics.exercises.questions import (
+    UNANSWERED,
+    Derivations,
+    Question,
+    quoted,
+    right,
+    wrong,
+)
+from diagrammar.topics.lambek.claims import analyse, lines_in, sides
+from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
+from diagrammar.verdict import Truth, Verdict
+
+
+def _sequent(call: syntax.Call, node: syntax.Expr) -> syntax.Sequent:
+    if not isinstance(node, syntax.Sequent):
+        raise InputError("expected a sentence or a sequent", node, usage(call))
+    return node
+
+
+@dataclass(frozen=True)
+class Derive(Question):
+    analysis: Analysis
+
+    def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
+        if not isinstance(answer, syntax.Name):
+            message = f"the answer is the name of a `derivation`, not {quoted(answer)}"
+            raise InputError(message, answer)
+        lines, lattice = derivations(answer), self.analysis.lattice
+        if len(lines) == 1 and lines[0].rule is Rule.AXIOM and not self._concludes(lines[0]):
+            return UNANSWERED  # The line that a sheet starts the student with.
+        outcome = check_derivation(lines, self.analysis.calculus)
+        if isinstance(outcome, Mistake) or self._concludes(lines[-1]):
+            return verdict_of(outcome)
+        wanted = "the words' types, in order," if lattice.is_sentence else "the question's types"
+        return wrong(
+            f"every line follows, but the last is `{lines[-1].sequent}`: "
+            f"it should have {wanted} on the left and `{lattice.goal}` on the right"
+        )
+
+    def _concludes(self, line: Line) -> bool:
+        lattice = self.analysis.lattice
+        return _is_instance(line.succedent, lattice.goal) and _is_path(line.antecedent, lattice)
+
+
+def _is_path(types: Sequence[Type], lattice: Lattice) -> bool:
+    reached = {0}
+    for type_ in types:
+        edges = (edge for edge in lattice.word_edges if edge.start in reached)
+        reached = {edge.end for edge in edges if _has_type(edge.entry.scheme or edge.entry, type_)}
+    return lattice.length in reached
+
+
+def _has_type(entry: Entry, written: Type) -> bool:
+    """A type variable may stand for anything in its range, not only for what the parser tries."""
+    ranges, values = dict(entry.variables), dict[str, Type]()
+    pending = [(written, entry.type)]
+    while pending:
+        part, pattern = pending.pop()
+        if isinstance(pattern, Compound) and isinstance(part, Compound):
+            pending += [(part.left, pattern.left), (part.right, pattern.right)]
+        elif isinstance(pattern, Atom) and pattern.name in ranges:
+            choices = ranges[pattern.name] or (part,)
+            agrees = values.setdefault(pattern.name, part) is part
+            if not agrees or not any(_is_instance(part, choice) for choice in choices):
+                return False
+    return _is_instance(written, replace_atoms(entry.type, lambda a: values.get(a.name, a)))
+
+
+def _is_instance(written: Type, general: Type) -> bool:
+    """Whether giving values to the general type's open features makes the written one."""
+    if skeleton(written) is not skeleton(general):
+        return False
+    chosen: dict[str, str] = {}
+    for atom, pattern in zip(atoms(written), atoms(general), strict=True):
+        features = atom.features + (ANY,) * len(pattern.features)
+        for value, wanted in zip(features, pattern.features, strict=False):
+            needed = chosen.setdefault(wanted, value) if is_variable(wanted) else wanted
+            if wanted != ANY and value != needed:
+                return False
+    return True
+
+
+def derive(ctx: Context, call: syntax.Call) -> Derive:
+    analysis = analyse(ctx, _sequent(call, positional(call, 1)[0]))
+    if analysis.witness is None:
+        raise InputError(f"there is no derivation: {decide_sequent(analysis).reason}", call)
+    return Derive(analysis)
+
+
+@dataclass(frozen=True)
+class WrongLine(Question):
+    lines: Sequence[Line]
+    mistake: Mistake
+
+    def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
+        labels = [line.label for line in self.lines]
+        label = syntax.value_spelling(answer)
+        if label is None or label not in labels:
+            raise InputError(f"the answer is the label of a line, not {quoted(answer)}", answer)
+        place = labels.index(label)
+        if place == self.mistake.place:
+            return right(str(self.mistake))
+        if place < self.mistake.place:
+            return wrong(f"line {label} does follow, by {self.lines[place].reason}")
+        return wrong(f"there is a wrong line before line {label}")
+
+
+def wrong_line(ctx: Context, call: syntax.Call) -> WrongLine:
+    """The lines are quoted, since a wrong `derivation` statement would fail the file."""
+    texts = [item.name for item in call.arguments if isinstance(item, syntax.Name)]
+    if not texts or len(texts) != len(call.arguments):
+        raise InputError("each line goes in quotes", call, usage(call))
+    statement = next(parse(Source("<lines>", "derivation d {\n" + "\n".join(texts) + "\n}")))
+    try:
+        if isinstance(statement, InputError):
+            raise statement
+        assert isinstance(statement, syntax.Derivation)
+        lines = lines_in(ctx, statement)
+    except InputError as error:
+        place = error.at.line - 2 if error.at else 0
+        error.at = call.arguments[min(max(place, 0), len(texts) - 1)]
+        raise
+    outcome = check_derivation(lines, calculus_of(ctx))
+    if not isinstance(outcome, Mistake):
+        raise InputError("no line of this derivation is wrong", call)
+    return WrongLine(lines, outcome)
+
+
+@dataclass(frozen=True)
+class WordType(Question):
+    """`most` bounds the atoms, or a type that takes every other word would always do."""
+
+    ctx: Context
+    words: Sequence[str]
+    edges: Sequence[Edge]
+    goal: Type
+    most: int
+    calculus: Calculus
+
+    def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
+        type_ = type_of(self.ctx, answer)
+        if (count := len(atoms(type_))) > self.most:
+            return wrong(f"{quoted(answer)} has {count} atoms, and the limit is {self.most}")
+        gap = self.words.index(GAP)
+        words = [str(type_) if word == GAP else word for word in self.words]
+        edges = [*self.edges, Edge(gap, gap + 1, Entry((), type_))]
+        verdict = decide_sequent(analysis_of(words, edges, self.goal, self.calculus))
+        if verdict.truth is Truth.FALSE:
+            return wrong(f"with `{type_}` in the gap, {verdict.reason}")
+        return verdict
+
+
+def word_type(ctx: Context, call: syntax.Call) -> WordType:
+    subject, most = positional(call, 2)
+    antecedent, goal = sides(ctx, _sequent(call, subject))
+    words, edges = grammar_of(ctx).lexicon.edges(antecedent, with_gap=True)
+    if len(antecedent) != 1 or words.count(GAP) != 1:
+        raise InputError(f"expected one sentence, with one `{GAP}`", subject, usage(call))
+    return WordType(ctx, words, edges, goal, ctx.whole_number(most, 1), calculus_of(ctx))

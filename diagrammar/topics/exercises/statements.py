@@ -1,0 +1,89 @@
+"""The statements `question`, `answer` and `variant`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from diagrammar.document import session
+from diagrammar.elaboration.arguments import definition, misshapen
+from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.scope import Scope
+from diagrammar.errors import InputError, did_you_mean
+from diagrammar.grammar import syntax
+from diagrammar.topics.exercises.questions import Question, question_of, right
+from diagrammar.verdict import Verdict
+
+if TYPE_CHECKING:
+    from diagrammar.lambek.derivations import Line
+
+
+class Paper:
+    """A file's questions, in order, and the file of each student's variant."""
+
+    def __init__(self) -> None:
+        self.questions: dict[str, Question] = {}
+        self.variants: dict[str, Path] = {}
+        self.is_variant = False
+
+
+def declare_question(ctx: Context, statement: syntax.Declaration) -> None:
+    if len(statement.names) != 1 or not statement.type or statement.dom or statement.body:
+        raise misshapen(statement)
+    name, questions = statement.names[0], ctx.scope.state(Paper).questions
+    if name.name.casefold() in map(str.casefold, questions):
+        raise InputError(f"there is already a question `{name.name}`", name, "rename one")
+    question = question_of(ctx, statement.type)
+    for word in ("within", "given", "using"):
+        if word in ctx.suffixes and word not in ctx.read:
+            message = f"`{word}` does not apply to this question"
+            raise InputError(message, ctx.suffixes[word][0], "remove it")
+    questions[name.name] = question
+
+
+def declare_answer(ctx: Context, statement: syntax.Declaration) -> Verdict:
+    name, body = definition(statement)
+    questions = ctx.scope.state(Paper).questions
+    if name.name not in questions:
+        hint = did_you_mean(name.name, questions) or "a `question` comes before its answer"
+        raise InputError(f"there is no question `{name.name}`", name, hint)
+    return questions[name.name].judge(body, partial(_declared_lines, ctx))
+
+
+def _declared_lines(ctx: Context, name: syntax.Name) -> Sequence[Line]:
+    from diagrammar.lambek.derivations import Derivation, lines_of
+
+    derivation = ctx.evaluate(name)
+    if not isinstance(derivation, Derivation):
+        raise InputError(f"`{name.name}` is not a derivation", name)
+    return lines_of(derivation.proof)
+
+
+def variant_of(statement: syntax.Declaration) -> tuple[str, Path]:
+    name, written = definition(statement)
+    if not isinstance(written, syntax.Name) or not written.quoted:
+        raise misshapen(statement)
+    here = statement.source.path
+    return name.name, (here.parent if here else Path()) / written.name
+
+
+def declare_variant(ctx: Context, statement: syntax.Declaration) -> Verdict:
+    student, path = variant_of(statement)
+    paper, inner = ctx.scope.state(Paper), Scope()
+    if paper.is_variant:
+        raise InputError("a variant cannot have variants", statement)
+    if paper.variants.setdefault(student, path) != path:
+        raise InputError(f"`{student}` already has a variant", statement, "keep one")
+    inner.files, inner.state(Paper).is_variant = ctx.scope.files, True
+    for outcome in session.run_file(path, inner):
+        require_passed(outcome)
+    return right(f"its {len(inner.state(Paper).questions)} questions check")
+
+
+def require_passed(outcome: session.Outcome | None) -> None:
+    if isinstance(outcome, InputError):
+        raise outcome
+    if outcome is not None and not outcome.passed:
+        raise InputError(f"the solutions do not check: {outcome.reason}", outcome.statement)

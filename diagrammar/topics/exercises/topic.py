@@ -1,0 +1,55 @@
+"""The statements and built-ins of exercise sheets."""
+
+from __future__ import annotations
+
+from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic, lazy
+
+TOPIC = Topic(
+    builtins=[
+        Builtin(
+            "derive",
+            'derive("SENTENCE" |- TYPE)',
+            "A question whose answer is any derivation of the sentence or sequent.",
+            lazy("exercises.grammar", "derive"),
+        ),
+        Builtin(
+            "wrong_line",
+            'wrong_line("1: SEQUENT by RULE", …)',
+            "A question whose answer is the label of a derivation's first wrong line.",
+            lazy("exercises.grammar", "wrong_line"),
+        ),
+        Builtin(
+            "word_type",
+            'word_type("SENTENCE WITH _" |- TYPE, ATOMS)',
+            "A question whose answer is any type, of at most so many atoms, that fills the gap.",
+            lazy("exercises.grammar", "word_type"),
+        ),
+        Builtin(
+            "as_term",
+            "as_term(d)",
+            "A question whose answer is any term, in boxes alone, that equals the diagram.",
+            lazy("exercises.questions", "as_term"),
+        ),
+    ],
+    keywords=[
+        Keyword(
+            "question",
+            "question NAME : EXPR",
+            "An exercise: to find a number or a table, to decide a claim, or a list of these.",
+            lazy("exercises.statements", "declare_question"),
+            suffixes=("within", "given", "using", "in"),
+        ),
+        Keyword(
+            "answer",
+            "answer NAME = VALUE",
+            "An answer to a question, written out. `_` leaves it blank.",
+            lazy("exercises.statements", "declare_answer"),
+        ),
+        Keyword(
+            "variant",
+            'variant STUDENT = "FILE"',
+            "The file of questions that a student is marked against.",
+            lazy("exercises.statements", "declare_variant"),
+        ),
+    ],
+)

@@ -1,0 +1,1 @@
+"""Names, calls, operators and comparisons, each sent to the topic of its values."""

@@ -1,0 +1,142 @@
+"""Sends a comparison to the prover for its sort."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from textwrap import shorten
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.terms import Term
+from diagrammar.display import Step
+from diagrammar.elaboration.values import (
+    Comparable,
+    explain,
+    is_concrete_and_finite,
+    is_scalar,
+    sort_of,
+)
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.topics.diagrams import terms
+from diagrammar.verdict import Basis, Truth, Verdict, all_of
+
+if TYPE_CHECKING:
+    from diagrammar.elaboration.context import Context
+
+# A quick look at the text spares walking every long equation.
+_MAY_MEASURE = re.compile(r"\b[IHD]\b")
+
+
+def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
+    if any(mentions_information(part) for part in (node, *ctx.suffixes.get("given", ()))):
+        from diagrammar.topics.information import claims
+
+        return claims.decide(ctx, node)
+    return compare_values(ctx, node)
+
+
+def mentions_information(node: syntax.Expr) -> bool:
+    return bool(_MAY_MEASURE.search(node.text)) and any(
+        syntax.callee(part) in ("I", "H", "D") for part in syntax.walk(node)
+    )
+
+
+def compare_values(ctx: Context, node: syntax.Comparison) -> Verdict:
+    """Evaluate every side, and compare the values."""
+    sides = _sides(ctx, node)
+    if all(isinstance(side, Term | terms.Sketch) for side in sides):
+        from diagrammar.topics.equations import claims
+
+        arrows = terms.parallel_arrows(node.operands, sides, True)
+        verdict = claims.decide(ctx, node, arrows)
+        if verdict.basis not in (None, Basis.CERTIFICATE):
+            ctx.working.append(lambda: _sums(node.operands, arrows))
+        if verdict.truth is Truth.TRUE and ctx.conditions and "given" in ctx.suffixes:
+            _compare(ctx, Fraction(0), "==", Fraction(0))  # An error if it is defined nowhere.
+        return verdict
+    for reason in filter(None, node.reasons):
+        raise InputError("`by` names a rule between diagrams", reason, "remove it")
+    return all_of(
+        _compare(ctx, left, operator, right)
+        for left, operator, right in zip(sides, node.operators, sides[1:], strict=False)
+    )
+
+
+def _sides(ctx: Context, node: syntax.Comparison) -> list[object]:
+    """A written table or value takes its spaces from the side that is plainest to evaluate."""
+    from diagrammar.topics.expressions.evaluation import evaluate, settled
+
+    def doubt(side: syntax.Expr) -> int:
+        if isinstance(side, syntax.Name):
+            declared = ctx.locals, ctx.scope.definitions, terms.STRUCTURAL
+            return 1 if any(side.name in names for names in declared) else 3
+        return {syntax.Bracket: 2, syntax.Braces: 4}.get(type(side), 0)
+
+    first = min(node.operands, key=doubt)
+    known = evaluate(ctx, first)
+    number = is_scalar(known) and not isinstance(ctx.scope.get(syntax.callee(first) or ""), Term)
+
+    def value(side: syntax.Expr) -> object:
+        if side is first:
+            return known
+        if not number and doubt(side) > (0 if isinstance(known, str) else 1):
+            from diagrammar.topics.kernels.literals import read_beside
+
+            return read_beside(ctx, side, first, settled(known))
+        return evaluate(ctx, side)
+
+    return [value(side) for side in node.operands]
+
+
+def _sums(nodes: Sequence[syntax.Expr], arrows: Sequence[Term]) -> Iterator[Step]:
+    """The working of the sides' tables."""
+    if all(map(is_concrete_and_finite, arrows)):
+        for node, arrow in zip(nodes, arrows, strict=True):
+            if steps := list(explain(arrow)):
+                yield Step(f"For {shorten(node.text, 80, placeholder=' …')}:")
+                yield from steps
+
+
+def constraints(ctx: Context) -> Iterator[tuple[Scalar, str, Scalar]]:
+    """The `given` claims, as comparisons between scalars."""
+    for claim in ctx.given:
+        if not isinstance(claim, syntax.Comparison):
+            raise InputError("expected a comparison after `given`", claim, "such as `a <= 1/2`")
+        sides = [ctx.scalar(operand) for operand in claim.operands]
+        yield from zip(sides, claim.operators, sides[1:], strict=False)
+
+
+def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdict:
+    left, right = _as_number(ctx, left), _as_number(ctx, right)
+    if is_scalar(left) and is_scalar(right):
+        from diagrammar.prover.equations.choices import compare_for_all_choices
+
+        given = list(constraints(ctx))
+        return compare_for_all_choices(
+            left, operator, right, within=ctx.within, nonzero=ctx.conditions, given=given
+        )
+    for side in (left, right):
+        if isinstance(side, Comparable) and not is_scalar(side):  # sympy has a `compare` too.
+            return side.compare(ctx, left, operator, right)
+    if operator == "==" and isinstance(left, tuple | list) and isinstance(right, tuple | list):
+        if len(left) != len(right) or not left:
+            raise InputError(f"the sides have {len(left)} and {len(right)} entries")
+        return all_of(_compare(ctx, a, "==", b) for a, b in zip(left, right, strict=True))
+    if operator in ("==", "!=") and {type(left), type(right)} <= {str, Fraction}:
+        truth = Truth.TRUE if (left == right) == (operator == "==") else Truth.FALSE
+        return Verdict(truth, f"the values are {left} and {right}", Basis.EXACT_ARITHMETIC)
+    raise InputError(f"`{operator}` cannot compare {sort_of(left)} with {sort_of(right)}")
+
+
+def _as_number(ctx: Context, value: object) -> object:
+    """A finite diagram without inputs or outputs is the chance that its run survives."""
+    if isinstance(value, Term) and not value.dom + value.cod and is_concrete_and_finite(value):
+        from diagrammar.semantics.finite.functor import kernel_of
+
+        table = kernel_of(value.wiring)
+        ctx.conditions += table.nonzero
+        return table.entry(0, 0)
+    return value

@@ -1,0 +1,224 @@
+"""Evaluates names, calls and brackets, and sends each run of operators to its sort's elaborator."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from diagrammar.diagrams.spaces import FiniteSpace
+from diagrammar.diagrams.terms import Term
+from diagrammar.elaboration import catalogue
+from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.values import (
+    Closure,
+    Operand,
+    Product,
+    Record,
+    is_scalar,
+    wrong_sort,
+)
+from diagrammar.errors import InputError, did_you_mean
+from diagrammar.grammar import syntax
+from diagrammar.topics.diagrams import terms
+from diagrammar.topics.expressions import comparisons as claims
+from diagrammar.verdict import Basis, Truth, Verdict
+
+if TYPE_CHECKING:
+    from diagrammar.elaboration.context import Context
+
+_ALWAYS_BUILT_IN = frozenset("IHDP")
+
+
+def evaluate(ctx: Context, node: syntax.Expr) -> object:
+    """A value, or the `Sketch` of a diagram whose spaces are not all known yet."""
+    try:
+        return _EVALUATORS.get(type(node), _out_of_place)(ctx, node)
+    except InputError as error:
+        error.at = error.at or node
+        raise
+
+
+def settled(value: object) -> object:
+    return value.finish(generalise=True) if isinstance(value, terms.Sketch) else value
+
+
+def undeclared(ctx: Context, node: syntax.Name, what: str = "name") -> InputError:
+    name, scope = node.name, ctx.scope
+    if name in scope.failed:
+        place = f"{scope.failed[name].source.name}:{scope.failed[name].line}"
+        return InputError(f"`{name}` has a faulty declaration", node, f"correct {place} first")
+    if entry := catalogue.builtin(name):
+        return InputError(f"`{name}` needs arguments", node, f"write {entry.signature}")
+    if node.quoted and " " in name:
+        return InputError("a sentence needs a type", node, f'write `"{name[:60]}" |- s`')
+    known = [*ctx.locals, *scope.definitions, *terms.STRUCTURAL]
+    if what == "function":
+        known += [entry.name for topic in catalogue.topics() for entry in topic.builtins]
+    hint = did_you_mean(name, known) or "declare it before this line"
+    return InputError(f"unknown {what} `{name}`", node, hint)
+
+
+def _name(ctx: Context, node: syntax.Name) -> object:
+    name = node.name
+    if name in ctx.locals:
+        return ctx.locals[name]
+    if definition := ctx.scope.definitions.get(name):
+        if definition.conditions:
+            ctx.conditions += definition.conditions
+        return definition.value
+    if name in terms.STRUCTURAL:
+        return terms.bare(node)
+    from diagrammar.topics.numbers import arithmetic
+
+    constant = None if name in ctx.scope.failed else arithmetic.constant(name)
+    if constant is None:
+        raise undeclared(ctx, node)
+    return constant
+
+
+def _chain(ctx: Context, node: syntax.Chain) -> object:
+    if node.operators == [".."]:
+        raise InputError("a range such as `1..6` belongs in a `space` declaration")
+    operands = [evaluate(ctx, operand) for operand in node.operands]
+    if all(isinstance(operand, Term | terms.Sketch) for operand in operands):
+        return terms.compose(ctx, node, operands)
+    if all(map(is_scalar, operands)) and node.operators[0] not in (";", "∘"):
+        from diagrammar.topics.numbers import arithmetic
+
+        return arithmetic.chain(ctx, node, operands)
+    for operand in operands:
+        if isinstance(operand, Operand):
+            return operand.operate(ctx, node, [settled(operand) for operand in operands])
+    if node.operators[0] in (";", "∘") or isinstance(operands[0], Term | terms.Sketch):
+        return terms.compose(ctx, node, operands)
+    if isinstance(operands[0], Product):
+        return Product(ctx.spaces(node))
+    if any(isinstance(operand, list) or hasattr(operand, "probabilities") for operand in operands):
+        from diagrammar.topics.continuous import vectors
+
+        return vectors.chain(ctx, node, operands)
+    odd = next(index for index, operand in enumerate(operands) if not is_scalar(operand))
+    raise wrong_sort(node.operands[odd], operands[odd], "a number")
+
+
+def _negation(ctx: Context, node: syntax.Negation) -> object:
+    from diagrammar.topics.numbers import arithmetic
+
+    def negated(value: object) -> object:
+        if isinstance(value, list):
+            return [negated(entry) for entry in value]
+        if not is_scalar(value):
+            raise wrong_sort(node.operand, value, "a number")
+        return arithmetic.negate(value)
+
+    return negated(evaluate(ctx, node.operand))
+
+
+def _call(ctx: Context, node: syntax.Call) -> object:
+    name = syntax.callee(node)
+    if name is not None:
+        declared = ctx.locals.get(name, ctx.scope.get(name))
+        takes_arguments = isinstance(declared, Closure) or (
+            isinstance(declared, Term) and bool(declared.dom)
+        )
+        hidden = name not in _ALWAYS_BUILT_IN and (takes_arguments or name in ctx.scope.failed)
+        if not hidden and (entry := catalogue.builtin(name)):
+            if isinstance(node.function, syntax.Index) and f"{name}[" not in entry.signature:
+                hint = f"write {entry.signature}"
+                raise InputError(f"`{name}` takes nothing in square brackets", node.function, hint)
+            return entry.function(ctx, node)
+        if declared is None and name == "not":
+            return _connective(ctx, node)
+        if declared is None and isinstance(node.function, syntax.Name):
+            raise undeclared(ctx, node.function, "function")
+    function = ctx.evaluate(node.function)
+    if not isinstance(function, Closure | Term):
+        hint = "write `*` for a product" if is_scalar(function) else ""
+        raise wrong_sort(node.function, function, "a function", hint)
+    if isinstance(function, Closure):
+        return _apply(ctx, function, [ctx.evaluate(argument) for argument in node.arguments])
+    from diagrammar.topics.kernels import operations, points
+
+    inner = points.with_values(ctx, node, [s for s in function.dom if isinstance(s, FiniteSpace)])
+    return operations.apply(ctx, function, [inner.evaluate(item) for item in node.arguments])
+
+
+def _apply(ctx: Context, closure: Closure, arguments: list[object]) -> object:
+    names = [parameter.name for parameter in closure.definition.parameters]
+    if len(names) != len(arguments):
+        raise InputError(f"this formula takes {len(names)} arguments, not {len(arguments)}")
+    inner = ctx.inside(closure).bind(dict(zip(names, arguments, strict=True)))
+    return inner.evaluate(closure.definition.body)
+
+
+def _index(ctx: Context, node: syntax.Index) -> object:
+    base = node.base
+    if isinstance(base, syntax.Name) and base.name in terms.STRUCTURAL:
+        return terms.structural(ctx, base.name, node.items)
+    value = ctx.evaluate(base)
+    if not isinstance(value, list):
+        raise wrong_sort(base, value, "a vector or a matrix")
+    from diagrammar.topics.continuous import vectors
+
+    return vectors.index(ctx, value, [ctx.evaluate(item) for item in node.items])
+
+
+def _attribute(ctx: Context, node: syntax.Attribute) -> object:
+    value = ctx.evaluate(node.base)
+    if isinstance(value, Scope):
+        inside = ctx.bind({})
+        inside.scope, inside.locals = value, {}
+        return evaluate(inside, node.attribute)
+    if not isinstance(value, Record):
+        raise wrong_sort(node.base, value, "something with named parts")
+    return value.attribute(node.attribute.name)
+
+
+def _bracket(ctx: Context, node: syntax.Bracket) -> object:
+    if node.brackets not in ("()", "[]"):
+        raise InputError("an interval belongs in a `space` or `param` declaration")
+    items = [ctx.evaluate(item) for item in node.items]
+    return tuple(items) if node.brackets == "()" else items
+
+
+def _sequent(ctx: Context, node: syntax.Sequent) -> object:
+    from diagrammar.topics.lambek import claims as sequents
+
+    return sequents.decide(ctx, node)
+
+
+def _connective(ctx: Context, node: syntax.Expr) -> Verdict:
+    """The truth of a condition on a formula's variables."""
+    from diagrammar.topics.kernels import points
+
+    truth = points.holds(ctx, node) if ctx.locals else None
+    if truth is None:
+        hint = "they stand in `P`, `observe`, `if` and `fun`; list or check claims one by one"
+        raise InputError("`and`, `or` and `not` join events, or comparisons of values", node, hint)
+    reason = f"`{node.text}` {'holds' if truth else 'fails'}"
+    return Verdict(Truth.TRUE if truth else Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
+
+
+def _out_of_place(ctx: Context, node: syntax.Expr) -> object:
+    if isinstance(node, syntax.Braces):
+        raise InputError("a table needs a type", hint="declare it: `kernel p : X = {…}`")
+    if isinstance(node, syntax.Pair):
+        hint = "equality is written `==`" if node.separator == "=" else ""
+        raise InputError(f"`{node.separator}` has no meaning here", hint=hint)
+    raise InputError("`|` and `||` belong inside P, H, I and D")
+
+
+_EVALUATORS: dict[type, Callable[[Context, Any], object]] = {
+    syntax.Name: _name,
+    syntax.Number: lambda ctx, node: node.value,
+    syntax.Chain: _chain,
+    syntax.Negation: _negation,
+    syntax.Comparison: claims.decide,
+    syntax.Connective: _connective,
+    syntax.Sequent: _sequent,
+    syntax.Call: _call,
+    syntax.Index: _index,
+    syntax.Attribute: _attribute,
+    syntax.Bracket: _bracket,
+    syntax.Lambda: lambda ctx, node: Closure(node, ctx),
+}

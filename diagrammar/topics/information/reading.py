@@ -1,0 +1,240 @@
+"""Reads each `I`, `H` and `D` of a statement as a measure, over one model without inputs.
+
+Open inputs, and free variables, are drawn from one abstract joint state. A state that is measured
+by itself, as in `H(p ; k)`, joins the model, sharing the boxes that it has in common with it.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import Space
+from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.errors import InputError, NoValue
+from diagrammar.grammar import syntax
+from diagrammar.prover.information.notation import Notation, Written, applied, word
+from diagrammar.prover.information.problems import DEFINED, Problem
+from diagrammar.semantics.divergences import Divergence
+from diagrammar.topics.diagrams.terms import parallel_arrows
+from diagrammar.topics.expressions.evaluation import evaluate
+from diagrammar.topics.information import arguments
+from diagrammar.topics.information.calls import measure_calls
+from diagrammar.topics.information.spelling import refuse_run_together
+from diagrammar.topics.numbers.divergences import divergence_of
+from diagrammar.trusted.evaluation import needed
+from diagrammar.trusted.information.claims import (
+    NONE,
+    Condition,
+    Contrast,
+    Distance,
+    Event,
+    Form,
+    Information,
+    Measure,
+    Wires,
+)
+from diagrammar.trusted.information.separation import Shape
+
+if TYPE_CHECKING:
+    from diagrammar.elaboration.context import Context
+
+
+class Unreadable(NoValue):
+    """Not a linear claim in measures that the prover knows, though it may still have a value."""
+
+
+class Reader:
+    """`figures` has the source of each claim that was read as a premise."""
+
+    def __init__(self, ctx: Context, nodes: Iterable[syntax.Expr]) -> None:
+        self.ctx = ctx
+        self.spaces: list[Space] = []
+        self.nodes: list[Node] = []
+        self.names: dict[str, tuple[int, ...]] = {}
+        self.open: list[int] = []
+        self.labels: dict[Measure, Written] = {}
+        self.sources: dict[Wiring, str] = {}
+        self.stand_ins: dict[Any, Measure] = {}
+        self.figures: list[syntax.Expr] = []
+        calls = [call for node in (*nodes, *ctx.given) for call in measure_calls(ctx, node)]
+        self._terms = {call: self._diagrams(call) for call in calls}
+        self.on_model = ctx.has_model and not all(self._terms.values())
+        if self.on_model:
+            model = ctx.model
+            self.spaces, self.nodes = [*model.spaces], [*model.nodes]
+            self.names, self.open = {**model.names}, [*model.inputs]
+        # Only contexts relate a divergence to an entropy, so then every diagram is kept whole.
+        self._whole = any(len(t) == 2 or t[0].dom for t in self._terms.values() if t)
+        self._free: dict[str, syntax.Expr] = {}
+        self.measures = {call: self._measure(call) for call in calls}
+        refuse_run_together(self._free)
+
+    def finish(self, premises: Sequence[Condition]) -> tuple[Problem, Notation]:
+        nodes = self.nodes
+        if self.open:
+            spaces = tuple(self.spaces[wire] for wire in self.open)
+            taken = {node.box.name for node in nodes}
+            name = "input" if self.ctx.has_model else "joint"
+            while name in taken:
+                name += "'"
+            nodes = [Node(Box(name, (), spaces), (), tuple(self.open)), *nodes]
+        wires = NONE.union(*(measure.wires for measure in self.measures.values()))
+        kept = needed(Wiring(self.spaces, nodes, (), ()), wires) if wires else []
+        for box in (node.box for node in kept if node.box.kind is Kind.BOX):
+            raise _no_law(box, self.ctx.setting)
+        model = Wiring(self.spaces, kept, (), (), self.names)
+        guards = [
+            Condition(Form(constant=scalar), "!=", Form(), DEFINED)
+            for scalar in dict.fromkeys(self.ctx.conditions)
+        ]
+        # A stand-in's name would mean nothing in the statement's remark on where it is defined.
+        self.ctx.conditions[:] = [
+            scalar
+            for scalar in self.ctx.conditions
+            if self.stand_ins.keys().isdisjoint(getattr(scalar, "free_symbols", ()))
+        ]
+        problem = Problem(Shape(model), (*premises, *guards), self.stand_ins)
+        usual = {measure: measure for measure in reversed(self.measures.values())}
+        return problem, Notation(model, usual, self.labels, self.sources)
+
+    def _diagrams(self, call: syntax.Call) -> list[Term]:
+        """The diagrams that a call measures, or none if it is about wires."""
+        ctx = self.ctx
+        if syntax.callee(call) != "D":
+            if arguments.is_about_wires(ctx, call):
+                return []
+            terms = self._measured(call.arguments, generalise=False)
+            if syntax.callee(call) == "I" and len(terms[0].cod) != 2:
+                raise Unreadable("`I` needs a diagram with 2 outputs")
+        elif len(call.arguments) != 1 or not isinstance(sides := call.arguments[0], syntax.Versus):
+            raise Unreadable("`D` takes two sides")
+        elif any(arguments.is_wire_side(ctx, side) for side in (sides.left, sides.right)):
+            return []
+        else:
+            terms = self._measured([sides.left, sides.right], generalise=True)
+        for box in (node.box for term in terms for node in term.wiring.nodes):
+            if box.kind is Kind.BOX:
+                raise _no_law(box, call)
+            if not box.kind.total:
+                raise Unreadable(f"`{box.name}` is partial, so this may not be a Markov kernel")
+        return terms
+
+    def _measured(self, nodes: Sequence[syntax.Expr], generalise: bool) -> list[Term]:
+        values = [evaluate(self.ctx, node) for node in nodes]
+        if any(hasattr(value, "law") for value in values):
+            raise Unreadable("a distribution is measured outside a diagram")
+        return parallel_arrows(nodes, values, generalise)
+
+    def _measure(self, call: syntax.Call) -> Measure:
+        divergence, terms = divergence_of(self.ctx, call), self._terms[call]
+        name, inside = syntax.callee(call) or "", call.arguments[0] if call.arguments else call
+        if not terms:
+            if isinstance(inside, syntax.Versus) and name == "D":
+                return self._contrast(inside, divergence)
+            return self._information(call, divergence)
+        if isinstance(inside, syntax.Versus):
+            sides = [
+                self._named(t, n.text)
+                for t, n in zip(terms, (inside.left, inside.right), strict=True)
+            ]
+            return Distance(sides[0], sides[1], divergence)
+        (k,) = terms
+        measure: Measure
+        if self._whole:
+            joint, halves = k >> Copy(k.cod), k @ k
+            if name == "I":
+                first, second = k.cod[:1], k.cod[1:]
+                left, right = Identity(first) @ Discard(second), Discard(first) @ Identity(second)
+                joint, halves = k, (k >> left) @ (k >> right)
+            measure = Distance(joint.wiring, (Copy(k.dom) >> halves).wiring, divergence)
+        else:
+            wires = self._join(k.wiring)
+            ends = (wires, wires) if name == "H" else (wires[:1], wires[1:])
+            measure = Information(frozenset(ends[0]), frozenset(ends[1]), NONE, divergence)
+        self.labels.setdefault(measure, applied(name, divergence, word(inside.text)))
+        return measure
+
+    def _named(self, term: Term, text: str) -> Wiring:
+        """One wiring for one text, so that a measure that is written twice is one measure."""
+        boundary = term.dom, term.cod
+        for wiring, source in self.sources.items():
+            ends = wiring.spaces_of(wiring.inputs), wiring.spaces_of(wiring.outputs)
+            if source == text and ends == boundary and wiring.nodes == term.wiring.nodes:
+                return wiring
+        self.sources.setdefault(term.wiring, text)
+        return term.wiring
+
+    def _join(self, state: Wiring) -> tuple[int, ...]:
+        """Any coupling will do, so the n-th use of a box on some wires is the model's n-th."""
+        # Conditioning on success would change the law of a shared wire.
+        shared = self.nodes if all(node.box.kind.total for node in self.nodes) else []
+        uses: dict[tuple[Box, tuple[int, ...]], list[tuple[int, ...]]] = {}
+        for box, read, written in shared:
+            uses.setdefault((box, read), []).append(written)
+        taken: Counter[tuple[Box, tuple[int, ...]]] = Counter()
+        here: dict[int, int] = {}
+        for box, read, written in state.nodes:
+            key = box, tuple(here[wire] for wire in read)
+            if taken[key] < len(uses.get(key, ())):
+                made = uses[key][taken[key]]
+            else:
+                made = tuple(range(len(self.spaces), len(self.spaces) + len(box.cod)))
+                self.spaces += box.cod
+                self.nodes.append(Node(*key, made))
+            taken[key] += 1
+            here.update(zip(written, made, strict=True))
+        return tuple(here[wire] for wire in state.outputs)
+
+    def _wires(self, items: Sequence[syntax.Expr]) -> Wires:
+        if self.ctx.has_model or not self.ctx.free_variables:
+            return frozenset(arguments.wires_of(self.ctx.model, items))
+        names = [arguments.wire_name(item) for item in items]
+        for name, item in zip(names, items, strict=True):
+            if name not in self.names:
+                self._free[name] = item
+                self.names[name] = (len(self.spaces),)
+                self.open.append(len(self.spaces))
+                self.spaces.append(Space(f"Space_{name}"))
+        return frozenset(self.names[name][0] for name in names)
+
+    def _event(self, items: Sequence[syntax.Expr]) -> Event:
+        if not items:
+            return frozenset()
+        from diagrammar.topics.kernels.events import event_of
+
+        if not all(isinstance(item, syntax.Pair | syntax.Comparison) for item in items):
+            raise Unreadable("a condition is neither a wire nor a wire's value")
+        try:
+            _, event = event_of(self.ctx, self.ctx.model, items)
+        except NoValue as cause:
+            raise Unreadable("a condition needs the values of its wire") from cause
+        if event.tests or event.contradictory:
+            raise Unreadable("a condition does not give each wire one value")
+        return frozenset(event.values.items())
+
+    def _information(self, call: syntax.Call, divergence: Divergence) -> Information:
+        sides, conditions = arguments.wire_groups(call)
+        left, *right = map(self._wires, sides)
+        names = [item for item in conditions if syntax.value_spelling(item) is not None]
+        event = self._event([item for item in conditions if item not in names])
+        return Information(left, right[0] if right else left, self._wires(names), divergence, event)
+
+    def _contrast(self, sides: syntax.Versus, divergence: Divergence) -> Contrast:
+        subjects, events = [], []
+        for side in (sides.left, sides.right):
+            conditional = isinstance(side, syntax.Conditional)
+            items, given = (side.subjects, side.conditions) if conditional else ([side], [])  # type: ignore[attr-defined]
+            subjects.append(arguments.wires_of(self.ctx.model, arguments.opened(items)))
+            events.append(self._event(given))
+        if subjects[0] != subjects[1]:
+            raise Unreadable("the two sides of `D` are laws of different wires")
+        return Contrast(frozenset(subjects[0]), events[0], events[1], divergence)
+
+
+def _no_law(box: Box, at: syntax.Expr | None) -> InputError:
+    message = f"`{box.name}` is a plain box, which gives no distribution to measure"
+    return InputError(message, at, "declare it as a `kernel`")

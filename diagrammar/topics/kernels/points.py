@@ -1,0 +1,204 @@
+"""The values of finite spaces inside formulas: a number if it is spelt as one, else its name."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from diagrammar.diagrams.spaces import FiniteSpace, product_text
+from diagrammar.diagrams.terms import Term
+from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.values import Closure, display, is_scalar, sort_of
+from diagrammar.errors import InputError
+from diagrammar.grammar import connectives, syntax
+from diagrammar.numbers.values import is_constant
+from diagrammar.semantics.finite.table import FiniteSpaces
+from diagrammar.topics.diagrams.terms import STRUCTURAL
+from diagrammar.verdict import Truth, Verdict
+
+Value = Fraction | str
+
+_NUMERAL = re.compile(r"-?(\d{1,999}/[1-9]\d{0,999}|\d{0,999}\.?\d{1,999}(e[-+]?\d{1,3})?)", re.A)
+_TRUTHS = {
+    True: ("true", "True", "TRUE", "yes", "1"),
+    False: ("false", "False", "FALSE", "no", "0"),
+}
+_RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq, "!=": operator.ne, "<": operator.lt,
+    "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+
+
+def value_of(spelling: str) -> Value:
+    if not _NUMERAL.fullmatch(spelling):
+        return spelling
+    return Fraction(int(spelling) if spelling.isdigit() else spelling)
+
+
+@lru_cache(maxsize=64)
+def values_of(space: FiniteSpace) -> list[Value]:
+    """A second spelling of one number, as `1.10` is after `1.1`, stays a name."""
+    values: dict[Value, None] = {}
+    for spelling in space.values:
+        value = value_of(spelling)
+        values[spelling if value in values else value] = None
+    return list(values)
+
+
+@lru_cache(maxsize=64)
+def _positions(space: FiniteSpace) -> dict[object, int]:
+    return {value: position for position, value in enumerate(values_of(space))}
+
+
+def position_of(space: FiniteSpace, value: object) -> int:
+    if isinstance(value, Verdict):
+        spellings = [word for word in _TRUTHS[_truth(value)] if word in space.positions]
+        value = (spellings or _TRUTHS[_truth(value)])[0]
+    if isinstance(value, str):
+        return space.position(value)
+    if not is_scalar(value):
+        raise InputError(f"expected a value of `{space.name}`, but this is {sort_of(value)}")
+    if value in _positions(space):
+        return _positions(space)[value]
+    return space.position(display(value).text)
+
+
+def index_of_value(spaces: FiniteSpaces, value: object) -> int:
+    """The row or column of a value of a product. Tuples may be nested."""
+    parts = _flat(value)
+    if len(parts) != len(spaces):
+        raise InputError(_miscount(spaces, len(parts)))
+    index = 0
+    for space, part in zip(spaces, parts, strict=True):
+        index = index * len(space.values) + position_of(space, part)
+    return index
+
+
+def _flat(value: object) -> list[object]:
+    return [x for part in value for x in _flat(part)] if isinstance(value, tuple) else [value]
+
+
+def _miscount(spaces: FiniteSpaces, count: int) -> str:
+    return f"a value of {product_text(spaces)} has {len(spaces)} parts, but this has {count}"
+
+
+def parts_of(node: syntax.Expr) -> list[syntax.Expr]:
+    if isinstance(node, syntax.Bracket) and node.brackets == "()":
+        return [part for item in node.items for part in parts_of(item)]
+    return [node]
+
+
+def is_literal(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> bool:
+    """Whether it spells a value of the space. Only a bound variable hides a value."""
+    spelling = syntax.value_spelling(node)
+    if isinstance(node, syntax.Name) and ctx.locals.get(node.name, spelling) != spelling:
+        return False
+    return spelling in space.positions
+
+
+def is_unknown(ctx: Context, node: syntax.Expr) -> bool:
+    if not isinstance(node, syntax.Name):
+        return False
+    known = ctx.locals, ctx.scope.definitions, ctx.scope.failed, STRUCTURAL
+    return not any(node.name in names for names in known)
+
+
+def written_position(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> int:
+    try:
+        if is_literal(ctx, node, space) or is_unknown(ctx, node):
+            return space.position(syntax.value_spelling(node) or "")
+        return position_of(space, ctx.evaluate(node))
+    except InputError as error:
+        error.at = error.at or node
+        raise
+
+
+def written_index(ctx: Context, node: syntax.Expr, spaces: FiniteSpaces) -> int:
+    """The row or column of the value that an expression spells or computes."""
+    parts = parts_of(node)
+    try:
+        if len(parts) != len(spaces):
+            if all(is_unknown(ctx, part) or isinstance(part, syntax.Number) for part in parts):
+                raise InputError(_miscount(spaces, len(parts)))
+            return index_of_value(spaces, ctx.evaluate(node))
+    except InputError as error:
+        error.at = error.at or node
+        raise
+    index = 0
+    for part, space in zip(parts, spaces, strict=True):
+        index = index * len(space.values) + written_position(ctx, part, space)
+    return index
+
+
+def with_values(ctx: Context, formula: syntax.Expr, spaces: Iterable[FiniteSpace]) -> Context:
+    """The context in which a formula may name values, but for those that name numbers or maps."""
+
+    def is_free(name: str) -> bool:
+        declared = ctx.scope.get(name)
+        applies = isinstance(declared, Closure) or (isinstance(declared, Term) and declared.dom)
+        return not (applies or is_scalar(declared) or name in ctx.locals)
+
+    names = {part.name for part in syntax.walk(formula) if isinstance(part, syntax.Name)}
+    return ctx.bind(
+        {
+            name: values_of(space)[space.positions[name]]
+            for space in dict.fromkeys(spaces)
+            for name in names & space.positions.keys()
+            if is_free(name)
+        }
+    )
+
+
+def holds(ctx: Context, claim: syntax.Expr) -> bool | None:
+    """The truth of a condition on values, or None if it is on something else."""
+    if not isinstance(claim, syntax.Comparison) or "not" in claim.operands[0].text:
+        claim = connectives.as_comparisons(connectives.as_event(claim, ctx.declares("not")))
+    if isinstance(claim, syntax.Connective):
+        for operand in claim.operands:
+            truth = holds(ctx, operand)
+            if truth is None:
+                return None
+            if claim.operator == "not":
+                return not truth
+            if truth == (claim.operator == "or"):
+                return truth
+        return claim.operator == "and"
+    if not isinstance(claim, syntax.Comparison):
+        return None
+    return related(ctx, claim.operands, claim.operators)
+
+
+def related(ctx: Context, operands: Sequence[syntax.Expr], operators: Sequence[str]) -> bool | None:
+    sides = [ctx.evaluate(operand) for operand in operands]
+    if any(isinstance(side, str) for side in sides):
+        # Beside a value that is a name, a name is a value too, even if a parameter has it.
+        sides = [
+            side if isinstance(side, Value) else syntax.value_spelling(node) or side
+            for node, side in zip(operands, sides, strict=True)
+        ]
+    plain = {*map(type, sides)} <= {Fraction, str}
+    if not plain and not all(isinstance(part, Value) for side in sides for part in _flat(side)):
+        if not all(is_scalar(side) and is_constant(side) for side in sides):
+            return None
+        from diagrammar.numbers.operations import order
+
+        pairs = zip(sides, operators, sides[1:], strict=False)
+        return all(_RELATIONS[sign](order(left, right), 0) for left, sign, right in pairs)
+    for left, sign, right in zip(sides, operators, sides[1:], strict=False):
+        if sign not in ("==", "!=") and {type(left), type(right)} != {Fraction}:
+            odd = right if isinstance(left, Fraction) else left
+            message = f"`{sign}` compares numbers, and `{display(odd).text}` is not one"
+            raise InputError(message, hint="list the values that you mean: `x in {low, medium}`")
+        if not _RELATIONS[sign](left, right):
+            return False
+    return True
+
+
+def _truth(verdict: Verdict) -> bool:
+    if verdict.truth is Truth.UNKNOWN:
+        raise InputError(f"the condition cannot be decided: {verdict.reason}")
+    return bool(verdict)

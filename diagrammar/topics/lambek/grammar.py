@@ -1,0 +1,138 @@
+"""What a file has said about its grammar, and the elaborator for types."""
+
+from __future__ import annotations
+
+from collections.abc import Set
+from dataclasses import replace
+from functools import cached_property, reduce
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError, did_you_mean
+from diagrammar.grammar import syntax
+from diagrammar.lambek.lexicon import Lexicon
+from diagrammar.lambek.types import (
+    Atom,
+    Calculus,
+    Over,
+    Product,
+    Type,
+    Under,
+    atoms,
+    is_variable,
+    replace_atoms,
+)
+
+if TYPE_CHECKING:
+    from diagrammar.lambek.model import Model
+    from diagrammar.lambek.terms import Lambda
+
+# So that `(X\X)/X` needs no declaration.
+USUAL_VARIABLE = "X"
+
+
+class Grammar:
+    """`variables` has each type variable's range, or () if it has none of its own.
+
+    `conditions` has the scalars that must not be zero for a word's meaning to be defined.
+    """
+
+    def __init__(self) -> None:
+        self.lexicon = Lexicon()
+        self.atoms: set[str] = set()
+        self.abbreviations: dict[str, Type] = {}
+        self.variables: dict[str, tuple[Type, ...]] = {}
+        self.conditions: dict[Lambda | None, list[Scalar]] = {}
+
+    def add_atoms(self, names: Set[str]) -> None:
+        """Once `X` is used as an atom it is one in the earlier entries too."""
+        if USUAL_VARIABLE in names and USUAL_VARIABLE not in self.atoms:
+            self.lexicon = Lexicon(
+                replace(
+                    entry, variables=tuple(v for v in entry.variables if v[0] != USUAL_VARIABLE)
+                )
+                for entry in self.lexicon
+            )
+        self.atoms |= names
+
+    @cached_property
+    def model(self) -> Model:
+        from diagrammar.lambek.model import Model
+
+        return Model()
+
+
+def grammar_of(ctx: Context) -> Grammar:
+    return ctx.scope.state(Grammar)
+
+
+def calculus_of(ctx: Context) -> Calculus:
+    node = ctx.setting
+    if node is None:
+        return Calculus.L
+    name = node.name if isinstance(node, syntax.Name) else node.text
+    if name not in list(Calculus):
+        hint = did_you_mean(name, Calculus) or f"the calculi are {', '.join(Calculus)}"
+        raise InputError(f"`{name[:40]}` is not a calculus", node, hint)
+    return Calculus(name)
+
+
+def type_of(ctx: Context, node: syntax.Expr, in_entry: bool = False) -> Type:
+    match node:
+        case syntax.Name():
+            return _named(ctx, node, None, in_entry)
+        case syntax.Index(base=syntax.Name() as base):
+            return _named(ctx, base, node.items, in_entry)
+        case syntax.Chain(operators=[("/" | "\\" | "*"), *_]):
+            return _chain(node, [type_of(ctx, operand, in_entry) for operand in node.operands])
+    hint = r"a type is an atom such as `np` or `np[sg]`, or `A/B`, `B\A` or `A * B`"
+    raise InputError("expected a type", node, hint)
+
+
+def _named(
+    ctx: Context, node: syntax.Name, items: list[syntax.Expr] | None, in_entry: bool
+) -> Type:
+    grammar, name = grammar_of(ctx), node.name
+    features = [_feature(item) for item in items or ()]
+    if (failed := ctx.scope.failed.get(name)) and failed.text.startswith("type"):
+        raise InputError(f"`{name}` has a faulty declaration", node, f"correct line {failed.line}")
+    if name in grammar.variables and (features or not in_entry):
+        hint = "it stands, without features, in the type of a `word`"
+        raise InputError(f"`{name}` is a type variable", node, hint)
+    if name not in grammar.abbreviations:
+        return Atom(name, features)
+    whole = grammar.abbreviations[name]
+    if not in_entry and any(atom.name in grammar.variables for atom in atoms(whole)):
+        raise InputError(
+            f"`{name}` has a type variable", node, "it belongs in the type of a `word`"
+        )
+    parameters = [*dict.fromkeys(f for a in atoms(whole) for f in a.features if is_variable(f))]
+    if len(features) > len(parameters):
+        hint = f"features fill the variables of `{whole}`, in order"
+        raise InputError(f"`{name}` is given too many features", node, hint)
+    values = dict(zip(parameters, features, strict=False))
+    return replace_atoms(whole, lambda a: Atom(a.name, [values.get(f, f) for f in a.features]))
+
+
+def _feature(node: syntax.Expr) -> str:
+    if not isinstance(node, syntax.Name | syntax.Number):
+        hint = "features go by position, as in `np[sg, nom]`, `np[N, acc]` or `np[_, acc]`"
+        raise InputError("expected a feature", node, hint)
+    return node.name if isinstance(node, syntax.Name) else node.digits
+
+
+def _chain(node: syntax.Chain, parts: list[Type]) -> Type:
+    signs = "".join(node.operators)
+    if set(signs) == {"*"}:
+        return reduce(Product, parts)
+    if "*" in signs:
+        hint = "write `(a * b)/c` or `a * (b/c)`"
+        raise InputError("`*` beside a slash needs parentheses", node, hint)
+    if "/\\" in signs:
+        raise InputError(r"`a/b\c` needs parentheses", node, r"write `(a/b)\c` or `a/(b\c)`")
+    leftward = signs.count("\\")
+    whole = parts[leftward]
+    for argument in reversed(parts[:leftward]):
+        whole = Under(argument, whole)
+    return reduce(Over, parts[leftward + 1 :], whole)

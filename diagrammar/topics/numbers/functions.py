@@ -1,0 +1,242 @@
+"""The built-in functions of numbers, and the formulas that bind or choose: `if`, `sum`, `prod`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from math import comb
+from typing import TYPE_CHECKING, Any, cast
+
+from diagrammar import limits
+from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.elaboration.arguments import positional, split_arguments, usage
+from diagrammar.elaboration.values import Product, is_scalar, wrong_sort
+from diagrammar.errors import InputError, LimitError
+from diagrammar.grammar import connectives, syntax
+from diagrammar.numbers import operations
+from diagrammar.numbers.operations import Guards
+from diagrammar.numbers.values import Undefined
+
+if TYPE_CHECKING:
+    from diagrammar.elaboration.context import Context
+
+TERMS = limits.SPACE_VALUES
+_RUN = 8
+_SYMBOLIC_FACTORS = 1_000
+# Bound beside the variables, so that nested ranges share the limit. No name of a user's is empty.
+_ENCLOSING_TERMS = ""
+
+Function = Callable[["Context", syntax.Call], object]
+
+
+def entrywise(function: Callable[[Scalar, Guards], Scalar]) -> Function:
+    """A built-in of one number, which also maps over a vector or a matrix."""
+
+    def builtin(ctx: Context, call: syntax.Call) -> object:
+        (node,) = positional(call, 1)
+        return mapped(lambda x: function(x, ctx.conditions), ctx.evaluate(node), node)
+
+    return builtin
+
+
+def mapped(function: Callable[[Scalar], Scalar], value: object, node: syntax.Expr) -> object:
+    if isinstance(value, list):
+        return [mapped(function, entry, node) for entry in value]
+    if not is_scalar(value):
+        raise wrong_sort(node, value, "a number")
+    return function(value)
+
+
+def named(name: str) -> Function:
+    """The sympy function of this name, within its real domain."""
+
+    def function(x: Scalar, nonzero: Guards) -> Scalar:
+        import sympy
+
+        from diagrammar.numbers.functions import apply
+
+        return apply(getattr(sympy, name), [x], nonzero)
+
+    return entrywise(function)
+
+
+def sigmoid(x: Scalar, nonzero: Guards) -> Scalar:
+    from diagrammar.numbers.functions import exponential
+
+    return operations.divide(Fraction(1), operations.add([Fraction(1), exponential(-x)]))
+
+
+def logarithm(ctx: Context, call: syntax.Call) -> object:
+    nodes, _ = split_arguments(call, 1, 2)
+    base = ctx.scalar(nodes[1]) if len(nodes) == 2 else None
+    argument = ctx.evaluate(nodes[0])
+    return mapped(lambda x: operations.logarithm(x, base, ctx.conditions), argument, nodes[0])
+
+
+def modulo(ctx: Context, call: syntax.Call) -> Scalar:
+    scalar, modulus = map(ctx.scalar, positional(call, 2))
+    return operations.modulo(scalar, modulus, ctx.conditions)
+
+
+def binomial(ctx: Context, call: syntax.Call) -> Scalar:
+    """n (n - 1) … (n - k + 1) / k!, for any n and a whole k."""
+    top, bottom = positional(call, 2)
+    n, k = ctx.scalar(top), ctx.scalar(bottom)
+    if not isinstance(k, Fraction) or k.denominator != 1:
+        raise InputError("expected a whole number", bottom)
+    if k < 0:
+        return Fraction(0)
+    if isinstance(n, Fraction) and n.denominator == 1 and n >= 0:
+        operations.allow_bits(min(n, min(k, n - k) * n.numerator.bit_length()))
+        return Fraction(comb(int(n), int(k)))
+    if k > _SYMBOLIC_FACTORS:
+        message = f"`choose` of such a number passes the limit of {_SYMBOLIC_FACTORS:,} factors"
+        raise LimitError(message, bottom)
+    return operations.multiply([operations.add([n, Fraction(-i)]) / (i + 1) for i in range(int(k))])
+
+
+def choose(ctx: Context, call: syntax.Call) -> object:
+    """Only the branch that is taken is evaluated, so the other may be undefined."""
+    question, then, otherwise = positional(connectives.plain_if(call, ctx.declares("not")), 3)
+    tests = list(_tests(ctx, question))
+    if not tests or tests[-1] is False:
+        return ctx.evaluate(otherwise if tests else then)
+    from diagrammar.numbers import domains
+
+    def select(yes: Scalar, no: Scalar) -> Scalar:
+        for test in reversed(tests):
+            yes = domains.choose(test, yes, no)
+        return yes
+
+    (first, first_guards), (second, second_guards) = (_branch(ctx, x) for x in (then, otherwise))
+    if first is None and second is None:
+        raise Undefined("neither branch of `if` has a value")
+    ctx.conditions += [select(guard, Fraction(1)) for guard in first_guards]
+    ctx.conditions += [select(Fraction(1), guard) for guard in second_guards]
+    return select(second if first is None else first, first if second is None else second)
+
+
+def _branch(ctx: Context, node: syntax.Expr) -> tuple[Scalar | None, Sequence[Scalar]]:
+    try:
+        value, conditions = ctx.apart(lambda inner: inner.evaluate(node))
+    except Undefined:
+        return None, [Fraction(0)]
+    if not is_scalar(value):
+        hint = "when the condition has parameters, both branches must be numbers"
+        raise wrong_sort(node, value, "a number", hint)
+    return value, conditions
+
+
+def _tests(ctx: Context, node: syntax.Expr) -> Iterator[Any]:
+    """The links of a chain of comparisons that are not known to hold, up to one that fails."""
+    if not isinstance(node, syntax.Comparison):
+        raise InputError("the first argument of `if` is a comparison", node, "such as `x == 0`")
+    for before, operator, after in zip(
+        node.operands, node.operators, node.operands[1:], strict=False
+    ):
+        test = _test(ctx, before, operator, after)
+        if test is not True:
+            yield test
+        if test is False:
+            return
+
+
+def _test(ctx: Context, before: syntax.Expr, operator: str, after: syntax.Expr) -> Any:
+    left, right = ctx.evaluate(before), ctx.evaluate(after)
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        return operations.order(left, right) in operations.SIGNS[operator]
+    if is_scalar(left) and is_scalar(right):
+        from diagrammar.numbers.domains import condition
+
+        return condition(left, operator, right)
+    for node, value in ((before, left), (after, right)):
+        if operator not in ("==", "!=") and not is_scalar(value):
+            raise wrong_sort(node, value, "a number", "values of a space have only `==` and `!=`")
+        if not _is_point(value):
+            raise wrong_sort(node, value, "a number or a value of a finite space")
+    return (left == right) == (operator == "==")
+
+
+def _is_point(value: object) -> bool:
+    if isinstance(value, tuple):
+        return all(map(_is_point, value))
+    return isinstance(value, str | Fraction)
+
+
+def over(fold: Callable[[list[Scalar], Guards], Scalar]) -> Function:
+    """A built-in of several numbers, of a vector, or of a formula over a variable's range."""
+
+    def builtin(ctx: Context, call: syntax.Call) -> Scalar:
+        binders = [x for x in call.arguments if isinstance(x, syntax.Pair)]
+        bodies = [x for x in call.arguments if not isinstance(x, syntax.Pair)]
+        if not bodies or (binders and len(bodies) > 1):
+            raise InputError(
+                f"this is not how `{syntax.callee(call)}` is written", call, usage(call)
+            )
+        return _by_halves(lambda terms: fold(terms, ctx.conditions), _terms(ctx, binders, bodies))
+
+    return builtin
+
+
+def _terms(ctx: Context, binders: list[syntax.Pair], bodies: list[syntax.Expr]) -> Iterator[Scalar]:
+    for inner in _bindings(ctx, binders):
+        for body in bodies:
+            entries: list[Scalar] = []
+            mapped(entries.append, inner.evaluate(body), body)
+            yield from entries
+
+
+def _by_halves(fold: Callable[[list[Scalar]], Scalar], terms: Iterator[Scalar]) -> Scalar:
+    """Rationals are merged as they come, in runs of a size, so too long a result shows early."""
+    runs: list[Scalar] = []
+    formulas, count = [], 0
+    for term in terms:
+        if not isinstance(term, Fraction):
+            formulas.append(term)
+            continue
+        runs.append(term)
+        count = rest = count + 1
+        while rest % _RUN == 0:
+            runs[-_RUN:], rest = [fold(runs[-_RUN:])], rest // _RUN
+    return fold([*runs, *formulas])
+
+
+def extreme(best: Callable[[list[Scalar]], Scalar]) -> Function:
+    def fold(terms: list[Scalar], nonzero: Guards) -> Scalar:
+        if not terms:
+            raise InputError("an empty range has no greatest or least value")
+        return best(terms)
+
+    return over(fold)
+
+
+def _bindings(ctx: Context, binders: list[syntax.Pair]) -> Iterator[Context]:
+    if not binders:
+        yield ctx
+        return
+    binder, *rest = binders
+    if binder.separator != "in" or not isinstance(binder.key, syntax.Name):
+        raise InputError("expected a variable and its range", binder, "such as `k in 1..10`")
+    values = _range(ctx, binder.value)
+    count = cast(int, ctx.locals.get(_ENCLOSING_TERMS, 1)) * max(len(values), 1)
+    if count > TERMS:
+        raise LimitError(f"the range passes the limit of {TERMS:,} terms", binder)
+    for value in values:
+        bound = Fraction(value) if isinstance(value, int) else value
+        yield from _bindings(ctx.bind({binder.key.name: bound, _ENCLOSING_TERMS: count}), rest)
+
+
+def _range(ctx: Context, node: syntax.Expr) -> Any:
+    if isinstance(node, syntax.Chain) and node.operators == [".."]:
+        first, last = ends = [ctx.scalar(end) for end in node.operands]
+        if not all(isinstance(end, Fraction) and end.denominator == 1 for end in ends):
+            raise InputError("the ends of a range are whole numbers", node, "such as `1..10`")
+        return range(int(first), int(min(last, first + TERMS)) + 1)
+    match value := ctx.evaluate(node):
+        case list():
+            return value
+        case Product(spaces=[FiniteSpace() as space]):
+            from diagrammar.topics.kernels.points import values_of
+
+            return values_of(space)
+    raise wrong_sort(node, value, "a range such as `1..10`, a finite space or a list")

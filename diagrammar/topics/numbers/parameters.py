@@ -1,0 +1,104 @@
+"""The built-ins that act on parameters, in a number or in a kernel: `subs` and `diff`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.terms import Term
+from diagrammar.elaboration.arguments import split_arguments, usage
+from diagrammar.elaboration.values import wrong_sort
+from diagrammar.errors import InputError, NoValue
+from diagrammar.grammar import syntax
+from diagrammar.numbers.derivatives import derivative
+from diagrammar.numbers.domains import require
+from diagrammar.numbers.operations import add
+from diagrammar.numbers.parameters import Point, range_of
+from diagrammar.numbers.values import Undefined, infinite_sign
+from diagrammar.prover.numbers.parametric import require_guards
+from diagrammar.semantics.finite.choices import Instance
+from diagrammar.topics.numbers.functions import mapped
+
+if TYPE_CHECKING:
+    from diagrammar.elaboration.context import Context
+
+
+@runtime_checkable
+class Parametric(Protocol):
+    """A value of another topic that `subs` applies to, such as a dynamical system."""
+
+    def substituted(self, ctx: Context, point: Point) -> object: ...
+
+
+def substitute(ctx: Context, call: syntax.Call) -> object:
+    subjects = [x for x in call.arguments if not isinstance(x, syntax.Pair)]
+    pairs = [x for x in call.arguments if isinstance(x, syntax.Pair) and x.separator == "="]
+    if len(subjects) != 1 or not pairs or len(pairs) + 1 != len(call.arguments):
+        raise InputError("`subs` takes a value, and values for parameters", call, usage(call))
+    point: dict[Any, Scalar] = {}
+    for pair in pairs:
+        x = _parameter(ctx, pair.key)
+        if x in point:
+            raise InputError(f"`{x.name}` is given twice", pair.key, "keep one")
+        point[x] = _in_range(ctx, x, pair.value)
+    value, conditions = ctx.apart(lambda inner: inner.evaluate(subjects[0]))
+    poles: list[Scalar] = []
+    at = Instance(point, poles)
+    for guard in conditions:
+        require(at.value(guard), "!=", "the formula is undefined at these values", ctx.conditions)
+    if isinstance(value, Parametric):
+        return value.substituted(ctx, point)
+    if isinstance(value, Term):
+        from diagrammar.topics.kernels import operations
+
+        return operations.substitute(ctx, value, point)
+    try:
+        result = mapped(at.value, value, subjects[0])
+    except Undefined as fault:
+        raise NoValue(f"the closed form that was found has none there: {fault.message}") from None
+    # Only the conditions of what was written may leave points out.
+    require_guards(poles, [(guard, "!=", Fraction(0)) for guard in ctx.conditions if poles])
+    return result
+
+
+def differentiate(ctx: Context, call: syntax.Call) -> object:
+    (subject, *variables), _ = split_arguments(call, 2, None)
+    value = ctx.evaluate(subject)
+    for node in variables:
+        x = _parameter(ctx, node)
+        if isinstance(value, Term):
+            from diagrammar.topics.kernels import operations
+
+            value = operations.differentiate(ctx, value, x)
+        else:
+            value = mapped(partial(derivative, x=x, nonzero=ctx.conditions), value, subject)
+    return value
+
+
+def _parameter(ctx: Context, node: syntax.Expr) -> Any:
+    value = ctx.evaluate(node)
+    if not getattr(value, "is_Symbol", False):
+        raise wrong_sort(node, value, "a parameter", "declare it with `param`")
+    return value
+
+
+def _in_range(ctx: Context, x: Any, node: syntax.Expr) -> Scalar:
+    """A formula was simplified within its parameters' ranges, and means nothing outside them."""
+    value, side = ctx.scalar(node), range_of(x)
+    fault = f"`{node.text}` is outside {side}, the range of `{x.name}`"
+    try:
+        if infinite_sign(value):
+            raise Undefined(fault)
+        if side.low is not None:
+            require(
+                add([value, -side.low]), ">=" if side.low_closed else ">", fault, ctx.conditions
+            )
+        if side.high is not None:
+            require(
+                add([value, -side.high]), "<=" if side.high_closed else "<", fault, ctx.conditions
+            )
+    except Undefined:
+        raise InputError(fault, node) from None
+    return value

@@ -1,0 +1,151 @@
+"""The built-ins on numbers and divergences, and the keyword `divergence`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any
+
+from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic, lazy
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError
+from diagrammar.grammar.syntax import Call, Index
+from diagrammar.numbers import operations
+from diagrammar.topics.numbers import functions
+from diagrammar.topics.numbers.functions import entrywise, extreme, named, over
+
+_NAMED = {
+    "exp": "The exponential.",
+    "sin": "The sine of an angle in radians.",
+    "cos": "The cosine.",
+    "tan": "The tangent.",
+    "asin": "The inverse sine.",
+    "acos": "The inverse cosine.",
+    "atan": "The inverse tangent.",
+    "sinh": "The hyperbolic sine.",
+    "cosh": "The hyperbolic cosine.",
+    "tanh": "The hyperbolic tangent.",
+    "erf": "The error function.",
+    "factorial": "x!, which is Γ(x + 1), for x ≥ 0.",
+}
+
+_ENTRYWISE: dict[str, tuple[str, Any]] = {
+    "sqrt": ("The square root.", lambda x, nonzero: operations.power(x, operations.HALF, nonzero)),
+    "ln": ("The natural logarithm.", lambda x, nonzero: operations.logarithm(x, None, nonzero)),
+    "log2": (
+        "The logarithm to base 2.",
+        lambda x, nonzero: operations.logarithm(x, Fraction(2), nonzero),
+    ),
+    "abs": ("The absolute value.", lambda x, _: operations.absolute(x)),
+    "floor": ("The greatest whole number not above x.", lambda x, _: operations.floor(x)),
+    "ceil": ("The least whole number not below x.", lambda x, _: -operations.floor(-x)),
+    "sigmoid": ("1 / (1 + exp(-x)).", functions.sigmoid),
+}
+
+_WITH_A_DIVERGENCE = [
+    Builtin(
+        "D",
+        "D[div](p || q)  or  D[div](y | x = 0 || y | x = 1) in MODEL",
+        "A divergence: kl, tv, chi2, hellinger, renyi(α) or a declared one. "
+        "Between kernels, that of the worst input.",
+        lazy("numbers.measures", "divergence"),
+    ),
+    Builtin(
+        "H",
+        "H[div](k)  or  H[div](x, y | z) in MODEL",
+        "Entropy, D(k ; copy || copy ; k * k). Under kl it is Shannon's, in bits.",
+        lazy("numbers.measures", "entropy"),
+    ),
+    Builtin(
+        "I",
+        "I[div](p)  or  I[div](x; y | z) in MODEL",
+        "Mutual information: the divergence of a joint law from the product of its marginals.",
+        lazy("numbers.measures", "information"),
+    ),
+    Builtin(
+        "contraction",
+        "contraction[div](k)  or  contraction[div](k, prior)",
+        "The greatest share of a divergence that survives the kernel.",
+        lazy("numbers.measures", "contraction"),
+    ),
+]
+
+_PLAIN = [
+    Builtin(
+        "capacity",
+        "capacity(k)",
+        "A channel's capacity in bits, exactly or within certified bounds.",
+        lazy("numbers.measures", "capacity"),
+    ),
+    Builtin(
+        "log",
+        "log(x)  or  log(x, base)",
+        "The logarithm, natural if there is no base.",
+        functions.logarithm,
+    ),
+    *(Builtin(name, f"{name}(x)", doc, entrywise(f)) for name, (doc, f) in _ENTRYWISE.items()),
+    *(Builtin(name, f"{name}(x)", doc, named(name)) for name, doc in _NAMED.items()),
+    Builtin("mod", "mod(x, m)", "The remainder, with the sign of m.", functions.modulo),
+    Builtin("choose", "choose(n, k)", "The binomial coefficient.", functions.binomial),
+    Builtin(
+        "if",
+        "if(x <= y, a, b)",
+        "a where the comparison holds, and otherwise b.",
+        functions.choose,
+    ),
+    Builtin(
+        "min",
+        "min(a, b, …)  or  min(EXPR, k in 1..n)",
+        "The least.",
+        extreme(operations.minimum),
+    ),
+    Builtin(
+        "max",
+        "max(a, b, …)  or  max(EXPR, k in 1..n)",
+        "The greatest.",
+        extreme(operations.maximum),
+    ),
+    Builtin("sum", "sum(a, b, …)  or  sum(EXPR, k in 1..n)", "The sum.", over(operations.add)),
+    Builtin(
+        "prod",
+        "prod(a, b, …)  or  prod(EXPR, k in 1..n)",
+        "The product.",
+        over(operations.multiply),
+    ),
+    Builtin(
+        "subs",
+        "subs(EXPR, a = 1/2, …)",
+        "A number or a kernel, with values put for parameters.",
+        lazy("numbers.parameters", "substitute"),
+    ),
+    Builtin(
+        "diff",
+        "diff(EXPR, a, …)",
+        "The derivative of a number or a kernel, by each parameter in turn.",
+        lazy("numbers.parameters", "differentiate"),
+    ),
+]
+
+
+def _without_brackets(entry: Builtin) -> Builtin:
+    """`log[2](8)` must not be read as `log(8)`."""
+
+    def function(ctx: Context, call: Call) -> object:
+        if isinstance(call.function, Index):
+            message = f"`{entry.name}` takes nothing in square brackets"
+            raise InputError(message, call.function, f"write {entry.signature}")
+        return entry.function(ctx, call)
+
+    return entry._replace(function=function)
+
+
+TOPIC = Topic(
+    builtins=[*_WITH_A_DIVERGENCE, *map(_without_brackets, _PLAIN)],
+    keywords=[
+        Keyword(
+            "divergence",
+            "divergence NAME = fun t. EXPR",
+            "The f-divergence Σ q f(p/q). The formula must be convex, and 0 at 1.",
+            lazy("numbers.divergences", "declare"),
+        )
+    ],
+)

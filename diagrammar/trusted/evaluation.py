@@ -1,0 +1,188 @@
+"""A wiring's exact value under small tables: multiply along each run, and sum over the runs.
+
+Values are positions in their spaces. The cost is the number of runs that differ on wires still
+in use, so it is linear in the diagram when the tables are nearly deterministic.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
+from math import ceil, floor
+from typing import Any, TypeAlias
+
+from diagrammar.diagrams.boxes import Box, Constant, Kind, Observation
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, Space
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.errors import CertificateError, InputError, NoValue
+from diagrammar.limits import Budget
+
+Values: TypeAlias = tuple[int, ...]
+Row: TypeAlias = Mapping[Values, Scalar]
+"""The weight of each outcome. Those left out are 0."""
+Rows: TypeAlias = Callable[[Box, Values], Row]
+
+
+@dataclass(frozen=True, eq=False)
+class Interpretation:
+    """Sizes for the spaces that have none, rows for the boxes without a body, and parameters.
+
+    A row that is left out gives the first value on every output, with certainty.
+    """
+
+    sizes: Mapping[Space, int]
+    tables: Mapping[Box, Mapping[Values, Row]]
+    point: Mapping[Any, Fraction] = field(default_factory=dict)
+
+    def size(self, space: Space) -> int:
+        return len(space.values) if isinstance(space, FiniteSpace) else self.sizes.get(space, 1)
+
+    def values(self, spaces: Iterable[Space]) -> Iterable[Values]:
+        return product(*[range(self.size(space)) for space in spaces])
+
+    def row(self, box: Box, inputs: Values) -> Row:
+        if box.body is not None:
+            return {out: self.number(weight) for out, weight in body_row(box, inputs).items()}
+        return self.tables.get(box, {}).get(inputs, {(0,) * len(box.cod): 1})
+
+    def number(self, scalar: Scalar) -> Scalar:
+        """The scalar at this point of the parameters."""
+        if isinstance(scalar, int | Fraction):
+            return scalar
+        from diagrammar.numbers.substitution import substitute
+
+        try:
+            value = substitute(scalar, self.point)
+        except InputError as cause:
+            raise CertificateError(f"a table has no value at these parameters: {cause}") from None
+        if not isinstance(value, Fraction) and (value.free_symbols or value.is_infinite):
+            raise CertificateError("a table has no value at these parameters")
+        return value
+
+    def validate(self) -> None:
+        """Raise `CertificateError` unless each size fits its space and each table its box."""
+        if not all(1 <= size <= capacity(space) for space, size in self.sizes.items()):
+            raise CertificateError("a space cannot have that many values")
+        if self.point:
+            from diagrammar.semantics.finite.choices import clashes
+
+            if any(clashes(self.point)):
+                raise CertificateError("one conditional has two different arbitrary rows")
+        for box, table in self.tables.items():
+            for row in table.values():
+                weights = list(row.values())
+                if not (
+                    all(isinstance(weight, int | Fraction) and weight > 0 for weight in weights)
+                    and all(self.contains(box.cod, outcome) for outcome in row)
+                    and (sum(weights) == 1 if box.kind.total else sum(weights) <= 1)
+                    and (box.kind is not Kind.FUNCTION or len(weights) == 1)
+                ):
+                    raise CertificateError(f"the table of `{box.name}` is no {box.kind}")
+
+    def contains(self, spaces: Sequence[Space], values: Values) -> bool:
+        return len(spaces) == len(values) and all(
+            value in range(self.size(space)) for space, value in zip(spaces, values, strict=True)
+        )
+
+
+def capacity(space: Space) -> float:
+    """A number of values that the space is sure to have room for."""
+    if isinstance(space, FiniteSpace):
+        return len(space.values)
+    if not isinstance(space, RealSpace) or space.range.low is None or space.range.high is None:
+        return float("inf")
+    low, high = space.range.low, space.range.high
+    if not space.integer:
+        return 1 if low == high else float("inf")
+    first = ceil(low) if space.range.low_closed else floor(low) + 1
+    last = floor(high) if space.range.high_closed else ceil(high) - 1
+    return int(last - first + 1)
+
+
+def body_row(box: Box, inputs: Values) -> Row:
+    """One row of a box that has a body, its parameters left in."""
+    dom = [space for space in box.dom if isinstance(space, FiniteSpace)]
+    cod = [space for space in box.cod if isinstance(space, FiniteSpace)]
+    if len(dom) + len(cod) < len(box.dom) + len(box.cod):
+        raise NoValue(f"`{box.name}` is not a table on finite spaces")
+    body: Any = box.body
+    if isinstance(body, Constant):
+        return {(cod[0].position(body.value),): 1}
+    if isinstance(body, Observation):
+        return {(): 1} if inputs == (dom[0].position(body.value),) else {}
+    index = 0
+    for space, value in zip(dom, inputs, strict=True):
+        index = index * len(space.values) + value
+    outcomes = product(*[range(len(space.values)) for space in cod])
+    row = (body.filled if body.denominators[index] == 0 else body).row(index)
+    return {out: entry for out, entry in zip(outcomes, row, strict=True) if entry != 0}
+
+
+def needed(wiring: Wiring, wires: Iterable[int]) -> list[Node]:
+    """The nodes that bear on these wires: all but the total ones whose results go unused.
+
+    Each comes as late as it can, so that few wires are in use at once.
+    """
+    nodes, producers, wanted = wiring.nodes, wiring.producers, set(wires)
+    pending = [
+        (index, False)
+        for index, node in reversed([*enumerate(nodes)])
+        if not wanted.isdisjoint(node.outputs) or not node.box.kind.total
+    ]
+    seen, order = set(), []
+    while pending:
+        index, ready = pending.pop()
+        if ready:
+            order.append(nodes[index])
+        elif index not in seen:
+            seen.add(index)
+            pending.append((index, True))
+            pending += [(producers[w], False) for w in nodes[index].inputs if w in producers]
+    return order
+
+
+def distribution(
+    wiring: Wiring,
+    rows: Rows,
+    inputs: Values = (),
+    wires: Sequence[int] | None = None,
+    budget: Budget | None = None,
+) -> dict[Values, Scalar]:
+    """The joint weights of `wires`, by default the outputs, when the diagram is given `inputs`.
+
+    `rows` is usually `Interpretation.row`. Outcomes that no run reaches are left out.
+    """
+    wires = wiring.outputs if wires is None else wires
+    nodes = needed(wiring, wires)
+    last_use = {wire: index for index, node in enumerate(nodes) for wire in node.inputs}
+    last_use.update(dict.fromkeys(wires, len(nodes)))
+    known = dict(zip(wiring.inputs, inputs, strict=True))
+    varying: tuple[int, ...] = ()
+    runs: dict[Values, Scalar] = {(): 1}
+    for index, (box, read, written) in enumerate(nodes):
+        carried = varying + written
+        kept = [place for place, wire in enumerate(carried) if last_use.get(wire, 0) > index]
+        extended: dict[Values, Scalar] = {}
+        for run, weight in runs.items():
+            known.update(zip(varying, run, strict=True))
+            row = rows(box, tuple([known[wire] for wire in read]))
+            if budget:
+                digits = weight.denominator.bit_length() if isinstance(weight, Fraction) else 0
+                budget.spend(1 + len(row) * (len(kept) // 16 + digits // 512 + 1))
+            for outcome, chance in row.items():
+                longer = run + outcome
+                key = tuple([longer[place] for place in kept])
+                share = weight if chance == 1 else weight * chance
+                extended[key] = extended[key] + share if key in extended else share
+        varying, runs = tuple([carried[place] for place in kept]), extended
+        if len(runs) == 1:
+            ((run, weight),) = runs.items()
+            known.update(zip(varying, run, strict=True))
+            varying, runs = (), {(): weight}
+    joint = {}
+    for run, weight in runs.items():
+        known.update(zip(varying, run, strict=True))
+        joint[tuple([known[wire] for wire in wires])] = weight
+    return joint

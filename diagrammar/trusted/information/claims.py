@@ -1,0 +1,163 @@
+"""What the information prover reasons about: linear claims in `I`, `H` and `D`.
+
+`I(A; B | C)` is `D(p(a, b, c) || p(c) p(a|c) p(b|c))`, and `H(A | C)` is `I(A; A | C)`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from diagrammar.diagrams.spaces import Scalar
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import NoValue
+from diagrammar.numbers.values import infinite_sign, is_constant
+from diagrammar.semantics.divergences import KL, Divergence
+
+Wires: TypeAlias = frozenset[int]
+Event: TypeAlias = frozenset[tuple[int, int]]
+"""Wires, each with the position of the value that it is known to have."""
+
+NONE: Wires = frozenset()
+
+
+@dataclass(frozen=True)
+class Information:
+    """Of a model's wires, once `event` is known. Equality ignores the order of the sides."""
+
+    left: Wires = field(compare=False)
+    right: Wires = field(compare=False)
+    given: Wires = NONE
+    divergence: Divergence = KL
+    event: Event = frozenset()
+    sides: frozenset[Wires] = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sides", frozenset((self.left, self.right)))
+
+    @property
+    def known(self) -> Wires:
+        return self.given.union(wire for wire, _ in self.event)
+
+    @property
+    def wires(self) -> Wires:
+        return self.left | self.right | self.known
+
+    def between(self, left: Wires, right: Wires) -> Information:
+        return Information(left, right, self.given, self.divergence, self.event)
+
+    def flipped(self) -> Information:
+        return self.between(self.right, self.left)
+
+    def renamed(self, image: Mapping[int, int]) -> Information:
+        left, right, given = (
+            frozenset(image[wire] for wire in part) for part in (self.left, self.right, self.given)
+        )
+        event = frozenset((image[wire], value) for wire, value in self.event)
+        return Information(left, right, given, self.divergence, event)
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """`D(subject | first || subject | second)`, between two laws of the same wires."""
+
+    subject: Wires
+    first: Event
+    second: Event
+    divergence: Divergence = KL
+
+    @property
+    def known(self) -> Wires:
+        return frozenset(wire for wire, _ in self.first | self.second)
+
+    @property
+    def wires(self) -> Wires:
+        return self.subject | self.known
+
+
+@dataclass(frozen=True)
+class Distance:
+    """`D(first || second)` between total diagrams of one type, at their worst input."""
+
+    first: Wiring
+    second: Wiring
+    divergence: Divergence = KL
+    wires = NONE
+
+
+Measure: TypeAlias = Information | Contrast | Distance
+
+
+def entropy(wires: Wires, given: Wires = NONE) -> Information:
+    return Information(wires, wires, given)
+
+
+def is_shannon(measure: Measure) -> bool:
+    """Whether it is a sum of joint entropies. Only KL has the chain rule."""
+    return isinstance(measure, Information) and measure.divergence == KL and not measure.event
+
+
+@dataclass(frozen=True)
+class Form:
+    """`Σ coefficient · measure + constant`. Like terms stay apart, since `∞ - ∞` is not 0."""
+
+    terms: tuple[tuple[Fraction | int, Measure], ...] = ()
+    constant: Scalar = Fraction(0)
+
+    @staticmethod
+    def of(measure: Measure) -> Form:
+        return Form(((1, measure),))
+
+    def __add__(self, other: Form) -> Form:
+        return Form(self.terms + other.terms, self.constant + other.constant)
+
+    def __mul__(self, factor: Fraction | int) -> Form:
+        return Form(tuple((factor * c, m) for c, m in self.terms), self.constant * factor)
+
+    def __sub__(self, other: Form) -> Form:
+        return self + other * -1
+
+
+class Condition(NamedTuple):
+    """`operator` is one of `>=`, `>`, `==` and `!=`. `figure` numbers the claim that it is from."""
+
+    left: Form
+    operator: str
+    right: Form
+    figure: int = 0
+
+    @property
+    def difference(self) -> Form:
+        return self.left - self.right
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether `difference` says the same. It would cancel constants that may be infinite."""
+        return not (unbounded_sides(self.left.constant) and unbounded_sides(self.right.constant))
+
+    def negated(self) -> Condition:
+        opposite = {">=": ">", ">": ">=", "==": "!=", "!=": "=="}[self.operator]
+        return Condition(self.right, opposite, self.left, self.figure)
+
+
+def unbounded_sides(constant: Scalar) -> set[bool]:
+    """Holds True if the constant may be ∞ at some parameters, and False if it may be -∞."""
+    if is_constant(constant):
+        return {sign > 0} if (sign := infinite_sign(constant)) else set()
+    from diagrammar.numbers.domains import may_be_infinite
+    from diagrammar.numbers.intervals import enclose
+
+    if not may_be_infinite(constant):
+        return set()
+    try:
+        ends = zip((False, True), enclose(constant), strict=True)
+    except NoValue:
+        return {False, True}
+    return {side for side, end in ends if not end.is_finite()}
+
+
+def measures_of(conditions: Iterable[Condition]) -> Iterator[Measure]:
+    terms = (term for c in conditions for term in c.left.terms + c.right.terms)
+    return iter(dict.fromkeys(measure for _, measure in terms))

@@ -1,0 +1,91 @@
+"""Distributions made of independent layers, in which each wire carries a sum of bits modulo 2.
+
+All of a layer's bits are fair but the first, a coin that may have any entropy from 0 to 1. The
+entropy of some wires is their rank without the coin, plus the coin's if it raises their rank. So
+every entropy is rational, though a coin's bias seldom is.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import inf
+from typing import Any, NamedTuple
+
+from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import CertificateError
+from diagrammar.trusted.evaluation import capacity
+from diagrammar.trusted.information.claims import Form, Measure, is_shannon
+from diagrammar.trusted.information.replay import coordinates
+
+
+class Layer(NamedTuple):
+    """Node `origins[i]` draws bit `i`, and a wire's mask lists the bits that it sums.
+
+    The layer is repeated `times` times, and the entropies of those coins add up to `coins`.
+    """
+
+    origins: tuple[int, ...]
+    masks: Mapping[int, int]
+    times: int = 1
+    coins: Fraction = Fraction(1)
+
+
+def rank(masks: Iterable[int]) -> int:
+    basis: list[int] = []
+    for mask in masks:
+        for other in basis:
+            mask = min(mask, mask ^ other)
+        if mask:
+            basis.append(mask)
+    return len(basis)
+
+
+def rates(layer: Layer, entropies: Mapping[Any, Fraction | int]) -> tuple[Fraction | int, ...]:
+    """What a sum of joint entropies gains with each repeat of the layer, and each bit of coins."""
+    fair: Fraction | int = 0
+    whole: Fraction | int = 0
+    for wires, coefficient in entropies.items():
+        masks = {layer.masks.get(wire, 0) for wire in wires}
+        fair += coefficient * rank(mask >> 1 for mask in masks)
+        whole += coefficient * rank(masks)
+    return fair, whole - fair
+
+
+def is_free(model: Wiring) -> bool:
+    """Whether each node can be given any table, without regard to the others."""
+    boxes = {node.box for node in model.nodes}
+    return len(boxes) == len(model.nodes) and all(b.body is None and b.kind.total for b in boxes)
+
+
+def layered_values(
+    model: Wiring, measures: Sequence[Measure], layers: Sequence[Layer]
+) -> dict[Measure, Fraction]:
+    if not is_free(model) or not all(map(is_shannon, measures)):
+        raise CertificateError("layers need Shannon's measures, and kernels that are free")
+    bits: Counter[int] = Counter()
+    values = dict.fromkeys(measures, Fraction(0))
+    for layer in layers:
+        _check(model, layer)
+        bits.update({wire: layer.times for wire, mask in layer.masks.items() if mask})
+        for measure in measures:
+            repeated, by_coin = rates(layer, coordinates(Form.of(measure), True))
+            values[measure] += layer.times * repeated + layer.coins * by_coin
+    for wire, count in bits.items():
+        room = capacity(model.spaces[wire])
+        if room != inf and count >= int(room).bit_length():
+            raise CertificateError("a space is too small for its layers")
+    return values
+
+
+def _check(model: Wiring, layer: Layer) -> None:
+    if not (isinstance(layer.times, int) and 0 <= layer.coins <= layer.times):
+        raise CertificateError("a coin has at most one bit")
+    for position, (box, read, written) in enumerate(model.nodes):
+        drawn = [1 << bit for bit, origin in enumerate(layer.origins) if origin == position]
+        known = [layer.masks.get(wire, 0) for wire in read] + drawn
+        made = [layer.masks.get(wire, 0) for wire in written]
+        if (drawn and box.kind is Kind.FUNCTION) or rank(known + made) > rank(known):
+            raise CertificateError(f"`{box.name}` cannot make its outputs from what it reads")
