@@ -1,4 +1,4 @@
-"""The three verdicts, and the evidence that comes with each."""
+"""A verdict is a theorem about a claim or its negation, with words for a reader, or is unknown."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, TypeAlias
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.display import Display, Pictured, Step, tex_text
-
-Scalar: TypeAlias = Any
+from diagrammar.numbers.exact import Scalar
+from diagrammar.trusted import theorem as rules
+from diagrammar.trusted.theorem import Theorem
 
 
 class Truth(StrEnum):
@@ -19,48 +20,68 @@ class Truth(StrEnum):
     UNKNOWN = "unknown"
 
 
-class Basis(StrEnum):
-    """What a verdict rests on."""
-
-    CERTIFICATE = "a replayed certificate"
-    COUNTEREXAMPLE = "a counterexample, evaluated exactly"
-    EXHAUSTED_SEARCH = "an exhausted search"
-    EXACT_ARITHMETIC = "exact arithmetic"
-    INTERVAL_ARITHMETIC = "interval arithmetic"
-    COMPUTER_ALGEBRA = "computer algebra"
-
-
 @dataclass(frozen=True, eq=False)
 class Verdict(Pictured):
     """`reason` is one sentence. `explain` gives the proof or counterexample, only when asked."""
 
-    truth: Truth
+    theorem: Theorem | None = field(repr=False)
     reason: str
-    basis: Basis | None = None
     explain: Callable[[], Iterable[Step]] = field(default=tuple, repr=False)
     certificate: object = field(default=None, repr=False)
-    axioms: tuple[str, ...] = ()
     flawed: bool = False
     """Of an unknown verdict: a written proof of the claim has a wrong step."""
-    conditions: tuple[Scalar, ...] = ()
-    """The claim is made only at the parameters where none of these is 0."""
 
-    def where(self, conditions: Iterable[Scalar]) -> Verdict:
-        """The same verdict, on a claim that is made only under these conditions too."""
-        merged = tuple(dict.fromkeys((*self.conditions, *conditions)))
-        return self if merged == self.conditions else replace(self, conditions=merged)
+    @property
+    def truth(self) -> Truth:
+        if self.theorem is None:
+            return Truth.UNKNOWN
+        return Truth.TRUE if self.theorem.holds else Truth.FALSE
+
+    @property
+    def basis(self) -> Basis | None:
+        return None if self.theorem is None else self.theorem.basis
+
+    @property
+    def oracles(self) -> tuple[str, ...]:
+        """The computations that the verdict believes, as no checker replays them."""
+        return tuple(dict.fromkeys(x.name for x in self.theorem.oracles)) if self.theorem else ()
+
+    @property
+    def axioms(self) -> tuple[str, ...]:
+        axioms = self.theorem.hypotheses.axioms if self.theorem else ()
+        return tuple(dict.fromkeys(axiom.name for axiom in axioms))
+
+    @property
+    def conditions(self) -> tuple[Scalar, ...]:
+        """The claim is made only at the parameters where none of these is 0."""
+        return self.theorem.hypotheses.conditions if self.theorem else ()
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         return tuple(self.explain())
 
+    def where(self, conditions: Iterable[Scalar]) -> Verdict:
+        """The verdict on a claim that is made only under these conditions too."""
+        if self.theorem is None or not (listed := tuple(conditions)):
+            return self
+        return replace(self, theorem=rules.where(self.theorem, listed))
+
+    def resting_on(self, oracles: Iterable[Oracle]) -> Verdict:
+        """The verdict on a claim whose values these oracles computed."""
+        if self.theorem is None or not (listed := tuple(oracles)):
+            return self
+        return replace(self, theorem=rules.resting_on(self.theorem, listed))
+
     def __bool__(self) -> bool:
-        if self.truth is Truth.UNKNOWN:
+        if self.theorem is None:
             raise ValueError(f"the verdict is neither true nor false: {self.reason}")
-        return self.truth is Truth.TRUE
+        return self.theorem.holds
 
     def __str__(self) -> str:
         return f"{self.truth}: {self.reason}"
+
+    def __repr__(self) -> str:
+        return f"<Verdict {self}>"
 
     def display(self) -> Display:
         return Display(str(self), tex_text(self.truth))
@@ -68,7 +89,7 @@ class Verdict(Pictured):
 
 def unknown(reason: str) -> Verdict:
     """`reason` says what was tried, and what would help."""
-    return Verdict(Truth.UNKNOWN, reason)
+    return Verdict(None, reason)
 
 
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:
@@ -79,13 +100,32 @@ def all_of(verdicts: Iterable[Verdict]) -> Verdict:
             return verdict
         parts.append(verdict)
     for verdict in parts:
-        if verdict.truth is Truth.UNKNOWN or len(parts) == 1:
+        if verdict.theorem is None or len(parts) == 1:
             return verdict
     return Verdict(
-        Truth.TRUE,
+        rules.conjunction([part.theorem for part in parts if part.theorem]),
         "; ".join(dict.fromkeys(part.reason for part in parts)),
-        max((part.basis for part in parts if part.basis), key=list(Basis).index, default=None),
         lambda: [step for part in parts for step in part.steps],
         tuple(part.certificate for part in parts),
-        tuple(dict.fromkeys(axiom for part in parts for axiom in part.axioms)),
-    ).where(condition for part in parts for condition in part.conditions)
+    )
+
+
+def unconverted(
+    truth: Truth,
+    reason: str,
+    basis: Basis | None = None,
+    explain: Callable[[], Iterable[Step]] = tuple,
+    certificate: object = None,
+    axioms: tuple[str, ...] = (),
+    flawed: bool = False,
+) -> Verdict:
+    """For the provers that do not yet get their theorems from a checker or a named oracle."""
+    from diagrammar.trusted.core import derive
+
+    claim = rules.Informal(reason)
+    hypotheses = rules.Hypotheses(axioms=tuple(rules.Axiom(name, claim) for name in axioms))
+    basis = basis or Basis.EXACT_ARITHMETIC
+    theorem = derive(claim, truth is Truth.TRUE, basis=basis, hypotheses=hypotheses)
+    return Verdict(
+        None if truth is Truth.UNKNOWN else theorem, reason, explain, certificate, flawed
+    )

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams import terms
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import OutOfWork
+from diagrammar.numbers.exact import Scalar
 from diagrammar.verdict import Verdict, unknown
 
 if TYPE_CHECKING:

@@ -8,11 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from diagrammar.api.diagram import Diagram
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.terms import Term
 from diagrammar.document import session
 from diagrammar.document.results import Result
-from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.scope import Partial, Scope
 from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError
 from diagrammar.files import source_of
@@ -40,8 +39,7 @@ class Document:
         return not self.errors and all(result.passed for result in self.results)
 
     def __getitem__(self, name: str) -> Any:
-        value, _, conditions = self.scope.definitions[name]
-        return _public(value, tuple(conditions))
+        return _public(self.scope.definitions[name])
 
     def __contains__(self, name: str) -> bool:
         return name in self.scope.definitions
@@ -52,7 +50,7 @@ class Document:
 
     def evaluate(self, expression: str) -> Any:
         """What `show` would print, as a value: a `Fraction`, a sympy expression, a diagram, …"""
-        return _public(*session.evaluate(expression, self.scope))
+        return _public(session.evaluate(expression, self.scope))
 
     def draw(self, thing: str) -> Any:
         """The figure that `draw` would make."""
@@ -68,7 +66,8 @@ class Document:
         return f"<Document: {passed} of {len(self.results)} pass, {len(self.errors)} errors>"
 
 
-def _public(value: object, conditions: tuple[Scalar, ...]) -> object:
+def _public(part: Partial[object]) -> object:
+    value, conditions = part.value, part.conditions
     if isinstance(value, Term):
         return Diagram(value, conditions)
     if isinstance(value, Product):

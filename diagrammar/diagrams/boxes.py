@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 
-from diagrammar.diagrams.spaces import Scalar, Space, Spaces, product_text
+from diagrammar.diagrams.spaces import Space, Spaces, product_text
+from diagrammar.numbers.exact import Scalar
 
 
 class Kind(StrEnum):

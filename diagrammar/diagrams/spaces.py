@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from diagrammar.errors import InputError, did_you_mean
-
-Scalar: TypeAlias = Any
-"""An exact number: a `Fraction`, or else a sympy expression. Never a float."""
+from diagrammar.numbers.ranges import Interval
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +40,6 @@ class FiniteSpace(Space):
             hint = did_you_mean(value, self.values[:1000]) or f"its values are {listed}"
             raise InputError(f"`{value}` is not a value of `{self.name}`", hint=hint)
         return self.positions[value]
-
-
-@dataclass(frozen=True)
-class Interval:
-    """A non-empty range of reals. An end is a constant, or None where there is no bound."""
-
-    low: Scalar | None = None
-    high: Scalar | None = None
-    low_closed: bool = False
-    high_closed: bool = False
-
-    def __str__(self) -> str:
-        low = "-oo" if self.low is None else self.low
-        high = "oo" if self.high is None else self.high
-        return f"{'[' if self.low_closed else '('}{low}, {high}{']' if self.high_closed else ')'}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from contextlib import suppress
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.domains import Defined, may_be_infinite
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.poles import power_guard
 from diagrammar.numbers.positivity import possible_signs

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from diagrammar.document import language
 from diagrammar.elaboration import catalogue
 from diagrammar.errors import InputError, did_you_mean
 
@@ -24,9 +25,11 @@ def text(name: str | None) -> str:
 
 def markdown() -> str:
     lines = ["# Reference", "", "`diagrammar reference --markdown` writes this page."]
-    for name, topic in zip(catalogue.TOPICS, catalogue.topics(), strict=True):
+    for name, topic in zip(language.TOPICS, catalogue.topics(), strict=True):
         rows = [(entry.signature, entry.doc) for entry in _entries(topic)]
         rows += [(f'import "FILE{entry.suffix}"', entry.doc) for entry in topic.importers]
+        if not rows:
+            continue
         lines += ["", f"## {name.capitalize()}", "", "| written | meaning |", "| --- | --- |"]
         for signature, doc in rows:
             cells = (cell.replace("|", r"\|") for cell in (f"`{signature}`", doc))

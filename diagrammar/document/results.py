@@ -84,6 +84,8 @@ class Result:
             record["conditions"] = list(self.conditions)
         if (verdict := self.verdict) is not None:
             record |= {"verdict": verdict.truth, "basis": verdict.basis, "axioms": verdict.axioms}
+            if verdict.oracles:
+                record["oracles"] = verdict.oracles
         if with_steps:
             record["steps"] = [vars(step) for step in self.steps]
         return record

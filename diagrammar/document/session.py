@@ -10,12 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, tex_text
+from diagrammar.document import language  # noqa: F401  (it fills the catalogue)
 from diagrammar.document.results import Result, Status
 from diagrammar.elaboration import catalogue, values
-from diagrammar.elaboration.context import Context, Partial
-from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.scope import Partial, Scope
 from diagrammar.errors import (
     CertificateError,
     InputError,
@@ -30,6 +30,7 @@ from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import BadStatement, parse, parse_expression
 from diagrammar.grammar.tokens import REQUESTS
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.exact import Scalar
 from diagrammar.verdict import Truth, Verdict, unknown
 
 Outcome = Result | InputError
@@ -233,7 +234,7 @@ def _declare(ctx: Context, statement: syntax.Statement) -> Result | None:
     outcome = entry.function(ctx, statement)
     if not isinstance(outcome, Verdict):
         return None
-    verdict = outcome.where(ctx.conditions)
+    verdict = outcome.where(ctx.conditions).resting_on(ctx.oracles)
     return _qualified(Result.of_verdict(statement, verdict), ctx, verdict.conditions)
 
 

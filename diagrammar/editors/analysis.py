@@ -14,6 +14,7 @@ from diagrammar.document import reference, session
 from diagrammar.document.results import Result
 from diagrammar.elaboration import catalogue, values
 from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError, Source, Span
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
@@ -133,14 +134,15 @@ class Analysis:
         with suppress(InputError, OutOfWork), session.guarded(Span(self.source, 0, 0)):
             if (text := values.display(value).text[:500]) != name:
                 return f"{name} = {text}"
-        return f"{name}: {values.sort_of(value)}"
+        return f"{name}: {sort_of(value)}"
 
     def completions(self, offset: int) -> Iterator[tuple[str, str, str]]:
         """Each candidate's text, its kind (variable, function or keyword) and a line about it."""
         for name in self._wires(offset):
             yield name, "variable", "a wire"
-        for name, (value, _, _) in self.scope.definitions.items():
-            brief = self.describe(name) if isinstance(value, Term) else values.sort_of(value)
+        for name in self.scope.definitions:
+            value = self.scope.get(name)
+            brief = self.describe(name) if isinstance(value, Term) else sort_of(value)
             yield name, "variable", brief
         for entry in reference.entries():
             kind = "keyword" if isinstance(entry, catalogue.Keyword) else "function"

@@ -1,34 +1,30 @@
 """The one table of built-ins, statement keywords and importers.
 
-It feeds the elaborator, the reference and completion. Each topic lists its own records, and is
-imported only when no earlier topic has the name.
+It feeds the elaborator, the reference and completion. Each topic lists its own records. A record's
+function takes a `Context` first.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from importlib import import_module
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
-    from diagrammar.grammar.syntax import Call, Request
-
-TOPICS = (
-    "diagrams", "lambek", "numbers", "kernels", "information", "equations", "continuous",
-    "figures", "concepts", "dynamics", "exercises",
-)  # fmt: skip
+from diagrammar.basis import Basis
 
 
 class Builtin(NamedTuple):
-    """`name(…)` or `name[…](…)`. The function gets its arguments as syntax, and returns a value."""
+    """`name(…)` or `name[…](…)`. The function gets the `Call`, and returns a value.
+
+    No checker replays what it computes, so a verdict on that value rests at best on `basis`.
+    That is None if it is only notation, as `sqrt` is, or if it reports its own oracles.
+    """
 
     name: str
     signature: str
     doc: str
-    function: Callable[[Context, Call], object]
+    function: Callable[..., object]
+    basis: Basis | None = Basis.EXACT_ARITHMETIC
 
 
 class Keyword(NamedTuple):
@@ -40,7 +36,7 @@ class Keyword(NamedTuple):
     name: str
     signature: str
     doc: str
-    function: Callable[[Context, Any], object]
+    function: Callable[..., object]
     forms: tuple[str, ...] = ("Declaration",)
     suffixes: tuple[str, ...] = ()
 
@@ -50,17 +46,37 @@ class Importer(NamedTuple):
 
     suffix: str
     doc: str
-    function: Callable[[Context, Path, str | None, Request], None]
+    function: Callable[..., object]
+
+
+class Form(NamedTuple):
+    """How an "expression", or the "spaces" of a type, is read. The function gets the syntax."""
+
+    name: str
+    function: Callable[..., object]
 
 
 class Topic(NamedTuple):
     builtins: Sequence[Builtin] = ()
     keywords: Sequence[Keyword] = ()
     importers: Sequence[Importer] = ()
+    forms: Sequence[Form] = ()
+
+
+_sources: list[Callable[[], Iterator[Topic]]] = []
+
+
+def install(source: Callable[[], Iterator[Topic]]) -> None:
+    _sources.append(source)
 
 
 def topics() -> Iterator[Topic]:
-    return (import_module(f"diagrammar.topics.{name}.topic").TOPIC for name in TOPICS)
+    return (topic for source in _sources for topic in source())
+
+
+@cache
+def form(name: str) -> Callable[..., object]:
+    return next(entry.function for t in topics() for entry in t.forms if entry.name == name)
 
 
 @cache
@@ -75,9 +91,3 @@ def keyword(name: str) -> Keyword | None:
 
 def importer(suffix: str) -> Importer | None:
     return next((entry for t in topics() for entry in t.importers if entry.suffix == suffix), None)
-
-
-def lazy(module: str, name: str) -> Callable[..., Any]:
-    """A function of a module under `document`, which is imported when it is first called."""
-    load = cache(lambda: getattr(import_module(f"diagrammar.topics.{module}"), name))
-    return lambda *arguments: load()(*arguments)

@@ -2,37 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple, cast
 
-from diagrammar.diagrams.spaces import Scalar, Spaces
+from diagrammar.basis import Oracle
+from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
-from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration import catalogue, sketches
+from diagrammar.elaboration.scope import Partial, Scope, Value
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.numbers.values import is_scalar
 from diagrammar.verdict import Verdict
-
-Value = TypeVar("Value")
-
-
-class Partial(NamedTuple, Generic[Value]):
-    """A value, which exists only at the parameters where no scalar of `conditions` is 0.
-
-    Conditions come from the partial operations that the user wrote, such as a division or
-    evidence after a bar. The poles and branches of a closed form are never among them.
-    """
-
-    value: Value
-    conditions: tuple[Scalar, ...] = ()
 
 
 class Context:
-    """`conditions` are those of the one value that is being built, as `Partial` describes them.
+    """`conditions` and `oracles` are those of the one value being built, as in `Partial`.
 
-    A value has the conditions of its parts. `apart` builds a part that keeps its own.
+    A value has those of its parts. `apart` builds a part that keeps its own.
     `working` collects, unevaluated, the sums that `--explain` shows.
     `remarks` are what a reader must be told with the result.
     A suffix is marked in `read` when asked for, so that none can be ignored in silence.
@@ -45,6 +37,7 @@ class Context:
         self.suffixes = suffixes or {}
         self.locals: Mapping[str, object] = {}
         self.conditions: list[Scalar] = []
+        self.oracles: list[Oracle] = []
         self.working: list[Callable[[], Iterable[Step]]] = []
         self.remarks: list[str] = []
         self.read: set[str] = set()
@@ -60,15 +53,23 @@ class Context:
     def apart(self, build: Callable[[Context], Value]) -> Partial[Value]:
         """What `build` makes, with its conditions, which this context does not take on."""
         inner = self.bind({})
-        inner.conditions = []
-        return Partial(build(inner), tuple(dict.fromkeys(inner.conditions)))
+        inner.conditions, inner.oracles = [], []
+        value = build(inner)
+        return Partial(
+            value, tuple(dict.fromkeys(inner.conditions)), tuple(dict.fromkeys(inner.oracles))
+        )
 
     def use(self, part: Partial[Value]) -> Value:
-        """Make the part's conditions those of the value being built too."""
+        """Make the part's conditions and oracles those of the value being built too."""
         self.conditions += part.conditions
+        self.oracles += part.oracles
         return part.value
 
-    def inside(self, closure: values.Closure) -> Context:
+    def define(self, name: syntax.Name | str, value: object) -> None:
+        """Name the value that has been built."""
+        self.scope.define(name, value, self.conditions, self.oracles)
+
+    def inside(self, closure: Closure) -> Context:
         """The context for a formula's body: the names of its declaration, and this value."""
         declared = closure.context
         inner = self.bind({})
@@ -145,14 +146,26 @@ class Context:
         """The wiring of the diagram that follows `in`."""
         return self.model_term.wiring
 
+    def constraints(self) -> Iterator[Comparison]:
+        """The `given` claims, as comparisons between scalars."""
+        for claim in self.given:
+            if not isinstance(claim, syntax.Comparison):
+                raise InputError("expected a comparison after `given`", claim, "such as `a <= 1/2`")
+            sides = [self.scalar(operand) for operand in claim.operands]
+            yield from zip(sides, claim.operators, sides[1:], strict=False)
+
+    def sketch(self, node: syntax.Expr) -> object:
+        """A value, or the `Sketch` of a diagram whose spaces are not all known yet."""
+        return catalogue.form("expression")(self, node)
+
     def evaluate(self, node: syntax.Expr) -> object:
         """The value of any expression. A diagram comes back as a `Term`."""
-        return expressions.settled(expressions.evaluate(self, node))
+        return sketches.settled(self.sketch(node))
 
     def scalar(self, node: syntax.Expr) -> Scalar:
-        value = expressions.evaluate(self, node)
-        if not values.is_scalar(value):
-            raise values.wrong_sort(node, value, "a number")
+        value = self.sketch(node)
+        if not is_scalar(value):
+            raise wrong_sort(node, value, "a number")
         return value
 
     def whole_number(self, node: syntax.Expr, least: int = 0) -> int:
@@ -169,22 +182,27 @@ class Context:
 
         With `generalise`, a space that nothing fixes becomes a new abstract one.
         """
-        sides = [expressions.evaluate(self, node) for node in nodes]
-        return terms.parallel_arrows(nodes, sides, generalise)
+        sides = [self.sketch(node) for node in nodes]
+        return sketches.parallel_arrows(nodes, sides, generalise)
 
     def spaces(self, node: syntax.Expr) -> Spaces:
-        return spaces.spaces_of(self, node)
+        return cast(Spaces, catalogue.form("spaces")(self, node))
 
     def claim(self, node: syntax.Expr) -> Verdict:
         """The verdict, with the conditions under which the claim is made."""
-        value, conditions = self.apart(lambda inner: expressions.evaluate(inner, node))
-        if not isinstance(value, Verdict):
+        part = self.apart(lambda inner: inner.sketch(node))
+        if not isinstance(value := part.value, Verdict):
             hint = "compare it with `==` or `<=`, or use `show`"
-            raise values.wrong_sort(node, value, "a claim", hint)
-        return value.where(conditions)
+            raise wrong_sort(node, value, "a claim", hint)
+        return value.where(part.conditions).resting_on(part.oracles)
 
 
-# The elaborators take a Context, and a Context calls them.
-from diagrammar.elaboration import values
-from diagrammar.topics.diagrams import spaces, terms  # noqa: E402
-from diagrammar.topics.expressions import evaluation as expressions
+class Closure(NamedTuple):
+    """`fun x y. body`, with the variables that were bound round it."""
+
+    definition: syntax.Lambda
+    context: Context
+
+    @property
+    def sort(self) -> str:
+        return "a formula"

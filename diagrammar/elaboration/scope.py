@@ -3,22 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.basis import Oracle
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar.syntax import Name
+from diagrammar.numbers.exact import Scalar
 
 State = TypeVar("State")
 
 
-class Definition(NamedTuple):
-    """`value` is defined only where each scalar of `conditions` is not zero."""
+Value = TypeVar("Value")
 
-    value: object
-    at: Span | None
-    conditions: Sequence[Scalar] = ()
+
+@dataclass(frozen=True, slots=True)
+class Partial(Generic[Value]):
+    """A value, which exists only at the parameters where no scalar of `conditions` is 0.
+
+    Conditions come from the partial operations that the user wrote, such as a division or
+    evidence after a bar. The poles and branches of a closed form are never among them.
+    `oracles` are the computations that went into the value.
+    """
+
+    value: Value
+    conditions: tuple[Scalar, ...] = ()
+    oracles: tuple[Oracle, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Definition(Partial[object]):
+    at: Span | None = None
 
 
 class Scope:
@@ -34,13 +50,21 @@ class Scope:
         self.free_variables = free_variables
         self._states: dict[type, Any] = {}
 
-    def define(self, name: Name | str, value: object, conditions: Sequence[Scalar] = ()) -> None:
+    def define(
+        self,
+        name: Name | str,
+        value: object,
+        conditions: Sequence[Scalar] = (),
+        oracles: Sequence[Oracle] = (),
+    ) -> None:
         word, at = (name, None) if isinstance(name, str) else (name.name, name)
         if word in self.definitions:
             first = self.definitions[word].at
             place = f" at {first.source.name}:{first.line}" if first else ""
             raise InputError(f"`{word}` is already declared{place}", at, "choose another name")
-        self.definitions[word] = Definition(value, at, tuple(dict.fromkeys(conditions)))
+        self.definitions[word] = Definition(
+            value, tuple(dict.fromkeys(conditions)), tuple(dict.fromkeys(oracles)), at
+        )
 
     def get(self, name: str) -> object | None:
         definition = self.definitions.get(name)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, Displayable, Step, tex_text
-from diagrammar.errors import InputError, NoValue, Span
+from diagrammar.elaboration.context import Closure, Context
+from diagrammar.elaboration.sorts import sort_of
+from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.values import is_scalar
 from diagrammar.verdict import Verdict
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 
 class Product:
@@ -34,13 +32,6 @@ class Product:
             case _:
                 text = product_text(self.spaces)
         return Display(text, tex_text(text))
-
-
-class Closure(NamedTuple):
-    """`fun x y. body`, with the variables that were bound round it."""
-
-    definition: syntax.Lambda
-    context: Context
 
 
 @runtime_checkable
@@ -69,31 +60,6 @@ class Explainable(Protocol):
     """A value that can show its working under `--explain`."""
 
     def explain(self) -> Iterable[Step]: ...
-
-
-def is_scalar(value: object) -> bool:
-    if isinstance(value, Fraction):
-        return True
-    sympy = sys.modules.get("sympy")
-    return sympy is not None and isinstance(value, sympy.Expr) and not value.is_Matrix
-
-
-def sort_of(value: object) -> str:
-    """What to call a value in a message. A topic's own value may have a `sort` attribute."""
-    if is_scalar(value):
-        return "a number"
-    if isinstance(own := getattr(value, "sort", None), str):
-        return own
-    sorts = {Term: "a diagram", Verdict: "a claim", Closure: "a formula", str: "a value"}
-    sorts |= {tuple: "a tuple", list: "a list"}
-    return next(
-        (words for kind, words in sorts.items() if isinstance(value, kind)), "something else"
-    )
-
-
-def wrong_sort(at: Span, value: object, wanted: str, hint: str = "") -> InputError:
-    text = at.text if len(at.text) <= 40 else at.text[:40] + "…"
-    return InputError(f"expected {wanted}, but `{text}` is {sort_of(value)}", at, hint)
 
 
 def kernel_of(term: Term) -> Displayable:

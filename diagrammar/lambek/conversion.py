@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 
+from diagrammar.basis import Basis
 from diagrammar.errors import InputError
 from diagrammar.lambek.interpreter import normalised
 from diagrammar.lambek.search import Deep, unwind
@@ -21,7 +22,7 @@ from diagrammar.lambek.terms import (
     children,
     subterms,
 )
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 
 def compare(left: object, operator: str, right: object) -> Verdict:
@@ -38,7 +39,7 @@ def compare(left: object, operator: str, right: object) -> Verdict:
         else f"they reduce to different terms, {first} and {second}; no law of logic is used"
     )
     truth = Truth.TRUE if same == (operator == "==") else Truth.FALSE
-    return Verdict(truth, reason, Basis.COMPUTER_ALGEBRA)
+    return unconverted(truth, reason, Basis.COMPUTER_ALGEBRA)
 
 
 def _normal_form(term: Lambda) -> Lambda:

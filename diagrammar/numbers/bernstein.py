@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq
 
-from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.ranges import Interval
 
 Cuts: TypeAlias = "tuple[()] | tuple[int, Fraction, Cuts, Cuts]"
 """A box left whole, or an axis, a point on it, and the cuts of the parts below and above."""

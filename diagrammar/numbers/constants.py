@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 from sympy.polys.polyerrors import NotAlgebraic
 
+from diagrammar.basis import Basis
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.numbers.enclosures import LongSum, exact
@@ -20,7 +21,6 @@ from diagrammar.numbers.operations import NUMBER_BITS, allow_bits
 from diagrammar.numbers.polynomials import TooLarge
 from diagrammar.numbers.sizes import size
 from diagrammar.numbers.values import from_sympy, infinite_sign, to_sympy
-from diagrammar.verdict import Basis
 
 SIGN_BITS = 1 << 14
 ALGEBRA_SECONDS = 3.0

@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.numbers.domains import choose, condition, require
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import Guards, add, allowed, floor, multiply
 from diagrammar.numbers.poles import guards_of
 from diagrammar.numbers.sizes import size

@@ -13,7 +13,7 @@ from typing import Any
 import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.normal_form import opened
 from diagrammar.numbers.operations import SIGNS, Guards, allowed, order, sign
 from diagrammar.numbers.polynomials import TooLarge, indeterminates

@@ -10,7 +10,6 @@ from typing import Any
 import sympy
 from flint import ctx, fmpz
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError
 from diagrammar.numbers.domains import (
     Defined,
@@ -20,6 +19,7 @@ from diagrammar.numbers.domains import (
     require,
 )
 from diagrammar.numbers.enclosures import Enclosed, ball_of
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import simplified
 from diagrammar.numbers.operations import (

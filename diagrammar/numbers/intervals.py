@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import sympy
 from flint import arb, ctx, fmpq
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.parameters import Ranges, range_of
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import to_sympy
 
 ZERO, ONE, UP, DOWN = arb(0), arb(1), arb.pos_inf(), arb.neg_inf()

@@ -14,8 +14,8 @@ from functools import cached_property
 from math import gcd, lcm, prod
 from typing import Any
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.limits import OutOfWork
+from diagrammar.numbers.exact import Scalar
 
 MAX_BITS = 1 << 20
 WRITTEN_TERMS = 12

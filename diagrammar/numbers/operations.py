@@ -12,8 +12,8 @@ from math import log2
 from typing import Any, TypeAlias
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import (
     Undefined,
     from_sympy,

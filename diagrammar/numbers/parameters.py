@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import from_sympy, symbols_of, to_sympy
 
 Ranges: TypeAlias = Mapping[Any, Interval]

@@ -12,8 +12,8 @@ from functools import lru_cache
 import sympy
 from sympy.core.function import Application
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.numbers.domains import Defined, choose, condition, require
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.functions import require_domain
 from diagrammar.numbers.values import Undefined, from_sympy, is_constant, symbols_of
 

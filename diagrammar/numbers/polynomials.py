@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import sympy
 from flint import fmpq, fmpq_mpoly_ctx
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import Undefined, to_sympy
 
 POLYNOMIAL_TERMS = 2_000_000

@@ -9,13 +9,13 @@ from typing import Any
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
 from diagrammar.numbers.bernstein import subdivide
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.parameters import Ranges, range_of
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import symbols_of
 
 ANY = frozenset({-1, 0, 1})

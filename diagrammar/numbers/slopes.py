@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import absolute, add, divide, order
 from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.substitution import Substitution, substitute

@@ -9,9 +9,9 @@ from typing import Any
 import sympy
 from sympy.core.function import Application
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.numbers import operations
 from diagrammar.numbers.domains import Defined, choose, condition, may_be_infinite
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.functions import apply
 from diagrammar.numbers.operations import Guards
 from diagrammar.numbers.parameters import Point

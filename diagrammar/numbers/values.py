@@ -6,11 +6,11 @@ import sys
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display
 from diagrammar.errors import InputError
+from diagrammar.numbers.exact import Scalar
 
 SHORT_DENOMINATOR = 1000
 SHOWN_DIGITS = 400
@@ -27,11 +27,11 @@ class Undefined(InputError):
         super().__init__(message, hint=hint)
 
 
-def is_scalar(value: object) -> bool:
+def is_scalar(value: object) -> TypeGuard[Scalar]:
     if isinstance(value, Fraction):
         return True
     sympy = sys.modules.get("sympy")
-    return sympy is not None and isinstance(value, sympy.Expr)
+    return sympy is not None and isinstance(value, sympy.Expr) and not value.is_Matrix
 
 
 def is_constant(scalar: Scalar) -> bool:

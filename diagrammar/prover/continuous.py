@@ -14,16 +14,17 @@ from itertools import chain, islice, product
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.basis import Basis
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.prover.continuous_matching import same_formulas
 from diagrammar.prover.equations.problems import Conditions
-from diagrammar.prover.numbers.compare import Comparison, brief, compare
+from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.prover.numbers.points import refutes
 from diagrammar.semantics.continuous import functor
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
@@ -47,7 +48,7 @@ from diagrammar.semantics.continuous.points import sample_points, special_points
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
 from diagrammar.semantics.finite.table import points
-from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
+from diagrammar.verdict import Truth, Verdict, all_of, unconverted, unknown
 
 SECONDS = 15.0
 REGION_SECONDS = 3.0
@@ -74,7 +75,7 @@ def equal(
         plans = functor.plan_of(left, left.outputs), functor.plan_of(right, right.outputs)
         if same_formulas(*plans):
             reason = "both sides are one graph of boxes with the same formulas"
-            return Verdict(Truth.TRUE, reason, Basis.COMPUTER_ALGEBRA)
+            return unconverted(Truth.TRUE, reason, Basis.COMPUTER_ALGEBRA)
         with time_limit(SECONDS):
             if any(map(functor.observes_reals, plans)):
                 return _conditioned(*plans, conditions)
@@ -178,7 +179,7 @@ class _Claim:
                     (f"the covariance of coordinates {j + 1} and {i + 1}", row[j]) for j in range(i)
                 )
 
-        same = Verdict(
+        same = unconverted(
             Truth.TRUE,
             "both sides are Gaussians with the same mean and covariance",
             Basis.EXACT_ARITHMETIC,
@@ -225,7 +226,7 @@ class _Claim:
                 return None if lost else last
         if None in doubts:
             return None
-        same = Verdict(
+        same = unconverted(
             Truth.TRUE,
             f"both sides have the same {'chances' if finite else 'density'}",
             Basis.COMPUTER_ALGEBRA,

@@ -16,9 +16,9 @@ import numpy as np
 import sympy
 from flint import arb, arb_mat, ctx
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.enclosures import Enclosed, ball_of
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.functions import exponential
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.logarithms import LogSum

@@ -18,9 +18,9 @@ from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.numbers.enclosures import Enclosed, ball_of, exact
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import is_zero, simplified
 from diagrammar.numbers.operations import (

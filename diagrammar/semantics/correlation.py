@@ -12,10 +12,10 @@ from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.domains import condition
 from diagrammar.numbers.enclosures import Enclosed, ball_of
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.normal_form import simplified
 from diagrammar.numbers.operations import (
     HALF,

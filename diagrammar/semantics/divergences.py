@@ -13,8 +13,8 @@ from fractions import Fraction
 from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.display import Display, tex_text
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.operations import (
     HALF,
@@ -29,6 +29,7 @@ from diagrammar.numbers.operations import (
     power,
     sign,
 )
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import (
     Undefined,
     display,

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError, NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.operations import add, divide, maximum, multiply
 from diagrammar.numbers.values import display, infinity

@@ -10,9 +10,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError
+from diagrammar.numbers.exact import Scalar
 from diagrammar.trusted.evaluation import Interpretation, Values, capacity, distribution
 
 Labelled = tuple[Box, tuple[int | None, ...], tuple[int | None, ...]]

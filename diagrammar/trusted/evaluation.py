@@ -14,10 +14,11 @@ from math import ceil, floor
 from typing import Any, TypeAlias
 
 from diagrammar.diagrams.boxes import Box, Constant, Kind, Observation
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, Space
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError, InputError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.exact import Scalar
 
 Values: TypeAlias = tuple[int, ...]
 Row: TypeAlias = Mapping[Values, Scalar]

@@ -16,10 +16,10 @@ from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import CertificateError
 from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.polynomials import Field
+from diagrammar.numbers.ranges import Interval
 
 
 class Factor(NamedTuple):

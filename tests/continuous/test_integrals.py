@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import diagrammar
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.pieces import Condition, Piece
 from diagrammar.semantics.continuous.quadrature import keep
 from diagrammar.semantics.continuous.solving import solve

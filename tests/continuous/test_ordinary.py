@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
 import diagrammar
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf
 from diagrammar.semantics.continuous.partial_moments import by_families
 from diagrammar.semantics.continuous.series import summed

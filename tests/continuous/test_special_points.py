@@ -9,11 +9,11 @@ from hypothesis import event, example, given, settings
 from hypothesis import strategies as st
 
 import diagrammar
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import infinite_sign, source_text
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.integration import integrate

@@ -10,11 +10,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from diagrammar.diagrams.boxes import Box, Kind, constant, observation
-from diagrammar.diagrams.spaces import FiniteSpace, Interval
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Copy, Generator, Identity
 from diagrammar.diagrams.wiring import Node, WiringBuilder
 from diagrammar.errors import InputError
 from diagrammar.numbers.parameters import parameter
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import substitute
 from diagrammar.semantics.finite import chains, factors, junction
 from diagrammar.semantics.finite.events import CERTAIN, Event

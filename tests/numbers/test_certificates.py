@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import CertificateError
 from diagrammar.numbers.parameters import parameter
+from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.numbers.factoring import prove_positive
 from diagrammar.trusted.numbers import Factor, Positivity, check_positivity
 

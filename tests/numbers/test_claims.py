@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
+from diagrammar.basis import Basis
 from diagrammar.errors import InputError
 from diagrammar.numbers.substitution import limit
 from diagrammar.numbers.values import Undefined
-from diagrammar.verdict import Basis, Truth
+from diagrammar.verdict import Truth
 
 DOC = diagrammar.loads("""
 param a, b, p, q in [0, 1]

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import diagrammar
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.numbers.parameters import parameter
+from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.numbers.compare import compare
 
 DECLARED = """

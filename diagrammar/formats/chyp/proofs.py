@@ -16,7 +16,7 @@ from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.proofs import Derived, flawed
 from diagrammar.prover.rewriting.rules import Rule
-from diagrammar.verdict import Truth, Verdict, unknown
+from diagrammar.verdict import Truth, unconverted, unknown
 
 
 class Proof:
@@ -105,4 +105,6 @@ class Proof:
         self.sides = [ours[-1].result if ours else left, theirs[-1].result if theirs else right]
         verdict, premises = tactics.as_chain(left, ours, right, theirs)
         reason = f"this rewrites the goal {len(ours) + len(theirs)} times"
-        return Derived(Verdict(Truth.TRUE, reason, verdict.basis, axioms=verdict.axioms), premises)
+        return Derived(
+            unconverted(Truth.TRUE, reason, verdict.basis, axioms=verdict.axioms), premises
+        )

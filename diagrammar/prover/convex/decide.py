@@ -7,9 +7,9 @@ variables of the outer region must be chosen, and by convexity it is enough to d
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 
+from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.errors import CertificateError
 from diagrammar.limits import OutOfWork, time_limit
@@ -21,7 +21,7 @@ from diagrammar.semantics.convex.rows import Point, Row, variables_of
 from diagrammar.trusted import convex as trusted
 from diagrammar.trusted.convex import Enclosed, Implied, Multipliers, Outside
 from diagrammar.trusted.vertices import vertices
-from diagrammar.verdict import Basis, Truth, Verdict, all_of
+from diagrammar.verdict import Truth, Verdict, all_of, unconverted
 
 SECONDS = 12
 """One inclusion may need thousands of linear programs, each within its own limit."""
@@ -36,9 +36,9 @@ def is_empty(region: Region, name: str = "the region") -> Verdict:
         trusted.check_point(region.rows, point)
         reason = f"{name} has the point {names.point(point)}"
         reason = reason if region.width else "the constraints can all be met"
-        return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, certificate=point)
+        return unconverted(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, certificate=point)
     trusted.check_empty(region, multipliers)
-    return Verdict(
+    return unconverted(
         Truth.TRUE,
         f"{name} is empty: its constraints add up to a contradiction",
         Basis.CERTIFICATE,
@@ -56,7 +56,7 @@ def contains(region: Region, point: Point, name: str = "the region") -> Verdict:
     whole = {**witness, **place}
     trusted.check_point(region.rows, whole)
     reason = f"the point {names.point(place)} meets every constraint of {name}"
-    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, certificate=whole)
+    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, certificate=whole)
 
 
 def compare(left: Region, operator: str, right: Region, titles: tuple[str, str]) -> Verdict:
@@ -73,7 +73,13 @@ def compare(left: Region, operator: str, right: Region, titles: tuple[str, str])
 
 
 def _negated(verdict: Verdict) -> Verdict:
-    return replace(verdict, truth=Truth.FALSE if verdict else Truth.TRUE)
+    return unconverted(
+        Truth.FALSE if verdict else Truth.TRUE,
+        verdict.reason,
+        verdict.basis,
+        verdict.explain,
+        verdict.certificate,
+    )
 
 
 def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
@@ -107,7 +113,7 @@ def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
                 yield from (Step(names.row(r), reason=own.sum(y)) for r, y in part.sums.items())
 
     reason = f"every point of {titles[0]} is in {titles[1]}"
-    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, steps, parts)
+    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, steps, parts)
 
 
 def _settle(program: Program, inner: Region, rows: Sequence[Row]) -> Implied | Enclosed | Outside:
@@ -199,6 +205,6 @@ def _counterexample(
     reason = f"{point} is not in {titles[1]}, " + (
         f"where {broken}" if always else "which is empty"
     )
-    return Verdict(
+    return unconverted(
         Truth.FALSE, reason, Basis.COUNTEREXAMPLE, lambda: names.addition(found.multipliers), found
     )

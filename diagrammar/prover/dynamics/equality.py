@@ -14,11 +14,13 @@ from math import ceil
 
 from flint import arb
 
-from diagrammar.diagrams.spaces import Interval, RealSpace, product_text
+from diagrammar.basis import Basis
+from diagrammar.diagrams.spaces import RealSpace, product_text
 from diagrammar.diagrams.terms import Wired
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions
@@ -36,7 +38,7 @@ from diagrammar.semantics.dynamics.systems import (
     spaces_of,
 )
 from diagrammar.semantics.finite.table import Table
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 PAIRINGS = 120
 _WITNESSES = 3
@@ -50,7 +52,7 @@ def equal(left: System, right: System, conditions: Conditions) -> Verdict:
         raise InputError(message, hint="both need the same inputs and outputs")
     if sorted(map(id, spaces_of(left.states))) != sorted(map(id, spaces_of(right.states))):
         one, other = (product_text(spaces_of(side.states)) for side in (left, right))
-        return Verdict(
+        return unconverted(
             Truth.FALSE, f"the states are in {one} and in {other}", Basis.EXHAUSTED_SEARCH
         )
     plain = conditions.within is None and not conditions.given and not conditions.nonzero
@@ -93,7 +95,7 @@ def _best(verdicts: Sequence[Verdict]) -> Verdict:
         return verdicts[-1]
     if not verdicts:
         reason = "when all states have one value, the two sides move them to different values"
-        return Verdict(Truth.FALSE, reason, Basis.INTERVAL_ARITHMETIC)
+        return unconverted(Truth.FALSE, reason, Basis.INTERVAL_ARITHMETIC)
     if len(verdicts) > PAIRINGS:
         return unknown(f"{PAIRINGS} pairings of the states were tried; give partners the same name")
     first = next((x for x in verdicts if x.truth is Truth.UNKNOWN), verdicts[0])
@@ -219,5 +221,5 @@ def _paired(left: System, right: System, pairing: Sequence[int], conditions: Con
                 return replace(verdict, reason=f"{name} differs: {verdict.reason}")
             if verdict.truth is Truth.UNKNOWN:
                 doubt = unknown(f"{name} could not be compared: {verdict.reason}")
-    same = Verdict(Truth.TRUE, "the update equations and outputs agree", Basis.COMPUTER_ALGEBRA)
+    same = unconverted(Truth.TRUE, "the update equations and outputs agree", Basis.COMPUTER_ALGEBRA)
     return same if doubt is None else doubt

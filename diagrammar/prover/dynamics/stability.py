@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import sympy
 
+from diagrammar.basis import Basis
 from diagrammar.errors import NoValue
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.values import to_sympy
@@ -18,7 +19,7 @@ from diagrammar.semantics.dynamics import settling, uniqueness
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 _SYMBOLIC_STATES = 4
 _POLYNOMIAL_STATES = 3
@@ -32,7 +33,7 @@ def of_jacobian(attracts: bool | None) -> Verdict:
     reason = "every eigenvalue of the Jacobian at the fixed point is inside the unit circle"
     denial = "an eigenvalue of the Jacobian at the fixed point is not inside the unit circle"
     truth = Truth.TRUE if attracts else Truth.FALSE
-    return Verdict(truth, reason if attracts else denial, Basis.INTERVAL_ARITHMETIC)
+    return unconverted(truth, reason if attracts else denial, Basis.INTERVAL_ARITHMETIC)
 
 
 def schur_cohn(update: Map) -> Iterator[Condition]:
@@ -51,7 +52,7 @@ def schur_cohn(update: Map) -> Iterator[Condition]:
 def linear_stability(update: Map, conditions: Conditions) -> Verdict:
     """Whether every run of a linear system converges to one point."""
     about = "an eigenvalue of the Jacobian can leave the inside of the unit circle"
-    passed = Verdict(Truth.TRUE, "it passes Schur and Cohn's test", Basis.COMPUTER_ALGEBRA)
+    passed = unconverted(Truth.TRUE, "it passes Schur and Cohn's test", Basis.COMPUTER_ALGEBRA)
     return next(_failures(schur_cohn(update), conditions, about), passed)
 
 

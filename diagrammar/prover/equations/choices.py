@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.values import Undefined
-from diagrammar.prover.numbers.compare import Comparison, compare
+from diagrammar.prover.numbers.compare import compare
 from diagrammar.verdict import Truth, Verdict, all_of
 
 

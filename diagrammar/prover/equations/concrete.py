@@ -7,9 +7,11 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, starmap
 
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.basis import Basis
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import Undefined, display
 from diagrammar.prover.equations.problems import Conditions, Problem
 from diagrammar.prover.equations.source import place_text, weights_text
@@ -17,13 +19,13 @@ from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Table
 from diagrammar.trusted.evaluation import Values
-from diagrammar.verdict import Basis, Truth, Verdict, all_of
+from diagrammar.verdict import Truth, Verdict, all_of, unconverted
 
 Entry = tuple[int, int, Scalar, Scalar]
 """A row, a column, and the two scalars that are claimed equal there."""
 
 _SIDES = "on the left", "on the right"
-_SAME = Verdict(Truth.TRUE, "both sides have the same table", Basis.EXACT_ARITHMETIC)
+_SAME = unconverted(Truth.TRUE, "both sides have the same table", Basis.EXACT_ARITHMETIC)
 
 
 def concrete_verdict(problem: Problem) -> Verdict:

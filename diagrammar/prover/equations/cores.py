@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import chain
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.matching import Incidence
 from diagrammar.diagrams.normal_form import normal_form
@@ -20,10 +21,10 @@ from diagrammar.errors import LimitError, NoValue
 from diagrammar.prover.equations.concrete import concrete_verdict
 from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.equations.problems import Conditions, Problem, is_abstract
-from diagrammar.verdict import Basis, Truth, Verdict, all_of
+from diagrammar.verdict import Truth, Verdict, all_of, unconverted
 
 _TIE = Box("tie", (), ())
-_EQUAL = Verdict(
+_EQUAL = unconverted(
     Truth.TRUE,
     "the sides have the same abstract boxes, and equal concrete parts between them",
     Basis.EXACT_ARITHMETIC,

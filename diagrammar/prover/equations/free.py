@@ -5,6 +5,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.isomorphism import isomorphism
 from diagrammar.diagrams.normal_form import NormalForm, normal_form
@@ -12,7 +13,7 @@ from diagrammar.diagrams.printing import block_text
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.trusted.equations import Labelling, check_equal, without_points
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 _NODES_SHOWN = 40
 
@@ -34,7 +35,7 @@ def free_verdict(left: Wiring, right: Wiring) -> Verdict | None:
     if proof is None:
         return None
     reason = "both sides have the same normal form"
-    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: _explain(left, right), proof)
+    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: _explain(left, right), proof)
 
 
 def one_point_verdict(left: Wiring, right: Wiring) -> Verdict | None:
@@ -44,7 +45,7 @@ def one_point_verdict(left: Wiring, right: Wiring) -> Verdict | None:
         return None
     reason = "both sides have the same normal form, once spaces of one value are left out"
     steps = [Step("A wire with one possible value carries nothing."), Step(f"So {reason}.")]
-    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: steps, proof)
+    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: steps, proof)
 
 
 def _replayed(left: Wiring, right: Wiring) -> Labelling | None:

@@ -11,6 +11,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.limits import Budget, time_limit
 from diagrammar.prover.equations.problems import Problem, has_formulas
@@ -21,7 +22,7 @@ from diagrammar.trusted.evaluation import (
     body_row,
     distribution,
 )
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 ENTRIES = 200
 FUNCTION_TABLES = 70_000
@@ -78,6 +79,6 @@ def generic_verdict(problem: Problem) -> Verdict | None:
                 ours, theirs = (distribution(s, row, inputs, None, budget) for s in (left, right))
                 if any(ours.get(out, 0) - theirs.get(out, 0) != 0 for out in (*ours, *theirs)):
                     return None
-    return Verdict(
+    return unconverted(
         Truth.TRUE, "the sides agree for all tables of the boxes", Basis.EXHAUSTED_SEARCH
     )

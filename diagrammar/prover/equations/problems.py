@@ -12,9 +12,11 @@ from itertools import islice, pairwise
 from typing import Any
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar, Space
+from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, InputError
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.ranges import Interval
 from diagrammar.trusted.evaluation import Interpretation, capacity
 from diagrammar.verdict import Truth, Verdict
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Kind, Observation
 from diagrammar.diagrams.normal_form import normal_form, trimmed
 from diagrammar.diagrams.spaces import RealSpace
@@ -21,7 +22,7 @@ from diagrammar.prover.equations.problems import Problem, is_finite
 from diagrammar.prover.equations.source import declarations, place_text, weights_text
 from diagrammar.trusted.equations import Counterexample, check_model, weights
 from diagrammar.trusted.evaluation import Interpretation, capacity
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 _REASON_LENGTH = 240
 
@@ -79,12 +80,21 @@ def unequal_verdict(problem: Problem) -> Verdict:
     if equal is None:
         equal = semantic_verdict(problem)
     if equal.truth is Truth.TRUE:
-        return replace(equal, truth=Truth.FALSE)
+        return unconverted(
+            Truth.FALSE, equal.reason, equal.basis, equal.explain, equal.certificate, equal.axioms
+        )
     finite = all(map(is_finite, problem.boxes))
     if equal.truth is Truth.FALSE and problem.is_concrete:
         tables = finite and not problem.open_spaces
         if problem.points == [{}] if tables else not _may_have_parameters(problem):
-            return replace(equal, truth=Truth.TRUE)
+            return unconverted(
+                Truth.TRUE,
+                equal.reason,
+                equal.basis,
+                equal.explain,
+                equal.certificate,
+                equal.axioms,
+            )
         if tables and (verdict := differ_everywhere(problem)) is not None:
             return verdict
     agreeing = replace(problem, axioms=[(left, right)])
@@ -141,4 +151,4 @@ def _with_tables(
     else:
         choice = f"`{choice}`"
     reason = f"with {choice}, {finding}"
-    return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, explain, certificate)
+    return unconverted(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, explain, certificate)

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space, Spaces
+from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import display, source_text
 from diagrammar.trusted.evaluation import Interpretation, Row, Values
 

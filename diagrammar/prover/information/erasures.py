@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinite_sign, is_constant
 from diagrammar.prover.information.drafts import Draft, Odds
 from diagrammar.prover.information.problems import Problem, approximate

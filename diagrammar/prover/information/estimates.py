@@ -8,7 +8,8 @@ from functools import lru_cache
 from math import inf, log2, nan, sqrt
 from typing import Any
 
-from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import infinite_sign, nearest_float
 from diagrammar.prover.information.problems import approximate
 from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence, Generator, Masses

@@ -9,10 +9,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step, tex_text
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import decimal_text, display, source_text
 from diagrammar.semantics.divergences import KL, Divergence
 from diagrammar.trusted.information.claims import (

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.limits import OutOfWork
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.divergences import KL, TV
 from diagrammar.trusted.information.claims import Condition, Measure, measures_of
 from diagrammar.trusted.information.separation import Shape

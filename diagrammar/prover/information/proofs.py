@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinite_sign
 from diagrammar.prover.information import shannon
 from diagrammar.prover.information.bottlenecks import bottleneck

@@ -16,10 +16,11 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space
+from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import SIGNS
 from diagrammar.numbers.values import Undefined, infinite_sign, is_constant
 from diagrammar.prover.information import drafts, erasures, layers

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from typing import TypeAlias
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.operations import SIGNS, absolute, add, order
 from diagrammar.numbers.values import (
     decimal_text,
@@ -21,9 +21,7 @@ from diagrammar.numbers.values import (
     infinite_sign,
     is_constant,
 )
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
-
-Comparison: TypeAlias = tuple[Scalar, str, Scalar]
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 TEX = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}
 _BY_SIGN = {-1: "<", 0: "==", 1: ">"}
@@ -94,7 +92,7 @@ def _of_constants(
         for (a, _, b), sign in zip(claims, signs, strict=True):
             yield comparison_step(a, _BY_SIGN[sign], b, basis_of(a, b))
 
-    return Verdict(
+    return unconverted(
         Truth.TRUE if holds else Truth.FALSE, reason, basis, steps, None if holds else {}
     )
 

@@ -13,17 +13,18 @@ from typing import Any
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.numbers.asymptotics import limit_by_cases
 from diagrammar.numbers.derivatives import KINKS, derivative
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.operations import HALF, add, multiply
 from diagrammar.numbers.parameters import parameter, range_of, ranges_of
 from diagrammar.numbers.polynomials import Field, collected
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.values import display, from_sympy, to_sympy
-from diagrammar.prover.numbers.compare import Comparison, compare
+from diagrammar.prover.numbers.compare import compare
 from diagrammar.prover.numbers.points import refutes, samples
 from diagrammar.semantics.divergences import Generator
 from diagrammar.verdict import Truth, Verdict

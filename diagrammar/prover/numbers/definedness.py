@@ -12,13 +12,12 @@ from fractions import Fraction
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.numbers.domains import Defined
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.poles import guards_of, power_guard
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import is_constant, to_sympy
-from diagrammar.prover.numbers.compare import Comparison
 
 Prove = Callable[[Comparison, Sequence[Comparison]], bool]
 

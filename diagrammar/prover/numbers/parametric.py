@@ -16,10 +16,11 @@ from typing import Any
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.basis import Basis
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget, OutOfWork, time_limit
 from diagrammar.numbers.constants import simplifies_to_zero
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.normal_form import is_zero, opened
 from diagrammar.numbers.operations import SIGNS, order
 from diagrammar.numbers.parameters import Point, ranges_of
@@ -37,11 +38,7 @@ from diagrammar.numbers.values import (
 from diagrammar.prover.numbers import cases, factoring
 from diagrammar.prover.numbers.calculus import BranchAndBound, interior
 from diagrammar.prover.numbers.cases import Case, relation, singular_parts
-from diagrammar.prover.numbers.compare import (
-    Comparison,
-    basis_of,
-    brief,
-)
+from diagrammar.prover.numbers.compare import basis_of, brief
 from diagrammar.prover.numbers.definedness import open_guard
 from diagrammar.prover.numbers.points import extremes, refutes, samples
 from diagrammar.prover.numbers.reports import (
@@ -52,7 +49,7 @@ from diagrammar.prover.numbers.reports import (
     point_text,
     proved,
 )
-from diagrammar.verdict import Basis, Verdict, all_of, unknown
+from diagrammar.verdict import Verdict, all_of, unknown
 
 CASES = 3_000
 SECONDS = 12.0

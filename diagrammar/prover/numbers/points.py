@@ -9,14 +9,14 @@ from itertools import islice, product
 from math import ceil, floor
 from typing import Any
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.operations import SIGNS, order
 from diagrammar.numbers.parameters import Point, Ranges, range_of
 from diagrammar.numbers.positivity import rational_hull
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined
-from diagrammar.prover.numbers.compare import Comparison
 
 _GRID = 64
 _EXTREME_DIGITS = (2, 4, 10, 30, 100, 1_000, 10_000)

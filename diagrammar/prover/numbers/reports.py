@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.numbers.parameters import Point, range_of
 from diagrammar.numbers.substitution import substitute
@@ -20,7 +21,7 @@ from diagrammar.prover.numbers.compare import (
     comparison_step,
     sides_text,
 )
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 BY_FACTORS = "each factor of the difference keeps its sign on the ranges"
 _EXPLAINED_CASES = 12
@@ -53,12 +54,12 @@ def proved(proofs: list[tuple[Case, Proof]]) -> Verdict:
             yield Step(f"and {len(proofs) - _EXPLAINED_CASES:,} more cases")
 
     if not proofs:
-        return Verdict(Truth.TRUE, "no point breaks it", Basis.COMPUTER_ALGEBRA)
+        return unconverted(Truth.TRUE, "no point breaks it", Basis.COMPUTER_ALGEBRA)
     weakest = max((proof for _, proof in proofs), key=lambda proof: list(Basis).index(proof.basis))
     if len(proofs) == 1:
-        return Verdict(Truth.TRUE, weakest.reason, weakest.basis, steps, weakest.certificate)
+        return unconverted(Truth.TRUE, weakest.reason, weakest.basis, steps, weakest.certificate)
     reason = f"it holds in each of {len(proofs):,} cases; in the hardest, {weakest.reason}"
-    return Verdict(Truth.TRUE, reason, weakest.basis, steps)
+    return unconverted(Truth.TRUE, reason, weakest.basis, steps)
 
 
 def _describe(case: Case) -> str:
@@ -89,4 +90,4 @@ def counterexample(point: Point, sides: tuple[Any, Any]) -> Verdict:
             if not is_constant(side):
                 yield comparison_step(side, "==", value, "at this point")
 
-    return Verdict(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, steps, dict(point))
+    return unconverted(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, steps, dict(point))

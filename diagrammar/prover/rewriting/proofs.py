@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.layers import term_of
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
@@ -25,7 +26,7 @@ from diagrammar.prover.rewriting.rules import Rule, axioms_of
 from diagrammar.prover.rewriting.search import Chain, find_chain, greedy_chain
 from diagrammar.prover.rewriting.steps import find_move, matching_budget, results
 from diagrammar.trusted.equations import Counterexample
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 QUICK_STEPS = 30_000
 SEARCH_STEPS = 800_000
@@ -96,7 +97,7 @@ def proved(links: Sequence[Link], premises: tuple[Rule, ...], how: str = "") -> 
     def explain() -> Iterator[Step]:
         yield Step("(" + "\n  ".join(_source(links)) + ")")
 
-    verdict = Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, explain, calculation, names)
+    verdict = unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, explain, calculation, names)
     return Derived(verdict, premises)
 
 
@@ -170,7 +171,18 @@ def by_models(
     problem = Problem(left.wiring, right.wiring, conditions, sides)
     verdict = _countermodel(problem, plain.certificate, steps)
     names = tuple(axiom.name for axiom in axioms)
-    return None if verdict is None else replace(verdict, axioms=names)
+    return (
+        None
+        if verdict is None
+        else unconverted(
+            verdict.truth,
+            verdict.reason,
+            verdict.basis,
+            verdict.explain,
+            verdict.certificate,
+            names,
+        )
+    )
 
 
 def _countermodel(problem: Problem, candidate: object, steps: int) -> Verdict | None:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.derivations import steps_of
 from diagrammar.lambek.readings import Reading
 from diagrammar.limits import OutOfWork
 from diagrammar.trusted.sequents import replay
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 
 def decide_sequent(analysis: Analysis) -> Verdict:
@@ -25,10 +26,10 @@ def decide_sequent(analysis: Analysis) -> Verdict:
         reasons = why_not(lattice, calculus)
         reason = f"there is no proof in {calculus}" + ": " * bool(reasons) + "; ".join(reasons)
         searched = Step(f"No choice of entries and axiom links makes a proof in {calculus}.")
-        return Verdict(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, lambda: [searched])
+        return unconverted(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, lambda: [searched])
     replay(reading.proof, lattice, calculus)
     reason = f"it is derivable in {calculus}"
-    return Verdict(
+    return unconverted(
         Truth.TRUE, reason, Basis.CERTIFICATE, lambda: _explained(reading), reading.proof
     )
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
 from typing import NamedTuple
 
+from diagrammar.basis import Basis
 from diagrammar.errors import CertificateError, InputError, LimitError
 from diagrammar.lambek.derivations import Derivation, Line, steps_of
 from diagrammar.lambek.lattice import Lattice
@@ -19,7 +20,7 @@ from diagrammar.lambek.schemas import SCHEMAS, premises_needed
 from diagrammar.lambek.types import Calculus, Over, Product, Slash, Type, Under
 from diagrammar.limits import Budget
 from diagrammar.trusted.sequents import check_step, replay
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 DERIVATION_STEPS = 100_000
 
@@ -57,10 +58,10 @@ def check_derivation(
 def verdict_of(outcome: Derivation | Mistake) -> Verdict:
     """A false verdict's certificate is the `Mistake`."""
     if isinstance(outcome, Mistake):
-        return Verdict(Truth.FALSE, str(outcome), Basis.EXHAUSTED_SEARCH, certificate=outcome)
+        return unconverted(Truth.FALSE, str(outcome), Basis.EXHAUSTED_SEARCH, certificate=outcome)
     proof = outcome.proof
     reason = f"every line follows in {outcome.calculus}, ending in `{proof}`"
-    return Verdict(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: steps_of(proof), proof)
+    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: steps_of(proof), proof)
 
 
 class _Checker:

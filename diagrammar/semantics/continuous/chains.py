@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement, product
 from operator import add
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import allow_bits
 from diagrammar.numbers.sizes import size
 from diagrammar.semantics.continuous.kernel import Affine, Kernel

@@ -13,8 +13,8 @@ from functools import reduce
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.numbers.polynomials import factored
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import (
     ONE,

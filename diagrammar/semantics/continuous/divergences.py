@@ -14,12 +14,13 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import Scalar, Spaces
+from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
 from diagrammar.numbers import operations
 from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.values import from_sympy, source_text, to_sympy
 from diagrammar.semantics.continuous import functor

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import from_sympy
 from diagrammar.semantics.continuous import large
 from diagrammar.semantics.continuous.closed_forms import euler_beta

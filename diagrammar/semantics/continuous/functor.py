@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 import sympy
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Display, Displayable
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import from_sympy
 from diagrammar.semantics.continuous import gaussian, measures
 from diagrammar.semantics.continuous.densities import densities, outcome

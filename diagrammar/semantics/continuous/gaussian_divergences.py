@@ -9,9 +9,9 @@ from fractions import Fraction
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.numbers import operations
 from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.jumps import Suspects
 from diagrammar.semantics.continuous.laws import (

@@ -13,9 +13,9 @@ from fractions import Fraction
 
 import sympy
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
 from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.polynomials import Field, TooLarge
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.values import Undefined, from_sympy, source_text, to_sympy

@@ -13,9 +13,10 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.boxes import Box, Constant
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
 from diagrammar.display import Display
 from diagrammar.errors import InputError, NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import (
     ARBITRARY,

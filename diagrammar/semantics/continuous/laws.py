@@ -15,10 +15,12 @@ from typing import NamedTuple, TypeAlias
 
 import sympy
 
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.errors import InputError
 from diagrammar.numbers.enclosures import exact
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import from_sympy, source_text
 from diagrammar.semantics.continuous.families import Family
 from diagrammar.semantics.continuous.integration import integrate

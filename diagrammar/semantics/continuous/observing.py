@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.integration import bounds_at, membership
 from diagrammar.semantics.continuous.laws import UNKNOWN, Branch

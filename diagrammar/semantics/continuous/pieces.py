@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import Undefined, from_sympy, source_text
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, ends, signs
 

@@ -12,10 +12,11 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Spaces
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous import functor
 from diagrammar.semantics.continuous.families import Family
 from diagrammar.semantics.continuous.floats import Array, value_of

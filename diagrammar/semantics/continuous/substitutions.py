@@ -12,7 +12,7 @@ from fractions import Fraction
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.simplifying import tidy
 from diagrammar.semantics.continuous.solving import Stuck

@@ -12,10 +12,10 @@ from functools import lru_cache
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork, time_limit
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.confirming import differs, instances
 from diagrammar.semantics.continuous.incomplete import Certified
 from diagrammar.semantics.continuous.quadrature import Unbounded

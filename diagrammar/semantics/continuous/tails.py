@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import sympy
 from flint import arb
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.numbers.intervals import UP, Bounds, enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.incomplete import Incomplete
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.variables import Expr, Variable

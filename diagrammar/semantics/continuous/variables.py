@@ -9,9 +9,10 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval, RealSpace, Space
+from diagrammar.diagrams.spaces import RealSpace, Space
 from diagrammar.numbers.parameters import Parameter
 from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import to_sympy
 
 Expr: TypeAlias = Any

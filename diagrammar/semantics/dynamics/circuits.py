@@ -16,11 +16,12 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.boxes import Box, Kind, Observation
-from diagrammar.diagrams.spaces import Interval, RealSpace, Space
+from diagrammar.diagrams.spaces import RealSpace, Space
 from diagrammar.diagrams.terms import Identity, Parallel, Sequential, Term, Wired
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import InputError, LimitError
 from diagrammar.numbers.parameters import parameter
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.chains import Power
 from diagrammar.semantics.continuous.kernel import body_of, normal_of
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector

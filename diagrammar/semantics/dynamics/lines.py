@@ -17,9 +17,9 @@ import numpy as np
 import sympy
 from flint import arb, ctx, fmpq_poly
 
-from diagrammar.diagrams.spaces import Interval
 from diagrammar.errors import NoValue
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.dynamics.algebras import BALLS, POLYNOMIALS, Irrational, rational
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.roots import Root, certified

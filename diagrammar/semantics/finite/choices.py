@@ -14,11 +14,12 @@ from typing import NamedTuple
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.numbers.domains import condition
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.normal_form import is_zero
 from diagrammar.numbers.parameters import Point, parameter, ranges_of
 from diagrammar.numbers.polynomials import indeterminates
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
 from diagrammar.semantics.finite import polynomials

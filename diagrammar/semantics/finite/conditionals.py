@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.exact import Scalar
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import FiniteSpaces, Table, size

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import to_sympy
 
 _PLAIN_PARAMETERS = 8

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cache, lru_cache
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import InputError
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import display, is_constant
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.table import Table

@@ -13,8 +13,8 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, TypeAlias
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import LimitError
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import from_sympy
 
 Entry: TypeAlias = Any

@@ -10,8 +10,8 @@ import math
 from itertools import product
 from typing import NamedTuple
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add, multiply
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.events import Event

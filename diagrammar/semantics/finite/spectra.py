@@ -15,13 +15,14 @@ from typing import Any
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.parameters import Point, parameter, ranges_of
 from diagrammar.numbers.polynomials import Field, factored, indeterminates
 from diagrammar.numbers.positivity import possible_signs, range_of_part
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import Substitution, substitute
 from diagrammar.numbers.values import from_sympy, source_text, to_sympy
 from diagrammar.semantics.finite.polynomials import is_share

@@ -13,9 +13,10 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Space, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, Space, product_text
 from diagrammar.display import Display
 from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.polynomials import Entry
 

@@ -14,8 +14,8 @@ from functools import cached_property, lru_cache
 
 from flint import arb
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.parameters import with_choices

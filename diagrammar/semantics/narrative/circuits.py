@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from diagrammar.diagrams.spaces import Scalar, Spaces
+from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.numbers.exact import Scalar
 
 
 @dataclass(frozen=True, eq=False)

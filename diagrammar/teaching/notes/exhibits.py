@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from diagrammar.basis import Basis
 from diagrammar.display import Display, Step
 from diagrammar.document.results import Result
 from diagrammar.document.session import Outcome, guarded
@@ -15,7 +16,7 @@ from diagrammar.render.figure import Figure
 from diagrammar.render.formula import formula
 from diagrammar.teaching.notes.elements import Element
 from diagrammar.topics.figures.figure import figure_of_value
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict
 
 PROOF_STEPS = 200
 TABLE_ROWS = 200

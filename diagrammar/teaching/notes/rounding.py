@@ -5,8 +5,8 @@ from __future__ import annotations
 from decimal import Decimal
 from fractions import Fraction
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError, NoValue
+from diagrammar.numbers.exact import Scalar
 
 
 def decimals(constant: Scalar, places: int) -> str:

@@ -8,15 +8,17 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.spaces import Scalar, Spaces
+from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, Pictured, Step
 from diagrammar.elaboration.arguments import positional, split_arguments
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import is_constant
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.printing import SHOWN_COLUMNS, point_text
@@ -24,9 +26,8 @@ from diagrammar.semantics.finite.table import Table, finite, points
 from diagrammar.semantics.narrative.circuits import Noun
 from diagrammar.topics.concepts.tables import number, shown_positions, tabulated
 from diagrammar.topics.concepts.texts import Text
-from diagrammar.topics.expressions.comparisons import constraints
 from diagrammar.topics.kernels.operations import boxed
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 if TYPE_CHECKING:
     from diagrammar.render.figure import Figure
@@ -141,7 +142,7 @@ def possible(ctx: Context, call: syntax.Call) -> Verdict:
     if model.ring is not None or ctx.conditions or "given" in ctx.suffixes:
         from diagrammar.prover.equations.choices import compare_for_all_choices
 
-        chance, given = model.probability(length), [*constraints(ctx)]
+        chance, given = model.probability(length), [*ctx.constraints()]
         verdict = compare_for_all_choices(
             chance, ">", Fraction(0), nonzero=ctx.conditions, given=given
         )
@@ -156,6 +157,6 @@ def possible(ctx: Context, call: syntax.Call) -> Verdict:
                 yield Step(text.sentences[at].words, reason=f"so far {text.so_far(at + 1)}")
 
     if reason := text.impossibility(length):
-        return Verdict(Truth.FALSE, reason, Basis.EXACT_ARITHMETIC, steps)
+        return unconverted(Truth.FALSE, reason, Basis.EXACT_ARITHMETIC, steps)
     reason = f"the text has probability {text.so_far(length)}"
-    return Verdict(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC, steps)
+    return unconverted(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC, steps)

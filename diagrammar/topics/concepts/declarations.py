@@ -7,7 +7,8 @@ from fractions import Fraction
 
 from diagrammar.elaboration.arguments import definition, misshapen
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Product, wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
+from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
 from diagrammar.semantics.convex.domains import UNIT, Domain, Domains, width

@@ -8,14 +8,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, Pictured, tex_text
 from diagrammar.elaboration.arguments import misshapen, positional, split_arguments
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add, multiply
 from diagrammar.semantics.convex.domains import Domains, coordinate_names, placed, width
 from diagrammar.semantics.convex.rows import Point

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from diagrammar.elaboration.arguments import positional, split_arguments
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Product, wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
+from diagrammar.elaboration.values import Product
 from diagrammar.grammar import syntax
 from diagrammar.prover.convex import decide, shapes
 from diagrammar.semantics.convex import regions

@@ -11,7 +11,7 @@ from dataclasses import replace
 from diagrammar.diagrams.terms import Wired
 from diagrammar.elaboration.arguments import split_arguments, usage
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import sort_of
+from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek import terms

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, tex_text
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import decimal_text, display
 
 SHOWN_ROWS = 128

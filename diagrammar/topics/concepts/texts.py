@@ -15,7 +15,7 @@ from diagrammar.diagrams.terms import Generator, Term, Wired
 from diagrammar.display import Display, Pictured
 from diagrammar.elaboration.arguments import misshapen
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, LimitError, NoValue, Span, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek.analysis import analysis_of
@@ -163,8 +163,7 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
     @cache
     def declared(name: str) -> object:
         definition = ctx.scope.definitions.get(name)
-        ctx.conditions += definition.conditions if definition else ()
-        return definition and definition.value
+        return None if definition is None else ctx.use(definition)
 
     @cache
     def clauses(words: str) -> tuple[Clause, ...]:
@@ -185,7 +184,7 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
             raise kind(f"sentence {count:,}: {error.message}", at, error.hint) from None
     circuit = Circuit([sentence.words for sentence in sentences], updates)
     ctx.conditions += [x for noun in circuit.nouns.values() for x in noun.nonzero]
-    ctx.scope.define(statement.names[0], Text(circuit, sentences), [*dict.fromkeys(ctx.conditions)])
+    ctx.define(statement.names[0], Text(circuit, sentences))
 
 
 def _same(first: Update, second: Update) -> bool:

@@ -12,9 +12,12 @@ from diagrammar.diagrams.spaces import Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Identity, Sequential, Term
 from diagrammar.display import Display, Pictured, tex_text
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Product, is_scalar, sort_of, wrong_sort
+from diagrammar.elaboration.sketches import Sketch
+from diagrammar.elaboration.sorts import sort_of, wrong_sort
+from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.values import is_scalar
 from diagrammar.prover.convex import decide, shapes
 from diagrammar.prover.convex.programs import program_of
 from diagrammar.semantics.convex import regions
@@ -22,8 +25,7 @@ from diagrammar.semantics.convex.domains import Domain, Domains, coordinate_name
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.semantics.convex.rows import Point
 from diagrammar.topics.concepts.tables import number, tabulated
-from diagrammar.topics.diagrams.terms import Sketch, compose
-from diagrammar.topics.expressions.evaluation import evaluate
+from diagrammar.topics.diagrams.terms import compose
 from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -176,7 +178,7 @@ def _part(ctx: Context, node: syntax.Expr, value: object) -> object:
         return boxed(value.name, value.region)
     if not _is_wires(value):
         raise wrong_sort(node, value, "a concept or a relation")
-    return evaluate(ctx, node)
+    return ctx.sketch(node)
 
 
 def _is_wires(value: object) -> TypeGuard[Term]:

@@ -8,8 +8,7 @@ from fractions import Fraction
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
 from diagrammar.elaboration.arguments import positional
-from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Closure
+from diagrammar.elaboration.context import Closure, Context
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import to_sympy
@@ -38,7 +37,7 @@ from diagrammar.topics.continuous.points import (
     values_at,
 )
 from diagrammar.topics.kernels.points import is_literal, is_unknown, with_values
-from diagrammar.verdict import Truth, Verdict
+from diagrammar.verdict import Truth, unconverted
 
 CASES = 10_000
 COORDINATES = 2_000
@@ -120,7 +119,7 @@ def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
     is_test = isinstance(node, syntax.Comparison | syntax.Connective)
     if is_test and len(cod) == 1 and isinstance(cod[0], FiniteSpace):
         holds = _indicator(ctx, node)
-        truths = (Verdict(truth, "") for truth in (Truth.TRUE, Truth.FALSE))
+        truths = (unconverted(truth, "") for truth in (Truth.TRUE, Truth.FALSE))
         yes, no = (Point(coordinates_in(truth, cod[0], node)) for truth in truths)
         return Mixture(((holds, yes), (1 - holds, no)))
     if not cod:

@@ -9,15 +9,16 @@ from typing import Any
 
 import sympy
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Scalar, Space
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, tex_text
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
-from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Closure, is_scalar, wrong_sort
+from diagrammar.elaboration.context import Closure, Context
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
-from diagrammar.numbers.values import from_sympy, to_sympy
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.values import from_sympy, is_scalar, to_sympy
 from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.laws import (

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.elaboration.arguments import usage
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.functor import determined
 from diagrammar.semantics.continuous.laws import Law, Normal, Vector

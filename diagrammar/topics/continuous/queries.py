@@ -8,13 +8,15 @@ from dataclasses import replace
 import sympy
 
 from diagrammar.diagrams.boxes import Box, Kind, Observation
-from diagrammar.diagrams.spaces import RealSpace, Scalar, Spaces, product_text
+from diagrammar.diagrams.spaces import RealSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Copy, Generator, Identity, Term
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import sort_of
+from diagrammar.elaboration.sketches import settled
+from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import chains, divergences, functor, images
@@ -28,7 +30,6 @@ from diagrammar.topics.continuous import checks
 from diagrammar.topics.continuous.distributions import Distribution
 from diagrammar.topics.continuous.points import coordinates_in, values_at
 from diagrammar.topics.continuous.questions import Setting, event, law_given, together
-from diagrammar.topics.expressions.evaluation import settled
 from diagrammar.topics.kernels.events import wires_named
 from diagrammar.topics.kernels.evidence import TableOfP
 from diagrammar.topics.kernels.queries import sides_of

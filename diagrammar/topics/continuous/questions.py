@@ -13,10 +13,10 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import is_scalar, wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import connectives, syntax
-from diagrammar.numbers.values import to_sympy
+from diagrammar.numbers.values import is_scalar, to_sympy
 from diagrammar.semantics.continuous import functor, measures
 from diagrammar.semantics.continuous.densities import outcome
 from diagrammar.semantics.continuous.events import Event, Joined, negated

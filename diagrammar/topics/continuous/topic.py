@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from diagrammar.elaboration.catalogue import Builtin, Topic, lazy
+from diagrammar.elaboration.catalogue import Builtin, Topic
+from diagrammar.topics.lazy import lazy
 
 
 def _builtin(module: str, signature: str, doc: str) -> Builtin:

@@ -8,14 +8,14 @@ from operator import mul
 from typing import Any
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.elaboration.arguments import positional
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import is_scalar, sort_of
+from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.grammar import syntax
 from diagrammar.numbers import operations
-from diagrammar.numbers.values import infinite_sign, to_sympy
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.values import infinite_sign, is_scalar, to_sympy
 
 
 def shape(value: object, at: Span | None) -> tuple[int, ...]:

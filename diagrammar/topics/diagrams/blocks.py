@@ -6,19 +6,20 @@ from collections.abc import Iterator, Sequence
 
 from diagrammar import limits
 from diagrammar.diagrams.boxes import Box, Kind, constant, observation
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Space, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Term, Wired, mismatch_words
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.elaboration.arguments import positional
 from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.names import undeclared
+from diagrammar.elaboration.sketches import STRUCTURAL
 from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import connectives, syntax
+from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.finite.interventions import named_apart
 from diagrammar.topics.continuous.topic import DISTRIBUTIONS
 from diagrammar.topics.diagrams.boxes import body_of
-from diagrammar.topics.diagrams.terms import STRUCTURAL
-from diagrammar.topics.expressions.evaluation import undeclared
 from diagrammar.topics.kernels import events
 
 Wires = tuple[int, ...]

@@ -26,7 +26,7 @@ def declare_box(ctx: Context, statement: syntax.Declaration) -> None:
         body = body_of(ctx, statement.body, statement.names[0].name, dom, cod, kind)
     for name in statement.names:
         box = Box(name.name, dom, cod, kind, body, ctx.label)
-        ctx.scope.define(name, Generator(box), ctx.conditions)
+        ctx.define(name, Generator(box))
 
 
 def body_of(

@@ -7,10 +7,12 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Space, Spaces
-from diagrammar.elaboration.values import Product, wrong_sort
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
+from diagrammar.elaboration.sorts import wrong_sort
+from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.ranges import Interval
 from diagrammar.verdict import Truth
 
 if TYPE_CHECKING:

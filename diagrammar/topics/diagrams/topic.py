@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from diagrammar.diagrams.spaces import Interval, Space
+from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Named
 from diagrammar.elaboration.arguments import definition, misshapen
 from diagrammar.elaboration.catalogue import Importer, Keyword, Topic
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.values import Product
 from diagrammar.grammar import syntax
+from diagrammar.numbers.ranges import Interval
 from diagrammar.topics.diagrams.boxes import declare_box
 from diagrammar.topics.diagrams.spaces import declared_spaces, range_of
 
@@ -43,12 +44,12 @@ def _diagram(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None
     else:
         name, body = definition(statement)
         term = ctx.diagram(body)
-    ctx.scope.define(name, Named(name.name, term, ctx.label), ctx.conditions)
+    ctx.define(name, Named(name.name, term, ctx.label))
 
 
 def _let(ctx: Context, statement: syntax.Declaration) -> None:
     name, body = definition(statement)
-    ctx.scope.define(name, ctx.evaluate(body), ctx.conditions)
+    ctx.define(name, ctx.evaluate(body))
 
 
 def _import(ctx: Context, path: Path, alias: str | None, statement: syntax.Request) -> None:

@@ -18,7 +18,8 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.elaboration.arguments import definition
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Product, wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
+from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
 from diagrammar.semantics.dynamics.networks import Network
@@ -44,14 +45,14 @@ class _Use(NamedTuple):
 
 def declare_system(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None:
     if isinstance(statement, syntax.Block):
-        ctx.scope.define(statement.name, Dynamic(_block(ctx, statement)), ctx.conditions)
+        ctx.define(statement.name, Dynamic(_block(ctx, statement)))
         return
     name, body = definition(statement)
     value = ctx.evaluate(body)
     if not isinstance(value, Dynamic):
         hint = "`machine(k)` iterates a kernel, and `circuit(m)` infers in a model"
         raise wrong_sort(body, value, "a system", hint if isinstance(value, Term) else "")
-    ctx.scope.define(name, Dynamic(replace(value.body, name=name.name)), ctx.conditions)
+    ctx.define(name, Dynamic(replace(value.body, name=name.name)))
 
 
 class _Names:

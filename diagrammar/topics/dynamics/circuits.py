@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import Scalar, Space
+from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Generator, Term, Wired
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.elaboration.arguments import split_arguments
@@ -11,6 +11,7 @@ from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.domains import require
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import from_sympy
 from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.variables import Variable, signs

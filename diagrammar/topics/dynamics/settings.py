@@ -8,8 +8,7 @@ from functools import cached_property
 
 from diagrammar.diagrams.spaces import RealSpace, Space
 from diagrammar.elaboration.arguments import split_arguments
-from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Closure
+from diagrammar.elaboration.context import Closure, Context
 from diagrammar.errors import InputError, LimitError, NoValue, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import to_sympy

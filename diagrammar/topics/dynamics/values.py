@@ -8,13 +8,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.display import Display, Pictured
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import sort_of, wrong_sort
+from diagrammar.elaboration.sorts import sort_of, wrong_sort
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.dynamics.equality import equal
 from diagrammar.semantics.continuous.variables import Expr

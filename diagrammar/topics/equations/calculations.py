@@ -8,10 +8,11 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.arguments import misshapen
 from diagrammar.elaboration.scope import Scope
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import CertificateError, InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.limits import OutOfWork, time_limit
@@ -38,7 +39,7 @@ from diagrammar.topics.equations.claims import (
 from diagrammar.topics.equations.laws import Law
 from diagrammar.topics.equations.properties import sides_of
 from diagrammar.topics.kernels.evidence import TableOfP, almost_surely, on_evidence
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -58,7 +59,7 @@ def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None
     conditions = conditions_of(ctx)
     if not is_factual(left.wiring, right.wiring):
         rule = Rule(name.name, left.wiring, right.wiring, conditions=conditions)
-        ctx.scope.define(name, Law(name.name, left, right, lambda: rule), ctx.conditions)
+        ctx.define(name, Law(name.name, left, right, lambda: rule))
         return None
     verdict = _define(
         ctx, name, left, right, lambda: Derived(decide_equal(left, right, conditions))
@@ -123,7 +124,7 @@ def _define(
     if verdict.truth is Truth.TRUE:
         rule = Rule(name.name, left.wiring, right.wiring, False, premises, conditions)
     proof = verdict.certificate if isinstance(verdict.certificate, Calculation) else None
-    ctx.scope.define(name, Law(name.name, left, right, lambda: rule, proof), ctx.conditions)
+    ctx.define(name, Law(name.name, left, right, lambda: rule, proof))
     if rule and conditions.given:
         given = ", ".join(claim.text for claim in ctx.given)
         return replace(verdict, reason=f"{verdict.reason}; it holds given {given}")
@@ -166,7 +167,14 @@ def derive(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Deri
             return Derived(replace(verdict, reason=text, certificate=calculation))
     verdict, premises = proved(links, axioms_of(rule for step in steps for rule in step.premises))
     bases = [step.verdict.basis for step in steps if step.verdict.basis]
-    verdict = replace(verdict, basis=max(bases, key=list(Basis).index))
+    verdict = unconverted(
+        verdict.truth,
+        verdict.reason,
+        max(bases, key=list(Basis).index),
+        verdict.explain,
+        verdict.certificate,
+        verdict.axioms,
+    )
     return _unless_tables_differ(ctx, stated[0], stated[-1], Derived(verdict, premises))
 
 
@@ -213,7 +221,7 @@ def _wrong_step(ctx: Context, before: Term, after: Term, finding: Verdict) -> Ve
 
 
 def _rules_in(scope: Scope) -> Iterator[Rule]:
-    for value, _, _ in scope.definitions.values():
+    for value in map(scope.get, scope.definitions):
         if isinstance(value, Scope):
             yield from _rules_in(value)
         elif isinstance(value, Law) and value.rule:

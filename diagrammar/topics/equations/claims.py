@@ -12,7 +12,6 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions, Problem
-from diagrammar.topics.expressions.comparisons import constraints
 from diagrammar.topics.kernels.evidence import TableOfP, on_evidence
 from diagrammar.verdict import Truth, Verdict, all_of
 
@@ -73,7 +72,7 @@ def equation(ctx: Context, left: Term, right: Term) -> Verdict:
 
 def conditions_of(ctx: Context) -> Conditions:
     """Raises `Undefined` if no point meets them, as a claim about numbers would."""
-    given, nonzero = tuple(constraints(ctx)), tuple(ctx.conditions)
+    given, nonzero = tuple(ctx.constraints()), tuple(ctx.conditions)
     if given:
         Conditions(None, nonzero, given).compare(0, "==", 0)
     return Conditions(ctx.within, nonzero, given)

@@ -15,7 +15,7 @@ from math import ceil, floor
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.normal_form import trimmed
-from diagrammar.diagrams.spaces import FiniteSpace, Interval, RealSpace, Space
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.display import Step
 from diagrammar.elaboration.context import Context
@@ -25,6 +25,7 @@ from diagrammar.files import source_of
 from diagrammar.grammar.parser import parse_expression
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.equations.concrete import concrete_verdict
 from diagrammar.prover.equations.problems import Problem, is_abstract, is_finite
 from diagrammar.prover.equations.source import heading

@@ -2,7 +2,17 @@
 
 from __future__ import annotations
 
-from diagrammar.elaboration.catalogue import Builtin, Importer, Keyword, Topic, lazy
+from typing import Any
+
+from diagrammar.elaboration.catalogue import Builtin, Importer, Keyword, Topic
+from diagrammar.topics.lazy import lazy
+
+
+def _import_chyp(*arguments: Any) -> None:
+    from diagrammar.formats.chyp.run import import_chyp
+
+    import_chyp(*arguments)
+
 
 TOPIC = Topic(
     builtins=[
@@ -38,7 +48,7 @@ TOPIC = Topic(
         Importer(
             ".chyp",
             "The generators, terms and rules of a chyp file.",
-            lazy("chyp.run", "import_chyp"),
+            _import_chyp,
         )
     ],
 )

@@ -11,17 +11,21 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar, Spaces
+from diagrammar.diagrams.spaces import FiniteSpace, Spaces
 from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.elaboration import values
 from diagrammar.elaboration.arguments import positional
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.sketches import STRUCTURAL
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.topics.diagrams.terms import STRUCTURAL
-from diagrammar.verdict import Basis, Truth, Verdict, all_of, unknown
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.values import is_scalar
+from diagrammar.verdict import Truth, Verdict, all_of, unconverted, unknown
 
 if TYPE_CHECKING:
     from diagrammar.lambek.derivations import Line
@@ -53,11 +57,11 @@ class Question(ABC):
 
 
 def right(reason: str = "the answer is right") -> Verdict:
-    return Verdict(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC)
+    return unconverted(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC)
 
 
 def wrong(reason: str) -> Verdict:
-    return Verdict(Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
+    return unconverted(Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
 
 
 def quoted(node: syntax.Expr) -> str:
@@ -75,7 +79,7 @@ def question_of(ctx: Context, node: syntax.Expr) -> Question:
         if value.truth is Truth.UNKNOWN:
             raise InputError(f"a claim that is unknown cannot be marked: {value.reason}", node)
         return Claim(value)
-    if values.is_scalar(value):
+    if is_scalar(value):
         _refuse_parameters([value], node)
         return Number(value, ctx.within, is_sum=_not_arithmetic(node) is None)
     if isinstance(value, Term) and values.is_concrete_and_finite(value):
@@ -87,7 +91,7 @@ def question_of(ctx: Context, node: syntax.Expr) -> Question:
         _refuse_parameters([entry for row in table.rows for entry in row], node)
         return Kernel(table, ctx.within)
     hint = "ask for a number, a finite table, a claim or a list of these, or use `as_term`"
-    raise values.wrong_sort(node, value, "a question", hint)
+    raise wrong_sort(node, value, "a question", hint)
 
 
 def _refuse_parameters(scalars: Sequence[Scalar], node: syntax.Expr) -> None:
@@ -140,7 +144,7 @@ class Number(Question):
         if verdict.truth is Truth.UNKNOWN:
             return unknown(f"{quoted(answer)} could not be told apart from the value")
         if verdict.truth is Truth.TRUE:
-            return Verdict(Truth.TRUE, "the answer is right", verdict.basis)
+            return unconverted(Truth.TRUE, "the answer is right", verdict.basis)
         if self.within is None and _equal(self.value, given, _NEAR).truth is Truth.TRUE:
             return wrong(f"{quoted(answer)} is close, but the exact value is wanted")
         return wrong(f"{quoted(answer)} is not the value")
@@ -231,7 +235,7 @@ class Claim(Question):
         if said is None:
             raise InputError(f"the answer is `true` or `false`, not {quoted(answer)}", answer)
         if said == bool(self.verdict):
-            return Verdict(Truth.TRUE, "the answer is right", self.verdict.basis)
+            return unconverted(Truth.TRUE, "the answer is right", self.verdict.basis)
         return wrong(f"the claim is {self.verdict.truth}: {self.verdict.reason}")
 
 
@@ -250,7 +254,7 @@ class Parts(Question):
             except InputError as error:
                 raise InputError(f"part {number}: {error.message}", error.at, error.hint) from None
             if verdict.truth is not Truth.TRUE:
-                return Verdict(verdict.truth, f"part {number}: {verdict.reason}", verdict.basis)
+                return unconverted(verdict.truth, f"part {number}: {verdict.reason}", verdict.basis)
             verdicts.append(verdict)
         return all_of(verdicts)
 
@@ -262,15 +266,14 @@ class AsTerm(Question):
     diagram: Term
 
     def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
+        from diagrammar.elaboration.sketches import parallel_arrows
         from diagrammar.prover.equations.decide import decide_equal
-        from diagrammar.topics.diagrams.terms import parallel_arrows
-        from diagrammar.topics.expressions.evaluation import evaluate
 
         for node in syntax.walk(answer):
             if not self._allows(node):
                 hint = "use the boxes, `id`, `copy`, `discard` and `swap`, with `;` and `*`"
                 raise InputError(f"the term cannot use {quoted(node)}", node, hint)
-        side = evaluate(Context(self.scope), answer)
+        side = Context(self.scope).sketch(answer)
         try:
             term, _ = parallel_arrows([answer, answer], [side, self.diagram], generalise=True)
         except InputError:

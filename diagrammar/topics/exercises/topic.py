@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic, lazy
+from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
+from diagrammar.topics.lazy import lazy
 
 TOPIC = Topic(
     builtins=[

@@ -8,20 +8,16 @@ from fractions import Fraction
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.spaces import Scalar
+from diagrammar.basis import Basis
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Step
-from diagrammar.elaboration.values import (
-    Comparable,
-    explain,
-    is_concrete_and_finite,
-    is_scalar,
-    sort_of,
-)
+from diagrammar.elaboration import sketches
+from diagrammar.elaboration.sorts import sort_of
+from diagrammar.elaboration.values import Comparable, explain, is_concrete_and_finite
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.topics.diagrams import terms
-from diagrammar.verdict import Basis, Truth, Verdict, all_of
+from diagrammar.numbers.values import is_scalar
+from diagrammar.verdict import Truth, Verdict, all_of, unconverted
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -47,10 +43,10 @@ def mentions_information(node: syntax.Expr) -> bool:
 def compare_values(ctx: Context, node: syntax.Comparison) -> Verdict:
     """Evaluate every side, and compare the values."""
     sides = _sides(ctx, node)
-    if all(isinstance(side, Term | terms.Sketch) for side in sides):
+    if all(isinstance(side, Term | sketches.Sketch) for side in sides):
         from diagrammar.topics.equations import claims
 
-        arrows = terms.parallel_arrows(node.operands, sides, True)
+        arrows = sketches.parallel_arrows(node.operands, sides, True)
         verdict = claims.decide(ctx, node, arrows)
         if verdict.basis not in (None, Basis.CERTIFICATE):
             ctx.working.append(lambda: _sums(node.operands, arrows))
@@ -67,16 +63,16 @@ def compare_values(ctx: Context, node: syntax.Comparison) -> Verdict:
 
 def _sides(ctx: Context, node: syntax.Comparison) -> list[object]:
     """A written table or value takes its spaces from the side that is plainest to evaluate."""
-    from diagrammar.topics.expressions.evaluation import evaluate, settled
+    from diagrammar.elaboration.sketches import settled
 
     def doubt(side: syntax.Expr) -> int:
         if isinstance(side, syntax.Name):
-            declared = ctx.locals, ctx.scope.definitions, terms.STRUCTURAL
+            declared = ctx.locals, ctx.scope.definitions, sketches.STRUCTURAL
             return 1 if any(side.name in names for names in declared) else 3
         return {syntax.Bracket: 2, syntax.Braces: 4}.get(type(side), 0)
 
     first = min(node.operands, key=doubt)
-    known = evaluate(ctx, first)
+    known = ctx.sketch(first)
     number = is_scalar(known) and not isinstance(ctx.scope.get(syntax.callee(first) or ""), Term)
 
     def value(side: syntax.Expr) -> object:
@@ -86,7 +82,7 @@ def _sides(ctx: Context, node: syntax.Comparison) -> list[object]:
             from diagrammar.topics.kernels.literals import read_beside
 
             return read_beside(ctx, side, first, settled(known))
-        return evaluate(ctx, side)
+        return ctx.sketch(side)
 
     return [value(side) for side in node.operands]
 
@@ -100,21 +96,12 @@ def _sums(nodes: Sequence[syntax.Expr], arrows: Sequence[Term]) -> Iterator[Step
                 yield from steps
 
 
-def constraints(ctx: Context) -> Iterator[tuple[Scalar, str, Scalar]]:
-    """The `given` claims, as comparisons between scalars."""
-    for claim in ctx.given:
-        if not isinstance(claim, syntax.Comparison):
-            raise InputError("expected a comparison after `given`", claim, "such as `a <= 1/2`")
-        sides = [ctx.scalar(operand) for operand in claim.operands]
-        yield from zip(sides, claim.operators, sides[1:], strict=False)
-
-
 def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdict:
     left, right = _as_number(ctx, left), _as_number(ctx, right)
     if is_scalar(left) and is_scalar(right):
         from diagrammar.prover.equations.choices import compare_for_all_choices
 
-        given = list(constraints(ctx))
+        given = list(ctx.constraints())
         return compare_for_all_choices(
             left, operator, right, within=ctx.within, nonzero=ctx.conditions, given=given
         )
@@ -127,7 +114,7 @@ def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdic
         return all_of(_compare(ctx, a, "==", b) for a, b in zip(left, right, strict=True))
     if operator in ("==", "!=") and {type(left), type(right)} <= {str, Fraction}:
         truth = Truth.TRUE if (left == right) == (operator == "==") else Truth.FALSE
-        return Verdict(truth, f"the values are {left} and {right}", Basis.EXACT_ARITHMETIC)
+        return unconverted(truth, f"the values are {left} and {right}", Basis.EXACT_ARITHMETIC)
     raise InputError(f"`{operator}` cannot compare {sort_of(left)} with {sort_of(right)}")
 
 

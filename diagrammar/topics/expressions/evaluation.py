@@ -5,23 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
-from diagrammar.elaboration import catalogue
+from diagrammar.elaboration import catalogue, sketches
+from diagrammar.elaboration.context import Closure
+from diagrammar.elaboration.names import undeclared
 from diagrammar.elaboration.scope import Scope
-from diagrammar.elaboration.values import (
-    Closure,
-    Operand,
-    Product,
-    Record,
-    is_scalar,
-    wrong_sort,
-)
-from diagrammar.errors import InputError, did_you_mean
+from diagrammar.elaboration.sketches import settled
+from diagrammar.elaboration.sorts import wrong_sort
+from diagrammar.elaboration.values import Operand, Product, Record
+from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.values import is_scalar
 from diagrammar.topics.diagrams import terms
-from diagrammar.topics.expressions import comparisons as claims
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.topics.expressions import comparisons
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -38,36 +37,14 @@ def evaluate(ctx: Context, node: syntax.Expr) -> object:
         raise
 
 
-def settled(value: object) -> object:
-    return value.finish(generalise=True) if isinstance(value, terms.Sketch) else value
-
-
-def undeclared(ctx: Context, node: syntax.Name, what: str = "name") -> InputError:
-    name, scope = node.name, ctx.scope
-    if name in scope.failed:
-        place = f"{scope.failed[name].source.name}:{scope.failed[name].line}"
-        return InputError(f"`{name}` has a faulty declaration", node, f"correct {place} first")
-    if entry := catalogue.builtin(name):
-        return InputError(f"`{name}` needs arguments", node, f"write {entry.signature}")
-    if node.quoted and " " in name:
-        return InputError("a sentence needs a type", node, f'write `"{name[:60]}" |- s`')
-    known = [*ctx.locals, *scope.definitions, *terms.STRUCTURAL]
-    if what == "function":
-        known += [entry.name for topic in catalogue.topics() for entry in topic.builtins]
-    hint = did_you_mean(name, known) or "declare it before this line"
-    return InputError(f"unknown {what} `{name}`", node, hint)
-
-
 def _name(ctx: Context, node: syntax.Name) -> object:
     name = node.name
     if name in ctx.locals:
         return ctx.locals[name]
     if definition := ctx.scope.definitions.get(name):
-        if definition.conditions:
-            ctx.conditions += definition.conditions
-        return definition.value
-    if name in terms.STRUCTURAL:
-        return terms.bare(node)
+        return ctx.use(definition)
+    if name in sketches.STRUCTURAL:
+        return sketches.bare(node)
     from diagrammar.topics.numbers import arithmetic
 
     constant = None if name in ctx.scope.failed else arithmetic.constant(name)
@@ -80,7 +57,7 @@ def _chain(ctx: Context, node: syntax.Chain) -> object:
     if node.operators == [".."]:
         raise InputError("a range such as `1..6` belongs in a `space` declaration")
     operands = [evaluate(ctx, operand) for operand in node.operands]
-    if all(isinstance(operand, Term | terms.Sketch) for operand in operands):
+    if all(isinstance(operand, Term | sketches.Sketch) for operand in operands):
         return terms.compose(ctx, node, operands)
     if all(map(is_scalar, operands)) and node.operators[0] not in (";", "∘"):
         from diagrammar.topics.numbers import arithmetic
@@ -89,7 +66,7 @@ def _chain(ctx: Context, node: syntax.Chain) -> object:
     for operand in operands:
         if isinstance(operand, Operand):
             return operand.operate(ctx, node, [settled(operand) for operand in operands])
-    if node.operators[0] in (";", "∘") or isinstance(operands[0], Term | terms.Sketch):
+    if node.operators[0] in (";", "∘") or isinstance(operands[0], Term | sketches.Sketch):
         return terms.compose(ctx, node, operands)
     if isinstance(operands[0], Product):
         return Product(ctx.spaces(node))
@@ -126,7 +103,10 @@ def _call(ctx: Context, node: syntax.Call) -> object:
             if isinstance(node.function, syntax.Index) and f"{name}[" not in entry.signature:
                 hint = f"write {entry.signature}"
                 raise InputError(f"`{name}` takes nothing in square brackets", node.function, hint)
-            return entry.function(ctx, node)
+            value = entry.function(ctx, node)
+            if entry.basis and not isinstance(value, Verdict):
+                ctx.oracles.append(Oracle(f"the value of `{name}`", entry.basis))
+            return value
         if declared is None and name == "not":
             return _connective(ctx, node)
         if declared is None and isinstance(node.function, syntax.Name):
@@ -153,7 +133,7 @@ def _apply(ctx: Context, closure: Closure, arguments: list[object]) -> object:
 
 def _index(ctx: Context, node: syntax.Index) -> object:
     base = node.base
-    if isinstance(base, syntax.Name) and base.name in terms.STRUCTURAL:
+    if isinstance(base, syntax.Name) and base.name in sketches.STRUCTURAL:
         return terms.structural(ctx, base.name, node.items)
     value = ctx.evaluate(base)
     if not isinstance(value, list):
@@ -196,7 +176,7 @@ def _connective(ctx: Context, node: syntax.Expr) -> Verdict:
         hint = "they stand in `P`, `observe`, `if` and `fun`; list or check claims one by one"
         raise InputError("`and`, `or` and `not` join events, or comparisons of values", node, hint)
     reason = f"`{node.text}` {'holds' if truth else 'fails'}"
-    return Verdict(Truth.TRUE if truth else Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
+    return unconverted(Truth.TRUE if truth else Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
 
 
 def _out_of_place(ctx: Context, node: syntax.Expr) -> object:
@@ -213,7 +193,7 @@ _EVALUATORS: dict[type, Callable[[Context, Any], object]] = {
     syntax.Number: lambda ctx, node: node.value,
     syntax.Chain: _chain,
     syntax.Negation: _negation,
-    syntax.Comparison: claims.decide,
+    syntax.Comparison: comparisons.decide,
     syntax.Connective: _connective,
     syntax.Sequent: _sequent,
     syntax.Call: _call,

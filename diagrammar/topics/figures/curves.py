@@ -16,9 +16,10 @@ from typing import TYPE_CHECKING
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import EVERYTHING, Bounds, enclose
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined, symbols_of, to_sympy
 

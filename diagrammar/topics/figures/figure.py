@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 from diagrammar.diagrams.terms import Copy, Generator, Named, Term, Wired
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.elaboration import values
+from diagrammar.elaboration.sketches import Sketch
+from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import CertificateError, InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.prover.rewriting.chains import Calculation
@@ -23,8 +25,6 @@ from diagrammar.render.strings.figures import (
     divergence_figure,
     equation_figure,
 )
-from diagrammar.topics.diagrams.terms import Sketch
-from diagrammar.topics.expressions import evaluation as expressions
 from diagrammar.topics.expressions.comparisons import mentions_information
 from diagrammar.topics.figures.settings import options_of
 from diagrammar.verdict import Truth, Verdict
@@ -65,7 +65,7 @@ def _drawn(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
     if syntax.callee(node) in ("deterministic", "almost_equal") and (sides := _sides_of(ctx, node)):
         sign = _sign(ctx, *sides) if options.decide else "="
         return equation_figure(sides, [Relation(sign)], options)
-    value = expressions.evaluate(ctx, node)
+    value = ctx.sketch(node)
     if syntax.callee(node) == "P" and isinstance(value, Generator) and options.view == "auto":
         body = value.box.body
         value = body if _is(body, "semantics.finite.table", "Table") else value
@@ -92,7 +92,7 @@ def _figure(value: object, options: Options) -> Figure:
             return equation_figure(terms, signs, options)
         case Verdict():
             return _verdict(value, options)
-    if _is(value, "document.equations.laws", "Law"):
+    if _is(value, "topics.equations.laws", "Law"):
         return _law(value, options)
     if _is(value, "semantics.finite.table", "Table"):
         from diagrammar.topics.figures.numbers import table_figure
@@ -102,7 +102,7 @@ def _figure(value: object, options: Options) -> Figure:
 
     if figure := proof_figure(value, options):
         return figure
-    raise InputError(f"{values.sort_of(value)} cannot be drawn", hint=_WHAT)
+    raise InputError(f"{sort_of(value)} cannot be drawn", hint=_WHAT)
 
 
 def _is(value: object, module: str, kind: str) -> bool:

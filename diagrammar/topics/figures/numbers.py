@@ -12,12 +12,12 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, tex_text
 from diagrammar.elaboration.arguments import usage
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinite_sign, nearest_float
 from diagrammar.render import labels
 from diagrammar.render.figure import Figure
@@ -107,9 +107,9 @@ def plot(ctx: Context, call: syntax.Call) -> Plot:
         axis = _parameter(ctx, quantities.pop())
     curves = []
     for quantity in quantities:
-        value, conditions = ctx.apart(partial(Context.scalar, node=quantity))
-        guards = [substitute(guard, fixed) for guard in conditions]
-        curves.append((quantity.text, substitute(value, fixed, guards), guards))
+        part = ctx.apart(partial(Context.scalar, node=quantity))
+        guards = [substitute(guard, fixed) for guard in part.conditions]
+        curves.append((quantity.text, substitute(part.value, fixed, guards), guards))
     free = [
         symbol for symbol in _parameters([formula for _, formula, _ in curves]) if symbol != axis
     ]

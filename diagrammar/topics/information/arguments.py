@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.elaboration.sketches import STRUCTURAL
 from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import (
     Bracket,
@@ -20,7 +21,6 @@ from diagrammar.grammar.syntax import (
     callee,
     value_spelling,
 )
-from diagrammar.topics.diagrams.terms import STRUCTURAL
 from diagrammar.topics.information.spelling import spelt_by
 
 if TYPE_CHECKING:

@@ -12,11 +12,12 @@ from fractions import Fraction
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.spaces import Scalar, Space
+from diagrammar.diagrams.spaces import Space
 from diagrammar.display import Display, Step, tex_text
 from diagrammar.elaboration.arguments import positional
 from diagrammar.errors import InputError, NoValue, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinity, is_constant
 from diagrammar.prover.information import source
 from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, satisfy

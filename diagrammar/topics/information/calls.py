@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from diagrammar.elaboration.values import Closure
+from diagrammar.elaboration.context import Closure
 from diagrammar.grammar import syntax
 
 if TYPE_CHECKING:

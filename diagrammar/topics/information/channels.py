@@ -16,9 +16,10 @@ from itertools import combinations, permutations
 from math import prod
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.limits import Budget
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.operations import maximum, minimum
 from diagrammar.prover.information.order import processing_path

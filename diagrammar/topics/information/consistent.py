@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from diagrammar.basis import Basis
 from diagrammar.elaboration.arguments import split_arguments, usage
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
@@ -13,7 +14,7 @@ from diagrammar.topics.information import forms, tables, verdicts
 from diagrammar.topics.information.pursuit import what_was_tried
 from diagrammar.topics.information.reading import Reader
 from diagrammar.topics.information.shapes import on_shape
-from diagrammar.verdict import Basis, Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -48,7 +49,7 @@ def consistent(ctx: Context, call: syntax.Call) -> Verdict:
         return verdicts.conflicting(reader, notation, error.conflict)
     except Undefined:
         reason = "no values of the parameters meet the claims that have no `I`, `H` or `D`"
-        return Verdict(Truth.FALSE, reason, Basis.COMPUTER_ALGEBRA)
+        return unconverted(Truth.FALSE, reason, Basis.COMPUTER_ALGEBRA)
     if witness is None:
         return unknown(what_was_tried(reader, problem))
     return verdicts.witnessed(reader, notation, witness, Truth.TRUE)

@@ -12,12 +12,12 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, pairwise, permutations
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.display import Display, Step, tex_text
 from diagrammar.elaboration.arguments import split_arguments
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add
 from diagrammar.numbers.values import Undefined, display, is_constant
 from diagrammar.prover.information.explanation import Explanation

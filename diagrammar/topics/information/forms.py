@@ -13,13 +13,13 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
-from diagrammar.diagrams.spaces import Interval, Scalar
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import is_scalar
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add, divide, multiply
-from diagrammar.numbers.values import infinite_sign
+from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.values import infinite_sign, is_scalar
 from diagrammar.topics.information.reading import Reader, Unreadable
 from diagrammar.trusted.information.claims import Condition, Form, Measure
 

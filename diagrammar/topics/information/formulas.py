@@ -16,16 +16,18 @@ from typing import Any, NamedTuple, TypeVar
 
 import sympy
 
-from diagrammar.diagrams.spaces import Interval, Scalar
+from diagrammar.basis import Basis
 from diagrammar.display import Step
+from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.operations import add, multiply, order
 from diagrammar.numbers.parameters import parameter
+from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import Undefined, is_constant, to_sympy
 from diagrammar.prover.information.explanation import Explanation
 from diagrammar.prover.information.notation import Notation, Written, balanced
 from diagrammar.prover.information.problems import Problem
 from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, prove
-from diagrammar.prover.numbers.compare import Comparison, compare
+from diagrammar.prover.numbers.compare import compare
 from diagrammar.semantics.divergences import KL, TV
 from diagrammar.topics.information.reading import Reader
 from diagrammar.topics.information.verdicts import cannot_hold
@@ -37,7 +39,7 @@ from diagrammar.trusted.information.claims import (
     measures_of,
 )
 from diagrammar.trusted.information.replay import is_finite
-from diagrammar.verdict import Basis, Truth, Verdict, all_of
+from diagrammar.verdict import Truth, Verdict, all_of, unconverted
 
 MOST_MEASURES = 8
 
@@ -135,7 +137,7 @@ def _verdict(
 
     listed = " and ".join((f.pinsker or notation.condition(f.condition)).text for f in facts)
     basis = Basis.COMPUTER_ALGEBRA if rest is None else rest.basis
-    return Verdict(truth, f"{head}, since {listed or 'no measure is negative'}", basis, steps)
+    return unconverted(truth, f"{head}, since {listed or 'no measure is negative'}", basis, steps)
 
 
 class _Algebra:

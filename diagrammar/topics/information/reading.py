@@ -14,13 +14,12 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
 from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.elaboration.sketches import parallel_arrows
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.prover.information.notation import Notation, Written, applied, word
 from diagrammar.prover.information.problems import DEFINED, Problem
 from diagrammar.semantics.divergences import Divergence
-from diagrammar.topics.diagrams.terms import parallel_arrows
-from diagrammar.topics.expressions.evaluation import evaluate
 from diagrammar.topics.information import arguments
 from diagrammar.topics.information.calls import measure_calls
 from diagrammar.topics.information.spelling import refuse_run_together
@@ -124,7 +123,7 @@ class Reader:
         return terms
 
     def _measured(self, nodes: Sequence[syntax.Expr], generalise: bool) -> list[Term]:
-        values = [evaluate(self.ctx, node) for node in nodes]
+        values = [self.ctx.sketch(node) for node in nodes]
         if any(hasattr(value, "law") for value in values):
             raise Unreadable("a distribution is measured outside a diagram")
         return parallel_arrows(nodes, values, generalise)

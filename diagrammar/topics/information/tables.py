@@ -13,8 +13,9 @@ from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from diagrammar.diagrams.boxes import Box, Constant, Observation
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.values import is_constant
 from diagrammar.prover.information.problems import COMPUTED, Problem, budgeted

@@ -1,6 +1,7 @@
 """The built-ins about what a model's shape allows."""
 
-from diagrammar.elaboration.catalogue import Builtin, Topic, lazy
+from diagrammar.elaboration.catalogue import Builtin, Topic
+from diagrammar.topics.lazy import lazy
 
 TOPIC = Topic(
     builtins=[

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.errors import InputError
@@ -15,7 +16,7 @@ from diagrammar.prover.information.problems import COMPUTED
 from diagrammar.prover.information.proofs import Proved
 from diagrammar.topics.information.reading import Reader
 from diagrammar.trusted.information.claims import NONE, Condition
-from diagrammar.verdict import Basis, Truth, Verdict
+from diagrammar.verdict import Truth, Verdict, unconverted
 
 if TYPE_CHECKING:
     from diagrammar.prover.information.witnesses import Witness
@@ -48,7 +49,7 @@ def proved(
         if {claim, converse} <= {other for other, _ in parts} and explanation.is_identity:
             parts = [part for part in parts if part[0] not in (claim, converse)]
             parts.append((claim._replace(operator="=="), explanation))
-    return Verdict(
+    return unconverted(
         Truth.TRUE,
         "; ".join(dict.fromkeys(explanation.summary for _, explanation in parts)),
         Basis.CERTIFICATE,
@@ -62,7 +63,7 @@ def witnessed(reader: Reader, notation: Notation, witness: Witness, truth: Truth
 
     head = "a counterexample" if truth is Truth.FALSE else "a distribution"
     values = source.values_text(witness, notation)
-    return Verdict(
+    return unconverted(
         truth,
         f"{head} has {values}" if values else f"the comparison is {truth}",
         Basis.COUNTEREXAMPLE if truth is Truth.FALSE else Basis.CERTIFICATE,
@@ -91,7 +92,7 @@ def conflicting(reader: Reader, notation: Notation, conflict: Proved) -> Verdict
             if premise.figure in conflict.figures:
                 yield notation.step(notation.condition(premise), "reported", [premise.difference])
 
-    return Verdict(Truth.FALSE, reason, Basis.CERTIFICATE, steps, _evidence(reader, conflict))
+    return unconverted(Truth.FALSE, reason, Basis.CERTIFICATE, steps, _evidence(reader, conflict))
 
 
 def impossible(reader: Reader, notation: Notation, conflict: Proved) -> InputError:

@@ -7,13 +7,15 @@ from fractions import Fraction
 from itertools import product
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import Scalar, Spaces, product_text
+from diagrammar.diagrams.spaces import Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Term
-from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Closure, is_scalar, wrong_sort
+from diagrammar.elaboration.context import Closure, Context
+from diagrammar.elaboration.sketches import Sketch, parallel_arrows
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import connectives, syntax
-from diagrammar.numbers.values import infinite_sign
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.values import infinite_sign, is_scalar
 from diagrammar.semantics.finite.coordinates import Coordinates
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
@@ -25,8 +27,6 @@ from diagrammar.semantics.finite.table import (
     point_at,
     size,
 )
-from diagrammar.topics.diagrams.terms import Sketch, parallel_arrows
-from diagrammar.topics.expressions.evaluation import evaluate
 from diagrammar.topics.kernels import points
 from diagrammar.topics.kernels.operations import kind_of
 from diagrammar.topics.kernels.rows import check_rows
@@ -70,7 +70,7 @@ def _body(
             _check_height(node, len(node.items), dom)
             return [(row_of(ctx, item, cod), item) for item in node.items]
     elif not _is_row(ctx, node, cod):
-        value = evaluate(points.with_values(ctx, node, cod), node)
+        value = points.with_values(ctx, node, cod).sketch(node)
         if isinstance(value, Sketch):
             declared = Generator(Box(name, dom, cod))
             value = parallel_arrows([node, node], [value, declared], generalise=False)[0]

@@ -7,6 +7,7 @@ given that no earlier one came. As they range over [0, 1] the table ranges over 
 from __future__ import annotations
 
 from copy import copy
+from dataclasses import replace
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box, Kind
@@ -14,8 +15,9 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.elaboration import catalogue
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Product, is_scalar
+from diagrammar.elaboration.values import Product
 from diagrammar.grammar import syntax
+from diagrammar.numbers.values import is_scalar
 from diagrammar.semantics.finite.parameters import with_bodies
 from diagrammar.semantics.finite.table import Table, finite, points, size
 from diagrammar.topics.equations.topic import TOPIC as EQUATIONS
@@ -49,7 +51,7 @@ def with_generic_tables(ctx: Context, claim: syntax.Expr) -> Context | None:
     for name, term in terms.items():
         if any(node.box in boxes for node in term.wiring.nodes):
             filled = Wired(with_bodies(term.wiring, body))
-            scope.definitions[name] = named[name]._replace(value=filled)
+            scope.definitions[name] = replace(named[name], value=filled)
     return Context(scope, ctx.suffixes)
 
 

@@ -10,7 +10,6 @@ from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.values import Product
 from diagrammar.grammar import syntax
-from diagrammar.topics.expressions.evaluation import evaluate
 from diagrammar.topics.kernels import points
 from diagrammar.topics.kernels.bodies import elaborate_body
 from diagrammar.topics.kernels.operations import kind_of, short_name
@@ -25,14 +24,14 @@ def read_beside(ctx: Context, node: syntax.Expr, other: syntax.Expr, known: obje
         return points.value_of(syntax.value_spelling(node) or "")
     if isinstance(known, str) and spaces and points.is_unknown(ctx, node):
         return points.written_position(ctx, node, spaces[0])  # Raises, with the nearest value.
-    return evaluate(points.with_values(ctx, node, spaces), node)
+    return points.with_values(ctx, node, spaces).sketch(node)
 
 
 def _diagram(ctx: Context, node: syntax.Expr, like: Term) -> object:
     spaces = [space for space in like.dom + like.cod if isinstance(space, FiniteSpace)]
     value = not like.dom and len(spaces) == 1 and points.is_literal(ctx, node, spaces[0])
     if len(spaces) < len(like.dom + like.cod) or (isinstance(node, syntax.Name) and not value):
-        return evaluate(ctx, node)
+        return ctx.sketch(node)
     kind, name = Kind.KERNEL if kind_of(like).total else Kind.PARTIAL, short_name(node.text)
     table = elaborate_body(ctx, node, name, like.dom, like.cod, kind)
     return Generator(Box(name, like.dom, like.cod, kind, table))

@@ -9,13 +9,13 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from diagrammar.diagrams.boxes import Box, Constant, Kind, Observation
-from diagrammar.diagrams.spaces import RealSpace, Scalar, product_text
+from diagrammar.diagrams.spaces import RealSpace, product_text
 from diagrammar.diagrams.terms import Generator, Term, Wired
 from diagrammar.display import Display, Step
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import is_scalar
 from diagrammar.errors import InputError
-from diagrammar.numbers.values import is_constant, source_text
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.values import is_constant, is_scalar, source_text
 from diagrammar.semantics.finite import parameters, polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text

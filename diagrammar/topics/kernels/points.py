@@ -11,13 +11,14 @@ from typing import Any
 
 from diagrammar.diagrams.spaces import FiniteSpace, product_text
 from diagrammar.diagrams.terms import Term
-from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import Closure, display, is_scalar, sort_of
+from diagrammar.elaboration.context import Closure, Context
+from diagrammar.elaboration.sketches import STRUCTURAL
+from diagrammar.elaboration.sorts import sort_of
+from diagrammar.elaboration.values import display
 from diagrammar.errors import InputError
 from diagrammar.grammar import connectives, syntax
-from diagrammar.numbers.values import is_constant
+from diagrammar.numbers.values import is_constant, is_scalar
 from diagrammar.semantics.finite.table import FiniteSpaces
-from diagrammar.topics.diagrams.terms import STRUCTURAL
 from diagrammar.verdict import Truth, Verdict
 
 Value = Fraction | str

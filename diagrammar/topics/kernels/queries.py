@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.spaces import RealSpace, Scalar
+from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
@@ -15,6 +15,7 @@ from diagrammar.elaboration.arguments import usage
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import connectives, syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import divide
 from diagrammar.semantics.finite import inference, runs
 from diagrammar.semantics.finite.conditionals import Conditional

@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError, Span
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import display, source_text
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.printing import point_text

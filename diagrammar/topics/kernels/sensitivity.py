@@ -6,13 +6,13 @@ from dataclasses import replace as changed
 from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.elaboration.arguments import usage
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add, divide, multiply
 from diagrammar.semantics.finite.interventions import Alias
 from diagrammar.semantics.finite.network import table_of

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from diagrammar.elaboration.catalogue import Builtin, Importer, Topic, lazy
+from diagrammar.elaboration.catalogue import Builtin, Importer, Topic
+from diagrammar.topics.lazy import lazy
 
 _CONDITIONING = {
     "invert(k, prior)": "The Bayesian inverse. Its rows for impossible evidence are arbitrary.",

@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 
 from diagrammar.diagrams.printing import wire_names
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.display import Display, Step, tex_text
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import display
 from diagrammar.semantics.finite.events import Event, observations
 from diagrammar.semantics.finite.factors import plan

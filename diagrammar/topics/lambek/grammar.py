@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
@@ -23,6 +22,7 @@ from diagrammar.lambek.types import (
     is_variable,
     replace_atoms,
 )
+from diagrammar.numbers.exact import Scalar
 
 if TYPE_CHECKING:
     from diagrammar.lambek.model import Model

@@ -9,9 +9,8 @@ from typing import TypeAlias
 
 from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
-from diagrammar.elaboration.catalogue import lazy
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, Span, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek import conversion, interpreter, terms
@@ -28,6 +27,7 @@ from diagrammar.limits import Budget
 from diagrammar.topics.lambek import values
 from diagrammar.topics.lambek.claims import analyse, sides
 from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
+from diagrammar.topics.lazy import lazy
 from diagrammar.verdict import Truth
 
 MEANINGS_COMPARED = 1_000

@@ -5,8 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from diagrammar.elaboration.catalogue import Builtin, Importer, Keyword, Topic, lazy
+from diagrammar.elaboration.catalogue import Builtin, Importer, Keyword, Topic
 from diagrammar.errors import InputError
+from diagrammar.topics.lazy import lazy
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context

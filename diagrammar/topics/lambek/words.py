@@ -11,7 +11,8 @@ from diagrammar.diagrams.spaces import product_text
 from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.elaboration import catalogue, values
 from diagrammar.elaboration.arguments import misshapen
-from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.context import Closure, Context
+from diagrammar.elaboration.sketches import STRUCTURAL
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
 from diagrammar.lambek import terms
@@ -19,7 +20,6 @@ from diagrammar.lambek.lattice import Entry
 from diagrammar.lambek.lexicon import GAP, split_words
 from diagrammar.lambek.terms import Lambda
 from diagrammar.lambek.types import Type, atoms
-from diagrammar.topics.diagrams.terms import STRUCTURAL
 from diagrammar.topics.lambek.grammar import USUAL_VARIABLE, Grammar, grammar_of, type_of
 
 
@@ -164,7 +164,7 @@ def term_of(ctx: Context, node: syntax.Expr, bound: Mapping[str, terms.Variable]
             return terms.Abstraction(variable, variable)
         case syntax.Name(name=name) if name not in STRUCTURAL and name not in ctx.scope.failed:
             declared = ctx.scope.get(name)
-            if isinstance(declared, values.Closure):
+            if isinstance(declared, Closure):
                 return term_of(ctx.inside(declared), declared.definition, {})
             if declared is None or isinstance(declared, values.Product):
                 return terms.Constant(name, None, node)

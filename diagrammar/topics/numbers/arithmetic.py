@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import Chain, Expr, callee, walk
 from diagrammar.numbers import operations
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import negate
 from diagrammar.numbers.values import infinite_sign
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from diagrammar.elaboration.arguments import definition, positional
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.operations import order
@@ -78,4 +78,4 @@ def declare(ctx: Context, statement: syntax.Declaration) -> None:
         error.at = body.body
         raise
     guards = [guard for guard in ctx.conditions if t not in getattr(guard, "free_symbols", ())]
-    ctx.scope.define(name, Divergence(name.name, generator=found), guards)
+    ctx.scope.define(name, Divergence(name.name, generator=found), guards, ctx.oracles)

@@ -8,14 +8,16 @@ from math import comb
 from typing import TYPE_CHECKING, Any, cast
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import FiniteSpace, Scalar
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
-from diagrammar.elaboration.values import Product, is_scalar, wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
+from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers import operations
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import Guards
-from diagrammar.numbers.values import Undefined
+from diagrammar.numbers.values import Undefined, is_scalar
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -118,13 +120,14 @@ def choose(ctx: Context, call: syntax.Call) -> object:
 
 def _branch(ctx: Context, node: syntax.Expr) -> tuple[Scalar | None, Sequence[Scalar]]:
     try:
-        value, conditions = ctx.apart(lambda inner: inner.evaluate(node))
+        part = ctx.apart(lambda inner: inner.evaluate(node))
     except Undefined:
         return None, [Fraction(0)]
-    if not is_scalar(value):
+    ctx.oracles += part.oracles
+    if not is_scalar(value := part.value):
         hint = "when the condition has parameters, both branches must be numbers"
         raise wrong_sort(node, value, "a number", hint)
-    return value, conditions
+    return value, part.conditions
 
 
 def _tests(ctx: Context, node: syntax.Expr) -> Iterator[Any]:

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.printing import wire_names
-from diagrammar.diagrams.spaces import RealSpace, Scalar, product_text
+from diagrammar.diagrams.spaces import RealSpace, product_text
 from diagrammar.diagrams.terms import Copy, Generator, Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
+from diagrammar.elaboration.sketches import parallel_arrows, settled
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.semantics import measures
 from diagrammar.semantics.divergences import Divergence
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Table
-from diagrammar.topics.diagrams.terms import parallel_arrows
-from diagrammar.topics.expressions.evaluation import evaluate, settled
 from diagrammar.topics.information import arguments
 from diagrammar.topics.numbers.divergences import divergence_of
 
@@ -98,7 +98,7 @@ def capacity(ctx: Context, call: syntax.Call) -> Scalar:
 
 def _kernels(ctx: Context, *nodes: syntax.Expr) -> list[Term]:
     """Diagrams with one boundary. A distribution such as `normal(0, var = 1)` is a state."""
-    values = [evaluate(ctx, node) for node in nodes]
+    values = [ctx.sketch(node) for node in nodes]
     if any(hasattr(value, "law") for value in values):
         from diagrammar.topics.continuous import queries
 

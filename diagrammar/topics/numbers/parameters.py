@@ -6,14 +6,14 @@ from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.arguments import split_arguments, usage
-from diagrammar.elaboration.values import wrong_sort
+from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.derivatives import derivative
 from diagrammar.numbers.domains import require
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add
 from diagrammar.numbers.parameters import Point, range_of
 from diagrammar.numbers.values import Undefined, infinite_sign
@@ -43,10 +43,12 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
         if x in point:
             raise InputError(f"`{x.name}` is given twice", pair.key, "keep one")
         point[x] = _in_range(ctx, x, pair.value)
-    value, conditions = ctx.apart(lambda inner: inner.evaluate(subjects[0]))
+    part = ctx.apart(lambda inner: inner.evaluate(subjects[0]))
+    value = part.value
+    ctx.oracles += part.oracles
     poles: list[Scalar] = []
     at = Instance(point, poles)
-    for guard in conditions:
+    for guard in part.conditions:
         require(at.value(guard), "!=", "the formula is undefined at these values", ctx.conditions)
     if isinstance(value, Parametric):
         return value.substituted(ctx, point)

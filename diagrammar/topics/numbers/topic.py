@@ -5,11 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic, lazy
+from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import Call, Index
 from diagrammar.numbers import operations
+from diagrammar.topics.lazy import lazy
 from diagrammar.topics.numbers import functions
 from diagrammar.topics.numbers.functions import entrywise, extreme, named, over
 
@@ -126,6 +127,10 @@ _PLAIN = [
 ]
 
 
+# The other plain built-ins are notation for formulas.
+_COMPUTED = ("capacity", "diff")
+
+
 def _without_brackets(entry: Builtin) -> Builtin:
     """`log[2](8)` must not be read as `log(8)`."""
 
@@ -135,7 +140,7 @@ def _without_brackets(entry: Builtin) -> Builtin:
             raise InputError(message, call.function, f"write {entry.signature}")
         return entry.function(ctx, call)
 
-    return entry._replace(function=function)
+    return entry._replace(function=function, basis=entry.basis if entry.name in _COMPUTED else None)
 
 
 TOPIC = Topic(

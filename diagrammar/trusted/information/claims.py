@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinite_sign, is_constant
 from diagrammar.semantics.divergences import KL, Divergence
 

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.errors import CertificateError
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinite_sign
 from diagrammar.trusted.information.claims import (
     Condition,

@@ -11,9 +11,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-from diagrammar.diagrams.spaces import Scalar
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.limits import Budget
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import SIGNS, add, maximum, multiply, order
 from diagrammar.numbers.values import Undefined, from_sympy, is_constant, to_sympy
 from diagrammar.semantics.divergences import Divergence, Masses, between, renyi

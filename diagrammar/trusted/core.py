@@ -1,0 +1,99 @@
+"""A theorem is a value that only this package can make, as in HOL Light.
+
+`derive` is the one constructor, and no module outside `trusted` may import it. So the ways to get a
+theorem are the rules in `theorem.py` and the checkers beside it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, NoReturn, TypeVar
+
+from diagrammar.basis import Basis, Oracle, weakest
+from diagrammar.errors import CertificateError
+from diagrammar.numbers.exact import Comparison, Scalar
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+class Statement:
+    """What a theorem is about. Each checker declares the kinds that it can decide."""
+
+    __slots__ = ()
+
+
+class Axiom(NamedTuple):
+    name: str
+    statement: Statement
+
+
+class Hypotheses(NamedTuple):
+    """The parameters meet `givens` and make none of `conditions` 0. The boxes obey `axioms`."""
+
+    givens: tuple[Comparison, ...] = ()
+    conditions: tuple[Scalar, ...] = ()
+    axioms: tuple[Axiom, ...] = ()
+
+
+NO_HYPOTHESES = Hypotheses()
+
+
+@dataclass(frozen=True, eq=False, slots=True, init=False)
+class Theorem:
+    """If `holds`, the statement is true wherever the hypotheses are. If not, it is false somewhere
+    that they are. `basis` is the weakest evidence used, and `oracles` are what was believed.
+    """
+
+    statement: Statement
+    holds: bool
+    hypotheses: Hypotheses
+    basis: Basis
+    oracles: tuple[Oracle, ...]
+
+    def __new__(cls, *arguments: object, **named: object) -> NoReturn:
+        raise TypeError("only the rules and checkers of diagrammar.trusted make a Theorem")
+
+
+def derive(
+    statement: Statement,
+    holds: bool,
+    premises: Sequence[Theorem] = (),
+    *,
+    basis: Basis | None = None,
+    hypotheses: Hypotheses = NO_HYPOTHESES,
+    oracles: Iterable[Oracle] = (),
+) -> Theorem:
+    """A conclusion keeps every hypothesis and oracle of its premises, and the weakest basis."""
+    believed = _once([*(oracle for premise in premises for oracle in premise.oracles), *oracles])
+    bases = [part.basis for part in premises] + [oracle.basis for oracle in believed]
+    theorem = object.__new__(Theorem)
+    for name, value in (
+        ("statement", statement),
+        ("holds", holds),
+        ("hypotheses", _union(hypotheses, premises)),
+        ("basis", weakest(bases if basis is None else [basis, *bases])),
+        ("oracles", believed),
+    ):
+        object.__setattr__(theorem, name, value)
+    return theorem
+
+
+def require(condition: object, fault: str) -> None:
+    if not condition:
+        raise CertificateError(fault)
+
+
+def _union(own: Hypotheses, premises: Sequence[Theorem]) -> Hypotheses:
+    parts = [part for part in (*(premise.hypotheses for premise in premises), own) if any(part)]
+    if not parts:
+        return NO_HYPOTHESES
+    return Hypotheses(
+        _once(given for part in parts for given in part.givens),
+        _once(condition for part in parts for condition in part.conditions),
+        _once(axiom for part in parts for axiom in part.axioms),
+    )
+
+
+def _once(items: Iterable[Item]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(items))
