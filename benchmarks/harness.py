@@ -10,7 +10,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
+from diagrammar.watchdog import time_limit
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"

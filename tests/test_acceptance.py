@@ -12,6 +12,8 @@ FILES = [
     "acceptance/dynamics",
     *(f"cases/{name}" for name in ("sequents", "pitfalls", "inequalities")),
     *(f"cases/networks/{name}" for name in ("queries", "dialects")),
+    *(f"cases/faults/{name}" for name in ("constants", "imports", "null-evidence", "ordinary")),
+    *(f"cases/faults/{name}" for name in ("ranges", "texts")),
 ]
 OPPOSITE = {"check": "refute", "refute": "check"}
 
@@ -31,3 +33,12 @@ def test_fails_when_exchanged(shared, name, monkeypatch):
     results = diagrammar.loads(text).results
     statuses = [r.status for r in results if r.statement.text.startswith(tuple(OPPOSITE))]
     assert statuses == ["fails"] * count
+
+
+def test_no_false_request_holds(shared):
+    path = shared / "cases/faults/never-hold.diag"
+    document = diagrammar.load(path, strict=False)
+    assert [result for result in document.results if result.passed] == []
+    assert not [error for error in document.errors if "this is a bug" in str(error)]
+    requests = re.findall("(?m)^(?:check|lemma)", path.read_text())
+    assert len(document.results) + len(document.errors) == len(requests)

@@ -24,8 +24,8 @@ def command(file: Path, model: str | None, output: str) -> None:
         diagrammar export examples/channels.diag "subs(line, a = 0.1, b = 0.2, p = 0.5)" -o line.bif
     """
     from diagrammar.cli.report import print_warning
+    from diagrammar.document.exports import write_model
     from diagrammar.formats.bif_writer import bif_text
-    from diagrammar.topics.kernels.output import write_model
 
     if output != "-" and Path(output).suffix.lower() != ".bif":
         raise InputError(f"cannot export to {output}", hint="its name must end in .bif")

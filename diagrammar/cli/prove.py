@@ -30,8 +30,7 @@ def command(claim: str, library: Path | None, as_json: bool) -> None:
     """
     from diagrammar.cli.progress import Progress
     from diagrammar.cli.report import Report
-    from diagrammar.document.imports import declare_file
-    from diagrammar.document.session import ask
+    from diagrammar.document.session import ask, declare_file
     from diagrammar.elaboration.scope import Scope
     from diagrammar.errors import InputError
 

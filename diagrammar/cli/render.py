@@ -60,9 +60,9 @@ def command(file: Path, name: str | None, output: str, format: str | None, **opt
     """
     from diagrammar.cli import BAD_INPUT
     from diagrammar.cli.report import print_error
+    from diagrammar.document.drawings import Drawing, drawings
     from diagrammar.elaboration.scope import Scope
     from diagrammar.files import write_output
-    from diagrammar.topics.figures.drawings import Drawing, drawings
 
     path = Path(output)
     folder = output != "-" and (

@@ -23,6 +23,6 @@ def command(file: Path, model: str | None, runs: int, seed: int, output: str) ->
         diagrammar sample examples/garden.bif -n 500 --seed 1 -o runs.csv
         diagrammar sample examples/garden.bif "condition(garden, grass = wet)"
     """
-    from diagrammar.topics.kernels.output import samples_csv, write_model
+    from diagrammar.document.exports import samples_csv, write_model
 
     write_model(file, model, output, lambda term: samples_csv(term.wiring, runs, seed))

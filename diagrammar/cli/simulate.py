@@ -23,8 +23,7 @@ def command(file: Path, run: str, output: str) -> None:
         diagrammar simulate examples/circuits.diag "eye, u = 2, steps = 100" -o run.csv
         diagrammar simulate examples/systems.diag "behaviour(fruit, steps = 10)"
     """
-    from diagrammar.document.imports import declare_file
-    from diagrammar.document.session import ask
+    from diagrammar.document.session import ask, declare_file
     from diagrammar.elaboration.scope import Scope
     from diagrammar.files import write_output
     from diagrammar.topics.dynamics.behaviour import Timed

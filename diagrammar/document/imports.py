@@ -1,18 +1,17 @@
-"""`import "FILE" [as NAME]`. A `.diag` file gives its declarations; its requests are not run."""
+"""Importing a `.diag` file gives its declarations; its requests are not run."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from diagrammar import limits
-from diagrammar.elaboration import catalogue
+from diagrammar.document.statements import run_statement
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.scope import Scope
-from diagrammar.errors import InputError, LimitError, Source, did_you_mean
+from diagrammar.errors import InputError, LimitError
 from diagrammar.files import read_source
 from diagrammar.grammar import syntax
-from diagrammar.grammar.parser import parse, parse_expression
-from diagrammar.grammar.spelling import spell
+from diagrammar.grammar.parser import parse
 
 
 class _Imports:
@@ -22,61 +21,6 @@ class _Imports:
         self.merged: set[Path] = set()
         self.open: list[Path] = []
         self.modules: dict[Path, Scope] = {}
-
-
-def run_import(ctx: Context, statement: syntax.Request) -> None:
-    written = statement.subject
-    if not isinstance(written, syntax.Name) or not written.quoted:
-        raise InputError("a file's name goes in quotes", written, 'write `import "other.diag"`')
-    alias = next(iter(ctx.suffix("as")), None)
-    if alias is not None and not isinstance(alias, syntax.Name):
-        raise InputError("expected a name after `as`", alias)
-    here = statement.source.path
-    path = (here.parent if here else Path()) / written.name
-    try:
-        _importer(path).function(ctx, path, alias.name if alias else None, statement)
-    except InputError as error:
-        error.at = error.at or written
-        if alias:
-            ctx.scope.failed[alias.name] = statement
-        raise
-    finally:
-        ctx.scope.files.append(path)
-
-
-def declare_file(path: Path, scope: Scope) -> None:
-    """Give a scope the declarations of any file that `import` reads, under the file's own name."""
-    alias = f" as {spell(path.stem)}" if path.suffix.lower() == ".bif" else ""
-    source = Source("<import>", f"{spell(str(path), quoted=True)}{alias}")
-    try:
-        _run(parse_expression(source, "import"), scope)
-    except InputError as error:
-        if error.at and error.at.source is source:
-            error.at = None
-        raise
-
-
-def _run(statement: syntax.Statement, scope: Scope) -> None:
-    from diagrammar.document.session import run_statement
-
-    run_statement(statement, scope)
-
-
-def _importer(path: Path) -> catalogue.Importer:
-    entry = catalogue.importer(path.suffix.lower())
-    if entry is None:
-        known = ", ".join(entry.suffix for topic in catalogue.topics() for entry in topic.importers)
-        raise InputError(
-            f"cannot import `{path.name}`", hint=f"its name must end in one of {known}"
-        )
-    try:
-        if path.is_file():
-            return entry
-        beside = [other.name for other in path.parent.glob(f"*{entry.suffix}")]
-    except (OSError, ValueError):
-        beside = []
-    hint = did_you_mean(path.name, beside) or "a path is relative to the file that imports it"
-    raise InputError(f"there is no file {path}", hint=hint)
 
 
 def import_diag(ctx: Context, path: Path, alias: str | None, statement: syntax.Request) -> None:
@@ -116,7 +60,7 @@ def _declare_all(path: Path, scope: Scope) -> None:
             errors.append(statement)
         elif not isinstance(statement, syntax.Request) or statement.keyword.name == "import":
             try:
-                _run(statement, scope)
+                run_statement(statement, scope)
             except InputError as error:
                 errors.append(error)
     if errors:

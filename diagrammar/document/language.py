@@ -5,17 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 from importlib import import_module
 
+from diagrammar.document.imports import import_diag
 from diagrammar.elaboration import catalogue
 
 TOPICS = (
     "expressions", "diagrams", "lambek", "numbers", "kernels", "information", "equations",
     "continuous", "figures", "concepts", "dynamics", "exercises",
 )  # fmt: skip
+_DIAG = catalogue.Importer(".diag", "The declarations of another file.", import_diag)
 
 
 def _topics() -> Iterator[catalogue.Topic]:
     """Each is imported only when no earlier one has the name."""
-    return (import_module(f"diagrammar.topics.{name}.topic").TOPIC for name in TOPICS)
+    for name in TOPICS:
+        topic = import_module(f"diagrammar.topics.{name}.topic").TOPIC
+        # This importer runs statements, so it cannot live in a topic.
+        yield topic._replace(importers=[_DIAG]) if name == "diagrams" else topic
 
 
 catalogue.install(_topics)

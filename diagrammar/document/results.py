@@ -55,7 +55,7 @@ class Result:
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         """The proof, the counterexample or the working."""
-        from diagrammar.document.session import guarded
+        from diagrammar.elaboration.guard import guarded
         from diagrammar.elaboration.values import explain
         from diagrammar.limits import OutOfWork
 

@@ -13,6 +13,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document import reference, session
 from diagrammar.document.results import Result
 from diagrammar.elaboration import catalogue, values
+from diagrammar.elaboration.guard import guarded
 from diagrammar.elaboration.scope import Scope
 from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError, Source, Span
@@ -131,7 +132,7 @@ class Analysis:
             return str(value.box)
         if isinstance(value, Term):
             return f"diagram {name} : {product_text(value.dom)} -> {product_text(value.cod)}"
-        with suppress(InputError, OutOfWork), session.guarded(Span(self.source, 0, 0)):
+        with suppress(InputError, OutOfWork), guarded(Span(self.source, 0, 0)):
             if (text := values.display(value).text[:500]) != name:
                 return f"{name} = {text}"
         return f"{name}: {sort_of(value)}"

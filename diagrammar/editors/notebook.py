@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 
 from diagrammar.document import session
+from diagrammar.document.statements import run_statement
 from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, Source
 from diagrammar.files import source_of
@@ -45,7 +46,7 @@ class Cells:
             for statement in statements:
                 # Its own cell has shown the error.
                 with suppress(InputError):
-                    session.run_statement(statement, scope)
+                    run_statement(statement, scope)
         return scope, outcomes
 
     def _cell_that_declares(self, names: set[tuple[str, str]]) -> Hashable:

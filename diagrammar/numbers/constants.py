@@ -12,7 +12,7 @@ from sympy.polys.polyerrors import NotAlgebraic
 
 from diagrammar.basis import Basis
 from diagrammar.errors import NoValue
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.numbers.enclosures import LongSum, exact
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.logarithms import LogSum
@@ -21,6 +21,7 @@ from diagrammar.numbers.operations import NUMBER_BITS, allow_bits
 from diagrammar.numbers.polynomials import TooLarge
 from diagrammar.numbers.sizes import size
 from diagrammar.numbers.values import from_sympy, infinite_sign, to_sympy
+from diagrammar.watchdog import time_limit
 
 SIGN_BITS = 1 << 14
 ALGEBRA_SECONDS = 3.0

@@ -19,7 +19,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.values import Undefined, display, from_sympy, to_sympy
 from diagrammar.prover.continuous_matching import same_formulas
@@ -49,6 +49,7 @@ from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
 from diagrammar.semantics.finite.table import points
 from diagrammar.verdict import Truth, Verdict, all_of, unconverted, unknown
+from diagrammar.watchdog import time_limit
 
 SECONDS = 15.0
 REGION_SECONDS = 3.0

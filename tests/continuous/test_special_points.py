@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError, NoValue
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
@@ -19,6 +19,7 @@ from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.pieces import Piece
 from diagrammar.semantics.continuous.variables import Variable
+from diagrammar.watchdog import time_limit
 
 HEAD = """
 space R = real

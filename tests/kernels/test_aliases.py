@@ -3,9 +3,9 @@
 import pytest
 
 import diagrammar
+from diagrammar.document.exports import samples_csv
 from diagrammar.errors import InputError
 from diagrammar.formats.bif_writer import bif_text
-from diagrammar.topics.kernels.output import samples_csv
 
 MODELS = """
 space Bit = {0, 1}

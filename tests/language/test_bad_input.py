@@ -3,7 +3,7 @@ import time
 import pytest
 
 import diagrammar
-from diagrammar import limits
+from diagrammar import limits, watchdog
 from diagrammar.errors import InputError, LimitError
 
 PRELUDE = "space X, Y\nspace Bit = {0, 1}\nkernel k : X -> Y\nkernel h : X -> X\nkernel p : X\n"
@@ -98,7 +98,7 @@ def test_a_file_that_is_not_utf8_or_is_too_large(tmp_path, monkeypatch):
 
 
 def test_a_time_limit_stops_even_code_that_catches_exceptions():
-    with pytest.raises(limits.OutOfWork), limits.time_limit(0.05):
+    with pytest.raises(limits.OutOfWork), watchdog.time_limit(0.05):
         while True:
             try:
                 time.process_time()

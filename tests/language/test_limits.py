@@ -11,7 +11,7 @@ import pytest
 import sympy
 import z3
 
-from diagrammar import limits
+from diagrammar import limits, watchdog
 from diagrammar.numbers.parameters import range_of
 from diagrammar.prover.numbers import real_algebra
 
@@ -27,12 +27,12 @@ def work_for(seconds):
 @own_clocks
 def test_another_threads_work_does_not_count():
     busy = threading.Thread(target=work_for, args=[0.5])
-    with limits.time_limit(0.1):
+    with watchdog.time_limit(0.1):
         busy.start()
         busy.join()
         time.sleep(0.15)
         before = time.thread_time()
-    with pytest.raises(limits.OutOfWork), limits.time_limit(0.1):
+    with pytest.raises(limits.OutOfWork), watchdog.time_limit(0.1):
         work_for(30)
     assert time.thread_time() - before >= 0.1
 
@@ -42,7 +42,7 @@ def test_each_thread_meets_its_own_limit():
 
     def limited():
         try:
-            with limits.time_limit(0.05):
+            with watchdog.time_limit(0.05):
                 work_for(30)
         except limits.OutOfWork:
             stopped.append(True)
@@ -62,10 +62,10 @@ def spin_until(event):
 
 def test_a_call_on_another_thread_is_cancelled_and_counts_as_the_callers_work():
     stop = threading.Event()
-    assert limits.cancellable_call(lambda: spin_until(stop), stop.set, 0.05) == "cancelled"
+    assert watchdog.cancellable_call(lambda: spin_until(stop), stop.set, 0.05) == "cancelled"
     stop.clear()
-    with pytest.raises(limits.OutOfWork), limits.time_limit(0.1):
-        limits.cancellable_call(lambda: spin_until(stop), stop.set, 1000)
+    with pytest.raises(limits.OutOfWork), watchdog.time_limit(0.1):
+        watchdog.cancellable_call(lambda: spin_until(stop), stop.set, 1000)
 
 
 @pytest.fixture
@@ -110,7 +110,7 @@ def test_ctrl_c_in_a_finaliser_is_not_lost():
 
     usual = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with pytest.raises(KeyboardInterrupt), limits.ctrl_c_deferred(lambda: None):
+        with pytest.raises(KeyboardInterrupt), watchdog.ctrl_c_deferred(lambda: None):
             Pressing()
     finally:
         signal.signal(signal.SIGINT, usual)

@@ -13,7 +13,8 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Spaces, product_text
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.document.session import Outcome, guarded
+from diagrammar.document.session import Outcome
+from diagrammar.elaboration.guard import guarded
 from diagrammar.errors import InputError, LimitError, Source, Span, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.formats.chyp import syntax

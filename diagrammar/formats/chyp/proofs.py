@@ -7,7 +7,8 @@ from functools import partial
 
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.results import Result, Status
-from diagrammar.document.session import Outcome, guarded
+from diagrammar.document.session import Outcome
+from diagrammar.elaboration.guard import guarded
 from diagrammar.errors import CertificateError, InputError, Span
 from diagrammar.formats.chyp import syntax, tactics
 from diagrammar.formats.chyp.facts import View

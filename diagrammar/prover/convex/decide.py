@@ -12,7 +12,7 @@ from fractions import Fraction
 from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.errors import CertificateError
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.prover.convex.printing import Names
 from diagrammar.prover.convex.programs import Program, blocks, program_of, solve
 from diagrammar.prover.convex.shapes import shadow
@@ -22,6 +22,7 @@ from diagrammar.trusted import convex as trusted
 from diagrammar.trusted.convex import Enclosed, Implied, Multipliers, Outside
 from diagrammar.trusted.vertices import vertices
 from diagrammar.verdict import Truth, Verdict, all_of, unconverted
+from diagrammar.watchdog import time_limit
 
 SECONDS = 12
 """One inclusion may need thousands of linear programs, each within its own limit."""

@@ -13,7 +13,7 @@ from typing import Any
 
 from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.limits import Budget, time_limit
+from diagrammar.limits import Budget
 from diagrammar.prover.equations.problems import Problem, has_formulas
 from diagrammar.trusted.evaluation import (
     Interpretation,
@@ -23,6 +23,7 @@ from diagrammar.trusted.evaluation import (
     distribution,
 )
 from diagrammar.verdict import Truth, Verdict, unconverted
+from diagrammar.watchdog import time_limit
 
 ENTRIES = 200
 FUNCTION_TABLES = 70_000

@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 
 from diagrammar.errors import InputError, LimitError, NoValue
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.numbers.asymptotics import limit_by_cases
 from diagrammar.numbers.derivatives import KINKS, derivative
 from diagrammar.numbers.exact import Comparison, Scalar
@@ -28,6 +28,7 @@ from diagrammar.prover.numbers.compare import compare
 from diagrammar.prover.numbers.points import refutes, samples
 from diagrammar.semantics.divergences import Generator
 from diagrammar.verdict import Truth, Verdict
+from diagrammar.watchdog import time_limit
 
 POSITIVE = Interval(Fraction(0), None)
 _LIMIT_SECONDS = 5.0

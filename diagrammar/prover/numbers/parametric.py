@@ -18,7 +18,7 @@ import sympy
 
 from diagrammar.basis import Basis
 from diagrammar.errors import NoValue
-from diagrammar.limits import Budget, OutOfWork, time_limit
+from diagrammar.limits import Budget, OutOfWork
 from diagrammar.numbers.constants import simplifies_to_zero
 from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.normal_form import is_zero, opened
@@ -50,6 +50,7 @@ from diagrammar.prover.numbers.reports import (
     proved,
 )
 from diagrammar.verdict import Verdict, all_of, unknown
+from diagrammar.watchdog import time_limit
 
 CASES = 3_000
 SECONDS = 12.0

@@ -14,7 +14,6 @@ from typing import Any
 import sympy
 import z3
 
-from diagrammar.limits import cancellable_call, ctrl_c_deferred
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
@@ -22,6 +21,7 @@ from diagrammar.numbers.positivity import range_of_part
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import from_sympy
 from diagrammar.prover.numbers.points import simplest_between
+from diagrammar.watchdog import cancellable_call, ctrl_c_deferred
 
 STEPS = 2_000_000
 SECONDS = 4.0

@@ -9,13 +9,14 @@ from functools import lru_cache
 import sympy
 
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.pieces import Piece, substituted
 from diagrammar.semantics.continuous.points import sample_points, special_points
 from diagrammar.semantics.continuous.quadrature import keep
 from diagrammar.semantics.continuous.variables import ONE, Expr
+from diagrammar.watchdog import time_limit
 
 BITS = 24
 SECONDS = 0.25

@@ -13,7 +13,7 @@ from functools import lru_cache
 import sympy
 
 from diagrammar.errors import NoValue
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.confirming import differs, instances
@@ -21,6 +21,7 @@ from diagrammar.semantics.continuous.incomplete import Certified
 from diagrammar.semantics.continuous.quadrature import Unbounded
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import Expr, Variable, oo, signs
+from diagrammar.watchdog import time_limit
 
 SECONDS = 1.0
 POINTS = 4

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.document.imports import declare_file
+from diagrammar.document.session import declare_file
 from diagrammar.elaboration.scope import Scope
 from diagrammar.lambek.lattice import Entry
 from diagrammar.semantics.finite.table import Table, finite, size

@@ -13,14 +13,16 @@ from typing import TYPE_CHECKING, Any
 from diagrammar.document import session
 from diagrammar.elaboration.arguments import definition
 from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.guard import guarded
 from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, Source
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.topics.exercises.questions import UNANSWERED
 from diagrammar.topics.exercises.statements import Paper, require_passed
 from diagrammar.verdict import Truth
+from diagrammar.watchdog import time_limit
 
 if TYPE_CHECKING:
     from diagrammar.lambek.derivations import Line
@@ -55,7 +57,7 @@ def judge(
             raise InputError(f"write `answer {name} = …`, with nothing after the value")
         body = definition(statement)[1]
         abbreviating = _abbreviating(scope, types) if types else nullcontext()
-        with session.guarded(statement), time_limit(seconds), abbreviating:
+        with guarded(statement), time_limit(seconds), abbreviating:
             question = scope.state(Paper).questions[name]
             verdict = question.judge(body, partial(_lines, scope, derivation))
     except InputError as error:

@@ -8,7 +8,8 @@ from collections.abc import Collection, Iterator, Sequence
 from diagrammar.basis import Basis
 from diagrammar.display import Display, Step
 from diagrammar.document.results import Result
-from diagrammar.document.session import Outcome, guarded
+from diagrammar.document.session import Outcome
+from diagrammar.elaboration.guard import guarded
 from diagrammar.errors import InputError, LimitError, Source, Span
 from diagrammar.grammar import syntax
 from diagrammar.limits import OutOfWork

@@ -12,6 +12,8 @@ from markdown_it.tree import SyntaxTreeNode
 from diagrammar import limits
 from diagrammar.document import session
 from diagrammar.document.results import Result
+from diagrammar.document.statements import run_statement
+from diagrammar.elaboration.guard import guarded
 from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, LimitError, Source, Span, did_you_mean
 from diagrammar.files import read_source
@@ -239,7 +241,7 @@ class _Reader:
         places = _DECIMALS.search(written)
         expression = " " * (at.column - 1) + _DECIMALS.sub("", written).strip()
         source = Source(self.source.name, expression, self.source.path, at.line)
-        result = session.run_statement(parse_expression(source, "show"), self.scope)
+        result = run_statement(parse_expression(source, "show"), self.scope)
         assert result is not None
         if result.display is None:
             return self.fault(result)
@@ -251,7 +253,7 @@ class _Reader:
         if not is_scalar(value) or not is_constant(value) or infinite_sign(value):
             raise InputError("only one finite number can be rounded", at, "remove the `| N`")
         try:
-            with session.guarded(at):
+            with guarded(at):
                 return [Element("math", text=decimals(value, int(places[1])))]
         except OutOfWork as stop:
             raise LimitError(str(stop), at) from None

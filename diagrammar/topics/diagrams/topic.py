@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Named
 from diagrammar.elaboration.arguments import definition, misshapen
-from diagrammar.elaboration.catalogue import Importer, Keyword, Topic
+from diagrammar.elaboration.catalogue import Keyword, Topic
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.values import Product
 from diagrammar.grammar import syntax
@@ -52,12 +50,6 @@ def _let(ctx: Context, statement: syntax.Declaration) -> None:
     ctx.define(name, ctx.evaluate(body))
 
 
-def _import(ctx: Context, path: Path, alias: str | None, statement: syntax.Request) -> None:
-    from diagrammar.document.imports import import_diag
-
-    import_diag(ctx, path, alias, statement)
-
-
 def _box(word: str, doc: str) -> Keyword:
     return Keyword(word, f"{word} NAME : X -> Y [= BODY]", doc, declare_box, suffixes=("label",))
 
@@ -92,5 +84,4 @@ TOPIC = Topic(
         ),
         Keyword("let", "let NAME = EXPR", "A name for any value.", _let, suffixes=("in",)),
     ],
-    importers=[Importer(".diag", "The declarations of another file.", _import)],
 )

@@ -15,7 +15,7 @@ from diagrammar.elaboration.scope import Scope
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import CertificateError, InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Problem
 from diagrammar.prover.rewriting.chains import Calculation, Link
@@ -40,6 +40,7 @@ from diagrammar.topics.equations.laws import Law
 from diagrammar.topics.equations.properties import sides_of
 from diagrammar.topics.kernels.evidence import TableOfP, almost_surely, on_evidence
 from diagrammar.verdict import Truth, Verdict, unconverted, unknown
+from diagrammar.watchdog import time_limit
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context

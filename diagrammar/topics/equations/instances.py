@@ -24,13 +24,14 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.files import source_of
 from diagrammar.grammar.parser import parse_expression
 from diagrammar.grammar.spelling import spell
-from diagrammar.limits import OutOfWork, time_limit
+from diagrammar.limits import OutOfWork
 from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.equations.concrete import concrete_verdict
 from diagrammar.prover.equations.problems import Problem, is_abstract, is_finite
 from diagrammar.prover.equations.source import heading
 from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.verdict import Truth, Verdict
+from diagrammar.watchdog import time_limit
 
 ATTEMPTS = 4
 SECONDS = 2.0

@@ -10,9 +10,9 @@ from diagrammar.diagrams.printing import wire_names
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.document.imports import declare_file
-from diagrammar.document.session import guarded
+from diagrammar.document.session import declare_file
 from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.guard import guarded
 from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, LimitError
 from diagrammar.files import source_of, write_output

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from diagrammar.document import session
-from diagrammar.document.imports import declare_file
+from diagrammar.document.session import declare_file
+from diagrammar.document.statements import run_statement
+from diagrammar.elaboration.guard import guarded
 from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, LimitError, Span, did_you_mean
 from diagrammar.files import read_source, source_of
@@ -32,7 +33,7 @@ class Drawing(NamedTuple):
     def render(self, format: str) -> bytes:
         """Under a statement's limits, since the layout happens now."""
         try:
-            with session.guarded(self.at):
+            with guarded(self.at):
                 return self.figure.render(format)
         except OutOfWork as stop:
             raise LimitError(str(stop), self.at) from None
@@ -71,7 +72,7 @@ def drawings(
 
 def _run(statement: syntax.Statement, name: str, scope: Scope) -> Iterator[Drawing | InputError]:
     try:
-        result = session.run_statement(statement, scope)
+        result = run_statement(statement, scope)
     except InputError as error:
         yield error
         return
