@@ -32,6 +32,7 @@ from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import Expr, ends, positive
 from diagrammar.semantics.finite.table import points
+from diagrammar.tables import stacked
 
 
 def _words(text: str) -> Display:
@@ -217,7 +218,4 @@ def display_kernel(kernel: Kernel, evidence: Vector = ()) -> Display:
             shown = _joined([shown, values.display(evidence[case])], ", with evidence of density ")
         shown = _joined([shown], around=(f"fun {names}. " if names else "", ""))
         rows.append(_joined([_point(point), shown], " -> ") if point else shown)
-    if len(rows) == 1:
-        return rows[0]
-    latex = r"\begin{array}{l}" + r" \\ ".join(row.latex for row in rows) + r"\end{array}"
-    return Display("\n".join(row.text for row in rows), latex)
+    return rows[0] if len(rows) == 1 else stacked(rows)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from html import escape
 from itertools import islice
 
+from diagrammar import tables
 from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.values import display, is_constant, symbols_of
@@ -23,15 +23,11 @@ def point_text(point: tuple[str, ...]) -> str:
     return spell(point[0]) if len(point) == 1 else f"({', '.join(map(spell, point))})"
 
 
-def _word(text: str) -> Display:
-    return Display(text, tex_text(text))
-
-
 def _entry(table: Table, row: int, column: int) -> Display:
     if table.denominators[row] == 0:
         return _ANY
     if table.ring is not None and (summary := _summary(table, row, column)):
-        return _word(summary)
+        return tables.as_display(summary)
     shown = display(table.entry(row, column))
     if table.ring is None and len(shown.text) > _CELL_LENGTH and "≈" in shown.text:
         text, latex = shown.text[shown.text.index("≈") :], shown.latex.split(r"\approx")[-1]
@@ -71,20 +67,22 @@ def _cells(table: Table) -> tuple[list[list[Display]], int, list[str]]:
     if table.dom and width <= SHOWN_COLUMNS:
         wires = outputs[0] if len(outputs) == 1 else f"({', '.join(outputs)})"
         header = [f"{wires} = {point_text(y)}" if y else "P" for y in points(table.cod)]
-        cells = [[*map(_word, (*inputs, *header))]]
+        cells = [[*map(tables.as_display, (*inputs, *header))]]
         for row, point in enumerate(islice(points(table.dom), SHOWN_ROWS)):
             entries = [_entry(table, row, column) for column in range(width)]
-            cells.append([*(_word(spell(value)) for value in point), *entries])
+            cells.append([*(tables.as_display(spell(value)) for value in point), *entries])
         labels, count = len(inputs), height
     else:
         places = list(range(len(table.numerators)))
         if len(places) > SHOWN_COLUMNS and 0 in table.numerators:
             places = [at for at in places if table.numerators[at] or at // width in table.arbitrary]
             notes.append("entries that are 0 are left out")
-        cells = [[*map(_word, (*names, "P"))]]
+        cells = [[*map(tables.as_display, (*names, "P"))]]
         for at in places[:SHOWN_ROWS]:
             point = point_at(table.dom + table.cod, at)
-            cells.append([*(_word(spell(v)) for v in point), _entry(table, *divmod(at, width))])
+            cells.append(
+                [*(tables.as_display(spell(v)) for v in point), _entry(table, *divmod(at, width))]
+            )
         labels, count = len(names), len(places)
     if count > SHOWN_ROWS:
         cells.append([_MORE] * len(cells[0]))
@@ -112,22 +110,9 @@ def display_table(table: Table) -> Display:
     if not table.dom and not table.cod and not table.arbitrary:
         return display(table.entry(0, 0))
     cells, labels, notes = _cells(table)
-    texts = tuple(tuple(cell.text for cell in row) for row in cells)
-    widths = [min(max(map(len, column)), 2 * _CELL_LENGTH) for column in zip(*texts, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in texts]
-    header, *body = (" & ".join(cell.latex for cell in row) for row in cells)
-    columns = "l" * labels + "|" + "c" * (len(widths) - labels)
-    latex = rf"\begin{{array}}{{{columns}}} {header} \\ \hline " + r" \\ ".join(body)
-    text = "\n".join([*lines, *(f"({note})" for note in notes)])
-    return Display(text, latex + r" \end{array}", table=texts)
+    return tables.tabulated(cells[0], cells[1:], labels, notes)
 
 
 def html_table(table: Table) -> str:
     cells, labels, notes = _cells(table)
-    rows = []
-    for index, row in enumerate(cells):
-        tags = ["th" if index == 0 or column < labels else "td" for column in range(len(row))]
-        pairs = zip(tags, row, strict=True)
-        rows.append("".join(f"<{tag}>{escape(cell.text)}</{tag}>" for tag, cell in pairs))
-    caption = f"<caption>{escape('; '.join(notes))}</caption>" if notes else ""
-    return f"<table>{caption}{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+    return tables.html_table([[cell.text for cell in row] for row in cells], labels, notes)

@@ -13,6 +13,7 @@ from diagrammar.render import labels
 from diagrammar.render.plots import Series, line_plot
 from diagrammar.semantics.measured.divergences import TV
 from diagrammar.semantics.measured.quantities import Metric
+from diagrammar.tables import html_table
 from diagrammar.topics.figures.figure import figure_of_value
 
 if TYPE_CHECKING:
@@ -90,11 +91,7 @@ def article(measured: Measurement) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    lines = (
-        "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
-        for row, tag in zip(rows, ["th"] + ["td"] * (len(rows) - 1), strict=True)
-    )
-    return f'<div class="scroll"><table><tr>{"</tr><tr>".join(lines)}</tr></table></div>'
+    return f'<div class="scroll">{html_table(rows)}</div>'
 
 
 def _diagram(measured: Measurement) -> str:

@@ -16,6 +16,7 @@ from diagrammar.files import read_source, write_output
 from diagrammar.semantics.measured.estimators import Layer
 from diagrammar.semantics.measured.head import Token
 from diagrammar.semantics.measured.quantities import Metric, Quantity
+from diagrammar.tables import aligned
 from diagrammar.teaching.measurement.claims import HEADING, claims
 
 Rows = list[list[str]]
@@ -72,11 +73,11 @@ class Measurement:
 
     def __repr__(self) -> str:
         parts = [f"{self.summary}\nIn bits, except for tv. Brackets hold 95% intervals."]
-        parts += [f"{metric}\n{_aligned(rows)}" for metric, rows in self.tables().items()]
-        parts.append(f"by layer\n{_aligned(self.layer_table())}")
+        parts += [f"{metric}\n{_indented(rows)}" for metric, rows in self.tables().items()]
+        parts.append(f"by layer\n{_indented(self.layer_table())}")
         if self.tokens:
             carriers = [[repr(t.text), f"{t.bits:.4f}", t.favours] for t in self.tokens[:6]]
-            parts.append(f"tokens that carry I(S;W)\n{_aligned(carriers)}")
+            parts.append(f"tokens that carry I(S;W)\n{_indented(carriers)}")
         notes = (textwrap.fill(f"- {note}", 100, subsequent_indent="  ") for note in self.notes)
         return "\n\n".join([*parts, "\n".join(notes)])
 
@@ -156,6 +157,5 @@ def _record(figure: Quantity) -> dict[str, object]:
     }
 
 
-def _aligned(rows: Rows) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
+def _indented(rows: Rows) -> str:
+    return textwrap.indent("\n".join(aligned(rows)), "  ")

@@ -24,7 +24,8 @@ from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.printing import SHOWN_COLUMNS, point_text
 from diagrammar.semantics.finite.table import Table, finite, points
 from diagrammar.semantics.narrative.circuits import Noun
-from diagrammar.topics.concepts.tables import number, shown_positions, tabulated
+from diagrammar.tables import tabulated
+from diagrammar.topics.concepts.tables import number, shown_positions
 from diagrammar.topics.concepts.texts import Text
 from diagrammar.topics.kernels.operations import boxed
 from diagrammar.verdict import Truth, Verdict, unconverted

@@ -24,8 +24,9 @@ from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import FiniteSpaces, finite, point_at, size
+from diagrammar.tables import tabulated
 from diagrammar.topics.concepts.beliefs import Beliefs
-from diagrammar.topics.concepts.tables import number, shown_positions, tabulated
+from diagrammar.topics.concepts.tables import number, shown_positions
 from diagrammar.topics.concepts.values import (
     Concept,
     Part,

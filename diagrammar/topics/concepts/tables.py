@@ -1,11 +1,9 @@
-"""Rows of words and numbers as one value to show."""
+"""The numbers and the rows that a table shows."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
 
-from diagrammar.display import Display, tex_text
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import decimal_text, display
 
@@ -27,13 +25,3 @@ def shown_positions(count: int) -> list[int | None]:
         if count <= SHOWN_ROWS
         else [*range(half), None, *range(count - half, count)]
     )
-
-
-def tabulated(header: Sequence[str], rows: Sequence[Sequence[str] | None]) -> Display:
-    """None stands for rows that are left out."""
-    cells = (tuple(header), *(("…",) * len(header) if row is None else tuple(row) for row in rows))
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    text = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-    first, *rest = (" & ".join(map(tex_text, row)) for row in cells)
-    latex = rf"\begin{{array}}{{{'l' * len(widths)}}} {first} \\ \hline " + r" \\ ".join(rest)
-    return Display(text, latex + r" \end{array}", table=cells)

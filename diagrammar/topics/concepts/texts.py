@@ -25,7 +25,8 @@ from diagrammar.semantics.narrative.beliefs import StateSpaceModel
 from diagrammar.semantics.narrative.circuits import Circuit, Noun, Update
 from diagrammar.semantics.narrative.clauses import Clause
 from diagrammar.semantics.narrative.discourse import Discourse
-from diagrammar.topics.concepts.tables import number, shown_positions, tabulated
+from diagrammar.tables import tabulated
+from diagrammar.topics.concepts.tables import number, shown_positions
 from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
 from diagrammar.topics.lambek.queries import MEANINGS_COMPARED, derivable

@@ -24,7 +24,8 @@ from diagrammar.semantics.convex import regions
 from diagrammar.semantics.convex.domains import Domain, Domains, coordinate_names, placed, width
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.semantics.convex.rows import Point
-from diagrammar.topics.concepts.tables import number, tabulated
+from diagrammar.tables import tabulated
+from diagrammar.topics.concepts.tables import number
 from diagrammar.topics.diagrams.terms import compose
 from diagrammar.verdict import Verdict
 

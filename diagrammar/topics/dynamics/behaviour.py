@@ -38,14 +38,9 @@ from diagrammar.semantics.dynamics.systems import (
     stateless,
 )
 from diagrammar.semantics.finite.table import Table, check_entries
+from diagrammar.tables import Cell, tabulated
 from diagrammar.topics.continuous.points import bound
-from diagrammar.topics.dynamics.printing import (
-    SHOWN_COLUMNS,
-    SHOWN_ROWS,
-    Cell,
-    brief_value,
-    tabulated,
-)
+from diagrammar.topics.dynamics.printing import SHOWN_COLUMNS, SHOWN_ROWS, brief_value
 from diagrammar.topics.dynamics.rest import start_of
 from diagrammar.topics.dynamics.settings import Settings, missing
 
@@ -97,7 +92,7 @@ class Timed(Pictured, ABC):
         ):
             cells = (_shown(column.values[time], column.space) for column in columns)
             rows.append([str(time), *cells] if time >= 0 else ["…"] * (len(columns) + 1))
-        return tabulated(rows, notes)
+        return tabulated(rows[0], rows[1:], 1, notes)
 
     def figure(self, options: Options) -> Figure:
         from diagrammar.render.circuits import Track, time_figure

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 from diagrammar.diagrams.printing import block_text
@@ -16,6 +16,7 @@ from diagrammar.semantics.continuous.variables import Expr, width
 from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.equations import equations, inner_wires
 from diagrammar.semantics.dynamics.systems import Ports, System, coordinate_names, spaces_of
+from diagrammar.tables import as_display, stacked
 
 SHOWN_ROWS = 60
 SHOWN_COLUMNS = 12
@@ -24,17 +25,11 @@ _CELL_LENGTH = 40
 _COORDINATE = re.compile(r'"(\w+\[\d+\])"')
 _IN_PLACE = re.compile(r'(?<=[=~] )"([^"]*[(+*/-][^"]*)"\(([^"]*)\)$')
 
-Cell = Display | str
-
-
-def words(text: str) -> Display:
-    return Display(text, tex_text(text))
-
 
 def brief_value(value: Expr | str) -> Display:
     """Decimals alone stand for a long number, or one that has no formula."""
     if isinstance(value, str):
-        return words(spell(value))
+        return as_display(spell(value))
     shown = values.display(value)
     if "≈" in shown.text and (len(shown.text) > _CELL_LENGTH or hasattr(value, "enclosure")):
         latex = r"\approx" + shown.latex.split(r"\approx")[-1]
@@ -42,25 +37,11 @@ def brief_value(value: Expr | str) -> Display:
     return shown
 
 
-def tabulated(rows: Sequence[Sequence[Cell]], notes: Iterable[str] = ()) -> Display:
-    """The first row is the header."""
-    cells = [[words(x) if isinstance(x, str) else x for x in row] for row in rows]
-    texts, notes = tuple(tuple(cell.text for cell in row) for row in cells), list(notes)
-    if not cells:
-        return words("; ".join(notes))
-    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in texts]
-    header, *body = (" & ".join(cell.latex for cell in row) for row in cells)
-    latex = rf"\begin{{array}}{{l|{'c' * (len(widths) - 1)}}} {header} \\ \hline "
-    latex += r" \\ ".join(body) + r" \end{array}"
-    return Display("\n".join([*lines, *(f"({note})" for note in notes)]), latex, table=texts)
-
-
 def display_circuit(clamped: Clamped) -> Display:
     ports = clamped.inputs + clamped.states
     if sum(width(space) for _, space in ports) > SHOWN_COORDINATES:
         units = sum(width(space) for _, space in clamped.free)
-        return words(f"a circuit of {len(clamped.free):,} levels, with {units:,} state units")
+        return as_display(f"a circuit of {len(clamped.free):,} levels, with {units:,} state units")
     return display_system(clamped.system)
 
 
@@ -72,7 +53,7 @@ def display_system(system: System) -> Display:
         spaces = (
             product_text(spaces_of(x)) for x in (system.inputs, system.outputs, system.states)
         )
-        return words("a system {} -> {}, with its state in {}".format(*spaces))
+        return as_display("a system {} -> {}, with its state in {}".format(*spaces))
     nexts = set(system.nexts)
     found = equations(system, [n for n, wire in inner_wires(system).items() if wire not in nexts])
     if found is None:
@@ -113,8 +94,7 @@ def _as_block(system: System, head: str) -> Display:
         for p, w in zip(primed, system.nexts, strict=True)
         if taken[w] != p.name
     ]
-    latex = r" \\ ".join(map(tex_text, [head, *block]))
-    return Display("\n".join([head, *block]), rf"\begin{{array}}{{l}} {latex} \end{{array}}")
+    return stacked([head, *block])
 
 
 def _formula(call: re.Match[str]) -> str:

@@ -23,8 +23,9 @@ from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 from diagrammar.semantics.dynamics.systems import Ports, by_port, coordinate_names, stateless
+from diagrammar.tables import Cell, as_display, tabulated
 from diagrammar.topics.continuous.points import bound
-from diagrammar.topics.dynamics.printing import Cell, brief_value, tabulated
+from diagrammar.topics.dynamics.printing import brief_value
 from diagrammar.topics.dynamics.settings import Settings, missing
 from diagrammar.topics.equations.claims import conditions_of
 from diagrammar.verdict import Truth, Verdict, unknown
@@ -87,7 +88,7 @@ class Settled(Pictured):
         rows: list[list[Cell]] = [
             [name, *(brief_value(x.point[at]) for x in places)] for at, name in enumerate(names)
         ]
-        return tabulated([header, *rows] if places else [], notes)
+        return tabulated(header, rows, 1, notes) if places else as_display("; ".join(notes))
 
     def __repr__(self) -> str:
         return self.display().text

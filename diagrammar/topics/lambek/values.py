@@ -18,6 +18,7 @@ from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.types import Calculus, Type
 from diagrammar.limits import Budget
+from diagrammar.tables import stacked
 
 if TYPE_CHECKING:
     from diagrammar.lambek.gaps import Filler
@@ -29,11 +30,7 @@ CUT_ELIMINATION_LINES = 20_000
 
 
 def _listing(heading: str, rows: Iterable[Display | str]) -> Display:
-    shown = [
-        Display(row, tex_text(row)) if isinstance(row, str) else row for row in (heading, *rows)
-    ]
-    latex = r"\begin{array}{l}" + r" \\ ".join(row.latex for row in shown) + r"\end{array}"
-    return Display("\n".join(row.text for row in shown), latex)
+    return stacked([heading, *rows])
 
 
 def _counted(number: int, noun: str) -> str:
