@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from typing import Protocol, TypeAlias
 
 from diagrammar.diagrams.spaces import Space, Spaces, product_text
 from diagrammar.numbers.exact import Scalar
@@ -39,19 +40,30 @@ class Observation:
     value: str | Scalar
 
 
+class Arrow(Protocol):
+    """A body that belongs to one semantics, such as a table, a density or a convex relation."""
+
+    @property
+    def dom(self) -> Spaces: ...
+    @property
+    def cod(self) -> Spaces: ...
+
+
+Body: TypeAlias = Constant | Observation | Arrow
+
+
 @dataclass(frozen=True, eq=False, slots=True)
 class Box:
     """A generator. With no `body` it stands for every arrow of its kind and type.
 
-    Two boxes are the same only if they are one object. A body belongs to the semantics that
-    reads it, and `label` is the user's LaTeX.
+    Two boxes are the same only if they are one object. `label` is the user's LaTeX.
     """
 
     name: str
     dom: Spaces
     cod: Spaces
     kind: Kind = Kind.KERNEL
-    body: object | None = None
+    body: Body | None = None
     label: str | None = None
 
     def __str__(self) -> str:

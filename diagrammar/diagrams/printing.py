@@ -1,4 +1,4 @@
-"""Terms and wirings as `.diag` source."""
+"""Wirings as `.diag` source."""
 
 from __future__ import annotations
 
@@ -6,61 +6,11 @@ from collections.abc import Iterator
 
 from diagrammar.diagrams.boxes import Constant, Kind, Observation
 from diagrammar.diagrams.spaces import Spaces
-from diagrammar.diagrams.terms import (
-    Copy,
-    Discard,
-    Generator,
-    Identity,
-    Named,
-    Parallel,
-    Sequential,
-    Swap,
-    Term,
-)
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.grammar.spelling import spell
 
 
-def term_text(whole: Term) -> str:
-    """A term's source. A part given only by its graph is written as a block."""
-    words: list[str] = []
-    pending: list[Term | str] = [whole]
-    while pending:
-        match pending.pop():
-            case str(word):
-                words.append(word)
-            case Sequential(parts=parts):
-                for part in reversed(parts):
-                    pending += (part, " ; ")
-                pending.pop()
-            case Parallel(parts=parts) if parts:
-                for part in reversed(parts):
-                    pending += (")", part, "(") if isinstance(part, Sequential) else (part,)
-                    pending.append(" * ")
-                pending.pop()
-            case Term() as leaf:
-                words.append(_leaf_text(leaf))
-    return "".join(words)
-
-
-def _leaf_text(term: Term) -> str:
-    match term:
-        case Generator():
-            return spell(term.box.name)
-        case Named():
-            return spell(term.name)
-        case Identity() | Parallel():
-            return f"id[{_product(term.dom)}]"
-        case Copy():
-            return f"copy[{_product(term.dom)}]"
-        case Discard():
-            return f"discard[{_product(term.dom)}]"
-        case Swap():
-            return f"swap[{_product(term.left)}, {_product(term.right)}]"
-    return block_text(term.wiring)
-
-
-def _product(spaces: Spaces) -> str:
+def product_source(spaces: Spaces) -> str:
     return " * ".join(spell(space.name) for space in spaces) or "1"
 
 
@@ -91,7 +41,9 @@ def block_text(wiring: Wiring) -> str:
         if isinstance(box.body, Observation):
             lines.append(f"observe {listed(inputs)} = {_value_text(box.body.value)}")
         elif isinstance(box.body, Constant):
-            lines.append(f"{listed(outputs)} : {_product(box.cod)} = {_value_text(box.body.value)}")
+            lines.append(
+                f"{listed(outputs)} : {product_source(box.cod)} = {_value_text(box.body.value)}"
+            )
         elif not outputs:
             lines.append(f"observe {call}")
         else:

@@ -11,9 +11,11 @@ from itertools import islice
 
 from diagrammar import limits
 from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.printing import block_text, product_source
 from diagrammar.diagrams.spaces import Space, Spaces, product_text
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import InputError, LimitError
+from diagrammar.grammar.spelling import spell
 
 
 class Term:
@@ -34,8 +36,6 @@ class Term:
         return _flatten(self)
 
     def __str__(self) -> str:
-        from diagrammar.diagrams.printing import term_text
-
         return term_text(self)
 
 
@@ -212,3 +212,42 @@ def _flatten(whole: Term) -> Wiring:
         else:
             sink += builder.splice(term.wiring, islice(source, len(term.dom)))
     return builder.finish(outputs)
+
+
+def term_text(whole: Term) -> str:
+    """A term's source. A part given only by its graph is written as a block."""
+    words: list[str] = []
+    pending: list[Term | str] = [whole]
+    while pending:
+        match pending.pop():
+            case str(word):
+                words.append(word)
+            case Sequential(parts=parts):
+                for part in reversed(parts):
+                    pending += (part, " ; ")
+                pending.pop()
+            case Parallel(parts=parts) if parts:
+                for part in reversed(parts):
+                    pending += (")", part, "(") if isinstance(part, Sequential) else (part,)
+                    pending.append(" * ")
+                pending.pop()
+            case Term() as leaf:
+                words.append(_leaf_text(leaf))
+    return "".join(words)
+
+
+def _leaf_text(term: Term) -> str:
+    match term:
+        case Generator():
+            return spell(term.box.name)
+        case Named():
+            return spell(term.name)
+        case Identity() | Parallel():
+            return f"id[{product_source(term.dom)}]"
+        case Copy():
+            return f"copy[{product_source(term.dom)}]"
+        case Discard():
+            return f"discard[{product_source(term.dom)}]"
+        case Swap():
+            return f"swap[{product_source(term.left)}, {product_source(term.right)}]"
+    return block_text(term.wiring)
