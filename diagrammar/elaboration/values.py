@@ -75,9 +75,9 @@ def kernel_of(term: Term) -> Displayable:
 
 def display(value: object) -> Display:
     if is_scalar(value):
-        from diagrammar.numbers import values as scalars
+        from diagrammar.numbers.text import display as display_scalar
 
-        return scalars.display(value)
+        return display_scalar(value)
     match value:
         case Displayable():
             return value.display()

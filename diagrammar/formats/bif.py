@@ -18,7 +18,7 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import InputError, Source, Span, did_you_mean
-from diagrammar.numbers.values import decimal_text
+from diagrammar.numbers.decimals import decimal_text
 from diagrammar.semantics.finite.table import (
     FiniteSpaces,
     Table,

@@ -10,7 +10,7 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.printing import wire_names
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import InputError
-from diagrammar.numbers.values import decimal_text
+from diagrammar.numbers.decimals import decimal_text
 from diagrammar.semantics.finite.inference import conditional
 from diagrammar.semantics.finite.interventions import Alias, own_names, wire_key
 from diagrammar.semantics.finite.network import table_of

@@ -17,9 +17,8 @@ from diagrammar.numbers.enclosures import LongSum, exact
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.normal_form import is_zero
-from diagrammar.numbers.operations import NUMBER_BITS, allow_bits
 from diagrammar.numbers.polynomials import TooLarge
-from diagrammar.numbers.sizes import size
+from diagrammar.numbers.sizes import NUMBER_BITS, allow_bits, size
 from diagrammar.numbers.values import from_sympy, infinite_sign, to_sympy
 from diagrammar.watchdog import time_limit
 

@@ -8,10 +8,10 @@ from typing import Any
 import sympy
 
 from diagrammar.numbers.domains import choose, condition, require
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import Guards, add, allowed, floor, multiply
+from diagrammar.numbers.exact import Guards, Scalar
+from diagrammar.numbers.operations import add, floor, multiply
 from diagrammar.numbers.poles import guards_of
-from diagrammar.numbers.sizes import size
+from diagrammar.numbers.sizes import allowed, size
 from diagrammar.numbers.slopes import slope_at, special_points
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.values import Undefined, infinite_sign, to_sympy

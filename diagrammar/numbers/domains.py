@@ -5,21 +5,22 @@ A condition is kept as a guard: a scalar that is non-zero just where the conditi
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import SIGNS, Formula, Guards, Scalar
 from diagrammar.numbers.normal_form import opened
-from diagrammar.numbers.operations import SIGNS, Guards, allowed, order, sign
 from diagrammar.numbers.polynomials import TooLarge, indeterminates
 from diagrammar.numbers.positivity import possible_signs
-from diagrammar.numbers.sizes import size
-from diagrammar.numbers.values import Undefined, is_constant, to_sympy
+from diagrammar.numbers.signs import order, sign
+from diagrammar.numbers.sizes import allowed, size
+from diagrammar.numbers.values import Undefined, from_sympy, is_constant, to_sympy
 
 _COMPARED_FORMULAS = 8
 _FACTORED_NODES = 2_000
@@ -41,7 +42,7 @@ def _may_be_infinite(node: Any) -> bool:
     return bool(node.func is sympy.log and node.free_symbols) and 0 in possible_signs(node.args[0])
 
 
-def condition(left: Scalar, operator: str, right: Scalar) -> Any:
+def condition(left: Scalar | int, operator: str, right: Scalar | int) -> Any:
     """A `bool` if the comparison is settled throughout the parameters' ranges, or a relation."""
     if is_constant(left) and is_constant(right):
         return order(left, right) in SIGNS[operator]
@@ -55,13 +56,27 @@ def condition(left: Scalar, operator: str, right: Scalar) -> Any:
     return sympy.Rel(left, right, operator, evaluate=False)
 
 
-def choose(test: Any, then: Scalar, otherwise: Scalar) -> Scalar:
+def choose(test: Any, then: Scalar | int, otherwise: Scalar | int) -> Scalar:
     if isinstance(test, bool) or then == otherwise:
-        return otherwise if test is False else then
+        taken = otherwise if test is False else then
+        return Fraction(taken) if isinstance(taken, int) else taken
     # sympy's own constructors would rewrite the test, and might settle it by floating point.
     branches = (to_sympy(then), test), (to_sympy(otherwise), sympy.true)
     pairs = (sympy.Basic.__new__(ExprCondPair, *branch) for branch in branches)
     return allowed(sympy.Basic.__new__(sympy.Piecewise, *pairs))
+
+
+def in_each_case(operation: Callable[[Scalar], Scalar], cases: Formula) -> Scalar:
+    """A case with no value is left out, since the guards exclude it. sympy would keep its 1/0."""
+    (first, test), *rest = cases.args
+    other = sympy.Piecewise(*rest, evaluate=False) if len(rest) != 1 else rest[0].expr
+    values = []
+    for branch in (first, other) if rest else (first,):
+        with suppress(Undefined):
+            values.append(operation(from_sympy(branch)))
+    if not values:
+        raise Undefined("no case of the formula has such a power")
+    return choose(test, values[0], values[-1])
 
 
 def by_sign(scalar: Scalar, negative: Scalar, zero: Scalar, positive: Scalar) -> Scalar:

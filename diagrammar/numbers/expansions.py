@@ -16,8 +16,9 @@ from typing import Any, NamedTuple, TypeAlias
 import sympy
 
 from diagrammar.errors import NoValue
-from diagrammar.numbers import operations
+from diagrammar.numbers import powers
 from diagrammar.numbers.domains import may_be_infinite
+from diagrammar.numbers.exact import SIGNS
 from diagrammar.numbers.functions import exponential
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.values import (
@@ -152,7 +153,7 @@ class Expansion:
 
     def _holds(self, test: Expr) -> bool:
         if test.is_Relational:
-            return self._order(test.lhs, test.rhs) in operations.SIGNS[test.rel_op]
+            return self._order(test.lhs, test.rhs) in SIGNS[test.rel_op]
         return bool(test.func(*map(self._holds, test.args)) if test.args else test)
 
     def _order(self, left: Expr, right: Expr) -> int:
@@ -237,9 +238,9 @@ class Expansion:
         if n.is_Integer and 0 < n <= _MULTIPLIED_POWER:
             return reduce(self._product, [base] * int(n))
         if not (base := self._trimmed(base)).terms:
-            return _constant(to_sympy(operations.power(Fraction(0), Fraction(self._sign(n)))))
+            return _constant(to_sympy(powers.power(Fraction(0), Fraction(self._sign(n)))))
         (coefficient, scale), small = self._relative(base)
-        factor = to_sympy(operations.power(from_sympy(coefficient), from_sympy(n)))
+        factor = to_sympy(powers.power(from_sympy(coefficient), from_sympy(n)))
         binomials = [sympy.ff(n, k).expand(func=True) / factorial(k) for k in range(self._depth)]
         first = Series((Term(factor, _raised(scale, n)),))
         return self._product(first, self._taylor(binomials, small))
@@ -252,7 +253,7 @@ class Expansion:
             raise Undefined("the logarithm of a negative number is undefined")
         if self._sign(scale.logs):
             raise NoValue("a logarithm of a logarithm has no expansion")
-        constant = to_sympy(operations.logarithm(from_sympy(coefficient)))
+        constant = to_sympy(powers.logarithm(from_sympy(coefficient)))
         first = Series((*scale.exponent, Term(scale.power, _LOG), Term(constant, _UNIT)))
         slopes = [-((-_ONE) ** k) / k if k else _ZERO for k in range(self._depth)]
         return self._sum([first, self._taylor(slopes, small)])

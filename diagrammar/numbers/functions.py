@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from fractions import Fraction
 from math import ceil, lgamma, log
 from typing import Any
@@ -11,34 +10,24 @@ import sympy
 from flint import ctx, fmpz
 
 from diagrammar.errors import LimitError
+from diagrammar.numbers.decimals import display_fraction
 from diagrammar.numbers.domains import (
     Defined,
     choose,
     condition,
+    in_each_case,
     may_be_infinite,
     require,
 )
 from diagrammar.numbers.enclosures import Enclosed, ball_of
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Guards, Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import simplified
-from diagrammar.numbers.operations import (
-    NUMBER_BITS,
-    Guards,
-    add,
-    allow_bits,
-    allowed,
-    divide,
-    floor,
-    multiply,
-    order,
-    power,
-    sign,
-)
-from diagrammar.numbers.sizes import RADICAL_BITS, size
+from diagrammar.numbers.operations import add, divide, floor, multiply, whole_power
+from diagrammar.numbers.signs import order, sign
+from diagrammar.numbers.sizes import NUMBER_BITS, RADICAL_BITS, allow_bits, allowed, size
 from diagrammar.numbers.values import (
     Undefined,
-    display,
     from_sympy,
     infinite_sign,
     is_constant,
@@ -58,7 +47,7 @@ def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
     if is_constant(exponent):
         whole = floor(exponent)
         if order(exponent, whole) == 0:
-            return power(base, whole, nonzero)
+            return general_power(base, whole, nonzero)
         require(base, ">=", _NEGATIVE_BASE, nonzero)
         if whole < 0:
             require(base, "!=", "division by zero", nonzero)
@@ -81,15 +70,17 @@ def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
 
 
 def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar:
+    if isinstance(base, Fraction) and exponent.denominator == 1:
+        return whole_power(base, exponent.numerator)
     if exponent < 0:
         require(base, "!=", "division by zero", nonzero)
     if exponent.denominator > 1:
         require(base, ">=", _NEGATIVE_BASE, nonzero)
     if abs(exponent) > 1:
         allow_bits(abs(exponent) * _growth(base))
-    if isinstance(base, sympy.Piecewise):
-        return _power_of_cases(base, exponent)
     if not isinstance(base, Fraction):
+        if base.is_Piecewise:
+            return in_each_case(lambda case: general_power(case, exponent, None), base)
         if exponent.denominator > 1 and is_constant(base) and sign(base) == 0:
             return Fraction(0)
         if exponent.denominator > 1 and base.is_Mul and condition(base, ">=", 0) is not True:
@@ -101,7 +92,7 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
     index, bits = exponent.denominator, size(to_sympy(base)).bits
     top, bottom = (int(fmpz(n).root(min(index, bits + 1))) for n in base.as_integer_ratio())
     if Fraction(top, bottom) ** index == base:
-        return power(Fraction(top, bottom), Fraction(exponent.numerator))
+        return whole_power(Fraction(top, bottom), exponent.numerator)
     if bits * index <= RADICAL_BITS:
         return allowed(to_sympy(base) ** to_sympy(exponent))
 
@@ -109,22 +100,9 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
         with ctx.workprec(bits + 32):
             return ball_of(base) ** ball_of(exponent)
 
-    below, above = (display(number, decimals=False) for number in (base, exponent))
+    below, above = (display_fraction(number, decimals=False) for number in (base, exponent))
     name, latex = f"({below.text})^({above.text})", rf"\left({below.latex}\right)^{{{above.latex}}}"
     return Enclosed(name, latex, refine, max_bits=1 << 14, key=("power", base, exponent))
-
-
-def _power_of_cases(base: Any, exponent: Fraction) -> Scalar:
-    """A branch with no such power is left out: the guards exclude it. sympy would keep its 1/0."""
-    (first, test), *rest = base.args
-    other = sympy.Piecewise(*rest, evaluate=False) if len(rest) != 1 else rest[0].expr
-    values = []
-    for branch in (first, other) if rest else (first,):
-        with suppress(Undefined):
-            values.append(power(from_sympy(branch), exponent))
-    if not values:
-        raise Undefined("no case of the formula has such a power")
-    return choose(test, values[0], values[-1])
 
 
 def _growth(base: Scalar) -> int:
@@ -171,7 +149,7 @@ def exponential(argument: Scalar) -> Scalar:
 
 def _undone_logarithm(x: Scalar, times: Scalar) -> Scalar:
     """exp(times · log x). Unlike the power x^times, it has a value at x = 0 for any sign."""
-    raised = power(x, times)
+    raised = general_power(x, times, None)
     return raised if sign(times) > 0 else choose(condition(x, "!=", 0), raised, sympy.oo)
 
 

@@ -12,13 +12,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm, prod
-from typing import Any
+from typing import TYPE_CHECKING
 
 from diagrammar.limits import OutOfWork
-from diagrammar.numbers.exact import Scalar
+
+if TYPE_CHECKING:
+    from flint import arb
 
 MAX_BITS = 1 << 20
-WRITTEN_TERMS = 12
 _BLOCK = 48
 
 
@@ -83,8 +84,8 @@ class LogSum:
         """The same weights over pairwise coprime integers. It is empty just when the sum is 0."""
         return _over_coprimes(self.terms)
 
-    def enclosure(self, bits: int) -> Any:
-        """An `arb` ball that holds the sum."""
+    def enclosure(self, bits: int) -> arb:
+        """A ball that holds the sum."""
         from flint import arb, ctx
 
         with ctx.workprec(bits + 16):
@@ -103,24 +104,6 @@ class LogSum:
         if self.terms:
             raise OutOfWork(f"a sum of logarithms is not zero, but is within 2^-{MAX_BITS} of it")
         return 0
-
-    def scalar(self) -> Scalar:
-        """The sum as a scalar. A long one stays whole, as one atom of a formula."""
-        whole, odd = 0, defaultdict[int, int](int)
-        for n, weight in self.terms.items():
-            twos = (n & -n).bit_length() - 1
-            whole += twos * weight
-            odd[n >> twos] += weight
-        rest = LogSum(odd, self.denominator)
-        short = len(rest.terms) <= 8 * WRITTEN_TERMS or rest.enclosure(64).contains(0)
-        terms = rest.reduced if short else rest.terms
-        if not terms:
-            return Fraction(whole, self.denominator)
-        from diagrammar.numbers.enclosures import LongSum, written_out
-
-        if len(terms) > WRITTEN_TERMS or max(terms).bit_length() > 256:
-            return LongSum(self)
-        return written_out(LogSum({**terms, 2: whole}, self.denominator))
 
 
 def coprime_basis(integers: Iterable[int]) -> list[int]:

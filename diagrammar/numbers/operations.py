@@ -9,52 +9,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from math import log2
-from typing import Any, TypeAlias
 
-from diagrammar import limits
-from diagrammar.errors import LimitError, NoValue
-from diagrammar.numbers.exact import Scalar
+from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Guards, Scalar
+from diagrammar.numbers.signs import order, sign
+from diagrammar.numbers.sizes import allow_bits, allowed
 from diagrammar.numbers.values import (
     Undefined,
-    from_sympy,
     infinite_sign,
     infinity,
     is_constant,
     to_sympy,
 )
 
-Guards: TypeAlias = list[Scalar] | None
-
-NUMBER_BITS = int(limits.NUMBER_DIGITS * log2(10)) + 1
 HALF = Fraction(1, 2)
-
-# The signs of `left - right` that satisfy each comparison.
-SIGNS = {
-    "==": frozenset({0}),
-    "!=": frozenset({-1, 1}),
-    "<": frozenset({-1}),
-    "<=": frozenset({-1, 0}),
-    ">": frozenset({1}),
-    ">=": frozenset({0, 1}),
-}
-
-
-def sign(constant: Scalar) -> int:
-    """-1, 0 or 1, decided exactly. Raises `NoValue` if the constant cannot be told from 0."""
-    if isinstance(constant, Fraction | int):
-        return (constant.numerator > 0) - (constant.numerator < 0)
-    from diagrammar.numbers.constants import decide_sign
-
-    return decide_sign(constant)[0]
-
-
-def order(left: Scalar, right: Scalar) -> int:
-    """The sign of `left - right`, for constants. An infinity equals itself."""
-    if infinite_sign(left) or infinite_sign(right):
-        return sign(infinite_sign(left) - infinite_sign(right))
-    if isinstance(left, Fraction) and isinstance(right, Fraction):
-        return (left > right) - (left < right)
-    return sign(to_sympy(left) - to_sympy(right))
 
 
 def negate(scalar: Scalar) -> Scalar:
@@ -119,30 +87,25 @@ def divide(top: Scalar, bottom: Scalar, nonzero: Guards = None) -> Scalar:
         from diagrammar.numbers.domains import require_quotient
 
         require_quotient(top, bottom, nonzero)
-    return multiply([top, power(bottom, Fraction(-1), nonzero)])
+    return multiply([top, reciprocal(bottom, nonzero)])
 
 
-def power(base: Scalar, exponent: Scalar, nonzero: Guards = None) -> Scalar:
-    """0^0 is 1. A negative base needs a whole exponent."""
-    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
-        if not base and exponent < 0:
-            raise Undefined("division by zero")
-        allow_bits(abs(exponent) * Fraction(log2(max(abs(base.numerator), base.denominator))))
-        return base**exponent.numerator
-    from diagrammar.numbers.functions import general_power
+def reciprocal(scalar: Scalar, nonzero: Guards = None) -> Scalar:
+    if isinstance(scalar, Fraction | int):
+        return whole_power(Fraction(scalar), -1)
+    if infinite_sign(scalar):
+        return Fraction(0)
+    from diagrammar.numbers.domains import in_each_case, require
 
-    return general_power(base, exponent, nonzero)
+    require(scalar, "!=", "division by zero", nonzero)
+    return in_each_case(reciprocal, scalar) if scalar.is_Piecewise else allowed(scalar**-1)
 
 
-def logarithm(argument: Scalar, base: Scalar | None = None, nonzero: Guards = None) -> Scalar:
-    """Natural, if there is no base. The logarithm of 0 is -∞."""
-    if isinstance(argument, Fraction) and argument > 0 and base == 2:
-        from diagrammar.numbers.logarithms import LogSum
-
-        return LogSum.of([(1, argument)]).scalar()
-    from diagrammar.numbers.functions import general_logarithm
-
-    return general_logarithm(argument, base, nonzero)
+def whole_power(base: Fraction, exponent: int) -> Fraction:
+    if not base and exponent < 0:
+        raise Undefined("division by zero")
+    allow_bits(abs(exponent) * Fraction(log2(max(abs(base.numerator), base.denominator))))
+    return base**exponent
 
 
 def absolute(scalar: Scalar) -> Scalar:
@@ -200,20 +163,3 @@ def modulo(scalar: Scalar, modulus: Scalar, nonzero: Guards = None) -> Scalar:
     if infinity() in (scalar, -scalar, modulus, -modulus):
         raise Undefined("`mod` needs finite numbers")
     return add([scalar, -multiply([modulus, floor(divide(scalar, modulus, nonzero))])])
-
-
-def allowed(scalar: Any) -> Scalar:
-    """The scalar, if it is real and within the limits of size."""
-    if isinstance(scalar, Fraction):
-        allow_bits(max(scalar.numerator.bit_length(), scalar.denominator.bit_length()))
-        return scalar
-    from diagrammar.numbers.sizes import allow_formula
-
-    allow_formula(scalar)
-    return from_sympy(scalar)
-
-
-def allow_bits(bits: Fraction | int) -> None:
-    if bits > NUMBER_BITS:
-        message = f"the number passes the limit of {limits.NUMBER_DIGITS:,} digits"
-        raise LimitError(message, hint="work with its logarithm")

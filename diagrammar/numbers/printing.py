@@ -17,10 +17,16 @@ from diagrammar.display import Display, tex_text
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.constants import decide_sign
+from diagrammar.numbers.decimals import (
+    decimal_text,
+    display_fraction,
+    fraction_text,
+    nearest_float,
+    with_decimals,
+)
 from diagrammar.numbers.enclosures import LongSum, exact
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import opened
-from diagrammar.numbers.operations import NUMBER_BITS
 from diagrammar.numbers.polynomials import (
     FACTORED_TERMS,
     Field,
@@ -30,17 +36,8 @@ from diagrammar.numbers.polynomials import (
     orientation,
 )
 from diagrammar.numbers.positivity import signs_between
-from diagrammar.numbers.sizes import size
-from diagrammar.numbers.values import (
-    decimal_text,
-    display,
-    from_sympy,
-    infinite_sign,
-    nearest_float,
-    source_text,
-    symbols_of,
-    with_decimals,
-)
+from diagrammar.numbers.sizes import NUMBER_BITS, size
+from diagrammar.numbers.values import fraction, infinite_sign, symbols_of
 
 SHOWN_NODES = 4_000
 _REWRITTEN_TERMS = 400
@@ -59,7 +56,7 @@ def display_formula(formula: Any, decimals: bool) -> Display:
     formula, exceptions = _generic(formula) if size(formula).nodes <= SHOWN_NODES else (formula, [])
     short = shortest(formula)
     if short.is_Rational and not exceptions:
-        return display(from_sympy(short), decimals)
+        return display_fraction(fraction(short), decimals)
     if size(short).nodes > SHOWN_NODES:
         text = f"a formula of {size(short).nodes:,} parts"
         shown = Display(text, tex_text(text))
@@ -166,9 +163,9 @@ def _with_value(shown: Display, constant: Any) -> Display:
             low, high = map(exact, bounds)
             shown = replace(shown, number=nearest_float((low + high) / 2))
             if bounds.sign is not None and (high - low) * 2**64 <= abs(low):
-                return with_decimals(shown, low) if low else display(low)
+                return with_decimals(shown, low) if low else display_fraction(low)
             if bounds.sign is None and bits == 80 and _is_zero(constant):
-                return display(Fraction(0))
+                return display_fraction(Fraction(0))
     except NoValue:
         return shown
     if shown.number is None:
@@ -233,7 +230,7 @@ class _Source(_PositivesFirst, StrPrinter):  # type: ignore[misc]
     _print_Dummy = _print_Symbol
 
     def _print_Rational(self, number: Any) -> str:
-        return source_text(from_sympy(number))
+        return fraction_text(fraction(number))
 
     _print_Integer = _print_Rational
 
@@ -278,7 +275,7 @@ class _Source(_PositivesFirst, StrPrinter):  # type: ignore[misc]
 
 class _Shown(_Source):
     def _print_Rational(self, number: Any) -> str:
-        return display(from_sympy(number), decimals=False).text
+        return display_fraction(fraction(number), decimals=False).text
 
     _print_Integer = _print_Rational
 
@@ -289,7 +286,7 @@ class _Latex(_PositivesFirst, LatexPrinter):  # type: ignore[misc]
         return str(super()._print_Symbol(symbol, style)) if plain else tex_text(symbol.name)
 
     def _print_Rational(self, number: Any) -> str:
-        return display(from_sympy(number), decimals=False).latex
+        return display_fraction(fraction(number), decimals=False).latex
 
     def _print__Log(self, node: Any, exp: str | None = None) -> str:
         argument, base = map(self._print, node.args)

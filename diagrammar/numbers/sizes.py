@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
 from functools import lru_cache
+from math import log2
 from typing import Any, NamedTuple
 
-import sympy
-
+from diagrammar import limits
 from diagrammar.errors import LimitError
-from diagrammar.numbers.operations import allow_bits
-from diagrammar.numbers.values import LONG_BITS, Undefined, settle_signs
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.values import LONG_BITS, Undefined, from_sympy, settle_signs
 
+NUMBER_BITS = int(limits.NUMBER_DIGITS * log2(10)) + 1
 FORMULA_NODES = 1_000_000
 FORMULA_DEPTH = 1_200
 # To simplify an n-th root, sympy factors numbers with n times the radicand's bits.
@@ -31,6 +33,8 @@ class Size(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def size(node: Any) -> Size:
+    import sympy
+
     if node.is_Rational:
         return Size(1, 1, max(node.p.bit_length(), node.q.bit_length()), True, False)
     if not node.args:
@@ -45,8 +49,18 @@ def size(node: Any) -> Size:
     )
 
 
-def allow_formula(formula: Any) -> None:
-    found = size(formula)
+def allow_bits(bits: Fraction | int) -> None:
+    if bits > NUMBER_BITS:
+        message = f"the number passes the limit of {limits.NUMBER_DIGITS:,} digits"
+        raise LimitError(message, hint="work with its logarithm")
+
+
+def allowed(scalar: Scalar) -> Scalar:
+    """The scalar, if it is real and within the limits of size."""
+    if isinstance(scalar, Fraction):
+        allow_bits(max(scalar.numerator.bit_length(), scalar.denominator.bit_length()))
+        return scalar
+    found = size(scalar)
     if not found.real:
         raise Undefined("the formula has no real value")
     allow_bits(found.bits)
@@ -55,4 +69,5 @@ def allow_formula(formula: Any) -> None:
     if found.depth > FORMULA_DEPTH:
         raise LimitError(f"the formula passes the limit of {FORMULA_DEPTH:,} levels", hint=_HINT)
     if found.bits > LONG_BITS:
-        settle_signs(formula)
+        settle_signs(scalar)
+    return from_sympy(scalar)

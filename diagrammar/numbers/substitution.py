@@ -11,10 +11,11 @@ from sympy.core.function import Application
 
 from diagrammar.numbers import operations
 from diagrammar.numbers.domains import Defined, choose, condition, may_be_infinite
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Guards, Scalar
 from diagrammar.numbers.functions import apply
-from diagrammar.numbers.operations import Guards
 from diagrammar.numbers.parameters import Point
+from diagrammar.numbers.powers import logarithm, power
+from diagrammar.numbers.sizes import allowed
 from diagrammar.numbers.values import (
     Undefined,
     from_sympy,
@@ -68,7 +69,7 @@ class Substitution:
             return self._cases(node.args)
         if not (node.is_Add or node.is_Mul or node.is_Pow or isinstance(node, Application)):
             parts = {part: to_sympy(self.value(part)) for part in node.free_symbols}
-            return operations.allowed(node.subs(parts, simultaneous=True))
+            return allowed(node.subs(parts, simultaneous=True))
         values = [self.value(argument) for argument in node.args]
         nonzero = self._nonzero
         if isinstance(node, Defined):
@@ -85,10 +86,10 @@ class Substitution:
         if node.is_Mul:
             return operations.multiply(values, nonzero, self._absorbs(node.args, values))
         if node.is_Pow:
-            return operations.power(values[0], values[1], nonzero)
+            return power(values[0], values[1], nonzero)
         match node.func:
             case sympy.log:
-                return operations.logarithm(values[0], None, nonzero)
+                return logarithm(values[0], None, nonzero)
             case sympy.Abs:
                 return operations.absolute(values[0])
             case sympy.Max:

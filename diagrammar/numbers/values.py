@@ -3,18 +3,12 @@
 from __future__ import annotations
 
 import sys
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeGuard
+from typing import TypeGuard
 
-from diagrammar.display import Display
 from diagrammar.errors import InputError
-from diagrammar.numbers.exact import Scalar
-
-SHORT_DENOMINATOR = 1000
-SHOWN_DIGITS = 400
-DECIMAL_PLACES = 6
+from diagrammar.numbers.exact import Formula, Node, Scalar, Symbol
 
 # A test of primality on a shorter integer takes a few milliseconds.
 LONG_BITS = 1_000
@@ -34,36 +28,37 @@ def is_scalar(value: object) -> TypeGuard[Scalar]:
     return sympy is not None and isinstance(value, sympy.Expr) and not value.is_Matrix
 
 
-def is_constant(scalar: Scalar) -> bool:
+def is_constant(scalar: Scalar | int) -> bool:
     return isinstance(scalar, Fraction | int) or not symbols_of(scalar)
 
 
 @lru_cache(maxsize=1 << 16)
-def symbols_of(formula: Any) -> frozenset[Any]:
+def symbols_of(formula: Node) -> frozenset[Symbol]:
     """`free_symbols`, which would visit a shared part once for each of its uses."""
     if formula.is_Add or formula.is_Mul or formula.is_Pow or formula.is_Relational:
         return frozenset().union(*map(symbols_of, formula.args))
     return frozenset(formula.free_symbols)
 
 
-def infinity() -> Scalar:
+def infinity() -> Formula:
     import sympy
 
-    return sympy.oo
+    unbounded: Formula = sympy.oo
+    return unbounded
 
 
-def infinite_sign(scalar: Scalar) -> int:
+def infinite_sign(scalar: Scalar | int) -> int:
     """1 for `oo`, -1 for `-oo`, and 0 for anything else."""
     if isinstance(scalar, Fraction | int) or not scalar.is_Number or scalar.is_finite:
         return 0
     return 1 if scalar.is_extended_positive else -1
 
 
-def to_sympy(scalar: Scalar) -> Any:
+def to_sympy(scalar: Scalar | int) -> Formula:
     import sympy
 
     if isinstance(scalar, Fraction | int):
-        number = sympy.Rational.from_coprime_ints(scalar.numerator, scalar.denominator)
+        number: Formula = sympy.Rational.from_coprime_ints(scalar.numerator, scalar.denominator)
         if scalar.numerator.bit_length() > LONG_BITS or scalar.denominator.bit_length() > LONG_BITS:
             settle_signs(number)
         return number
@@ -72,7 +67,7 @@ def to_sympy(scalar: Scalar) -> Any:
     return scalar
 
 
-def settle_signs(formula: Any) -> None:
+def settle_signs(formula: Formula) -> None:
     """Have sympy work out the sign and parity of each long integer in a formula, which it keeps.
 
     Asked if an integer is negative or even, it tries related facts in random order. One is
@@ -88,68 +83,18 @@ def settle_signs(formula: Any) -> None:
             _ = integer.is_positive, integer.is_odd
 
 
-def from_sympy(expression: Any) -> Scalar:
+def fraction(rational: Formula) -> Fraction:
+    return Fraction(int(rational.p), int(rational.q))
+
+
+def from_sympy(expression: Scalar | int) -> Scalar:
     """A `Fraction` if the expression is a rational number, and otherwise itself."""
     if isinstance(expression, Fraction | int):
         return Fraction(expression)
     if expression.is_Rational:
-        return Fraction(int(expression.p), int(expression.q))
+        return fraction(expression)
     import sympy
 
     if expression is sympy.nan or expression is sympy.zoo:
         raise Undefined("the value is undefined", hint="it divides by zero, or is `oo - oo`")
     return expression
-
-
-def source_text(scalar: Scalar) -> str:
-    """Source that has exactly this value."""
-    if isinstance(scalar, Fraction | int):
-        top = _digits(scalar.numerator)
-        return top if scalar.denominator == 1 else f"{top}/{_digits(scalar.denominator)}"
-    from diagrammar.numbers.printing import formula_text
-
-    return formula_text(scalar)
-
-
-def display(scalar: Scalar, decimals: bool = True) -> Display:
-    """A short form, with decimals beside a long fraction or an irrational number."""
-    scalar = from_sympy(scalar)
-    if not isinstance(scalar, Fraction):
-        from diagrammar.numbers.printing import display_formula
-
-        return display_formula(scalar, decimals)
-    top, bottom = (_shortened(_digits(abs(part))) for part in scalar.as_integer_ratio())
-    sign = "-" if scalar < 0 else ""
-    text, latex = sign + top, sign + top
-    if bottom != "1":
-        text, latex = f"{text}/{bottom}", rf"{sign}\frac{{{top}}}{{{bottom}}}"
-    exact = Display(text, latex.replace("…", r"\ldots "), nearest_float(scalar))
-    long = scalar.denominator > SHORT_DENOMINATOR or "…" in text
-    return with_decimals(exact, scalar) if long and decimals else exact
-
-
-def with_decimals(exact: Display, near: Fraction) -> Display:
-    decimals = decimal_text(near)
-    mantissa, _, exponent = decimals.partition("e")
-    latex = rf"{mantissa} \times 10^{{{exponent}}}" if exponent else mantissa
-    return Display(f"{exact.text} ≈ {decimals}", rf"{exact.latex} \approx {latex}", exact.number)
-
-
-def decimal_text(value: Fraction, digits: int = DECIMAL_PLACES, rounding: str | None = None) -> str:
-    """`digits` significant digits. `rounding` is one of the `decimal` module's modes."""
-    context = Context(digits, rounding, MIN_EMIN, MAX_EMAX)
-    rounded = context.divide(Decimal(value.numerator), Decimal(value.denominator))
-    return format(rounded, "g").replace("e+", "e")
-
-
-def nearest_float(value: Fraction) -> float | None:
-    return float(value) if abs(value) <= sys.float_info.max else None
-
-
-def _digits(integer: int) -> str:
-    # `str` refuses an integer of more than 4,300 digits.
-    return str(Decimal(integer))
-
-
-def _shortened(digits: str) -> str:
-    return digits if len(digits) <= SHOWN_DIGITS else f"{digits[:20]}…{digits[-20:]}"

@@ -12,7 +12,7 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
-from diagrammar.numbers.values import decimal_text
+from diagrammar.numbers.decimals import decimal_text
 from diagrammar.prover.convex.programs import program_of
 from diagrammar.prover.convex.shapes import shadow
 from diagrammar.render import labels

@@ -23,8 +23,9 @@ from diagrammar.numbers.functions import exponential
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.normal_form import is_zero
-from diagrammar.numbers.operations import add, divide, logarithm, multiply
+from diagrammar.numbers.operations import add, divide, multiply
 from diagrammar.numbers.polynomials import collected, factored
+from diagrammar.numbers.powers import from_log_sum, logarithm
 from diagrammar.numbers.values import from_sympy, is_constant, to_sympy
 from diagrammar.semantics.divergences import KL, TWO, ZERO, between, if_nonzero, plogp
 
@@ -108,7 +109,7 @@ def _if_optimal(rows: Rows, law: list[Fraction]) -> Scalar | None:
     for p, row in zip(law, rows, strict=True):
         if (distance(row) - value).sign() not in ((0,) if p else (0, -1)):
             return None
-    return value.scalar()
+    return from_log_sum(value)
 
 
 def _bounds(entries: list[list[Any]], law: Any) -> Any:

@@ -23,15 +23,9 @@ from diagrammar.numbers.enclosures import Enclosed, ball_of, exact
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import is_zero, simplified
-from diagrammar.numbers.operations import (
-    HALF,
-    add,
-    divide,
-    maximum,
-    multiply,
-    power,
-)
+from diagrammar.numbers.operations import HALF, add, divide, maximum, multiply
 from diagrammar.numbers.polynomials import rational
+from diagrammar.numbers.powers import power
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.correlation import squared_correlation
 from diagrammar.semantics.divergences import (

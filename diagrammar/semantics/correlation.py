@@ -17,15 +17,9 @@ from diagrammar.numbers.domains import condition
 from diagrammar.numbers.enclosures import Enclosed, ball_of
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.normal_form import simplified
-from diagrammar.numbers.operations import (
-    HALF,
-    add,
-    divide,
-    maximum,
-    multiply,
-    power,
-)
+from diagrammar.numbers.operations import HALF, add, divide, maximum, multiply
 from diagrammar.numbers.polynomials import Field, rational
+from diagrammar.numbers.powers import power
 from diagrammar.numbers.values import from_sympy, is_constant, to_sympy
 from diagrammar.semantics.divergences import ONE, ZERO, if_nonzero
 

@@ -14,31 +14,15 @@ from functools import cache, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from diagrammar.display import Display, tex_text
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import SIGNS, Scalar
 from diagrammar.numbers.logarithms import LogSum
-from diagrammar.numbers.operations import (
-    HALF,
-    NUMBER_BITS,
-    SIGNS,
-    absolute,
-    add,
-    divide,
-    logarithm,
-    maximum,
-    multiply,
-    power,
-    sign,
-)
+from diagrammar.numbers.operations import HALF, absolute, add, divide, maximum, multiply
+from diagrammar.numbers.powers import from_log_sum, logarithm, power
 from diagrammar.numbers.ranges import Interval
-from diagrammar.numbers.values import (
-    Undefined,
-    display,
-    from_sympy,
-    infinite_sign,
-    infinity,
-    is_constant,
-    source_text,
-)
+from diagrammar.numbers.signs import sign
+from diagrammar.numbers.sizes import NUMBER_BITS
+from diagrammar.numbers.text import display, source_text
+from diagrammar.numbers.values import Undefined, from_sympy, infinite_sign, infinity, is_constant
 
 Masses: TypeAlias = Sequence[tuple[Scalar, Scalar]]
 """The two probabilities, (p, q), of each outcome."""
@@ -109,7 +93,7 @@ def _between(divergence: Divergence, masses: Masses, dominated: bool) -> Scalar:
     if divergence == KL and rational:
         if any(not q for _, q in masses):
             return infinity()
-        return LogSum.of(term for p, q in masses for term in ((p, p), (-p, q))).scalar()
+        return from_log_sum(LogSum.of(term for p, q in masses for term in ((p, p), (-p, q))))
     order = divergence.order
     if order is not None and infinite_sign(order):
         ratios = (if_nonzero(q, partial(divide, p, q), _unbounded(p, dominated)) for p, q in masses)

@@ -14,7 +14,9 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.operations import add, divide, maximum, multiply
-from diagrammar.numbers.values import display, infinity
+from diagrammar.numbers.powers import from_log_sum
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import infinity
 from diagrammar.semantics.divergences import KL, ONE, ZERO, Divergence, between, if_nonzero, plogp
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.polynomials import Entry
@@ -84,7 +86,7 @@ def _relative_entropy(ps: Any, qs: Any) -> Scalar:
     whole = sum(ps)
     weights[whole] -= whole
     weights[sum(qs)] += whole
-    return LogSum(weights, whole).scalar()
+    return from_log_sum(LogSum(weights, whole))
 
 
 def _of_row(kind: Divergence, table: Table, row: int, groups: Sequence[set[int]]) -> Scalar:
@@ -133,5 +135,5 @@ def _shannon(margins: list[tuple[int, list[Entry]]], whole: Entry) -> Scalar:
         for weight in weights:
             counts[weight if rational else polynomials.scalar(weight, whole)] += sign
     if rational:
-        return LogSum({weight: n * weight for weight, n in counts.items()}, whole).scalar()
+        return from_log_sum(LogSum({weight: n * weight for weight, n in counts.items()}, whole))
     return add([multiply([Fraction(n), plogp(p, p)]) for p, n in counts.items() if n and p != 0])

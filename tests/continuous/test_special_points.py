@@ -14,7 +14,8 @@ from diagrammar.limits import OutOfWork
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
-from diagrammar.numbers.values import infinite_sign, source_text
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import infinite_sign
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.pieces import Piece

@@ -18,7 +18,7 @@ from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, Source
 from diagrammar.numbers.parameters import ranges_of
 from diagrammar.numbers.substitution import substitute
-from diagrammar.numbers.values import display
+from diagrammar.numbers.text import display
 from diagrammar.semantics.finite import choices
 from diagrammar.semantics.finite.functor import kernel_of
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import diagrammar
 from diagrammar.errors import InputError, LimitError
 from diagrammar.numbers.intervals import enclose
-from diagrammar.numbers.values import display, source_text
+from diagrammar.numbers.text import display, source_text
 
 DOC = diagrammar.loads("param a, b in [0, 1]\nparam x in (-oo, oo)\nspace Die = 1..6")
 

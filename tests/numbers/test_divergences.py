@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar.errors import InputError
-from diagrammar.numbers.values import display, infinite_sign
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import infinite_sign
 from diagrammar.verdict import Truth
 
 SPACES = "space Bit = {0, 1}\nspace T = 0..2\n"

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from diagrammar.numbers.enclosures import LongSum
 from diagrammar.numbers.logarithms import LogSum, coprime_basis, remove_factor
-from diagrammar.numbers.operations import order
+from diagrammar.numbers.powers import from_log_sum
+from diagrammar.numbers.signs import order
 
 smooth = st.lists(st.sampled_from([2, 3, 5, 7, 11, 2**61 - 1]), max_size=6).map(prod)
 terms = st.lists(st.tuples(st.integers(-3, 3), st.builds(Fraction, smooth, smooth)), max_size=6)
@@ -24,13 +25,13 @@ def test_the_sign_is_that_of_the_product_against_one(pairs):
 @given(terms)
 def test_a_sum_less_the_logarithm_of_its_product_is_exactly_zero(pairs):
     product = prod((x**c for c, x in pairs), start=Fraction(1))
-    assert LogSum.of([*pairs, (-1, product)]).scalar() == Fraction(0)
+    assert from_log_sum(LogSum.of([*pairs, (-1, product)])) == Fraction(0)
 
 
 @given(terms)
 def test_the_scalar_has_the_value_of_the_sum(pairs):
     value = sum(c * log2(x) for c, x in pairs)
-    assert float(LogSum.of(pairs).scalar()) == pytest.approx(value, abs=1e-9)
+    assert float(from_log_sum(LogSum.of(pairs))) == pytest.approx(value, abs=1e-9)
 
 
 @given(st.lists(smooth, max_size=8))
@@ -51,8 +52,8 @@ def test_products_of_large_primes_need_no_factoring():
 
 def test_entropy_of_a_long_product_is_the_sum_of_the_entropies():
     left, right = range(101, 141), range(1001, 1031)
-    joint = LogSum.entropy(a * b for a in left for b in right).scalar()
-    parts = LogSum.entropy(left).scalar() + LogSum.entropy(right).scalar()
+    joint = from_log_sum(LogSum.entropy(a * b for a in left for b in right))
+    parts = from_log_sum(LogSum.entropy(left)) + from_log_sum(LogSum.entropy(right))
     assert isinstance(joint, LongSum) or joint.has(sympy.log)
     assert order(joint, parts) == 0
     assert order(joint, parts + sympy.Rational(1, 10**80)) == -1

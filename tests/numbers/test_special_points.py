@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import diagrammar
 from diagrammar.errors import InputError
 from diagrammar.numbers.substitution import substitute
-from diagrammar.numbers.values import display, infinite_sign
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import infinite_sign
 from diagrammar.prover.numbers import convexity
 from diagrammar.verdict import Truth
 

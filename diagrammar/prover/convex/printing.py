@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from diagrammar.display import Step
-from diagrammar.numbers.values import source_text
+from diagrammar.numbers.text import source_text
 from diagrammar.semantics.convex.domains import coordinate_names
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.semantics.convex.rows import Row

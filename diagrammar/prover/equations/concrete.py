@@ -12,7 +12,8 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import Undefined, display
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import Undefined
 from diagrammar.prover.equations.problems import Conditions, Problem
 from diagrammar.prover.equations.source import place_text, weights_text
 from diagrammar.semantics.finite.conditionals import Conditional

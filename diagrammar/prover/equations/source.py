@@ -10,7 +10,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import display, source_text
+from diagrammar.numbers.text import display, source_text
 from diagrammar.trusted.evaluation import Interpretation, Row, Values
 
 

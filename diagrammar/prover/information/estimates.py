@@ -8,9 +8,10 @@ from functools import lru_cache
 from math import inf, log2, nan, sqrt
 from typing import Any
 
+from diagrammar.numbers.decimals import nearest_float
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.ranges import Interval
-from diagrammar.numbers.values import infinite_sign, nearest_float
+from diagrammar.numbers.values import infinite_sign
 from diagrammar.prover.information.problems import approximate
 from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence, Generator, Masses
 

@@ -13,8 +13,9 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step, tex_text
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.decimals import decimal_text
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import decimal_text, display, source_text
+from diagrammar.numbers.text import display, source_text
 from diagrammar.semantics.divergences import KL, Divergence
 from diagrammar.trusted.information.claims import (
     NONE,

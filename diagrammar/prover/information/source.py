@@ -16,7 +16,7 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.grammar.spelling import spell
-from diagrammar.numbers.values import display, source_text
+from diagrammar.numbers.text import display, source_text
 from diagrammar.prover.equations.source import declarations
 from diagrammar.prover.information.layers import are_few, as_tables, bias
 from diagrammar.prover.information.notation import Notation, Written, joined, number, operator, word

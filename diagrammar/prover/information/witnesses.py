@@ -20,8 +20,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import SIGNS
+from diagrammar.numbers.exact import SIGNS, Scalar
 from diagrammar.numbers.values import Undefined, infinite_sign, is_constant
 from diagrammar.prover.information import drafts, erasures, layers
 from diagrammar.prover.information.drafts import Draft

@@ -19,13 +19,14 @@ import sympy
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.bernstein import halves
+from diagrammar.numbers.exact import SIGNS
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import opened
-from diagrammar.numbers.operations import SIGNS, sign
 from diagrammar.numbers.parameters import Point, Ranges, by_name
 from diagrammar.numbers.polynomials import Field, TooLarge, collected, factored
 from diagrammar.numbers.positivity import possible_signs, rational_hull, signs_between
 from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.signs import sign
 from diagrammar.numbers.sizes import size
 from diagrammar.numbers.substitution import limit, substitute
 from diagrammar.numbers.values import Undefined, infinite_sign, is_constant, to_sympy

@@ -12,15 +12,12 @@ from fractions import Fraction
 from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.errors import NoValue
-from diagrammar.numbers.exact import Comparison, Scalar
-from diagrammar.numbers.operations import SIGNS, absolute, add, order
-from diagrammar.numbers.values import (
-    decimal_text,
-    display,
-    from_sympy,
-    infinite_sign,
-    is_constant,
-)
+from diagrammar.numbers.decimals import decimal_text
+from diagrammar.numbers.exact import SIGNS, Comparison, Scalar
+from diagrammar.numbers.operations import absolute, add
+from diagrammar.numbers.signs import order
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import from_sympy, infinite_sign, is_constant
 from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 
 TEX = {"==": "=", "!=": r"\ne", "<": "<", "<=": r"\le", ">": ">", ">=": r"\ge"}

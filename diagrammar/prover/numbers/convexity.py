@@ -23,7 +23,8 @@ from diagrammar.numbers.parameters import parameter, range_of, ranges_of
 from diagrammar.numbers.polynomials import Field, collected
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import substitute
-from diagrammar.numbers.values import display, from_sympy, to_sympy
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.prover.numbers.compare import compare
 from diagrammar.prover.numbers.points import refutes, samples
 from diagrammar.semantics.divergences import Generator

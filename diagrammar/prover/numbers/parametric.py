@@ -20,13 +20,13 @@ from diagrammar.basis import Basis
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.numbers.constants import simplifies_to_zero
-from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.numbers.exact import SIGNS, Comparison, Scalar
 from diagrammar.numbers.normal_form import is_zero, opened
-from diagrammar.numbers.operations import SIGNS, order
 from diagrammar.numbers.parameters import Point, ranges_of
 from diagrammar.numbers.poles import guards_of
 from diagrammar.numbers.polynomials import TooLarge, collected
 from diagrammar.numbers.positivity import possible_signs, signs_between
+from diagrammar.numbers.signs import order
 from diagrammar.numbers.sizes import size
 from diagrammar.numbers.values import (
     Undefined,

@@ -10,11 +10,11 @@ from math import ceil, floor
 from typing import Any
 
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.numbers.exact import Comparison, Scalar
-from diagrammar.numbers.operations import SIGNS, order
+from diagrammar.numbers.exact import SIGNS, Comparison, Scalar
 from diagrammar.numbers.parameters import Point, Ranges, range_of
 from diagrammar.numbers.positivity import rational_hull
 from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.signs import order
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined
 

@@ -9,11 +9,8 @@ from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.numbers.parameters import Point, range_of
 from diagrammar.numbers.substitution import substitute
-from diagrammar.numbers.values import (
-    display,
-    is_constant,
-    source_text,
-)
+from diagrammar.numbers.text import display, source_text
+from diagrammar.numbers.values import is_constant
 from diagrammar.prover.numbers import cases, factoring
 from diagrammar.prover.numbers.cases import Case
 from diagrammar.prover.numbers.compare import (

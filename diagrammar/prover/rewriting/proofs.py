@@ -16,7 +16,7 @@ from diagrammar.display import Step
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import Budget, OutOfWork
-from diagrammar.numbers.values import source_text
+from diagrammar.numbers.text import source_text
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.equations.problems import Claim, Conditions, Problem

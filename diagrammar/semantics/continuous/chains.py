@@ -11,8 +11,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.domains import choose, condition
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import allow_bits
-from diagrammar.numbers.sizes import size
+from diagrammar.numbers.sizes import allow_bits, size
 from diagrammar.semantics.continuous.kernel import Affine, Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
 from diagrammar.semantics.continuous.matrices import algebra_of, combinations, entries, identity

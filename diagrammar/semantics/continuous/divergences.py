@@ -18,11 +18,12 @@ from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
-from diagrammar.numbers import operations
+from diagrammar.numbers import operations, powers
 from diagrammar.numbers.domains import choose, condition
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.substitution import substitute
-from diagrammar.numbers.values import from_sympy, source_text, to_sympy
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous import functor
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
 from diagrammar.semantics.continuous.gaussian_divergences import (
@@ -260,7 +261,7 @@ def _from_affinity(kind: Divergence, alpha: Scalar, affinity: Scalar, only_p: Sc
     """From `∫ p^α q^(1-α)` where both have mass, and the mass of `p` where `q` has none."""
     excess = operations.add([alpha, Fraction(-1)])
     if kind.order is not None:
-        value = operations.divide(operations.logarithm(affinity, Fraction(2)), excess)
+        value = operations.divide(powers.logarithm(affinity, Fraction(2)), excess)
     else:
         side = Fraction(1 if kind == CHI2 else -1)
         value = operations.multiply([operations.add([affinity, Fraction(-1)]), side])

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import sympy
 
-from diagrammar.numbers import operations
+from diagrammar.numbers import operations, powers
 from diagrammar.numbers.domains import choose, condition
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import from_sympy, to_sympy
@@ -94,7 +94,7 @@ def of_gaussians(
         trace = sympy.Add(*(theirs.matrix[i][j] * p.covariance[j][i] for i in block for j in block))
         excess = tidy(trace + form(theirs.matrix) - len(block)) / (2 * BIT)
         return operations.add(
-            [from_sympy(excess), operations.logarithm(from_sympy(ratio), Fraction(2)) / 2]
+            [from_sympy(excess), powers.logarithm(from_sympy(ratio), Fraction(2)) / 2]
         )
     if kind == TV and p.covariance == q.covariance:
         return from_sympy(sympy.erf(sympy.sqrt(form(theirs.matrix) / 8)))

@@ -16,7 +16,8 @@ from flint import arb, ctx, fmpz
 from diagrammar.display import tex_text
 from diagrammar.numbers.enclosures import Enclosed
 from diagrammar.numbers.intervals import enclose
-from diagrammar.numbers.values import display, source_text, to_sympy
+from diagrammar.numbers.text import display, source_text
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.pieces import FACTORIAL
 from diagrammar.semantics.continuous.variables import HALF, ONE, ZERO, Expr, oo, positive
 

@@ -18,7 +18,8 @@ from diagrammar.numbers.domains import choose, condition
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.polynomials import Field, TooLarge
 from diagrammar.numbers.substitution import substitute
-from diagrammar.numbers.values import Undefined, from_sympy, source_text, to_sympy
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Piece, substituted

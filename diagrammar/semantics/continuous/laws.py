@@ -21,7 +21,8 @@ from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
-from diagrammar.numbers.values import from_sympy, source_text
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import from_sympy
 from diagrammar.semantics.continuous.families import Family
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.means import weighted_integral, without_clashes

@@ -15,7 +15,8 @@ from diagrammar.limits import Budget
 from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.ranges import Interval
-from diagrammar.numbers.values import Undefined, from_sympy, source_text
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import Undefined, from_sympy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, ends, signs
 
 CELL_STEPS = 20_000

@@ -11,7 +11,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
 from diagrammar.display import Display, tex_text
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
-from diagrammar.numbers import values
+from diagrammar.numbers.text import display
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.closed_forms import coefficients, shapes
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
@@ -55,8 +55,8 @@ def _value(value: Expr | str | tuple[Expr, ...]) -> Display:
         return _words(spell(value))
     if isinstance(value, tuple):
         return _joined([_value(entry) for entry in value], around=("[", "]"))
-    exact = values.display(value, decimals=False)
-    return values.display(value) if len(exact.text) > 40 else exact
+    exact = display(value, decimals=False)
+    return display(value) if len(exact.text) > 40 else exact
 
 
 def _point(point: Sequence[Expr | str]) -> Display:
@@ -160,7 +160,7 @@ def _case(piece: Piece) -> Display:
         return _joined([_value(test.lhs), _value(test.rhs)], f" {test.rel_op} ")
 
     tests = [relation(condition) for condition in essential(piece.conditions)]
-    weight = values.display(piece.weight)
+    weight = display(piece.weight)
     return _joined([weight, _joined(tests, " and ")], " where ") if tests else weight
 
 
@@ -215,7 +215,7 @@ def display_kernel(kernel: Kernel, evidence: Vector = ()) -> Display:
         if not kernel.cod and not evidence:
             shown = _value(kernel.cases[case].mass())
         if evidence:
-            shown = _joined([shown, values.display(evidence[case])], ", with evidence of density ")
+            shown = _joined([shown, display(evidence[case])], ", with evidence of density ")
         shown = _joined([shown], around=(f"fun {names}. " if names else "", ""))
         rows.append(_joined([_point(point), shown], " -> ") if point else shown)
     return rows[0] if len(rows) == 1 else stacked(rows)

@@ -18,9 +18,9 @@ from flint import acb, arb, ctx
 
 from diagrammar.errors import NoValue
 from diagrammar.numbers.enclosures import Enclosed
+from diagrammar.numbers.exact import SIGNS
 from diagrammar.numbers.intervals import enclose
-from diagrammar.numbers.operations import SIGNS
-from diagrammar.numbers.values import display, source_text
+from diagrammar.numbers.text import display, source_text
 from diagrammar.semantics.continuous.incomplete import Incomplete
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.series import summed

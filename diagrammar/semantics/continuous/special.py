@@ -15,7 +15,7 @@ import sympy
 from diagrammar.errors import NoValue
 from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.polynomials import factored
-from diagrammar.numbers.values import source_text
+from diagrammar.numbers.text import source_text
 from diagrammar.semantics.continuous.pieces import Condition, Piece, inside
 from diagrammar.semantics.continuous.solving import Stuck, solve
 from diagrammar.semantics.continuous.variables import ONE, Expr, oo, signs

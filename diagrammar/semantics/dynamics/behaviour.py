@@ -13,7 +13,7 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import RealSpace, Spaces
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.numbers.sizes import allow_formula
+from diagrammar.numbers.sizes import allowed
 from diagrammar.semantics.continuous import functor as continuous
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import Expr
@@ -121,7 +121,7 @@ def orbit(
         results = tuple(step.exactly(point := (*given, *state)))
         divisors += step.divisors(point)
         for value in results:
-            allow_formula(value)
+            allowed(value)
         rows.append(state + results[held:])
         state = results[:held]
     later = inputs[len(rows) :]

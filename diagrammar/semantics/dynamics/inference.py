@@ -12,8 +12,8 @@ from functools import cache
 from flint import arb, arb_mat, ctx
 
 from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.numbers.decimals import decimal_text
 from diagrammar.numbers.enclosures import exact as exact_value
-from diagrammar.numbers.values import decimal_text
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import Rationals, inverse_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr

@@ -18,7 +18,7 @@ from flint import arb, arb_mat, ctx, fmpq_mat
 
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.numbers.operations import SIGNS
+from diagrammar.numbers.exact import SIGNS
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Condition, inside
 from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width

@@ -11,7 +11,8 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import InputError
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import display, is_constant
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import is_constant
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.table import Table
 

@@ -7,7 +7,8 @@ from itertools import islice
 from diagrammar import tables
 from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
-from diagrammar.numbers.values import display, is_constant, symbols_of
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import is_constant, symbols_of
 from diagrammar.semantics.finite.polynomials import variables
 from diagrammar.semantics.finite.table import Table, point_at, points
 

@@ -24,7 +24,8 @@ from diagrammar.numbers.polynomials import Field, factored, indeterminates
 from diagrammar.numbers.positivity import possible_signs, range_of_part
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import Substitution, substitute
-from diagrammar.numbers.values import from_sympy, source_text, to_sympy
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.finite.polynomials import is_share
 from diagrammar.semantics.finite.table import Table
 

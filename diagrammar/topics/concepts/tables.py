@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import decimal_text, display
+from diagrammar.numbers.text import display
 
 SHOWN_ROWS = 128
 _EXACT_BELOW = 10**9

@@ -11,7 +11,7 @@ import sympy
 from diagrammar.diagrams.spaces import RealSpace, Spaces
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, LimitError, Span
-from diagrammar.numbers.operations import SIGNS
+from diagrammar.numbers.exact import SIGNS
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.values import Undefined
 from diagrammar.prover.numbers.compare import brief, compare

@@ -15,6 +15,8 @@ from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.grammar import syntax
 from diagrammar.numbers import operations
 from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.powers import power
+from diagrammar.numbers.sizes import allowed
 from diagrammar.numbers.values import infinite_sign, is_scalar, to_sympy
 
 
@@ -67,12 +69,12 @@ def _entrywise(ctx: Context, left: Any, operator: str, right: Any) -> Any:
         sides = (side if isinstance(side, list) else [side] * count for side in (left, right))
         return [_entrywise(ctx, x, operator, y) for x, y in zip(*sides, strict=True)]
     if operator == "/" and type(left) is type(right) is Fraction and right:
-        return operations.allowed(left / right)
+        return allowed(left / right)
     if operator in "+-":
         return operations.add([left, right if operator == "+" else -right], ctx.conditions)
     if operator == "*":
         return operations.multiply([left, right], ctx.conditions)
-    return (operations.divide if operator == "/" else operations.power)(left, right, ctx.conditions)
+    return (operations.divide if operator == "/" else power)(left, right, ctx.conditions)
 
 
 def _product(left: list[Any], right: list[Any]) -> Any:
@@ -89,11 +91,11 @@ def _product(left: list[Any], right: list[Any]) -> Any:
 def _applied(rows: Sequence[Sequence[Scalar]], column: Sequence[Scalar]) -> list[Scalar]:
     rational = all(isinstance(entry, Fraction) for row in rows for entry in row)
     if rational and all(isinstance(entry, Fraction) for entry in column):
-        return [operations.allowed(sum(map(mul, row, column), Fraction(0))) for row in rows]
+        return [allowed(sum(map(mul, row, column), Fraction(0))) for row in rows]
     from diagrammar.semantics.continuous.matrices import combinations
 
     formulas = combinations([[*map(to_sympy, row)] for row in rows], [*map(to_sympy, column)])
-    return [operations.allowed(formula) for formula in formulas]
+    return [allowed(formula) for formula in formulas]
 
 
 def index(ctx: Context, base: object, indices: Sequence[object]) -> object:

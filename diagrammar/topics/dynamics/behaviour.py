@@ -20,7 +20,8 @@ from diagrammar.errors import InputError, LimitError
 from diagrammar.formats.spreadsheets import csv_text
 from diagrammar.grammar import syntax
 from diagrammar.numbers.domains import require
-from diagrammar.numbers.values import from_sympy, source_text, to_sympy
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import Expr, width

@@ -10,7 +10,8 @@ from diagrammar.diagrams.printing import block_text
 from diagrammar.diagrams.spaces import product_text
 from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
-from diagrammar.numbers import printing, values
+from diagrammar.numbers import printing
+from diagrammar.numbers.text import display
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import Expr, width
 from diagrammar.semantics.dynamics.clamped import Clamped
@@ -30,7 +31,7 @@ def brief_value(value: Expr | str) -> Display:
     """Decimals alone stand for a long number, or one that has no formula."""
     if isinstance(value, str):
         return as_display(spell(value))
-    shown = values.display(value)
+    shown = display(value)
     if "≈" in shown.text and (len(shown.text) > _CELL_LENGTH or hasattr(value, "enclosure")):
         latex = r"\approx" + shown.latex.split(r"\approx")[-1]
         return Display(shown.text[shown.text.index("≈") :], latex, shown.number)
@@ -70,7 +71,7 @@ def display_system(system: System) -> Display:
         if found.symbols.get(port) != value:
             add((port,), [value])
     written = [
-        (name, _COORDINATE.sub(r"\1", printing.formula_text(x)), values.display(x, False).latex)
+        (name, _COORDINATE.sub(r"\1", printing.formula_text(x)), display(x, False).latex)
         for name, x in lines
     ]
     text = "\n".join([head, *(f"{name} = {formula}" for name, formula, _ in written)])

@@ -17,8 +17,9 @@ from diagrammar.elaboration.arguments import usage
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.decimals import nearest_float
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import infinite_sign, nearest_float
+from diagrammar.numbers.values import infinite_sign
 from diagrammar.render import labels
 from diagrammar.render.figure import Figure
 from diagrammar.render.options import Options
@@ -156,7 +157,7 @@ def _parameter(ctx: Context, node: syntax.Expr) -> Any:
 
 def _allowed_value(ctx: Context, symbol: Any, node: syntax.Expr, closure: bool) -> Scalar:
     """With `closure`, the ends of an open range are allowed too."""
-    from diagrammar.numbers.operations import order
+    from diagrammar.numbers.signs import order
 
     value, within = ctx.scalar(node), symbol.range
     if _parameters([value]):

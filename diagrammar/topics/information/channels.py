@@ -22,6 +22,7 @@ from diagrammar.limits import Budget
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.operations import maximum, minimum
+from diagrammar.numbers.powers import from_log_sum
 from diagrammar.prover.information.order import processing_path
 from diagrammar.prover.information.problems import COMPUTED
 from diagrammar.semantics.capacity import capacity
@@ -60,7 +61,7 @@ def table_bounds(shape: Shape, tables: Sequence[int]) -> Iterator[Condition]:
         if len(rows) * len(rows[0]) > MOST_ENTRIES:
             continue
         x, y = frozenset(read), frozenset(written)
-        noises = [LogSum.entropy(row).scalar() for row in rows]
+        noises = [from_log_sum(LogSum.entropy(row)) for row in rows]
         noise, carried = Form.of(entropy(y, x)), Form.of(Information(x, y))
         yield Condition(noise, ">=", Form(constant=minimum(noises)), COMPUTED)
         yield Condition(Form(constant=maximum(noises)), ">=", noise, COMPUTED)
@@ -98,7 +99,7 @@ def support_bounds(model: Wiring, wires: Wires, tables: set[Box]) -> Iterator[Co
             earlier = (n for fewer, n in most.items() if fewer < known)
             if count < min(earlier, default=plain.size(model.spaces[wire])):
                 most[known] = count
-                bound = Form(constant=LogSum.of([(1, count)]).scalar())
+                bound = Form(constant=from_log_sum(LogSum.of([(1, count)])))
                 yield Condition(bound, ">=", Form.of(entropy(frozenset([wire]), known)), COMPUTED)
 
 

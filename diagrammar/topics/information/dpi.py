@@ -19,7 +19,8 @@ from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add
-from diagrammar.numbers.values import Undefined, display, is_constant
+from diagrammar.numbers.text import display
+from diagrammar.numbers.values import Undefined, is_constant
 from diagrammar.prover.information.explanation import Explanation
 from diagrammar.prover.information.notation import LONG_NUMBER, Notation
 from diagrammar.prover.information.problems import Problem

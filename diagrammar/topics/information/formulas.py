@@ -19,9 +19,10 @@ import sympy
 from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.numbers.exact import Comparison, Scalar
-from diagrammar.numbers.operations import add, multiply, order
+from diagrammar.numbers.operations import add, multiply
 from diagrammar.numbers.parameters import parameter
 from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.signs import order
 from diagrammar.numbers.values import Undefined, is_constant, to_sympy
 from diagrammar.prover.information.explanation import Explanation
 from diagrammar.prover.information.notation import Notation, Written, balanced

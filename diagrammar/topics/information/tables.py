@@ -17,6 +17,7 @@ from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
+from diagrammar.numbers.powers import from_log_sum
 from diagrammar.numbers.values import is_constant
 from diagrammar.prover.information.problems import COMPUTED, Problem, budgeted
 from diagrammar.trusted.information.claims import (
@@ -91,7 +92,7 @@ def _entropy(problem: Problem, wires: tuple[int, ...]) -> Scalar:
     from diagrammar.semantics.finite.functor import marginal
 
     masses: Iterable[Fraction] = marginal(problem.shape.model, wires).rows[0]
-    return LogSum.entropy(masses).scalar()
+    return from_log_sum(LogSum.entropy(masses))
 
 
 def with_channels(reader: Reader, problem: Problem) -> Problem | None:

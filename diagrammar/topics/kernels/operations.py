@@ -15,7 +15,8 @@ from diagrammar.display import Display, Step
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import is_constant, is_scalar, source_text
+from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import is_constant, is_scalar
 from diagrammar.semantics.finite import parameters, polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text

@@ -185,7 +185,7 @@ def related(ctx: Context, operands: Sequence[syntax.Expr], operators: Sequence[s
     if not plain and not all(isinstance(part, Value) for side in sides for part in _flat(side)):
         if not all(is_scalar(side) and is_constant(side) for side in sides):
             return None
-        from diagrammar.numbers.operations import order
+        from diagrammar.numbers.signs import order
 
         pairs = zip(sides, operators, sides[1:], strict=False)
         return all(_RELATIONS[sign](order(left, right), 0) for left, sign, right in pairs)

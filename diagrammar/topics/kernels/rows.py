@@ -8,7 +8,7 @@ from fractions import Fraction
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.errors import InputError, Span
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import display, source_text
+from diagrammar.numbers.text import display, source_text
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import Table, point_at

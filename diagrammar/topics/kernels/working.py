@@ -14,7 +14,7 @@ from diagrammar.display import Display, Step, tex_text
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import display
+from diagrammar.numbers.text import display
 from diagrammar.semantics.finite.events import Event, observations
 from diagrammar.semantics.finite.factors import plan
 from diagrammar.semantics.finite.inference import joint

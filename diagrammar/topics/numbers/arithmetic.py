@@ -11,6 +11,8 @@ from diagrammar.grammar.syntax import Chain, Expr, callee, walk
 from diagrammar.numbers import operations
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import negate
+from diagrammar.numbers.powers import power
+from diagrammar.numbers.sizes import allowed
 from diagrammar.numbers.values import infinite_sign
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ def constant(name: str) -> Scalar | None:
 def chain(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
     operators = node.operators
     if operators == ["^"]:
-        return operations.power(operands[0], operands[1], ctx.conditions)
+        return power(operands[0], operands[1], ctx.conditions)
     if set(operators) <= {"+", "-"}:
         pairs = zip(["+", *operators], operands, strict=True)
         return operations.add([x if sign == "+" else -x for sign, x in pairs], ctx.conditions)
@@ -49,7 +51,7 @@ def _product(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
     if all(isinstance(operand, Fraction) and operand for operand in operands):
         total, *rest = operands
         for sign, x in zip(node.operators, rest, strict=True):
-            total = operations.allowed(total * x if sign == "*" else total / x)
+            total = allowed(total * x if sign == "*" else total / x)
         return total
     written = zip(node.operands, operands, strict=True)
     absorb = all(_from_logarithm(part) for part, value in written if infinite_sign(value))

@@ -9,7 +9,7 @@ from diagrammar.elaboration.arguments import definition, positional
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
-from diagrammar.numbers.operations import order
+from diagrammar.numbers.signs import order
 from diagrammar.numbers.values import is_constant
 from diagrammar.semantics.divergences import KL, NAMED, Divergence, renyi
 

@@ -14,9 +14,10 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import connectives, syntax
-from diagrammar.numbers import operations
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import Guards
+from diagrammar.numbers import operations, powers
+from diagrammar.numbers.exact import SIGNS, Guards, Scalar
+from diagrammar.numbers.signs import order
+from diagrammar.numbers.sizes import allow_bits
 from diagrammar.numbers.values import Undefined, is_scalar
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def logarithm(ctx: Context, call: syntax.Call) -> object:
     nodes, _ = split_arguments(call, 1, 2)
     base = ctx.scalar(nodes[1]) if len(nodes) == 2 else None
     argument = ctx.evaluate(nodes[0])
-    return mapped(lambda x: operations.logarithm(x, base, ctx.conditions), argument, nodes[0])
+    return mapped(lambda x: powers.logarithm(x, base, ctx.conditions), argument, nodes[0])
 
 
 def modulo(ctx: Context, call: syntax.Call) -> Scalar:
@@ -89,7 +90,7 @@ def binomial(ctx: Context, call: syntax.Call) -> Scalar:
     if k < 0:
         return Fraction(0)
     if isinstance(n, Fraction) and n.denominator == 1 and n >= 0:
-        operations.allow_bits(min(n, min(k, n - k) * n.numerator.bit_length()))
+        allow_bits(min(n, min(k, n - k) * n.numerator.bit_length()))
         return Fraction(comb(int(n), int(k)))
     if k > _SYMBOLIC_FACTORS:
         message = f"`choose` of such a number passes the limit of {_SYMBOLIC_FACTORS:,} factors"
@@ -147,7 +148,7 @@ def _tests(ctx: Context, node: syntax.Expr) -> Iterator[Any]:
 def _test(ctx: Context, before: syntax.Expr, operator: str, after: syntax.Expr) -> Any:
     left, right = ctx.evaluate(before), ctx.evaluate(after)
     if isinstance(left, Fraction) and isinstance(right, Fraction):
-        return operations.order(left, right) in operations.SIGNS[operator]
+        return order(left, right) in SIGNS[operator]
     if is_scalar(left) and is_scalar(right):
         from diagrammar.numbers.domains import condition
 

@@ -10,6 +10,7 @@ from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import Call, Index
 from diagrammar.numbers import operations
+from diagrammar.numbers.powers import logarithm, power
 from diagrammar.topics.lazy import lazy
 from diagrammar.topics.numbers import functions
 from diagrammar.topics.numbers.functions import entrywise, extreme, named, over
@@ -30,11 +31,11 @@ _NAMED = {
 }
 
 _ENTRYWISE: dict[str, tuple[str, Any]] = {
-    "sqrt": ("The square root.", lambda x, nonzero: operations.power(x, operations.HALF, nonzero)),
-    "ln": ("The natural logarithm.", lambda x, nonzero: operations.logarithm(x, None, nonzero)),
+    "sqrt": ("The square root.", lambda x, nonzero: power(x, operations.HALF, nonzero)),
+    "ln": ("The natural logarithm.", lambda x, nonzero: logarithm(x, None, nonzero)),
     "log2": (
         "The logarithm to base 2.",
-        lambda x, nonzero: operations.logarithm(x, Fraction(2), nonzero),
+        lambda x, nonzero: logarithm(x, Fraction(2), nonzero),
     ),
     "abs": ("The absolute value.", lambda x, _: operations.absolute(x)),
     "floor": ("The greatest whole number not above x.", lambda x, _: operations.floor(x)),

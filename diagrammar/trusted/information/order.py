@@ -14,7 +14,7 @@ from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import order
+from diagrammar.numbers.signs import order
 from diagrammar.numbers.values import infinite_sign, is_constant
 from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence
 from diagrammar.trusted.information.claims import (

@@ -12,6 +12,7 @@ from math import prod
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.errors import CertificateError
 from diagrammar.numbers.logarithms import LogSum
+from diagrammar.numbers.powers import from_log_sum
 from diagrammar.trusted.information.claims import (
     Condition,
     Form,
@@ -33,7 +34,7 @@ class Size:
         sizes = [len(space.values) for space in spaces if isinstance(space, FiniteSpace)]
         if len(sizes) < len(spaces):
             raise CertificateError("a space has no fixed size")
-        most = LogSum.of([(1, prod(sizes))]).scalar()
+        most = from_log_sum(LogSum.of([(1, prod(sizes))]))
         return Condition(Form(constant=most), ">=", Form.of(entropy(self.wires)))
 
 

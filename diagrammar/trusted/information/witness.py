@@ -13,8 +13,9 @@ from typing import Any
 
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import SIGNS, add, maximum, multiply, order
+from diagrammar.numbers.exact import SIGNS, Scalar
+from diagrammar.numbers.operations import add, maximum, multiply
+from diagrammar.numbers.signs import order
 from diagrammar.numbers.values import Undefined, from_sympy, is_constant, to_sympy
 from diagrammar.semantics.divergences import Divergence, Masses, between, renyi
 from diagrammar.trusted.evaluation import Interpretation, Rows, Values, distribution

@@ -1,0 +1,29 @@
+"""Scalars as text. Fractions load no library."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from diagrammar.display import Display
+from diagrammar.numbers.decimals import display_fraction, fraction_text
+from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.values import from_sympy
+
+
+def source_text(scalar: Scalar | int) -> str:
+    """Source that has exactly this value."""
+    if isinstance(scalar, Fraction | int):
+        return fraction_text(scalar)
+    from diagrammar.numbers.printing import formula_text
+
+    return formula_text(scalar)
+
+
+def display(scalar: Scalar | int, decimals: bool = True) -> Display:
+    """A short form, with decimals beside a long fraction or an irrational number."""
+    scalar = from_sympy(scalar)
+    if not isinstance(scalar, Fraction):
+        from diagrammar.numbers.printing import display_formula
+
+        return display_formula(scalar, decimals)
+    return display_fraction(scalar, decimals)
