@@ -5,7 +5,7 @@ Each wire has one source, an input or a box. Copying is fan-out, and discarding 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -53,6 +53,37 @@ class Wiring:
     def producers(self) -> dict[int, int]:
         """For each wire but the inputs, the position of the node that writes it."""
         return {wire: index for index, node in enumerate(self.nodes) for wire in node.outputs}
+
+    def ancestors(
+        self,
+        wires: Iterable[int] = (),
+        nodes: Iterable[int] = (),
+        known: Container[int] = (),
+        reads: Callable[[int], Iterable[int]] | None = None,
+    ) -> list[int]:
+        """The positions of these nodes, and of all that they and the wires depend on.
+
+        Depth first, and sources first: each comes as late as it can, so few wires are in use at
+        once. The walk stops at nodes that are `known`. It follows the wires that `reads` gives for
+        a node, the last first: by default, the node's inputs.
+        """
+        producers, seen, order = self.producers, set(), []
+        roots = [*nodes, *(producers[wire] for wire in wires if wire in producers)]
+        pending = [(index, False) for index in reversed(roots)]
+        while pending:
+            index, ready = pending.pop()
+            if ready:
+                order.append(index)
+            elif index not in seen and index not in known:
+                seen.add(index)
+                pending.append((index, True))
+                read = reads(index) if reads else self.nodes[index].inputs
+                pending += [(producers[wire], False) for wire in read if wire in producers]
+        return order
+
+    def ancestry(self, wires: Iterable[int]) -> list[Node]:
+        """The nodes that these wires depend on, in the wiring's order."""
+        return [self.nodes[index] for index in sorted(self.ancestors(wires))]
 
     def to_networkx(self) -> nx.MultiDiGraph[tuple[str, int]]:
         """Nodes are `("input", i)`, `("box", i)` and `("output", i)`; an edge is a wire's use."""

@@ -10,6 +10,7 @@ from typing import Any
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.groups import connected
 from diagrammar.numbers.bernstein import subdivide
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.intervals import enclose
@@ -101,16 +102,10 @@ def _of_factor(factor: Any, box: Sequence[Interval]) -> frozenset[int]:
 
 def _of_summands(polynomial: Any, box: Sequence[Interval]) -> frozenset[int]:
     """Parts of a sum that share no indeterminate are judged apart, which spares a joint box."""
-    groups: list[tuple[set[int], dict[Any, Any]]] = []
-    for powers, coefficient in polynomial.terms():
-        axes, terms = {axis for axis, n in enumerate(powers) if n}, {powers: coefficient}
-        for group in [group for group in groups if group[0] & axes]:
-            groups.remove(group)
-            axes, terms = axes | group[0], terms | group[1]
-        groups.append((axes, terms))
+    groups = connected([*polynomial.terms()], lambda term: [k for k, n in enumerate(term[0]) if n])
     if len(groups) == 1:
         return ANY
-    parts = [_of_factor(polynomial.context().from_dict(terms), box) for _, terms in groups]
+    parts = [_of_factor(polynomial.context().from_dict(dict(terms)), box) for terms in groups]
     union = frozenset().union(*parts)
     return ANY if {-1, 1} <= union else union if all(0 in part for part in parts) else union - {0}
 

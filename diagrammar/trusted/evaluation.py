@@ -126,22 +126,13 @@ def needed(wiring: Wiring, wires: Iterable[int]) -> list[Node]:
 
     Each comes as late as it can, so that few wires are in use at once.
     """
-    nodes, producers, wanted = wiring.nodes, wiring.producers, set(wires)
-    pending = [
-        (index, False)
-        for index, node in reversed([*enumerate(nodes)])
+    nodes, wanted = wiring.nodes, set(wires)
+    roots = [
+        index
+        for index, node in enumerate(nodes)
         if not wanted.isdisjoint(node.outputs) or not node.box.kind.total
     ]
-    seen, order = set(), []
-    while pending:
-        index, ready = pending.pop()
-        if ready:
-            order.append(nodes[index])
-        elif index not in seen:
-            seen.add(index)
-            pending.append((index, True))
-            pending += [(producers[w], False) for w in nodes[index].inputs if w in producers]
-    return order
+    return [nodes[index] for index in wiring.ancestors(nodes=roots)]
 
 
 def distribution(

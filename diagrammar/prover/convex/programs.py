@@ -8,10 +8,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from diagrammar.errors import CertificateError
+from diagrammar.groups import connected
 from diagrammar.prover.linear import Constraint, Status, minimise
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.semantics.convex.rows import Row, variables_of
-from diagrammar.semantics.groups import connected
 from diagrammar.trusted.convex import Assignment, Multipliers
 
 

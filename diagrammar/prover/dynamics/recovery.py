@@ -16,6 +16,7 @@ from diagrammar.diagrams.terms import Term, Wired
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.definiteness import pivots
 from diagrammar.numbers.values import symbols_of
 from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.semantics.continuous.kernel import normal_box
@@ -214,19 +215,7 @@ class _Reader:
         pairs = [(x, rows[j][i]) for i, row in enumerate(rows) for j, x in enumerate(row[:i])]
         if not all(self._holds(x, "==", y) for x, y in pairs):
             return False
-        rest = [list(row) for row in rows]
-        while rest:
-            (pivot, *edge), *others = rest
-            if not self._holds(pivot, ">", ZERO):
-                return False
-            rest = [
-                [
-                    tidy(x - row[0] * y / pivot) if y else x
-                    for x, y in zip(row[1:], edge, strict=True)
-                ]
-                for row in others
-            ]
-        return True
+        return all(self._holds(pivot, ">", ZERO) for pivot in pivots(rows, tidy))
 
     def _rate(self, unit: Port, levels: Mapping[Port, _Level]) -> Expr:
         error, formulas = levels[unit].error, self.nexts[unit]

@@ -39,17 +39,6 @@ class Host(Incidence):
             found[self.form.spaces[wire]].append(wire)
         return found
 
-    def ancestors(self, wires: Sequence[int]) -> set[int]:
-        nodes, writer = self.nodes, self.writer
-        found: set[int] = set()
-        pending = [*wires]
-        for wire in pending:
-            index = writer.get(wire)
-            if index is not None and index not in found:
-                found.add(index)
-                pending += nodes[index][1]
-        return found
-
 
 class _Remnant(NamedTuple):
     """What is left of a pattern when some outputs are discarded.
@@ -198,7 +187,7 @@ def _cut(
         elif box.kind is not Kind.FUNCTION:
             return
     hole = Node(pattern.hole, tuple([images[wire] for wire in pattern.form.inputs]), results)
-    above = host.ancestors(hole.inputs)
+    above = set(host.form.ancestors(hole.inputs))
     budget.spend(len(above) // 4)
     functions = {index for index in dropped if nodes[index].box.kind is Kind.FUNCTION}
     if not above.isdisjoint(dropped - functions):

@@ -19,12 +19,11 @@ from diagrammar.semantics.continuous.laws import (
     Rows,
     Vector,
 )
-from diagrammar.semantics.continuous.matrices import inverse_of
+from diagrammar.semantics.continuous.matrices import inverse_of, leading_minors
 from diagrammar.semantics.continuous.simplifying import logarithm, tidy
 from diagrammar.semantics.continuous.variables import (
     HALF,
     ONE,
-    ZERO,
     Expr,
     nonnegative,
     oo,
@@ -108,19 +107,8 @@ def of_gaussians(
     if len(middle.block) < len(block):
         return oo
     # The integral converges just when the mixed covariance is positive definite.
-    leading = [
-        tuple(tuple(mixed[i][j] for j in block[:n]) for i in block[:n])
-        for n in range(1, len(block) + 1)
-    ]
-    minors = (
-        []
-        if nonnegative(1 - alpha)
-        else [
-            m.determinant if len(m.block) == len(rows) else ZERO
-            for rows in leading
-            for m in [inverse_of(rows)]
-        ]
-    )
+    part = tuple(tuple(mixed[i][j] for j in block) for i in block)
+    minors = () if nonnegative(1 - alpha) else leading_minors(part)
     tests = [condition(from_sympy(minor), ">", Fraction(0)) for minor in minors]
     if any(test is False for test in tests):
         return oo

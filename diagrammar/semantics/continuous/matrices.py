@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cmp_to_key
 from operator import mul
@@ -12,7 +12,8 @@ import sympy
 from flint import fmpq, fmpq_mat
 
 from diagrammar.errors import NoValue
-from diagrammar.numbers.polynomials import Field, Quotient
+from diagrammar.numbers.definiteness import pivots
+from diagrammar.numbers.polynomials import Field, Quotient, factored
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
 
@@ -190,6 +191,19 @@ def combinations(rows: Sequence[Sequence[Expr]], terms: Sequence[Expr]) -> Vecto
         return sympy.Add(*sorted(products, key=canonical) if bare else products, evaluate=False)
 
     return tuple(map(combination, rows))
+
+
+def leading_minors(rows: Rows) -> Iterator[Expr]:
+    """A symmetric matrix is positive definite just when all are positive. They end at a 0."""
+    minor = ONE
+    for pivot in pivots(rows, _cancelled):
+        yield (minor := _cancelled(minor * pivot))
+        if minor == 0:
+            return
+
+
+def _cancelled(formula: Expr) -> Expr:
+    return formula if formula.is_Rational else factored(formula)
 
 
 def inverse_of(covariance: Rows) -> Inverse:

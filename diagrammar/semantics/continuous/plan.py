@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from diagrammar.diagrams.boxes import Observation
@@ -65,21 +65,14 @@ class Plan:
         return tuple(dict.fromkeys(x for body in self.bodies.values() for x in body.nonzero))
 
 
-def _ordered(wiring: Wiring, roots: Sequence[int]) -> Iterator[int]:
+def _ordered(wiring: Wiring, roots: Sequence[int]) -> list[int]:
     """The roots and their ancestors, depth first from the shallowest root: a filter's order."""
-    parents = [
-        [wiring.producers[wire] for wire in node.inputs if wire in wiring.producers]
-        for node in wiring.nodes
-    ]
-    depths: list[int] = []
-    for sources in parents:
-        depths.append(1 + max((depths[source] for source in sources), default=0))
-    done: set[int] = set()
-    pending = sorted(roots, key=lambda index: (depths[index], index), reverse=True)
-    while pending:
-        waiting = [source for source in parents[pending[-1]] if source not in done]
-        if waiting:
-            pending += sorted(waiting, key=depths.__getitem__)
-        elif (index := pending.pop()) not in done:
-            done.add(index)
-            yield index
+    depths = dict.fromkeys(wiring.inputs, 0)
+    levels = []
+    for _, inputs, outputs in wiring.nodes:
+        levels.append(1 + max((depths[wire] for wire in inputs), default=0))
+        depths.update(dict.fromkeys(outputs, levels[-1]))
+    return wiring.ancestors(
+        nodes=sorted(roots, key=lambda index: (levels[index], index)),
+        reads=lambda index: sorted(wiring.nodes[index].inputs, key=depths.__getitem__),
+    )

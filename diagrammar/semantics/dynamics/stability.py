@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
+from diagrammar.numbers.definiteness import pivots
 from diagrammar.semantics.dynamics.arrays import Array
 
 BITS = 320
@@ -153,11 +154,4 @@ def lyapunov_form(matrix: Array) -> Array:
 
 def positive_definite(matrix: arb_mat) -> bool:
     """Whether each pivot of a symmetric matrix is certainly positive."""
-    rows = matrix.tolist()
-    while rows:
-        (pivot, *edge), *rest = rows
-        if not pivot > 0:
-            return False
-        scales = [x / pivot for x in edge]
-        rows = [[x - row[0] * y for x, y in zip(row[1:], scales, strict=True)] for row in rest]
-    return True
+    return all(pivot > 0 for pivot in pivots(matrix.tolist()))

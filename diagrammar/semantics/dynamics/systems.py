@@ -23,7 +23,6 @@ from diagrammar.semantics.continuous.laws import Point, Vector
 from diagrammar.semantics.continuous.variables import ZERO, Expr, width
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.tapes import Slots, Tape
-from diagrammar.semantics.finite.network import ancestry
 
 Wires = tuple[int, ...]
 
@@ -141,7 +140,7 @@ def coordinate_names(ports: Iterable[Port]) -> list[str]:
 
 def pruned(wiring: Wiring) -> Wiring:
     """Without the boxes that no output needs."""
-    nodes = ancestry(wiring, wiring.outputs)
+    nodes = wiring.ancestry(wiring.outputs)
     live = {*wiring.inputs, *(wire for node in nodes for wire in node.outputs)}
     builder = WiringBuilder(wiring.spaces_of(wiring.inputs))
     moved = dict(zip(wiring.inputs, builder.inputs, strict=True))

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
+from diagrammar.groups import connected
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.events import CERTAIN, Event
@@ -110,27 +111,14 @@ def _connected(
     network: Network, pieces: list[Piece], factors: list[Factor], kept: set[int]
 ) -> tuple[list[Piece], list[Factor], list[Entry]]:
     """The part that is joined to the kept wires, and the weights of those others that may be 0."""
-    holders: dict[int, list[int]] = {}
-    for position, factor in enumerate(factors):
-        for wire in factor.wires:
-            holders.setdefault(wire, []).append(position)
-    unseen = set(range(len(factors)))
-
-    def component(wires: list[int]) -> list[int]:
-        found = []
-        while wires:
-            for position in holders.pop(wires.pop(), ()):
-                if position in unseen:
-                    unseen.remove(position)
-                    found.append(position)
-                    wires += factors[position].wires
-        return sorted(found)
-
-    joined, weights = component(list(kept)), []
-    for position in sorted(unseen):
-        if position in unseen and not pieces[position].positive:
-            part = [factors[other] for other in component(list(factors[position].wires))]
-            weight = eliminate(part, (), network.sizes) if part else factors[position]
+    # A last item, which holds the kept wires, marks their part.
+    touched = [*(factor.wires for factor in factors), kept]
+    joined, weights = [], []
+    for part in connected(range(len(touched)), touched.__getitem__):
+        if part[-1] == len(factors):
+            joined = part[:-1]
+        elif not all(pieces[at].positive for at in part):
+            weight = eliminate([factors[at] for at in part], (), network.sizes)
             weights.append(weight.array.item())
     return [pieces[at] for at in joined], [factors[at] for at in joined], weights
 

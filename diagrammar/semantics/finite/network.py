@@ -7,6 +7,7 @@ values that it can take, so constants and certain events vanish from the tables.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -57,16 +58,6 @@ def table_of(box: Box) -> Table:
     return Table(dom, cod, entries, [1] * size(dom))
 
 
-def ancestry(wiring: Wiring, wires: Iterable[int]) -> list[Node]:
-    """The nodes that these wires depend on, sources first."""
-    wanted, found = set(wires), []
-    for node in reversed(wiring.nodes):
-        if not wanted.isdisjoint(node.outputs):
-            wanted.update(node.inputs)
-            found.append(node)
-    return found[::-1]
-
-
 def _tensor(table: Table, ring: Any, fill: bool) -> Tensor:
     numerators, bottoms, width = table.numerators, table.denominators, table.width
     if table.arbitrary:
@@ -95,6 +86,8 @@ class Network:
     """Arbitrary rows are uniform if `fill`, else 0. Nodes are read when they are first needed."""
 
     def __init__(self, wiring: Wiring, fill: bool) -> None:
+        # A copy, since the cache of networks must not keep its key alive.
+        self.wiring = wiring = replace(wiring)
         self.nodes, self.spaces, self.producers = wiring.nodes, wiring.spaces, wiring.producers
         self.inputs, self.fill = wiring.inputs, fill
         self.observations, self.partial = observations(wiring)
@@ -120,30 +113,15 @@ class Network:
 
     def bearing(self, wires: Collection[int], known: Collection[int] = ()) -> list[int]:
         """The nodes that can fail or that these wires depend on, but for those `known`."""
-        producers, pieces = self.producers, self.pieces
-        self._read([producers[wire] for wire in wires if wire in producers] + self.partial)
-        pending = [producers[w] for w in wires if w in producers and self.sizes.get(w) != 1]
-        pending += self.partial
-        found = set()
-        while pending:
-            node = pending.pop()
-            if node not in found and node not in known:
-                found.add(node)
-                if factor := pieces[node].factor:
-                    pending += [producers[wire] for wire in factor.wires if wire in producers]
-        return sorted(found)
-
-    def _read(self, starts: list[int]) -> None:
-        """Make the pieces of these nodes and of their ancestors, sources first."""
-        found = set()
-        while starts:
-            index = starts.pop()
-            if index not in self.pieces and index not in found:
-                found.add(index)
-                inputs = self.nodes[index].inputs
-                starts += [self.producers[wire] for wire in inputs if wire in self.producers]
-        for index in sorted(found):
+        for index in sorted(self.wiring.ancestors(wires, self.partial, self.pieces)):
             self.pieces[index] = self._piece(self.nodes[index])
+        varying = [wire for wire in wires if self.sizes.get(wire) != 1]
+        return sorted(self.wiring.ancestors(varying, self.partial, known, self._wires_of))
+
+    def _wires_of(self, index: int) -> Sequence[int]:
+        """A piece leaves out the inputs that its table ignores."""
+        factor = self.pieces[index].factor
+        return factor.wires if factor else ()
 
     def _piece(self, node: Node) -> Piece:
         box, obstacle = node.box, ""

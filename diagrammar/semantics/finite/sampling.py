@@ -14,7 +14,7 @@ import numpy as np
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.semantics.finite.factors import Factor, eliminate
 from diagrammar.semantics.finite.functor import marginal
-from diagrammar.semantics.finite.network import ancestry, network_of, table_of
+from diagrammar.semantics.finite.network import network_of, table_of
 from diagrammar.semantics.finite.ordering import elimination_order
 from diagrammar.semantics.finite.parameters import numerical
 
@@ -26,7 +26,7 @@ def sample(wiring: Wiring, count: int, seed: int) -> list[Any]:
     # Only a bit generator's raw stream is the same in every version of numpy.
     bits = np.random.PCG64(seed)
     drawn = _posterior(wiring, bits, count)
-    for box, inputs, outputs in ancestry(wiring, wiring.outputs):
+    for box, inputs, outputs in wiring.ancestry(wiring.outputs):
         if any(wire not in drawn for wire in outputs):
             table = table_of(box)
             if table.arbitrary:

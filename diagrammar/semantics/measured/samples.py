@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from diagrammar.errors import InputError, LimitError
+from diagrammar.groups import connected
 from diagrammar.semantics.measured.divergences import Array, Codes, Floats
 
 PROPERTY_VALUES = 256
@@ -34,18 +35,11 @@ def codes_of(items: Iterable[Hashable]) -> Codes:
 
 def joined(first: Codes, second: Codes) -> Codes:
     """The finest codes under which rows that share either of these codes are equal."""
-    parent = list(range(int(first.max()) + 1))
-
-    def root(code: int) -> int:
-        while parent[code] != code:
-            parent[code] = parent[parent[code]]
-            code = parent[code]
-        return code
-
-    met: dict[int, int] = {}
-    for one, other in zip(first.tolist(), second.tolist(), strict=True):
-        parent[root(one)] = root(met.setdefault(other, one))
-    return codes_of(map(root, first.tolist()))
+    pairs = list(zip(first.tolist(), second.tolist(), strict=True))
+    codes = np.empty(len(pairs), dtype=np.int64)
+    for code, rows in enumerate(connected(range(len(pairs)), lambda row: enumerate(pairs[row]))):
+        codes[rows] = code
+    return codes
 
 
 def commonest(x: Codes, y: Codes) -> Codes:

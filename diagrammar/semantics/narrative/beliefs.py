@@ -15,13 +15,13 @@ from functools import cached_property, lru_cache
 from flint import arb
 
 from diagrammar.errors import NoValue
+from diagrammar.groups import connected
 from diagrammar.numbers.exact import Scalar
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.parameters import with_choices
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import ARBITRARY, Table, finite
-from diagrammar.semantics.groups import connected
 from diagrammar.semantics.narrative.circuits import Circuit, Event, Noun, Update
 from diagrammar.semantics.narrative.passes import Pass, Transition, one, states_of
 

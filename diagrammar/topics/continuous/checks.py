@@ -11,6 +11,7 @@ import sympy
 from diagrammar.diagrams.spaces import RealSpace, Spaces
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, LimitError, Span
+from diagrammar.groups import connected
 from diagrammar.numbers.exact import SIGNS
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.values import Undefined
@@ -101,8 +102,8 @@ def covariance(ctx: Context, rows: Rows, at: Span) -> None:
 
 def _blocks(rows: Rows) -> list[Sequence[int]]:
     """The sets of two or more coordinates that correlations connect."""
-    edges = [(i, j) for i, row in enumerate(rows) for j, x in enumerate(row) if x is not ZERO]
-    found = sympy.utilities.iterables.connected_components((range(len(rows)), edges))
+    linked = [[i, *(j for j, x in enumerate(row) if x is not ZERO)] for i, row in enumerate(rows)]
+    found = connected(range(len(rows)), linked.__getitem__)
     return [block for block in found if len(block) > 1]
 
 

@@ -17,12 +17,13 @@ from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.poles import guards_of
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import chains, divergences, functor, images
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Normal, Point, Vector
-from diagrammar.semantics.continuous.matrices import identity
+from diagrammar.semantics.continuous.matrices import entries, identity, leading_minors
 from diagrammar.semantics.continuous.variables import ONE, width
 from diagrammar.semantics.divergences import Divergence
 from diagrammar.semantics.finite.table import Table
@@ -146,12 +147,16 @@ def stationary(ctx: Context, term: Term) -> Term:
     witness = chains.lyapunov(affine.slope, identity(len(affine.offset)))
     if witness is None:
         raise InputError(fault)
-    for size in range(1, len(witness) + 1):
-        minor = sympy.Matrix(witness)[:size, :size].det(method="domain-ge")
-        checks.demand(ctx, ONE / minor, ">", sympy.S.Zero, fault)
+    # At a pole of the solution an eigenvalue has size 1 or more, so that point is left out.
+    poles = tuple(dict.fromkeys(to_sympy(x) for e in entries(witness) for x in guards_of(e)))
+    ctx.conditions += poles
+    for minor in leading_minors(witness):
+        checks.demand(ctx, minor, ">", sympy.S.Zero, fault)
     mean, covariance = chains.fixed_mean(affine), chains.lyapunov(affine.slope, affine.covariance)
     assert mean is not None and covariance is not None
-    return _boxed(ctx, f"stationary({term})", Kernel((), term.cod, (), (Normal(mean, covariance),)))
+    return _boxed(
+        ctx, f"stationary({term})", Kernel((), term.cod, (), (Normal(mean, covariance),), poles)
+    )
 
 
 def apply(ctx: Context, term: Term, arguments: Sequence[object]) -> object:

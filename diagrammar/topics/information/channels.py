@@ -141,13 +141,11 @@ def _channel(shape: Shape, larger: Measure, smaller: Measure) -> Wiring | None:
         return None
     (source,), (before,), (after,) = shared, larger.sides - shared, smaller.sides - shared
     # The boxes between must be fed only by `before`, and be no cause of it or of the source.
-    wanted, between = set(after - before), []
-    for node in reversed(shape.model.nodes):
-        if not wanted.isdisjoint(node.outputs):
-            wanted |= set(node.inputs) - before
-            between.append(node)
+    nodes = shape.model.nodes
+    found = shape.model.ancestors(after - before, reads=lambda at: set(nodes[at].inputs) - before)
+    between = [nodes[at] for at in sorted(found)]
     made = NONE.union(*(node.outputs for node in between))
     earlier = NONE.union(*(node.outputs for node in needed(shape.model, source | before)))
     if not made.isdisjoint(earlier):
         return None
-    return Wiring(shape.model.spaces, between[::-1], tuple(sorted(before)), tuple(sorted(after)))
+    return Wiring(shape.model.spaces, between, tuple(sorted(before)), tuple(sorted(after)))

@@ -18,7 +18,7 @@ from diagrammar.numbers.text import display
 from diagrammar.semantics.finite.events import Event, observations
 from diagrammar.semantics.finite.factors import plan
 from diagrammar.semantics.finite.inference import joint
-from diagrammar.semantics.finite.network import ancestry, table_of
+from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.table import Table, finite, index_of, size
 
 _ENTRIES = 9
@@ -83,7 +83,7 @@ class _Sum:
         self.kept = {*wires, *wiring.inputs, *self.observed.values}
         failing = [*(wiring.nodes[index] for index in partial), *tests]
         read = [wire for node in failing for wire in node.inputs + node.outputs]
-        sources = ancestry(wiring, [*self.kept, *read])
+        sources = wiring.ancestry([*self.kept, *read])
         self.nodes = [*sources, *(node for node in failing if not node.outputs)]
         self.hidden = [w for node in self.nodes for w in node.outputs if w not in self.kept]
 
