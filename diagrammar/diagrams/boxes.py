@@ -52,7 +52,7 @@ class Arrow(Protocol):
 Body: TypeAlias = Constant | Observation | Arrow
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Box:
     """A generator. With no `body` it stands for every arrow of its kind and type.
 

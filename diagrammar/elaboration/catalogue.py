@@ -25,6 +25,8 @@ class Builtin(NamedTuple):
     doc: str
     function: Callable[..., object]
     basis: Basis | None = Basis.EXACT_ARITHMETIC
+    distribution: bool = False
+    """Whether its value is a distribution, which may take its space from its wire."""
 
 
 class Keyword(NamedTuple):
@@ -50,7 +52,7 @@ class Importer(NamedTuple):
 
 
 class Form(NamedTuple):
-    """How an "expression", or the "spaces" of a type, is read. The function gets the syntax."""
+    """How an "expression", the "spaces" of a type or the "body" of a box is read from syntax."""
 
     name: str
     function: Callable[..., object]

@@ -12,7 +12,7 @@ from diagrammar.elaboration.context import Closure, Context
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import to_sympy
-from diagrammar.prover.numbers.compare import brief
+from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.kernel import Kernel, finite_among
 from diagrammar.semantics.continuous.laws import (
@@ -25,9 +25,8 @@ from diagrammar.semantics.continuous.laws import (
     as_normal,
 )
 from diagrammar.semantics.continuous.measures import interleaved
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, coordinates, ends, width
+from diagrammar.semantics.continuous.variables import ZERO, Expr, coordinates, ends, width
 from diagrammar.semantics.finite.table import points, size
-from diagrammar.topics.continuous import checks
 from diagrammar.topics.continuous.distributions import OUTPUT, InOrder, law_of, number, table
 from diagrammar.topics.continuous.points import (
     coordinates_in,
@@ -36,8 +35,8 @@ from diagrammar.topics.continuous.points import (
     point_in,
     values_at,
 )
+from diagrammar.topics.continuous.topic import DISTRIBUTIONS
 from diagrammar.topics.kernels.points import is_literal, is_unknown, with_values
-from diagrammar.verdict import Truth, unconverted
 
 CASES = 10_000
 COORDINATES = 2_000
@@ -72,7 +71,9 @@ def elaborate_body(
                 else inner
             )
             try:
-                cases.append(_checked(local, _law(local, formula, cod), name, cod, kind))
+                cases.append(
+                    checks.body(local.conditions, _law(local, formula, cod), name, cod, kind)
+                )
             except InputError as error:
                 error.at = error.at or formula
                 error.message += f", for the input {', '.join(case)}" if case else ""
@@ -119,8 +120,7 @@ def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
     is_test = isinstance(node, syntax.Comparison | syntax.Connective)
     if is_test and len(cod) == 1 and isinstance(cod[0], FiniteSpace):
         holds = _indicator(ctx, node)
-        truths = (unconverted(truth, "") for truth in (Truth.TRUE, Truth.FALSE))
-        yes, no = (Point(coordinates_in(truth, cod[0], node)) for truth in truths)
+        yes, no = (Point(coordinates_in(truth, cod[0], node)) for truth in (True, False))
         return Mixture(((holds, yes), (1 - holds, no)))
     if not cod:
         return Mixture(((_weight(ctx, node), Point(())),))
@@ -168,14 +168,14 @@ def _finite(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Law:
             tuple(coordinates_in(value, RealSpace(space.name, dimension=len(space.values)), node))
         )
         for entry in value.chances:
-            checks.signed(ctx, "the weight", entry, ">=", node)
+            checks.signed(ctx.conditions, "the weight", entry, ">=", node)
     source = value if isinstance(value, InOrder) else law_of(ctx, value, node)
     return table(source.probabilities(space), space)
 
 
 def _weight(ctx: Context, node: syntax.Expr) -> Expr:
     weight = number(ctx, node)
-    checks.signed(ctx, "the weight", weight, ">=", node)
+    checks.signed(ctx.conditions, "the weight", weight, ">=", node)
     return weight
 
 
@@ -199,7 +199,6 @@ def _table(ctx: Context, node: syntax.Braces, cod: Spaces) -> Law:
 
 def _is_numeric(ctx: Context, node: syntax.Call, cod: Spaces) -> bool:
     """Whether an `if` chooses between numbers, which makes it a formula like any other."""
-    from diagrammar.topics.continuous.topic import DISTRIBUTIONS
 
     def is_law(part: syntax.Expr) -> bool:
         state = isinstance(part, syntax.Name) and hasattr(ctx.scope.get(part.name), "cod")
@@ -222,18 +221,3 @@ def _choice(ctx: Context, node: syntax.Call, cod: Spaces) -> Law:
     pairs = zip((holds, 1 - holds), branches, strict=True)
     taken = tuple((weight, _law(ctx, branch, cod)) for weight, branch in pairs if weight != 0)
     return Mixture(taken) if len(taken) > 1 else taken[0][1]
-
-
-def _checked(ctx: Context, law: Law, name: str, cod: Spaces, kind: Kind) -> Law:
-    mass, operator = law.mass(), "==" if kind.total else "<="
-    if mass != 1:
-        excess = "not 1" if kind.total else "which can be more than 1"
-        fault = f"the weights sum to {brief(mass)}, {excess}"
-        checks.demand(ctx, mass, operator, ONE, fault)
-    checks.support(ctx, law, cod)
-    if kind is Kind.FUNCTION and any(b.latents or b.piece.weight != 1 for b in law.branches()):
-        raise InputError(
-            f"`{name}` is random, so it is not a function",
-            hint="declare a `kernel`, or draw it with `~`",
-        )
-    return law

@@ -19,6 +19,7 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import from_sympy, is_scalar, to_sympy
+from diagrammar.prover.declarations import checks
 from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.laws import (
@@ -32,7 +33,6 @@ from diagrammar.semantics.continuous.laws import (
 )
 from diagrammar.semantics.continuous.pieces import Piece
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, coordinates, positive
-from diagrammar.topics.continuous import checks
 from diagrammar.topics.continuous.vectors import shape, shape_text
 from diagrammar.verdict import Verdict
 
@@ -138,12 +138,16 @@ def normal(ctx: Context, call: syntax.Call) -> Distribution:
         )
     if len(given) == 2:
         rows = tuple(tuple(map(to_sympy, row)) for row in spread)
-        checks.covariance(ctx, rows, node)
+        checks.covariance(ctx.conditions, rows, node)
         return Distribution(Normal(means, rows))
     spreads = [to_sympy(x) for x in (spread if given else [spread] * n)]
     for value in dict.fromkeys(spreads):
         checks.signed(
-            ctx, "the standard deviation" if name == "sd" else "the variance", value, ">=", node
+            ctx.conditions,
+            "the standard deviation" if name == "sd" else "the variance",
+            value,
+            ">=",
+            node,
         )
     variances = [x**2 for x in spreads] if name == "sd" else spreads
     rows = tuple((ZERO,) * i + (v,) + (ZERO,) * (n - 1 - i) for i, v in enumerate(variances))
@@ -154,7 +158,7 @@ def uniform(ctx: Context, call: syntax.Call) -> Distribution | InOrder:
     if not call.arguments:
         return InOrder()
     (low, _), (high, node) = _parameters(ctx, call, "low", "high")
-    checks.signed(ctx, "the interval's length", high - low, ">=", node)
+    checks.signed(ctx.conditions, "the interval's length", high - low, ">=", node)
     proper = Member(families.UNIFORM, (low, high))
     if positive(high - low):
         return Distribution(proper)
@@ -168,7 +172,7 @@ def _positive(ctx: Context, call: syntax.Call, family: families.Family) -> Distr
     found = _parameters(ctx, call, *family.parameters)
     for name, (value, node) in zip(family.parameters, found, strict=True):
         operator = ">=" if family is families.POISSON else ">"
-        checks.signed(ctx, f"the parameter {name} =", value, operator, node)
+        checks.signed(ctx.conditions, f"the parameter {name} =", value, operator, node)
     return Distribution(Member(family, tuple(value for value, _ in found)))
 
 
@@ -191,22 +195,22 @@ def gamma(ctx: Context, call: syntax.Call) -> object:
         return named("gamma")(ctx, call)
     first, name, second = _one_of(call, "write `gamma(2, rate = 1)`", "rate", "scale")
     form, spread = number(ctx, first), number(ctx, second)
-    checks.signed(ctx, "the shape", form, ">", first)
-    checks.signed(ctx, f"the {name}", spread, ">", second)
+    checks.signed(ctx.conditions, "the shape", form, ">", first)
+    checks.signed(ctx.conditions, f"the {name}", spread, ">", second)
     return Distribution(Member(families.GAMMA, (form, spread if name == "rate" else 1 / spread)))
 
 
 def bernoulli(ctx: Context, call: syntax.Call) -> Distribution:
     ((p, node),) = _parameters(ctx, call, "p")
-    checks.chance(ctx, "the probability", p, node)
+    checks.chance(ctx.conditions, "the probability", p, node)
     return Distribution(Mixture(((1 - p, Point((ZERO,))), (p, Point((ONE,))))))
 
 
 def binomial(ctx: Context, call: syntax.Call) -> Distribution:
     (n, first), (p, second) = _parameters(ctx, call, "n", "p")
     checks.whole("the number of trials", n, first)
-    checks.signed(ctx, "the number of trials", n, ">=", first)
-    checks.chance(ctx, "the probability", p, second)
+    checks.signed(ctx.conditions, "the number of trials", n, ">=", first)
+    checks.chance(ctx.conditions, "the probability", p, second)
     return Distribution(Member(families.BINOMIAL, (n, p)))
 
 
@@ -233,7 +237,9 @@ def mixture(ctx: Context, call: syntax.Call) -> Distribution:
     laws = [law_of(ctx, part, second) for part in parts]
     mixed = _mixed(ctx, [*zip(map(to_sympy, weights), laws, strict=True)], first)
     mass = mixed.law.mass()
-    checks.demand(ctx, mass, "==", ONE, f"the weights sum to {brief(mass)}, not 1", first)
+    checks.demand(
+        ctx.conditions, mass, "==", ONE, f"the weights sum to {brief(mass)}, not 1", first
+    )
     return mixed
 
 
@@ -258,7 +264,7 @@ def _mixed(ctx: Context, parts: Sequence[tuple[Expr, Law]], at: syntax.Expr) -> 
     if len({law.size for _, law in parts}) != 1:
         raise InputError("the parts of a mixture have different numbers of coordinates", at)
     for weight, _ in parts:
-        checks.signed(ctx, "the weight", weight, ">=", at)
+        checks.signed(ctx.conditions, "the weight", weight, ">=", at)
     return Distribution(Mixture(tuple(parts)))
 
 
@@ -278,7 +284,7 @@ def density(ctx: Context, call: syntax.Call) -> Distribution:
         weight = number(inner, body)
     pieces = Piece().times(weight)
     for value, where in pieces:
-        checks.demand(ctx, value, ">=", ZERO, "the density can be negative", body, where)
+        checks.demand(ctx.conditions, value, ">=", ZERO, "the density can be negative", body, where)
     law = Weighted(tuple(Branch(symbols, piece, symbols) for piece in pieces), len(symbols))
     try:
         mass = law.mass()
@@ -287,7 +293,7 @@ def density(ctx: Context, call: syntax.Call) -> Distribution:
             "the density could not be shown to integrate to 1", body, str(cause)
         ) from None
     fault = f"the density integrates to {brief(mass)}, not 1"
-    checks.demand(ctx, mass, "==", ONE, fault, body)
+    checks.demand(ctx.conditions, mass, "==", ONE, fault, body)
     return Distribution(law)
 
 

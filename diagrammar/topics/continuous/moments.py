@@ -9,11 +9,11 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import to_sympy
+from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous.functor import determined
 from diagrammar.semantics.continuous.laws import Law, Normal, Vector
 from diagrammar.semantics.continuous.simplifying import tidy
 from diagrammar.semantics.continuous.variables import ONE
-from diagrammar.topics.continuous import checks
 from diagrammar.topics.continuous.distributions import law_of
 from diagrammar.topics.continuous.questions import Setting, law_given
 from diagrammar.topics.continuous.vectors import shape
@@ -27,7 +27,7 @@ def _law(ctx: Context, call: syntax.Call, most: int) -> Law:
     if not ctx.has_model and not conditions and len(subjects) == 1:
         law = law_of(ctx, ctx.evaluate(subjects[0]), subjects[0])
         fault = "the total weight is not 1, so there are no moments until it is normalised"
-        checks.demand(ctx, law.mass(), "==", ONE, fault)
+        checks.demand(ctx.conditions, law.mass(), "==", ONE, fault)
         return law
 
     def formulas(at: Context) -> Vector:

@@ -13,9 +13,10 @@ from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import from_sympy, to_sympy
+from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import ZERO, width
-from diagrammar.topics.continuous import checks
+from diagrammar.semantics.finite.values import values_of
 from diagrammar.topics.continuous.vectors import shape, shape_text
 from diagrammar.topics.kernels import points as finite
 
@@ -23,7 +24,7 @@ from diagrammar.topics.kernels import points as finite
 def bound(coordinates: Vector, space: Space) -> object:
     """What a wire with these coordinates stands for in a formula."""
     if isinstance(space, FiniteSpace):
-        return finite.values_of(space)[space.position(*coordinates)]
+        return values_of(space)[space.position(*coordinates)]
     numbers = [from_sympy(x) for x in coordinates]
     return numbers[0] if width(space) == 1 else numbers
 
@@ -71,4 +72,6 @@ def defined(ctx: Context, symbols: Vector, outer: Context | None = None) -> Iter
     outer.conditions += [factor for factor in factors if not factor.free_symbols & set(symbols)]
     for guard in guards:
         if guard.free_symbols & set(symbols) and guard.has(sympy.Piecewise):
-            checks.demand(outer, guard, "!=", ZERO, "the formula has no value for some inputs")
+            checks.demand(
+                outer.conditions, guard, "!=", ZERO, "the formula has no value for some inputs"
+            )

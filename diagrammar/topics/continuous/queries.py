@@ -19,6 +19,7 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.poles import guards_of
 from diagrammar.numbers.values import to_sympy
+from diagrammar.prover.declarations import checks
 from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import chains, divergences, functor, images
 from diagrammar.semantics.continuous.kernel import Kernel
@@ -27,7 +28,6 @@ from diagrammar.semantics.continuous.matrices import entries, identity, leading_
 from diagrammar.semantics.continuous.variables import ONE, width
 from diagrammar.semantics.divergences import Divergence
 from diagrammar.semantics.finite.table import Table
-from diagrammar.topics.continuous import checks
 from diagrammar.topics.continuous.distributions import Distribution
 from diagrammar.topics.continuous.points import coordinates_in, values_at
 from diagrammar.topics.continuous.questions import Setting, event, law_given, together
@@ -125,7 +125,7 @@ def normalise(ctx: Context, term: Term) -> Term:
 def power(ctx: Context, term: Term, exponent: Scalar) -> Term:
     steps = to_sympy(exponent)
     checks.whole("the power", steps)
-    checks.signed(ctx, "the power", steps, ">=")
+    checks.signed(ctx.conditions, "the power", steps, ">=")
     merged = chains.power(_total(ctx, term), steps)
     if steps.is_Integer:
         merged = replace(merged, steps=(term.wiring, int(steps)))
@@ -151,7 +151,7 @@ def stationary(ctx: Context, term: Term) -> Term:
     poles = tuple(dict.fromkeys(to_sympy(x) for e in entries(witness) for x in guards_of(e)))
     ctx.conditions += poles
     for minor in leading_minors(witness):
-        checks.demand(ctx, minor, ">", sympy.S.Zero, fault)
+        checks.demand(ctx.conditions, minor, ">", sympy.S.Zero, fault)
     mean, covariance = chains.fixed_mean(affine), chains.lyapunov(affine.slope, affine.covariance)
     assert mean is not None and covariance is not None
     return _boxed(
@@ -167,7 +167,7 @@ def apply(ctx: Context, term: Term, arguments: Sequence[object]) -> object:
         )
     pairs = zip(arguments, term.dom, strict=True)
     point = tuple(x for value, space in pairs for x in coordinates_in(value, space))
-    checks.support(ctx, Point(point), term.dom)
+    checks.support(ctx.conditions, Point(point), term.dom)
     law = kernel_of(ctx, term).law(point)
     if not all(node.box.kind is Kind.FUNCTION for node in term.wiring.nodes):
         return Distribution(law)
@@ -192,7 +192,9 @@ def _normal(ctx: Context, term: Term) -> Kernel:
     kernel = kernel_of(ctx, term)
     if not all(node.box.kind.total for node in term.wiring.nodes):
         for law in kernel.cases:
-            checks.demand(ctx, law.mass(), "==", ONE, f"`{term}` can fail, so it needs `normalise`")
+            checks.demand(
+                ctx.conditions, law.mass(), "==", ONE, f"`{term}` can fail, so it needs `normalise`"
+            )
     return kernel
 
 
@@ -240,7 +242,7 @@ def as_states(ctx: Context, sides: Sequence[object]) -> list[Term]:
 
     def state(side: Distribution) -> Term:
         law = side.law_on(cod[0]) if len(cod) == 1 else side.law
-        checks.support(ctx, law, cod)
+        checks.support(ctx.conditions, law, cod)
         kind = Kind.KERNEL if law.mass() == 1 else Kind.PARTIAL
         return Generator(
             Box("the distribution", (), cod, kind, functor.body(Kernel((), cod, (), (law,))))

@@ -17,6 +17,7 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers.values import is_scalar, to_sympy
+from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous import functor, measures
 from diagrammar.semantics.continuous.densities import outcome
 from diagrammar.semantics.continuous.events import Event, Joined, negated
@@ -26,7 +27,6 @@ from diagrammar.semantics.continuous.laws import Law, Point, Vector
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, width
 from diagrammar.semantics.finite.interventions import intervene
-from diagrammar.topics.continuous import checks
 from diagrammar.topics.continuous.distributions import Distribution
 from diagrammar.topics.continuous.points import bound, defined, parts, point_in, values_at
 from diagrammar.topics.kernels.events import wires_named
@@ -212,7 +212,7 @@ def sources_of(
             law = value.law_on(space)
         else:
             law = Point(point_in(ctx, part, space))
-        checks.support(ctx, law, (space,))
+        checks.support(ctx.conditions, law, (space,))
         yield wire, Box(part.text, (), (space,), body=Kernel((), (space,), (), (law,)))
 
 

@@ -8,7 +8,8 @@ from diagrammar.topics.lazy import lazy
 
 def _builtin(module: str, signature: str, doc: str) -> Builtin:
     name = signature.partition("(")[0]
-    return Builtin(name, signature, doc, lazy(f"continuous.{module}", name))
+    function = lazy(f"continuous.{module}", name)
+    return Builtin(name, signature, doc, function, distribution=module == "distributions")
 
 
 _DISTRIBUTIONS = {

@@ -10,6 +10,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces, pr
 from diagrammar.diagrams.terms import Generator, Term, Wired, mismatch_words
 from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.elaboration.arguments import positional
+from diagrammar.elaboration.catalogue import builtin
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.names import undeclared
 from diagrammar.elaboration.sketches import STRUCTURAL
@@ -18,7 +19,6 @@ from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.finite.interventions import named_apart
-from diagrammar.topics.continuous.topic import DISTRIBUTIONS
 from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.topics.kernels import events
 
@@ -263,10 +263,14 @@ class _Body:
                 return name in STRUCTURAL
             case syntax.Chain(operators=[";" | "∘", *_]):
                 return True
-            case syntax.Call() if syntax.callee(node) in DISTRIBUTIONS:
-                return False
             case syntax.Attribute() | syntax.Chain() | syntax.Call():
                 if any(name.name in self.declared for name in _mentions(node)):
+                    return False
+                if (
+                    (name := syntax.callee(node))
+                    and (entry := builtin(name))
+                    and entry.distribution
+                ):
                     return False
                 return isinstance(self.ctx.evaluate(node), Term)
         return False
@@ -307,8 +311,6 @@ class _Body:
         """A box for a formula written in place, such as `normal(2*x, var = 1)`."""
         read = {name.name: name for name in _mentions(node) if name.name in self.names}
         if isinstance(node, syntax.Call) and isinstance(node.function, syntax.Name):
-            from diagrammar.elaboration.catalogue import builtin
-
             callee = node.function.name
             if self.ctx.scope.get(callee) is None and not builtin(callee) and callee != "not":
                 raise undeclared(self.ctx, node.function, "function")

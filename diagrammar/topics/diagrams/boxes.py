@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from diagrammar.diagrams.boxes import Box, Kind
+from typing import cast
+
+from diagrammar.diagrams.boxes import Body, Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
 from diagrammar.diagrams.terms import Generator
+from diagrammar.elaboration import catalogue
 from diagrammar.elaboration.arguments import misshapen
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
@@ -31,15 +34,6 @@ def declare_box(ctx: Context, statement: syntax.Declaration) -> None:
 
 def body_of(
     ctx: Context, node: syntax.Expr, name: str, dom: Spaces, cod: Spaces, kind: Kind
-) -> object:
-    for space in dom + cod:
-        if not isinstance(space, FiniteSpace | RealSpace):
-            hint = f"list its values: `space {space.name} = {{…}}`"
-            raise InputError(f"a body needs concrete spaces, but `{space}` is abstract", node, hint)
-    if all(isinstance(space, FiniteSpace) for space in dom + cod):
-        from diagrammar.topics.kernels import bodies as finite
-
-        return finite.elaborate_body(ctx, node, name, dom, cod, kind)
-    from diagrammar.topics.continuous import bodies as continuous
-
-    return continuous.elaborate_body(ctx, node, name, dom, cod, kind)
+) -> Body:
+    """The body that an expression gives to a box of this name, type and kind."""
+    return cast(Body, catalogue.form("body")(ctx, node, name, dom, cod, kind))

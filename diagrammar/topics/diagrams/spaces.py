@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from diagrammar import limits
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.elaboration.values import Product
-from diagrammar.errors import InputError, LimitError, did_you_mean
+from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.ranges import Interval
-from diagrammar.verdict import Truth
+from diagrammar.prover.declarations import spaces as checked
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -41,13 +39,13 @@ def spaces_of(ctx: Context, node: syntax.Expr) -> Spaces:
             return ()
         case syntax.Chain(operators=["^"], operands=[base, exponent]):
             factor, count = spaces_of(ctx, base), ctx.whole_number(exponent)
-            _check_width(max(len(factor), 1) * count, node)
+            checked.check_width(max(len(factor), 1) * count, node)
             return factor * count
         case syntax.Chain(operators=operators) if set(operators) == {"*"}:
             spaces: list[Space] = []
             for operand in node.operands:
                 spaces += spaces_of(ctx, operand)
-                _check_width(len(spaces), node)
+                checked.check_width(len(spaces), node)
             return tuple(spaces)
         case syntax.Name(name=name) if ctx.scope.get(name) is None and name not in ctx.scope.failed:
             known = [
@@ -87,13 +85,11 @@ def new_space(ctx: Context, node: syntax.Expr, name: str) -> Space:
         case syntax.Braces():
             return FiniteSpace(name, _listed_values(node), label=label)
         case _ if ends := _whole_ends(ctx, node):
-            if ends[1] - ends[0] >= limits.SPACE_VALUES:
-                message = f"the space passes the limit of {limits.SPACE_VALUES:,} values"
-                raise LimitError(message, node)
+            checked.check_count(ends[1] - ends[0] + 1, node)
             return FiniteSpace(name, tuple(map(str, range(ends[0], ends[1] + 1))), label=label)
         case syntax.Chain(operands=[base, exponent]):
             dimension = ctx.whole_number(exponent, least=1)
-            _check_width(dimension, node)
+            checked.check_width(dimension, node)
         case _:
             base, dimension = node, 1
     numbers, integer = range_of(ctx, base)
@@ -107,13 +103,11 @@ def _listed_values(node: syntax.Braces) -> tuple[str, ...]:
         if spelling is None:
             raise InputError("expected a value", item, 'put any other name in "quotes"')
         values.append(spelling)
-    if not values:
-        raise InputError("a space needs at least one value", node, "such as `{yes, no}`")
-    value, count = Counter(values).most_common(1)[0]
-    if count > 1:
-        second = node.items[values.index(value, values.index(value) + 1)]
-        raise InputError(f"`{value}` is listed twice", second, "remove one")
-    return tuple(values)
+    try:
+        return checked.listed_values(values, node.items)
+    except InputError as error:
+        error.at = error.at or node
+        raise
 
 
 def _whole_ends(ctx: Context, node: syntax.Expr) -> tuple[int, int] | None:
@@ -125,15 +119,7 @@ def _whole_ends(ctx: Context, node: syntax.Expr) -> tuple[int, int] | None:
             low, high = -ctx.scalar(first), ctx.scalar(last)
         case _:
             return None
-    whole = all(isinstance(end, Fraction) and end.denominator == 1 for end in (low, high))
-    if not whole or low > high:
-        raise InputError("a range runs upwards between whole numbers", node, "such as `1..6`")
-    return low.numerator, high.numerator
-
-
-def _check_width(width: int, node: syntax.Expr) -> None:
-    if width > limits.DIAGRAM_SIZE:
-        raise LimitError(f"the product passes the limit of {limits.DIAGRAM_SIZE:,} wires", node)
+    return checked.whole_ends(low, high, node)
 
 
 def range_of(ctx: Context, node: syntax.Expr) -> tuple[Interval, bool]:
@@ -148,20 +134,5 @@ def range_of(ctx: Context, node: syntax.Expr) -> tuple[Interval, bool]:
 def _interval(ctx: Context, node: syntax.Expr) -> Interval:
     if not isinstance(node, syntax.Bracket) or len(node.items) != 2:
         raise InputError("expected an interval", node, "such as `[0, 1]` or `(0, oo)`")
-    low, high = (ctx.scalar(item) for item in node.items)
-    for item, end in zip(node.items, (low, high), strict=True):
-        if getattr(end, "free_symbols", None):
-            raise InputError("the end of an interval is a constant", item, "use `given a <= b`")
-    low_closed, high_closed = node.brackets[0] == "[", node.brackets[1] == "]"
-    low_infinite, high_infinite = (bool(getattr(end, "is_infinite", False)) for end in (low, high))
-    operator = "<=" if low_closed and high_closed and not (low_infinite or high_infinite) else "<"
-    from diagrammar.prover.numbers.compare import compare
-
-    if compare(low, operator, high).truth is not Truth.TRUE:
-        raise InputError("the interval is empty", node, "write its lower end first")
-    return Interval(
-        None if low_infinite else low,
-        None if high_infinite else high,
-        low_closed and not low_infinite,
-        high_closed and not high_infinite,
-    )
+    low, high = (checked.end(ctx.scalar(item), item) for item in node.items)
+    return checked.interval(low, high, node.brackets, node)

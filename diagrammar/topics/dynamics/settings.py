@@ -12,12 +12,12 @@ from diagrammar.elaboration.context import Closure, Context
 from diagrammar.errors import InputError, LimitError, NoValue, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import to_sympy
+from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous.laws import Point, Vector
 from diagrammar.semantics.continuous.variables import Expr, width
 from diagrammar.semantics.dynamics.circuits import RATE, Circuit
 from diagrammar.semantics.dynamics.clamped import Clamped, clamp
 from diagrammar.semantics.dynamics.systems import Port, Ports, Program, System
-from diagrammar.topics.continuous import checks
 from diagrammar.topics.continuous.points import coordinates_in, point_in
 from diagrammar.topics.dynamics.values import subject
 
@@ -93,7 +93,7 @@ class Settings:
 
     def value(self, node: syntax.Expr, space: Space, ctx: Context | None = None) -> Vector:
         point = point_in(ctx or self.ctx, node, space)
-        checks.support(self.ctx, Point(point), (space,))
+        checks.support(self.ctx.conditions, Point(point), (space,))
         return point
 
     def whole(self, option: str) -> int | None:
@@ -150,7 +150,7 @@ class Settings:
             return None
         points = [coordinates_in(item, space, node) for item in value]
         for point in points:
-            checks.support(self.ctx, Point(point), (space,))
+            checks.support(self.ctx.conditions, Point(point), (space,))
         return points
 
 
@@ -158,7 +158,7 @@ def rate_in(ctx: Context, node: syntax.Expr) -> Expr:
     rate = to_sympy(ctx.scalar(node))
     if rate.is_infinite:
         raise InputError("a rate is finite", node)
-    checks.signed(ctx, "the rate", rate, ">", node)
+    checks.signed(ctx.conditions, "the rate", rate, ">", node)
     return rate
 
 

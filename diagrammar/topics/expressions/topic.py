@@ -5,5 +5,12 @@ from __future__ import annotations
 from diagrammar.elaboration.catalogue import Form, Topic
 from diagrammar.topics.diagrams.spaces import spaces_of
 from diagrammar.topics.expressions.evaluation import evaluate
+from diagrammar.topics.lazy import lazy
 
-TOPIC = Topic(forms=[Form("expression", evaluate), Form("spaces", spaces_of)])
+TOPIC = Topic(
+    forms=[
+        Form("expression", evaluate),
+        Form("spaces", spaces_of),
+        Form("body", lazy("expressions.bodies", "body_of")),
+    ]
+)

@@ -15,7 +15,9 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import infinite_sign, is_scalar
+from diagrammar.numbers.values import is_scalar
+from diagrammar.prover.declarations import tables
+from diagrammar.prover.declarations.tables import Row, Written
 from diagrammar.semantics.finite.coordinates import Coordinates
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
@@ -27,13 +29,9 @@ from diagrammar.semantics.finite.table import (
     point_at,
     size,
 )
+from diagrammar.semantics.finite.values import values_of
 from diagrammar.topics.kernels import points
-from diagrammar.topics.kernels.operations import kind_of
-from diagrammar.topics.kernels.rows import check_rows
 from diagrammar.verdict import Verdict
-
-Row = dict[int, Scalar]
-Written = tuple[Row, syntax.Expr]
 
 
 def elaborate_body(
@@ -42,15 +40,10 @@ def elaborate_body(
     inputs, outputs = finite(dom), finite(cod)
     check_entries(size(inputs + outputs), f"`{name}`")
     body = _body(ctx, node, name, inputs, outputs, kind)
+    box = Box(name, dom, cod, kind)
     if isinstance(body, Term):
-        table = kernel_of(body.wiring)
-        if kind_of(body) not in (kind, Kind.FUNCTION) and kind.total:
-            check_rows(table, name, kind, lambda _: ({}, node), ctx.conditions)
-    else:
-        rows = [row for row, _ in body]
-        table = Table.from_entries(inputs, outputs, rows, ctx.scope.state(Coordinates).admit(rows))
-        check_rows(table, name, kind, body.__getitem__, ctx.conditions)
-    return table
+        return tables.table_of_diagram(body, box, ctx.conditions, node)
+    return tables.table_of_rows(body, box, ctx.conditions, ctx.scope.state(Coordinates))
 
 
 def _body(
@@ -67,7 +60,7 @@ def _body(
                 raise InputError(
                     "a list of numbers is one row, but there are several inputs", node, hint
                 )
-            _check_height(node, len(node.items), dom)
+            tables.check_height(len(node.items), dom, node)
             return [(row_of(ctx, item, cod), item) for item in node.items]
     elif not _is_row(ctx, node, cod):
         value = points.with_values(ctx, node, cod).sketch(node)
@@ -77,15 +70,9 @@ def _body(
         if isinstance(value, Closure):
             return _formula(ctx, value, dom, cod)
         if isinstance(value, Term) and (value.dom or not dom):
-            if (value.dom, value.cod) != (dom, cod):
-                arrows = [
-                    f"{product_text(a)} -> {product_text(b)}"
-                    for a, b in ((value.dom, value.cod), (dom, cod))
-                ]
-                raise InputError(f"the body is {arrows[0]}, but `{name}` is {arrows[1]}", node)
             return value
         if isinstance(value, list) and value and isinstance(value[0], list):
-            _check_height(node, len(value), dom)
+            tables.check_height(len(value), dom, node)
             return [(_evaluated_row(node, row, cod), node) for row in value]
         return [(_evaluated_row(node, value, cod), node)] * height
     return [(row_of(ctx, node, cod), node)] * height
@@ -93,12 +80,6 @@ def _body(
 
 def _separators(node: syntax.Braces) -> set[str]:
     return {item.separator for item in node.items if isinstance(item, syntax.Pair)}
-
-
-def _check_height(node: syntax.Expr, count: int, dom: FiniteSpaces) -> None:
-    if count != size(dom):
-        message = f"the matrix has {count} rows, but {product_text(dom)} has {size(dom)} values"
-        raise InputError(message, node, "write one row for each input")
 
 
 def _formula(ctx: Context, closure: Closure, dom: FiniteSpaces, cod: FiniteSpaces) -> list[Written]:
@@ -110,8 +91,8 @@ def _formula(ctx: Context, closure: Closure, dom: FiniteSpaces, cod: FiniteSpace
         message = f"the formula takes {len(names)} arguments, but the box has {len(dom)} inputs"
         raise InputError(message, node, "name each input: `fun x y. …`" if dom else "drop `fun`")
     ctx = points.with_values(ctx.inside(closure), body, dom + cod)
-    rows = []
-    for values in product(*map(points.values_of, dom)):
+    rows: list[Written] = []
+    for values in product(*map(values_of, dom)):
         try:
             rows.append((row_of(ctx.bind(dict(zip(names, values, strict=True))), body, cod), body))
         except InputError as error:
@@ -178,11 +159,7 @@ def _table(
     rows: dict[int, Written] = {}
     for indices, value in _entries(ctx, node, "->", dom, example):
         rows.update(dict.fromkeys(indices, (row_of(ctx, value, cod), value)))
-    if kind.total and len(rows) < size(dom):
-        missing = point_at(dom, next(index for index in range(size(dom)) if index not in rows))
-        message = f"`{name}` has no row for {point_text(missing)}"
-        raise InputError(message, node, "add it, or a default row `_ -> …`")
-    return [rows.get(index, ({}, node)) for index in range(size(dom))]
+    return tables.completed(rows, name, dom, kind, node)
 
 
 def _is_row(ctx: Context, node: syntax.Expr, cod: FiniteSpaces) -> bool:
@@ -233,9 +210,7 @@ def _evaluated_row(node: syntax.Expr, value: object, cod: FiniteSpaces) -> Row:
                 raise InputError(f"this distribution is on one wire, not on {product_text(cod)}")
             value = list(value.probabilities(cod[0]))
         if isinstance(value, list):
-            if len(value) != size(cod):
-                message = f"the row has {len(value)} entries, but {product_text(cod)} has"
-                raise InputError(f"{message} {size(cod)} values", hint="write one for each output")
+            tables.check_width(len(value), cod)
             return {at: _probability(node, entry) for at, entry in enumerate(value)}
         if not cod and not isinstance(value, Verdict):
             return {0: _probability(node, value)}
@@ -248,6 +223,4 @@ def _evaluated_row(node: syntax.Expr, value: object, cod: FiniteSpaces) -> Row:
 def _probability(node: syntax.Expr, value: object) -> Scalar:
     if not is_scalar(value):
         raise wrong_sort(node, value, "a probability")
-    if infinite_sign(value):
-        raise InputError("a probability cannot be infinite", node)
-    return value
+    return tables.probability(value, node)

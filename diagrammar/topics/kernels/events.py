@@ -19,6 +19,7 @@ from diagrammar.semantics.finite.events import Event, passing
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.interventions import intervene, wire_key
 from diagrammar.semantics.finite.table import Table, check_entries, finite, size
+from diagrammar.semantics.finite.values import values_of
 from diagrammar.topics.kernels import points
 from diagrammar.topics.kernels.operations import boxed, kind_of
 
@@ -151,7 +152,7 @@ def _comparison(
     if test := _by_sums(ctx, model, item, operands, operators):
         return test
     options = [
-        points.values_of(spaces[0]) if len(spaces) == 1 else product(*map(points.values_of, spaces))
+        values_of(spaces[0]) if len(spaces) == 1 else product(*map(values_of, spaces))
         for spaces in groups
     ]
     outer, passes = points.with_values(ctx, item, sum(groups, ())), []
@@ -176,7 +177,7 @@ def _by_sums(
     for sign, term in zip(["+", *chain.operators], chain.operands, strict=True):
         names = _mentioned(model, term) - ctx.locals.keys()
         read = [wire for name in names for wire in model.names[name]]
-        values = points.values_of(*finite(model.spaces_of(read))) if len(read) == 1 else []
+        values = values_of(*finite(model.spaces_of(read))) if len(read) == 1 else []
         if not values or not all(isinstance(value, Fraction) for value in values):
             return None
         numbers = [ctx.bind(dict.fromkeys(names, value)).scalar(term) for value in values]

@@ -10,6 +10,7 @@ from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.values import Product
 from diagrammar.grammar import syntax
+from diagrammar.semantics.finite.values import value_of
 from diagrammar.topics.kernels import points
 from diagrammar.topics.kernels.bodies import elaborate_body
 from diagrammar.topics.kernels.operations import kind_of, short_name
@@ -21,7 +22,7 @@ def read_beside(ctx: Context, node: syntax.Expr, other: syntax.Expr, known: obje
         return _diagram(ctx, node, known)
     spaces = [s for s in _spaces(ctx, other, known) if isinstance(s, FiniteSpace)]
     if isinstance(known, str) and any(points.is_literal(ctx, node, space) for space in spaces):
-        return points.value_of(syntax.value_spelling(node) or "")
+        return value_of(syntax.value_spelling(node) or "")
     if isinstance(known, str) and spaces and points.is_unknown(ctx, node):
         return points.written_position(ctx, node, spaces[0])  # Raises, with the nearest value.
     return points.with_values(ctx, node, spaces).sketch(node)

@@ -21,6 +21,7 @@ from diagrammar.semantics.finite import parameters, polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import Table, point_at
+from diagrammar.semantics.finite.values import values_of
 from diagrammar.topics.kernels import points
 
 _NAME_LENGTH = 60
@@ -116,7 +117,7 @@ def apply(ctx: Context, term: Term, arguments: Sequence[object]) -> object:
     if kind is Kind.FUNCTION and table.cod:
         column = table.weights(row).index(table.denominators[row])
         spellings = zip(table.cod, point_at(table.cod, column), strict=True)
-        values = tuple(points.values_of(space)[space.position(at)] for space, at in spellings)
+        values = tuple(values_of(space)[space.position(at)] for space, at in spellings)
         return values[0] if len(values) == 1 else values
     if not table.cod:
         return table.entry(row, 0)

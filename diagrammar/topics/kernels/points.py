@@ -1,15 +1,12 @@
-"""The values of finite spaces inside formulas: a number if it is spelt as one, else its name."""
+"""Reads the values of finite spaces, and conditions on them, as they are written in formulas."""
 
 from __future__ import annotations
 
 import operator
-import re
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import lru_cache
-from typing import Any
 
-from diagrammar.diagrams.spaces import FiniteSpace, product_text
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.context import Closure, Context
 from diagrammar.elaboration.sketches import STRUCTURAL
@@ -17,74 +14,40 @@ from diagrammar.elaboration.sorts import sort_of
 from diagrammar.elaboration.values import display
 from diagrammar.errors import InputError
 from diagrammar.grammar import connectives, syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import is_constant, is_scalar
+from diagrammar.semantics.finite import values
 from diagrammar.semantics.finite.table import FiniteSpaces
+from diagrammar.semantics.finite.values import Value, values_of
 from diagrammar.verdict import Truth, Verdict
 
-Value = Fraction | str
-
-_NUMERAL = re.compile(r"-?(\d{1,999}/[1-9]\d{0,999}|\d{0,999}\.?\d{1,999}(e[-+]?\d{1,3})?)", re.A)
-_TRUTHS = {
-    True: ("true", "True", "TRUE", "yes", "1"),
-    False: ("false", "False", "FALSE", "no", "0"),
-}
-_RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+_RELATIONS: dict[str, Callable[..., bool]] = {
     "==": operator.eq, "!=": operator.ne, "<": operator.lt,
     "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
 
 
-def value_of(spelling: str) -> Value:
-    if not _NUMERAL.fullmatch(spelling):
-        return spelling
-    return Fraction(int(spelling) if spelling.isdigit() else spelling)
-
-
-@lru_cache(maxsize=64)
-def values_of(space: FiniteSpace) -> list[Value]:
-    """A second spelling of one number, as `1.10` is after `1.1`, stays a name."""
-    values: dict[Value, None] = {}
-    for spelling in space.values:
-        value = value_of(spelling)
-        values[spelling if value in values else value] = None
-    return list(values)
-
-
-@lru_cache(maxsize=64)
-def _positions(space: FiniteSpace) -> dict[object, int]:
-    return {value: position for position, value in enumerate(values_of(space))}
+def _plain(space: FiniteSpace, value: object) -> Scalar | str | bool:
+    if isinstance(value, Verdict):
+        return _truth(value)
+    if isinstance(value, str | bool) or is_scalar(value):
+        return value
+    raise InputError(f"expected a value of `{space.name}`, but this is {sort_of(value)}")
 
 
 def position_of(space: FiniteSpace, value: object) -> int:
-    if isinstance(value, Verdict):
-        spellings = [word for word in _TRUTHS[_truth(value)] if word in space.positions]
-        value = (spellings or _TRUTHS[_truth(value)])[0]
-    if isinstance(value, str):
-        return space.position(value)
-    if not is_scalar(value):
-        raise InputError(f"expected a value of `{space.name}`, but this is {sort_of(value)}")
-    if value in _positions(space):
-        return _positions(space)[value]
-    return space.position(display(value).text)
+    return values.position(space, _plain(space, value))
 
 
 def index_of_value(spaces: FiniteSpaces, value: object) -> int:
     """The row or column of a value of a product. Tuples may be nested."""
     parts = _flat(value)
-    if len(parts) != len(spaces):
-        raise InputError(_miscount(spaces, len(parts)))
-    index = 0
-    for space, part in zip(spaces, parts, strict=True):
-        index = index * len(space.values) + position_of(space, part)
-    return index
+    values.check_parts(spaces, len(parts))
+    return values.index(spaces, [*map(_plain, spaces, parts)])
 
 
 def _flat(value: object) -> list[object]:
     return [x for part in value for x in _flat(part)] if isinstance(value, tuple) else [value]
-
-
-def _miscount(spaces: FiniteSpaces, count: int) -> str:
-    return f"a value of {product_text(spaces)} has {len(spaces)} parts, but this has {count}"
 
 
 def parts_of(node: syntax.Expr) -> list[syntax.Expr]:
@@ -124,7 +87,7 @@ def written_index(ctx: Context, node: syntax.Expr, spaces: FiniteSpaces) -> int:
     try:
         if len(parts) != len(spaces):
             if all(is_unknown(ctx, part) or isinstance(part, syntax.Number) for part in parts):
-                raise InputError(_miscount(spaces, len(parts)))
+                values.check_parts(spaces, len(parts))
             return index_of_value(spaces, ctx.evaluate(node))
     except InputError as error:
         error.at = error.at or node

@@ -14,15 +14,15 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add, divide, multiply
+from diagrammar.prover.declarations.tables import Row, check_rows
 from diagrammar.semantics.finite.interventions import Alias
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.parameters import with_rows
 from diagrammar.semantics.finite.table import point_at
 from diagrammar.topics.kernels import events
-from diagrammar.topics.kernels.bodies import Row, row_of
+from diagrammar.topics.kernels.bodies import row_of
 from diagrammar.topics.kernels.conditioning import model_and_items
 from diagrammar.topics.kernels.queries import sides_of
-from diagrammar.topics.kernels.rows import check_rows
 
 
 def replace(ctx: Context, call: syntax.Call) -> Term:

@@ -240,7 +240,7 @@ def _range(ctx: Context, node: syntax.Expr) -> Any:
         case list():
             return value
         case Product(spaces=[FiniteSpace() as space]):
-            from diagrammar.topics.kernels.points import values_of
+            from diagrammar.semantics.finite.values import values_of
 
             return values_of(space)
     raise wrong_sort(node, value, "a range such as `1..10`, a finite space or a list")

@@ -1,4 +1,7 @@
-"""What a distribution must satisfy, for all values of its parameters and its inputs."""
+"""What a distribution must satisfy, for all values of its parameters and its inputs.
+
+Each check need hold only where none of `nonzero` is 0, and raises `InputError` at `at` if it fails.
+"""
 
 from __future__ import annotations
 
@@ -8,18 +11,18 @@ from itertools import combinations
 
 import sympy
 
+from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import RealSpace, Spaces
-from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.groups import connected
-from diagrammar.numbers.exact import SIGNS
+from diagrammar.numbers.exact import SIGNS, Scalar
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.values import Undefined
 from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.semantics.continuous.laws import Law, Normal, Rows
 from diagrammar.semantics.continuous.matrices import Rationals, entries
 from diagrammar.semantics.continuous.pieces import Condition, inside
-from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, signs, width
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs, width
 from diagrammar.verdict import Truth
 
 SYMBOLIC_BLOCK = 8
@@ -28,7 +31,7 @@ _FAULTS = {">=": "negative", ">": "zero or negative"}
 
 
 def demand(
-    ctx: Context,
+    nonzero: Sequence[Scalar],
     left: Expr,
     operator: str,
     right: Expr,
@@ -41,9 +44,7 @@ def demand(
         return
     given = [(formula, relation, ZERO) for formula, relation in where]
     with suppress(Undefined):
-        verdict = compare(
-            left, operator, right, nonzero=ctx.conditions, given=given, skip_poles=True
-        )
+        verdict = compare(left, operator, right, nonzero=nonzero, given=given, skip_poles=True)
         if verdict.truth is Truth.UNKNOWN:
             raise InputError(f"it could not be ruled out that {fault}", at, verdict.reason)
         if verdict.truth is Truth.FALSE:
@@ -56,16 +57,20 @@ def demand(
             raise InputError(fault + (f", at {place}" if place else ""), at, hint)
 
 
-def signed(ctx: Context, what: str, value: Expr, operator: str, at: Span | None = None) -> None:
+def signed(
+    nonzero: Sequence[Scalar], what: str, value: Expr, operator: str, at: Span | None = None
+) -> None:
     if not signs(value) <= SIGNS[operator]:
         verb = "can be" if value.free_symbols else "is"
-        demand(ctx, value, operator, ZERO, f"{what} {brief(value)} {verb} {_FAULTS[operator]}", at)
+        demand(
+            nonzero, value, operator, ZERO, f"{what} {brief(value)} {verb} {_FAULTS[operator]}", at
+        )
 
 
-def chance(ctx: Context, what: str, value: Expr, at: Span) -> None:
-    signed(ctx, what, value, ">=", at)
+def chance(nonzero: Sequence[Scalar], what: str, value: Expr, at: Span | None) -> None:
+    signed(nonzero, what, value, ">=", at)
     verb = "can be" if value.free_symbols else "is"
-    demand(ctx, value, "<=", sympy.S.One, f"{what} {brief(value)} {verb} more than 1", at)
+    demand(nonzero, value, "<=", sympy.S.One, f"{what} {brief(value)} {verb} more than 1", at)
 
 
 def whole(what: str, value: Expr, at: Span | None = None) -> None:
@@ -74,14 +79,14 @@ def whole(what: str, value: Expr, at: Span | None = None) -> None:
         raise InputError(f"{what} {brief(value)} need not be whole", at, hint)
 
 
-def covariance(ctx: Context, rows: Rows, at: Span) -> None:
+def covariance(nonzero: Sequence[Scalar], rows: Rows, at: Span | None) -> None:
     """Symmetric and positive semidefinite."""
     for i, j in combinations(range(len(rows)), 2):
         if rows[i][j] != rows[j][i]:
             fault = f"the covariance is not symmetric: see its entry [{i + 1}, {j + 1}]"
-            demand(ctx, rows[i][j], "==", rows[j][i], fault, at)
+            demand(nonzero, rows[i][j], "==", rows[j][i], fault, at)
     for variance in dict.fromkeys(row[i] for i, row in enumerate(rows)):
-        signed(ctx, "the variance", variance, ">=", at)
+        signed(nonzero, "the variance", variance, ">=", at)
     fault = "the covariance is not positive semidefinite: some combination has a negative variance"
     for block in _blocks(rows):
         part = [[rows[i][j] for j in block] for i in block]
@@ -97,7 +102,7 @@ def covariance(ctx: Context, rows: Rows, at: Span) -> None:
         for size in range(2, len(block) + 1):
             for chosen in combinations(range(len(block)), size):
                 minor = sympy.Matrix(part).extract(chosen, chosen).det(method="berkowitz")
-                demand(ctx, factored(minor), ">=", ZERO, fault, at)
+                demand(nonzero, factored(minor), ">=", ZERO, fault, at)
 
 
 def _blocks(rows: Rows) -> list[Sequence[int]]:
@@ -107,7 +112,7 @@ def _blocks(rows: Rows) -> list[Sequence[int]]:
     return [block for block in found if len(block) > 1]
 
 
-def support(ctx: Context, law: Law, cod: Spaces) -> None:
+def support(nonzero: Sequence[Scalar], law: Law, cod: Spaces) -> None:
     """The law's values lie in the spaces."""
     spaces = [space for space in cod for _ in range(width(space))]
     bounded = [
@@ -134,4 +139,20 @@ def support(ctx: Context, law: Law, cod: Spaces) -> None:
             ]
             for gap, relation in inside(value, space.range):
                 fault = f"this gives values outside `{space.name}`, which is {space.range}"
-                demand(ctx, gap, relation, ZERO, fault, None, where + inner)
+                demand(nonzero, gap, relation, ZERO, fault, None, where + inner)
+
+
+def body(nonzero: Sequence[Scalar], law: Law, name: str, cod: Spaces, kind: Kind) -> Law:
+    """The law, if a box of this kind may give it."""
+    mass, operator = law.mass(), "==" if kind.total else "<="
+    if mass != 1:
+        excess = "not 1" if kind.total else "which can be more than 1"
+        fault = f"the weights sum to {brief(mass)}, {excess}"
+        demand(nonzero, mass, operator, ONE, fault)
+    support(nonzero, law, cod)
+    if kind is Kind.FUNCTION and any(b.latents or b.piece.weight != 1 for b in law.branches()):
+        raise InputError(
+            f"`{name}` is random, so it is not a function",
+            hint="declare a `kernel`, or draw it with `~`",
+        )
+    return law

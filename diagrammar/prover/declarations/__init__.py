@@ -1,0 +1,1 @@
+"""Typed constructors of spaces and bodies, which prove that what they make is well formed."""
