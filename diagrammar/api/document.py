@@ -11,10 +11,11 @@ from diagrammar.api.diagram import Diagram
 from diagrammar.diagrams.terms import Term
 from diagrammar.document import session
 from diagrammar.document.results import Result
-from diagrammar.elaboration.scope import Partial, Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError
 from diagrammar.files import source_of
+from diagrammar.numbers.partial import Partial
 from diagrammar.verdict import Verdict
 
 

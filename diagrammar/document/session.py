@@ -8,7 +8,7 @@ from pathlib import Path
 from diagrammar.document import language  # noqa: F401  (it fills the catalogue)
 from diagrammar.document.results import Result
 from diagrammar.document.statements import run_statement, value_of
-from diagrammar.elaboration.scope import Partial, Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import (
     InputError,
     Source,
@@ -17,6 +17,7 @@ from diagrammar.errors import (
 from diagrammar.files import read_source, source_of
 from diagrammar.grammar.parser import BadStatement, parse, parse_expression
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.partial import Partial
 
 Outcome = Result | InputError
 

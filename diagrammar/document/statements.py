@@ -11,7 +11,7 @@ from diagrammar.document.results import Result, Status
 from diagrammar.elaboration import catalogue, values
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.guard import guarded
-from diagrammar.elaboration.scope import Partial, Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import (
     CertificateError,
     InputError,
@@ -23,6 +23,7 @@ from diagrammar.grammar import syntax
 from diagrammar.grammar.tokens import REQUESTS
 from diagrammar.limits import OutOfWork
 from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.partial import Partial
 from diagrammar.verdict import Truth, Verdict, unknown
 
 _CLAIM_SUFFIXES = ("within", "given", "using", "in")

@@ -12,11 +12,12 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.elaboration import catalogue, sketches
-from diagrammar.elaboration.scope import Partial, Scope, Value
+from diagrammar.elaboration.scope import Scope, Value
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.values import is_scalar
 from diagrammar.verdict import Verdict
 

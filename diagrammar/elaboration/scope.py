@@ -5,31 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from diagrammar.basis import Oracle
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar.syntax import Name
 from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.partial import Partial
 
 State = TypeVar("State")
 
 
 Value = TypeVar("Value")
-
-
-@dataclass(frozen=True, slots=True)
-class Partial(Generic[Value]):
-    """A value, which exists only at the parameters where no scalar of `conditions` is 0.
-
-    Conditions come from the partial operations that the user wrote, such as a division or
-    evidence after a bar. The poles and branches of a closed form are never among them.
-    `oracles` are the computations that went into the value.
-    """
-
-    value: Value
-    conditions: tuple[Scalar, ...] = ()
-    oracles: tuple[Oracle, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

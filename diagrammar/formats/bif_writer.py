@@ -10,13 +10,13 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.printing import wire_names
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import InputError
+from diagrammar.formats.bif_names import value_names, variable_names
 from diagrammar.numbers.decimals import decimal_text
 from diagrammar.semantics.finite.inference import conditional
 from diagrammar.semantics.finite.interventions import Alias, own_names, wire_key
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.semantics.finite.parameters import numerical
 from diagrammar.semantics.finite.table import Table, finite, size
-from diagrammar.topics.kernels.bif_names import value_names, variable_names
 
 DIGITS = 17
 

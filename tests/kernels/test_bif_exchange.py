@@ -10,7 +10,7 @@ import diagrammar
 from diagrammar.errors import InputError
 from diagrammar.files import source_of
 from diagrammar.formats.bif import read_bif
-from diagrammar.topics.kernels.bif_names import value_names, variable_names
+from diagrammar.formats.bif_names import value_names, variable_names
 
 GARDEN = Path(__file__).parents[2] / "examples" / "garden.bif"
 WORDS = """

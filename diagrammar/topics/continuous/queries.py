@@ -27,12 +27,12 @@ from diagrammar.semantics.continuous.laws import Normal, Point, Vector
 from diagrammar.semantics.continuous.matrices import entries, identity, leading_minors
 from diagrammar.semantics.continuous.variables import ONE, width
 from diagrammar.semantics.divergences import Divergence
+from diagrammar.semantics.finite.evidence import TableOfP
 from diagrammar.semantics.finite.table import Table
 from diagrammar.topics.continuous.distributions import Distribution
 from diagrammar.topics.continuous.points import coordinates_in, values_at
 from diagrammar.topics.continuous.questions import Setting, event, law_given, together
 from diagrammar.topics.kernels.events import wires_named
-from diagrammar.topics.kernels.evidence import TableOfP
 from diagrammar.topics.kernels.queries import sides_of
 from diagrammar.verdict import Verdict
 

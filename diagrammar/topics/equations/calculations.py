@@ -30,6 +30,7 @@ from diagrammar.prover.rewriting.proofs import (
     without_rules,
 )
 from diagrammar.prover.rewriting.rules import Rule, axioms_of, is_factual
+from diagrammar.semantics.finite.evidence import TableOfP, almost_surely, on_evidence
 from diagrammar.topics.equations.claims import (
     conditions_of,
     equal_verdict,
@@ -38,7 +39,6 @@ from diagrammar.topics.equations.claims import (
 )
 from diagrammar.topics.equations.laws import Law
 from diagrammar.topics.equations.properties import sides_of
-from diagrammar.topics.kernels.evidence import TableOfP, almost_surely, on_evidence
 from diagrammar.verdict import Truth, Verdict, unconverted, unknown
 from diagrammar.watchdog import time_limit
 

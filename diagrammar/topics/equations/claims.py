@@ -12,7 +12,7 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions, Problem
-from diagrammar.topics.kernels.evidence import TableOfP, on_evidence
+from diagrammar.semantics.finite.evidence import TableOfP, on_evidence
 from diagrammar.verdict import Truth, Verdict, all_of
 
 if TYPE_CHECKING:

@@ -170,6 +170,6 @@ def differentiate(ctx: Context, term: Term, symbol: Any) -> object:
 
 
 def explain(term: Term) -> Iterable[Step]:
-    from diagrammar.topics.kernels.working import kernel_steps
+    from diagrammar.semantics.finite.working import kernel_steps
 
     return kernel_steps(term.wiring)

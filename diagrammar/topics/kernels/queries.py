@@ -20,12 +20,12 @@ from diagrammar.numbers.operations import divide
 from diagrammar.semantics.finite import inference, runs
 from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.events import CERTAIN, Event
+from diagrammar.semantics.finite.evidence import TableOfP
 from diagrammar.semantics.finite.functor import headed
 from diagrammar.semantics.finite.network import network_of
 from diagrammar.semantics.finite.table import Table
 from diagrammar.topics.kernels import events
 from diagrammar.topics.kernels.conditioning import observing
-from diagrammar.topics.kernels.evidence import TableOfP
 from diagrammar.topics.kernels.operations import boxed
 
 
@@ -124,7 +124,7 @@ def _by_runs(ctx: Context, model: Wiring, evidence: Event, event: Event) -> Scal
 def _steps(
     model: Wiring, text: str, event: Event, evidence: Event, value: Scalar
 ) -> Iterable[Step]:
-    from diagrammar.topics.kernels.working import probability_steps
+    from diagrammar.semantics.finite.working import probability_steps
 
     return probability_steps(model, text, event, evidence, value)
 
