@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from diagrammar.numbers.decimals import decimal_text
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display
 
