@@ -16,9 +16,8 @@ from diagrammar.numbers.text import display
 from diagrammar.numbers.values import Undefined
 from diagrammar.prover.equations.problems import Conditions, Problem
 from diagrammar.prover.equations.source import place_text, weights_text
-from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.functor import kernel_of
-from diagrammar.semantics.finite.table import Table
+from diagrammar.semantics.finite.table import Conditional, Table
 from diagrammar.trusted.evaluation import Values
 from diagrammar.verdict import Truth, Verdict, all_of, unconverted
 

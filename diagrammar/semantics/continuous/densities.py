@@ -8,13 +8,17 @@ from typing import TypeAlias
 from diagrammar.diagrams.spaces import Spaces
 from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous.integration import LISTED_TERMS
-from diagrammar.semantics.continuous.kernel import finite_among
 from diagrammar.semantics.continuous.laws import Branch, Law, Vector
-from diagrammar.semantics.continuous.measures import interleaved
 from diagrammar.semantics.continuous.observing import pin
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells
 from diagrammar.semantics.continuous.simplifying import tidy
-from diagrammar.semantics.continuous.variables import Expr, ends, real_coordinates
+from diagrammar.semantics.continuous.variables import (
+    Expr,
+    ends,
+    finite_among,
+    interleaved,
+    real_coordinates,
+)
 from diagrammar.semantics.finite.table import point_at
 
 Densities: TypeAlias = dict[Vector, list[Piece]]

@@ -46,7 +46,6 @@ from diagrammar.semantics.continuous.laws import (
     as_normal,
     total,
 )
-from diagrammar.semantics.continuous.measures import interleaved
 from diagrammar.semantics.continuous.pieces import Condition, Piece, forced, narrowed, substituted
 from diagrammar.semantics.continuous.simplifying import logarithm, surely_equal, tidy
 from diagrammar.semantics.continuous.special import poles
@@ -55,6 +54,7 @@ from diagrammar.semantics.continuous.variables import (
     ZERO,
     Expr,
     ends,
+    interleaved,
     nonnegative,
     oo,
     positive,

@@ -32,7 +32,7 @@ from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.special import unsolved
 from diagrammar.semantics.continuous.variables import ONE, Expr
 from diagrammar.semantics.finite import table
-from diagrammar.semantics.finite.conditionals import Conditional
+from diagrammar.semantics.finite.table import Conditional
 
 _NO_VALUE = "a formula divides by 0 with a probability that is not 0"
 
@@ -45,9 +45,7 @@ class Conditioned:
     evidence: Vector
 
     def display(self) -> Display:
-        from diagrammar.semantics.continuous.printing import display_kernel
-
-        return display_kernel(self.posterior, self.evidence)
+        return self.posterior.display(self.evidence)
 
     def __repr__(self) -> str:
         return self.display().text

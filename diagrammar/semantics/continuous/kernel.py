@@ -13,7 +13,7 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.diagrams.boxes import Box, Constant
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
+from diagrammar.diagrams.spaces import RealSpace, Spaces, product_text
 from diagrammar.display import Display
 from diagrammar.errors import InputError, NoValue
 from diagrammar.numbers.exact import Scalar
@@ -30,7 +30,8 @@ from diagrammar.semantics.continuous.laws import (
     is_arbitrary,
 )
 from diagrammar.semantics.continuous.pieces import substituted
-from diagrammar.semantics.continuous.variables import ZERO, Expr, width
+from diagrammar.semantics.continuous.printing import display_cases
+from diagrammar.semantics.continuous.variables import ZERO, Expr, finite_among, width
 from diagrammar.semantics.finite.table import FiniteSpaces, Table, index_of, points
 
 
@@ -111,10 +112,8 @@ class Kernel:
         slope = tuple(tuple(line.get(x, ZERO) for x in self.inputs) for line in lines)
         return Affine(slope, tuple(line.get(None, ZERO) for line in lines), normal.covariance)
 
-    def display(self) -> Display:
-        from diagrammar.semantics.continuous.printing import display_kernel
-
-        return display_kernel(self)
+    def display(self, evidence: Vector = ()) -> Display:
+        return display_cases(self.dom, self.cod, self.inputs, self.cases, evidence)
 
     def __repr__(self) -> str:
         return self.display().text
@@ -146,10 +145,6 @@ def affine_form(formula: Expr, inputs: set[Expr]) -> dict[Expr | None, Expr] | N
         for key, coefficient in inner.items():
             terms.setdefault(key, []).append(scale * coefficient)
     return {key: sympy.Add(*parts) for key, parts in terms.items()}
-
-
-def finite_among(spaces: Spaces) -> FiniteSpaces:
-    return tuple(space for space in spaces if isinstance(space, FiniteSpace))
 
 
 def coordinates_of(value: object) -> Vector:

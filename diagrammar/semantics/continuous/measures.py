@@ -6,7 +6,7 @@ conditional's mass.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 import sympy
 from flint import ctx
 
-from diagrammar.diagrams.spaces import FiniteSpace, Spaces
+from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.wiring import Node
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget
@@ -23,7 +23,7 @@ from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.gaussian import Impossible, Posterior
 from diagrammar.semantics.continuous.integration import by_table, eliminate
-from diagrammar.semantics.continuous.kernel import Kernel, finite_among
+from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
     ARBITRARY,
     UNKNOWN,
@@ -51,6 +51,8 @@ from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
     Expr,
+    finite_among,
+    interleaved,
     real_coordinates,
     signs,
     width,
@@ -74,12 +76,6 @@ def kernel(plan: Plan) -> Kernel:
         for values in points(finite_among(plan.dom))
     )
     return Kernel(plan.dom, plan.cod, inputs, cases, plan.nonzero)
-
-
-def interleaved(spaces: Spaces, finite: Iterable[str], reals: Iterable[Expr]) -> Vector:
-    """A point, from its finite values and its real coordinates."""
-    sources = iter(reals), iter(finite)
-    return tuple(x for s in spaces for x in islice(sources[isinstance(s, FiniteSpace)], width(s)))
 
 
 def normalised(whole: Kernel, everywhere: bool = False) -> Posterior:

@@ -15,7 +15,6 @@ from diagrammar.numbers.text import display
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.closed_forms import coefficients, shapes
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome
-from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
     ARBITRARY,
     Law,
@@ -30,7 +29,7 @@ from diagrammar.semantics.continuous.laws import (
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, essential, inside
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import Expr, ends, positive
+from diagrammar.semantics.continuous.variables import Expr, ends, finite_among, positive
 from diagrammar.semantics.finite.table import points
 from diagrammar.tables import stacked
 
@@ -207,13 +206,16 @@ def _guesses(pieces: list[Piece], x: Expr) -> Iterator[Law]:
                 yield Member(families.BETA, (shape.left + 1, shape.right + 1))
 
 
-def display_kernel(kernel: Kernel, evidence: Vector = ()) -> Display:
-    names = " ".join(dict.fromkeys(x.name.partition("[")[0] for x in kernel.inputs))
+def display_cases(
+    dom: Spaces, cod: Spaces, inputs: Vector, laws: Sequence[Law], evidence: Vector
+) -> Display:
+    """A kernel: a law for each finite input, and perhaps the density of its evidence."""
+    names = " ".join(dict.fromkeys(x.name.partition("[")[0] for x in inputs))
     rows = []
-    for case, point in enumerate(points(kernel.finite_inputs)):
-        shown = display_law(kernel.cases[case], kernel.cod) if kernel.cod else _words("()")
-        if not kernel.cod and not evidence:
-            shown = _value(kernel.cases[case].mass())
+    for case, point in enumerate(points(finite_among(dom))):
+        shown = display_law(laws[case], cod) if cod else _words("()")
+        if not cod and not evidence:
+            shown = _value(laws[case].mass())
         if evidence:
             shown = _joined([shown, display(evidence[case])], ", with evidence of density ")
         shown = _joined([shown], around=(f"fun {names}. " if names else "", ""))

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import count, islice
 from typing import Any, TypeAlias
 
 import sympy
 
-from diagrammar.diagrams.spaces import RealSpace, Space
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
 from diagrammar.numbers.parameters import Parameter
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.ranges import Interval
@@ -48,6 +48,16 @@ def real_coordinates(letter: str, spaces: Sequence[Space]) -> tuple[Expr, ...]:
 def width(space: Space) -> int:
     """The number of coordinates. A finite value is one."""
     return space.dimension if isinstance(space, RealSpace) else 1
+
+
+def finite_among(spaces: Spaces) -> tuple[FiniteSpace, ...]:
+    return tuple(space for space in spaces if isinstance(space, FiniteSpace))
+
+
+def interleaved(spaces: Spaces, finite: Iterable[str], reals: Iterable[Expr]) -> tuple[Expr, ...]:
+    """A point, from its finite values and its real coordinates."""
+    sources = iter(reals), iter(finite)
+    return tuple(x for s in spaces for x in islice(sources[isinstance(s, FiniteSpace)], width(s)))
 
 
 def ends(interval: Interval) -> tuple[Expr, Expr]:

@@ -23,7 +23,7 @@ from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
 from diagrammar.semantics.finite import polynomials
-from diagrammar.semantics.finite.table import FiniteSpaces, point_at, size
+from diagrammar.semantics.finite.ratios import FiniteSpaces, point_at, size
 
 _CHANCES = Interval(Fraction(0), Fraction(1), True, True)
 

@@ -11,7 +11,7 @@ from diagrammar.diagrams.terms import Copy, Generator, Identity, Sequential, Ter
 from diagrammar.diagrams.wiring import Wiring
 
 if TYPE_CHECKING:
-    from diagrammar.semantics.finite.conditionals import Conditional
+    from diagrammar.semantics.finite.table import Conditional
 
 
 class TableOfP(Generator):

@@ -14,14 +14,20 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
 from diagrammar.groups import connected
 from diagrammar.semantics.finite import polynomials
-from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.factors import Factor, eliminate
 from diagrammar.semantics.finite.junction import shared_pieces
 from diagrammar.semantics.finite.network import Network, Piece, network_of
 from diagrammar.semantics.finite.parameters import with_choices
 from diagrammar.semantics.finite.polynomials import Entry, vanishes
-from diagrammar.semantics.finite.table import ARBITRARY, Table, check_entries, finite, size
+from diagrammar.semantics.finite.table import (
+    ARBITRARY,
+    Conditional,
+    Table,
+    check_entries,
+    finite,
+    size,
+)
 
 _FEW = 16
 

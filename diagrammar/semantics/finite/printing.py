@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from diagrammar import tables
 from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display
 from diagrammar.numbers.values import is_constant, symbols_of
 from diagrammar.semantics.finite.polynomials import variables
-from diagrammar.semantics.finite.table import Table, point_at, points
+from diagrammar.semantics.finite.ratios import Ratios, point_at, points
 
 SHOWN_ROWS = 128
 SHOWN_COLUMNS = 16
@@ -20,11 +23,19 @@ _MORE = Display("…", r"\ldots")
 _ANY = Display("any", tex_text("any"))
 
 
+class Shown(NamedTuple):
+    """`headings` names the wires. A row is also arbitrary where its `evidence` is 0."""
+
+    table: Ratios
+    headings: Sequence[str]
+    evidence: Sequence[Scalar] = ()
+
+
 def point_text(point: tuple[str, ...]) -> str:
     return spell(point[0]) if len(point) == 1 else f"({', '.join(map(spell, point))})"
 
 
-def _entry(table: Table, row: int, column: int) -> Display:
+def _entry(table: Ratios, row: int, column: int) -> Display:
     if table.denominators[row] == 0:
         return _ANY
     if table.ring is not None and (summary := _summary(table, row, column)):
@@ -36,7 +47,7 @@ def _entry(table: Table, row: int, column: int) -> Display:
     return shown
 
 
-def _summary(table: Table, row: int, column: int) -> str:
+def _summary(table: Ratios, row: int, column: int) -> str:
     """Words for a polynomial that has no form short enough to print, found without factoring."""
     from diagrammar.numbers.polynomials import is_dense
     from diagrammar.numbers.printing import SHOWN_NODES
@@ -58,11 +69,10 @@ def _summary(table: Table, row: int, column: int) -> str:
     return ""
 
 
-def _cells(table: Table) -> tuple[list[list[Display]], int, list[str]]:
+def _cells(shown: Shown) -> tuple[list[list[Display]], int, list[str]]:
     """A header and rows; how many columns are labels; and notes on what is left out."""
-    names = table.headings or tuple(space.name for space in table.dom + table.cod)
-    notes = _choices(table)
-    table = table.conditional.ratios if table.conditional else table
+    table, notes = shown.table, _choices(shown.table, shown.evidence)
+    names = shown.headings or tuple(space.name for space in table.dom + table.cod)
     inputs, outputs = names[: len(table.dom)], names[len(table.dom) :]
     height, width = len(table.denominators), table.width
     if table.dom and width <= SHOWN_COLUMNS:
@@ -93,10 +103,10 @@ def _cells(table: Table) -> tuple[list[list[Display]], int, list[str]]:
     return cells, labels, notes
 
 
-def _choices(table: Table) -> list[str]:
+def _choices(table: Ratios, totals: Sequence[Scalar]) -> list[str]:
     """Notes on the rows that are arbitrary at some points of the parameters."""
     rows: dict[str, list[str]] = {}
-    for row, evidence in enumerate(table.conditional.evidence if table.conditional else ()):
+    for row, evidence in enumerate(totals):
         if row < SHOWN_ROWS and not is_constant(evidence):
             label = point_text(point_at(table.dom, row))
             rows.setdefault(display(evidence).text, []).append(label)
@@ -107,13 +117,11 @@ def _choices(table: Table) -> list[str]:
     return notes
 
 
-def display_table(table: Table) -> Display:
-    if not table.dom and not table.cod and not table.arbitrary:
-        return display(table.entry(0, 0))
-    cells, labels, notes = _cells(table)
+def display_table(shown: Shown) -> Display:
+    cells, labels, notes = _cells(shown)
     return tables.tabulated(cells[0], cells[1:], labels, notes)
 
 
-def html_table(table: Table) -> str:
-    cells, labels, notes = _cells(table)
+def html_table(shown: Shown) -> str:
+    cells, labels, notes = _cells(shown)
     return tables.html_table([[cell.text for cell in row] for row in cells], labels, notes)

@@ -1,67 +1,33 @@
-"""A kernel between finite spaces: one row for each input, one column for each output.
-
-Rows and columns run through their wires' values with the last wire fastest.
-"""
+"""A kernel between finite spaces, and a conditional as one at every point of the parameters."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
-from itertools import product
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 from diagrammar import limits
-from diagrammar.diagrams.spaces import FiniteSpace, Space, product_text
+from diagrammar.diagrams.spaces import Space, product_text
 from diagrammar.display import Display
-from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.errors import InputError, LimitError
 from diagrammar.numbers.exact import Scalar
-from diagrammar.semantics.finite import polynomials
+from diagrammar.numbers.text import display
+from diagrammar.semantics.finite import polynomials, printing
 from diagrammar.semantics.finite.polynomials import Entry
+from diagrammar.semantics.finite.ratios import ARBITRARY as ARBITRARY
+from diagrammar.semantics.finite.ratios import FiniteSpaces as FiniteSpaces
+from diagrammar.semantics.finite.ratios import Ratios
+from diagrammar.semantics.finite.ratios import finite as finite
+from diagrammar.semantics.finite.ratios import index_of as index_of
+from diagrammar.semantics.finite.ratios import point_at as point_at
+from diagrammar.semantics.finite.ratios import points as points
+from diagrammar.semantics.finite.ratios import size as size
 
-if TYPE_CHECKING:
-    from diagrammar.semantics.finite.conditionals import Conditional
-
-FiniteSpaces: TypeAlias = tuple[FiniteSpace, ...]
-
-ARBITRARY = (
-    "the value depends on a row of a conditional whose evidence has probability 0, and such a row "
-    "is arbitrary; `almost_equal` ignores those rows"
-)
-
-
-def finite(spaces: Iterable[Space]) -> FiniteSpaces:
-    found = []
-    for space in spaces:
-        if not isinstance(space, FiniteSpace):
-            raise NoValue(f"the space `{space.name}` has no list of values")
-        found.append(space)
-    return tuple(found)
-
-
-def size(spaces: FiniteSpaces) -> int:
-    return math.prod([len(space.values) for space in spaces])
-
-
-def points(spaces: FiniteSpaces) -> Iterator[tuple[str, ...]]:
-    """The values of a product, in the order of rows and columns."""
-    return product(*[space.values for space in spaces])
-
-
-def point_at(spaces: FiniteSpaces, index: int) -> tuple[str, ...]:
-    values = []
-    for space in reversed(spaces):
-        index, position = divmod(index, len(space.values))
-        values.append(space.values[position])
-    return tuple(reversed(values))
-
-
-def index_of(spaces: FiniteSpaces, point: Iterable[str]) -> int:
-    index = 0
-    for space, value in zip(spaces, point, strict=True):
-        index = index * len(space.values) + space.position(value)
-    return index
+ENTRIES = 1_000
+"""The most entries that become variables. Rows past that stay 0/0, and no value may need them."""
 
 
 def check_entries(count: int, what: str = "the table") -> None:
@@ -74,18 +40,12 @@ def check_entries(count: int, what: str = "the table") -> None:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
-    """Row `i` is its stretch of `numerators` over `denominators[i]`; all are in one ring.
+class Table(Ratios):
+    """It is defined only where none of `divisors` is 0, which come from evidence.
 
-    The row 0/0 is arbitrary: it was conditioned on an impossible event. The table is defined
-    only where none of `divisors` is 0; they come from evidence, never from its denominators.
     `headings` names the wires of `dom` and then of `cod`. `conditional` is what made it, if any.
     """
 
-    dom: FiniteSpaces
-    cod: FiniteSpaces
-    numerators: Sequence[Entry]
-    denominators: Sequence[Entry]
     divisors: tuple[Entry, ...] = ()
     headings: tuple[str, ...] = ()
     conditional: Conditional | None = None
@@ -113,23 +73,6 @@ class Table:
         """Each row maps columns to entries, and the columns that it lacks are 0."""
         return cls(dom, cod, *polynomials.over_denominators(rows, size(cod), forms))
 
-    @property
-    def width(self) -> int:
-        return len(self.numerators) // len(self.denominators)
-
-    @cached_property
-    def ring(self) -> Any:
-        """The flint ring of the entries, or None if they are rational."""
-        if {*map(type, self.numerators), *map(type, self.denominators)} == {int}:
-            return None
-        entries = (*self.numerators, *self.denominators)
-        return next(entry.context() for entry in entries if not isinstance(entry, int))
-
-    @cached_property
-    def arbitrary(self) -> tuple[int, ...]:
-        """The rows that any distribution could fill."""
-        return tuple(row for row, bottom in enumerate(self.denominators) if bottom == 0)
-
     @cached_property
     def filled(self) -> Table:
         """The table with parameters in its arbitrary rows, unless they are too many."""
@@ -141,45 +84,6 @@ class Table:
     def nonzero(self) -> tuple[Scalar, ...]:
         """The formulas that must not be 0 for the table to be defined."""
         return tuple(dict.fromkeys(map(polynomials.scalar, self.divisors)))
-
-    def weights(self, row: int) -> Sequence[Entry]:
-        """The numerators of one row."""
-        width = self.width
-        return self.numerators[row * width : (row + 1) * width]
-
-    def entry(self, row: int, column: int) -> Scalar:
-        if self.denominators[row] == 0:
-            raise NoValue(ARBITRARY)
-        top = self.numerators[row * self.width + column]
-        return polynomials.scalar(top, self.denominators[row])
-
-    def row(self, row: int) -> tuple[Scalar, ...]:
-        return tuple([self.entry(row, column) for column in range(self.width)])
-
-    @cached_property
-    def rows(self) -> tuple[tuple[Scalar, ...], ...]:
-        """Raises `NoValue` if a row is arbitrary."""
-        return tuple([self.row(row) for row in range(len(self.denominators))])
-
-    def differences(self, other: Table, skipped: Collection[int] = ()) -> Iterator[tuple[int, int]]:
-        """Each (row, column) whose entries are not the same rational function, but in `skipped`.
-
-        Much faster than reading `rows`. After the last, raises `NoValue` if a row is arbitrary.
-        """
-        ring = polynomials.joined((self.ring, other.ring))
-        for row, bottoms in enumerate(zip(self.denominators, other.denominators, strict=True)):
-            if row in skipped:
-                continue
-            mine, theirs = (polynomials.into(ring, bottom) for bottom in bottoms)
-            if ring is None and mine == theirs and self.weights(row) == other.weights(row):
-                continue
-            for column, tops in enumerate(zip(self.weights(row), other.weights(row), strict=True)):
-                left, right = (polynomials.into(ring, top) for top in tops)
-                gap = polynomials.times(left, theirs) - polynomials.times(right, mine)
-                if gap != 0 and polynomials.absorbed([gap], ring)[0] != 0:
-                    yield row, column
-        if any(row not in skipped for row in (*self.arbitrary, *other.arbitrary)):
-            raise NoValue(ARBITRARY)
 
     def __getitem__(self, key: object) -> Any:
         """`table[inputs…, outputs…]` is an entry; `table[inputs…]` is a row, as a dict."""
@@ -206,15 +110,141 @@ class Table:
 
         return sympy.ImmutableMatrix([[to_sympy(entry) for entry in row] for row in self.rows])
 
-    def display(self) -> Display:
-        from diagrammar.semantics.finite.printing import display_table
+    def _shown(self) -> printing.Shown:
+        if self.conditional is None:
+            return printing.Shown(self, self.headings)
+        return printing.Shown(self.conditional.ratios, self.headings, self.conditional.evidence)
 
-        return display_table(self)
+    def display(self) -> Display:
+        if not self.dom and not self.cod and not self.arbitrary:
+            return display(self.entry(0, 0))
+        return printing.display_table(self._shown())
 
     def _repr_html_(self) -> str:
-        from diagrammar.semantics.finite.printing import html_table
-
-        return html_table(self)
+        return printing.html_table(self._shown())
 
     def __repr__(self) -> str:
         return self.display().text
+
+
+@dataclass(frozen=True, eq=False)
+class Conditional:
+    """Row `i` of the joint is its stretch of `weights` over `scales[i]`.
+
+    A row with weights N and evidence E = ΣN is N/E where E is not 0, and is arbitrary elsewhere.
+    Each entry of a row whose evidence may vanish is then one more variable v of the table's
+    polynomials. The weights vanish with their sum, so E·v = N everywhere, and that removes v where
+    it is harmless.
+
+    The table has the `columns` of each row: all, or those of an event, as in `P(y = 1 | x)`.
+    """
+
+    dom: FiniteSpaces
+    cod: FiniteSpaces
+    weights: Sequence[Entry]
+    scales: Sequence[Entry]
+    columns: range
+    outcomes: FiniteSpaces
+    """The spaces whose values name the joint's columns."""
+
+    @classmethod
+    def of(cls, joint: Table) -> Conditional:
+        columns = range(joint.width)
+        return cls(joint.dom, joint.cod, joint.numerators, joint.denominators, columns, joint.cod)
+
+    @property
+    def width(self) -> int:
+        return len(self.weights) // len(self.scales)
+
+    def _row(self, row: int) -> Sequence[Entry]:
+        return self.weights[row * self.width : (row + 1) * self.width]
+
+    @cached_property
+    def ratios(self) -> Table:
+        """Each row over its sum, which is right only where the row has evidence."""
+        rows = [self._row(row) for row in range(size(self.dom))]
+        totals = [0 if polynomials.vanishes(x) else x for x in map(polynomials.total, rows)]
+        tops = [
+            row[at] if total != 0 else 0
+            for row, total in zip(rows, totals, strict=True)
+            for at in self.columns
+        ]
+        return Table(self.dom, self.cod, tops, totals)
+
+    @cached_property
+    def evidence(self) -> tuple[Scalar, ...]:
+        """For each row, a scalar that is 0 just where the row has no evidence."""
+        return tuple(map(_with_same_zeros, self.ratios.denominators))
+
+    @cached_property
+    def table(self) -> Table:
+        """Rows that never have evidence stay 0/0, since few values need them."""
+        varying = [row for row, x in enumerate(self.evidence) if not isinstance(x, Fraction)]
+        return self._with_variables(varying)
+
+    @cached_property
+    def filled(self) -> Table:
+        lacking = [row for row, x in enumerate(self.evidence) if x != 1]
+        return self._with_variables(lacking) if self._allows(lacking) else self.table
+
+    def substituted(self, value: Callable[[Scalar], Scalar]) -> Conditional:
+        rows = [
+            [value(polynomials.scalar(weight, scale)) for weight in self._row(row)]
+            for row, scale in enumerate(self.scales)
+        ]
+        weights, scales = polynomials.over_denominators(
+            [*map(dict, map(enumerate, rows))], self.width
+        )
+        return replace(self, weights=weights, scales=scales)
+
+    def _allows(self, rows: Collection[int]) -> bool:
+        return len(rows) * (self.width - 1) <= ENTRIES
+
+    def _with_variables(self, rows: Collection[int]) -> Table:
+        ratios, count = self.ratios, len(self.columns)
+        if not rows:
+            return replace(ratios, conditional=self)
+        tops, bottoms = list(ratios.numerators), list(ratios.denominators)
+        if self._allows(rows):
+            made = self._variables(rows)
+            ring = polynomials.ring_of([*self.weights, *(x for row in made for x in row)])
+            tops, bottoms = ([polynomials.into(ring, x) for x in xs] for xs in (tops, bottoms))
+            for row, entries in zip(rows, made, strict=True):
+                entries = [polynomials.into(ring, entry) for entry in entries]
+                entries.append(1 - polynomials.total(entries))
+                tops[row * count : (row + 1) * count] = [entries[at] for at in self.columns]
+                bottoms[row] = 1
+        else:
+            for row in rows:
+                tops[row * count : (row + 1) * count], bottoms[row] = [0] * count, 0
+        return Table(self.dom, self.cod, tops, bottoms, conditional=self)
+
+    def _variables(self, rows: Collection[int]) -> list[list[Entry]]:
+        """The entries of these rows, but for the last of each."""
+        from diagrammar.numbers.domains import choose, condition
+        from diagrammar.semantics.finite import choices
+
+        scales = (scale for scale in self.scales for _ in range(self.width))
+        values = tuple(map(polynomials.scalar, self.weights, scales))
+        joint, made = choices.Joint(self.dom, self.outcomes, values), []
+        for row in rows:
+            total, free = self.ratios.denominators[row], choices.arbitrary_row(joint, row)[:-1]
+            if total == 0:
+                made.append([top for top, _ in polynomials.quotients(free)])
+                continue
+            test = condition(self.evidence[row], "!=", 0)
+            made.append(
+                [
+                    polynomials.share(choose(test, polynomials.scalar(top, total), x), top, total)
+                    for top, x in zip(self._row(row), free, strict=False)
+                ]
+            )
+        return made
+
+
+def _with_same_zeros(total: Entry) -> Scalar:
+    if isinstance(total, int):
+        return Fraction(total != 0)
+    from diagrammar.semantics.finite.choices import vanishing_part
+
+    return vanishing_part(polynomials.scalar(total))

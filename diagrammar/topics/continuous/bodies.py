@@ -14,7 +14,7 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous import families
-from diagrammar.semantics.continuous.kernel import Kernel, finite_among
+from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
     Independent,
     Law,
@@ -24,8 +24,15 @@ from diagrammar.semantics.continuous.laws import (
     Vector,
     as_normal,
 )
-from diagrammar.semantics.continuous.measures import interleaved
-from diagrammar.semantics.continuous.variables import ZERO, Expr, coordinates, ends, width
+from diagrammar.semantics.continuous.variables import (
+    ZERO,
+    Expr,
+    coordinates,
+    ends,
+    finite_among,
+    interleaved,
+    width,
+)
 from diagrammar.semantics.finite.table import points, size
 from diagrammar.topics.continuous.distributions import OUTPUT, InOrder, law_of, number, table
 from diagrammar.topics.continuous.points import (

@@ -22,10 +22,10 @@ from diagrammar.semantics.continuous import functor, measures
 from diagrammar.semantics.continuous.densities import outcome
 from diagrammar.semantics.continuous.events import Event, Joined, negated
 from diagrammar.semantics.continuous.images import image, restricted
-from diagrammar.semantics.continuous.kernel import Kernel, finite_among
+from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Law, Point, Vector
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, width
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, finite_among, width
 from diagrammar.semantics.finite.interventions import intervene
 from diagrammar.topics.continuous.distributions import Distribution
 from diagrammar.topics.continuous.points import bound, defined, parts, point_in, values_at

@@ -12,10 +12,9 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.semantics.continuous.functor import body
 from diagrammar.semantics.continuous.images import restricted
-from diagrammar.semantics.continuous.kernel import Kernel, finite_among
+from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Point
-from diagrammar.semantics.continuous.measures import interleaved
-from diagrammar.semantics.continuous.variables import real_coordinates
+from diagrammar.semantics.continuous.variables import finite_among, interleaved, real_coordinates
 from diagrammar.semantics.finite.interventions import intervene, wire_key
 from diagrammar.semantics.finite.table import points
 from diagrammar.topics.continuous.questions import (

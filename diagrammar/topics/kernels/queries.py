@@ -18,12 +18,11 @@ from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import divide
 from diagrammar.semantics.finite import inference, runs
-from diagrammar.semantics.finite.conditionals import Conditional
 from diagrammar.semantics.finite.events import CERTAIN, Event
 from diagrammar.semantics.finite.evidence import TableOfP
 from diagrammar.semantics.finite.functor import headed
 from diagrammar.semantics.finite.network import network_of
-from diagrammar.semantics.finite.table import Table
+from diagrammar.semantics.finite.table import Conditional, Table
 from diagrammar.topics.kernels import events
 from diagrammar.topics.kernels.conditioning import observing
 from diagrammar.topics.kernels.operations import boxed
