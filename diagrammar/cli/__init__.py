@@ -17,7 +17,6 @@ COMMANDS = (
     "check", "prove", "render", "build", "watch", "exercises", "mark", "sample", "simulate",
     "export", "measure", "fmt", "lsp", "reference",
 )  # fmt: skip
-BAD_INPUT = 2
 
 
 def _flush(stream: TextIO | None) -> None:
@@ -50,7 +49,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             sys.exit(1)  # The reader has had enough, as `head` does.
         except OSError as error:
-            from diagrammar.cli.report import print_error
+            from diagrammar.cli.report import BAD_INPUT, print_error
 
             task = f"use {error.filename}" if error.filename else "write the output"
             with suppress(OSError):
@@ -69,7 +68,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            from diagrammar.cli.report import print_error
+            from diagrammar.cli.report import BAD_INPUT, print_error
 
             print_error(error)
             ctx.exit(BAD_INPUT)

@@ -58,8 +58,7 @@ def command(file: Path, name: str | None, output: str, format: str | None, **opt
         diagrammar render examples/markov.diag "k ; discard == discard" -o law.tikz
         diagrammar render examples/grammar.diag -o figures/ --format png
     """
-    from diagrammar.cli import BAD_INPUT
-    from diagrammar.cli.report import print_error
+    from diagrammar.cli.report import BAD_INPUT, print_error
     from diagrammar.document.drawings import Drawing, drawings
     from diagrammar.elaboration.scope import Scope
     from diagrammar.files import write_output

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from textwrap import indent
 
 import click
 
-from diagrammar.cli import BAD_INPUT
 from diagrammar.document.results import Result, Status, error_json
 from diagrammar.errors import InputError, Span
 
+BAD_INPUT = 2
 _COLOURS = {Status.HOLDS: "green", Status.FAILS: "red", Status.UNKNOWN: "yellow"}
 _WIDTH = 100
+_ORACLES_NAMED = 4
 # A student's file must not be able to move the cursor or retitle the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -52,6 +54,14 @@ def _marked_line(at: Span) -> list[str]:
 def _headline(statement: Span) -> str:
     first, _, rest = statement.text.partition("\n")
     return _plain(first[:_WIDTH] + (" …" if rest or len(first) > _WIDTH else ""))
+
+
+def _trusting(oracles: Sequence[str]) -> str:
+    """The computations that no checker replayed. JSON lists them all."""
+    named = list(oracles[:_ORACLES_NAMED])
+    if more := len(oracles) - len(named):
+        named.append(f"{more} more")
+    return f" (not replayed: {'; '.join(named)})" if named else ""
 
 
 class Report:
@@ -105,7 +115,7 @@ class Report:
         if self.explain or not result.passed:
             lines += [indent(str(step), "  ") for step in result.steps]
         if self.explain and verdict is not None and verdict.basis:
-            lines.append(f"This rests on {verdict.basis}.")
+            lines.append(f"This rests on {verdict.basis}{_trusting(verdict.oracles)}.")
         if verdict is not None and verdict.axioms:
             lines.append("Axioms used: " + ", ".join(verdict.axioms))
         return _plain("\n".join(lines))

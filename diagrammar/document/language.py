@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from diagrammar.document.imports import import_diag
+from diagrammar.document.solutions import run_solutions
 from diagrammar.elaboration import catalogue
 
 TOPICS = (
@@ -21,6 +22,7 @@ def _topics() -> Iterator[catalogue.Topic]:
         topic = import_module(f"diagrammar.topics.{name}.topic").TOPIC
         # This importer runs statements, so it cannot live in a topic.
         yield topic._replace(importers=[_DIAG]) if name == "diagrams" else topic
+    yield catalogue.Topic(forms=[catalogue.Form("solutions", run_solutions)])
 
 
 catalogue.install(_topics)

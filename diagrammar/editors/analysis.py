@@ -112,7 +112,8 @@ class Analysis:
             ):
                 head = result.display.text if result.display else str(result.verdict)
                 steps = result.steps if result.verdict is not None else ()
-                parts.append("\n".join([head, *map(str, steps[:_HOVER_STEPS])]))
+                proviso = [] if result.proviso in head else [result.proviso]
+                parts.append("\n".join([head, *proviso, *map(str, steps[:_HOVER_STEPS])]))
         return "\n\n".join(filter(None, parts))
 
     def _about(self, name: str, offset: int) -> str:

@@ -7,14 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 from math import ceil
 
 from flint import arb
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.spaces import RealSpace, product_text
 from diagrammar.diagrams.terms import Wired
 from diagrammar.errors import InputError, NoValue
@@ -22,6 +22,7 @@ from diagrammar.limits import Budget
 from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import Undefined, to_sympy
+from diagrammar.prover.dynamics.conclusions import concluded
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions
 from diagrammar.semantics.continuous.kernel import body_of
@@ -38,10 +39,21 @@ from diagrammar.semantics.dynamics.systems import (
     spaces_of,
 )
 from diagrammar.semantics.finite.table import Table
-from diagrammar.verdict import Truth, Verdict, unconverted, unknown
+from diagrammar.trusted.theorem import Statement
+from diagrammar.verdict import Truth, Verdict, unknown
 
 PAIRINGS = 120
 _WITNESSES = 3
+_EVERY_PAIRING = Oracle("every pairing of the states", Basis.EXHAUSTED_SEARCH)
+_PRUNING = Oracle("the next states at a sample point", Basis.INTERVAL_ARITHMETIC)
+_STEPS = Oracle("the systems' steps", Basis.EXACT_ARITHMETIC)
+_EQUATIONS = Oracle("the update equations", Basis.COMPUTER_ALGEBRA)
+
+
+@dataclass(frozen=True)
+class SameSystem(Statement):
+    left: System
+    right: System
 
 
 def equal(left: System, right: System, conditions: Conditions) -> Verdict:
@@ -52,12 +64,10 @@ def equal(left: System, right: System, conditions: Conditions) -> Verdict:
         raise InputError(message, hint="both need the same inputs and outputs")
     if sorted(map(id, spaces_of(left.states))) != sorted(map(id, spaces_of(right.states))):
         one, other = (product_text(spaces_of(side.states)) for side in (left, right))
-        return unconverted(
-            Truth.FALSE, f"the states are in {one} and in {other}", Basis.EXHAUSTED_SEARCH
-        )
+        theorem = concluded(SameSystem(left, right), False, _EVERY_PAIRING, conditions)
+        return Verdict(theorem, f"the states are in {one} and in {other}")
     plain = conditions.within is None and not conditions.given and not conditions.nonzero
-    verdicts = _verdicts(left, right, conditions, {} if plain else None)
-    verdict = _best(verdicts)
+    verdict, verdicts = _search(left, right, conditions, {} if plain else None)
     if verdict.truth is not Truth.FALSE or len({*spaces_of(left.states)}) == len(left.states):
         return verdict
     # Each pairing may fail at its own values of the parameters, while at each value one works.
@@ -73,34 +83,34 @@ def equal(left: System, right: System, conditions: Conditions) -> Verdict:
             if there.compare(ZERO, "==", ZERO).truth is not Truth.TRUE:
                 continue
             pruning = point if conditions.within is None else None
-            if (verdict := _best(_verdicts(left, right, there, pruning))).truth is Truth.FALSE:
+            if (verdict := _search(left, right, there, pruning)[0]).truth is Truth.FALSE:
                 return verdict
     return unknown("no one pairing of the states works at every value of the parameters")
 
 
-def _verdicts(
+def _search(
     left: System, right: System, conditions: Conditions, point: Mapping[Expr, Expr] | None
-) -> list[Verdict]:
-    """One for each pairing, up to the first that works. Those that fail at `point` are left out."""
-    verdicts = []
-    for pairing in islice(_pairings(_partners(left, right, point)), PAIRINGS + 1):
-        verdicts.append(_paired(left, right, pairing, conditions))
-        if verdicts[-1].truth is Truth.TRUE:
-            break
-    return verdicts
-
-
-def _best(verdicts: Sequence[Verdict]) -> Verdict:
-    if verdicts and verdicts[-1].truth is Truth.TRUE:
-        return verdicts[-1]
-    if not verdicts:
+) -> tuple[Verdict, list[Verdict]]:
+    """The verdict, and one on each pairing that was tried. Those that fail at `point` are not."""
+    claim, partners, tried = SameSystem(left, right), _partners(left, right, point), []
+    for pairing in islice(_pairings(partners), PAIRINGS + 1):
+        tried.append(verdict := _paired(left, right, pairing, conditions))
+        if verdict.truth is Truth.TRUE:
+            theorem = concluded(claim, True, _STEPS, conditions, [verdict])
+            return replace(verdict, theorem=theorem), tried
+    if len(tried) > PAIRINGS:
+        reason = f"{PAIRINGS} pairings of the states were tried; give partners the same name"
+        return unknown(reason), tried
+    others = "; no other pairing of the states does better" * (len(tried) > 1)
+    for verdict in tried:
+        if verdict.truth is Truth.UNKNOWN:
+            return replace(verdict, reason=verdict.reason + others), tried
+    oracle = _STEPS if partners == _partners(left, right, None) else _PRUNING
+    theorem = concluded(claim, False, oracle, conditions, tried)
+    if not tried:
         reason = "when all states have one value, the two sides move them to different values"
-        return unconverted(Truth.FALSE, reason, Basis.INTERVAL_ARITHMETIC)
-    if len(verdicts) > PAIRINGS:
-        return unknown(f"{PAIRINGS} pairings of the states were tried; give partners the same name")
-    first = next((x for x in verdicts if x.truth is Truth.UNKNOWN), verdicts[0])
-    others = "; no other pairing of the states does better" * (len(verdicts) > 1)
-    return replace(first, reason=first.reason + others)
+        return Verdict(theorem, reason), tried
+    return replace(tried[0], theorem=theorem, reason=tried[0].reason + others), tried
 
 
 def _partners(left: System, right: System, point: Mapping[Expr, Expr] | None) -> list[list[int]]:
@@ -148,7 +158,7 @@ def _inside(interval: Interval, integer: bool, place: int) -> Expr:
     share = to_sympy(Fraction(3 + place, 7 + 2 * place))
     if integer:
         whole = ceil(low) if low.is_finite else min(high // 1 - 1, 1) if high.is_finite else 1
-        return to_sympy(int(whole) + int(whole == low and not interval.low_closed))
+        return to_sympy(Fraction(int(whole) + (whole == low and not interval.low_closed)))
     if low.is_finite and high.is_finite:
         return low + share * (high - low)
     return low + share if low.is_finite else high - share if high.is_finite else share
@@ -213,13 +223,16 @@ def _paired(left: System, right: System, pairing: Sequence[int], conditions: Con
     ours, theirs = (_step(program).values(symbols) for program in (left.program, other.program))
     names = [f"the next {name}" for name in coordinate_names(left.states)]
     names += [f"the output {name}" for name in coordinate_names(left.outputs)]
-    doubt = None
+    undecided, proved = None, []
     for name, one, two in zip(names, ours, theirs, strict=True):
         if not surely_equal(one, two):
             verdict = conditions.compare(one, "==", two)
             if verdict.truth is Truth.FALSE:
                 return replace(verdict, reason=f"{name} differs: {verdict.reason}")
             if verdict.truth is Truth.UNKNOWN:
-                doubt = unknown(f"{name} could not be compared: {verdict.reason}")
-    same = unconverted(Truth.TRUE, "the update equations and outputs agree", Basis.COMPUTER_ALGEBRA)
-    return same if doubt is None else doubt
+                undecided = unknown(f"{name} could not be compared: {verdict.reason}")
+            proved.append(verdict)
+    if undecided is not None:
+        return undecided
+    theorem = concluded(SameSystem(left, other), True, _EQUATIONS, conditions, proved)
+    return Verdict(theorem, "the update equations and outputs agree")

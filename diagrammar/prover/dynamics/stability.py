@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import sympy
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.errors import NoValue
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.values import to_sympy
-from diagrammar.prover.equations.problems import Conditions
+from diagrammar.prover.dynamics.conclusions import concluded
+from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions
 from diagrammar.prover.numbers.compare import brief, compare
 from diagrammar.semantics.continuous.pieces import Condition
 from diagrammar.semantics.continuous.variables import ZERO
@@ -19,27 +20,38 @@ from diagrammar.semantics.dynamics import settling, uniqueness
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
-from diagrammar.verdict import Truth, Verdict, unconverted, unknown
+from diagrammar.trusted.theorem import Statement
+from diagrammar.verdict import Truth, Verdict, unknown
 
 _SYMBOLIC_STATES = 4
 _POLYNOMIAL_STATES = 3
 _POLYNOMIAL_OPERATIONS = 600
+_UNDECIDED = "the Jacobian is too large, or has an eigenvalue too near the unit circle"
+_EIGENVALUES = Oracle("bounds on the Jacobian's eigenvalues", Basis.INTERVAL_ARITHMETIC)
+_SCHUR_COHN = Oracle("Schur and Cohn's test", Basis.COMPUTER_ALGEBRA)
 
 
-def of_jacobian(attracts: bool | None) -> Verdict:
+@dataclass(frozen=True)
+class Attracts(Statement):
+    """The map's fixed point attracts the points near it."""
+
+    update: Map
+
+
+def of_jacobian(update: Map, attracts: bool | None) -> Verdict:
     """The verdict for what `settling.attracts` found."""
     if attracts is None:
-        return unknown("the Jacobian is too large, or has an eigenvalue too near the unit circle")
+        return unknown(_UNDECIDED)
     reason = "every eigenvalue of the Jacobian at the fixed point is inside the unit circle"
     denial = "an eigenvalue of the Jacobian at the fixed point is not inside the unit circle"
-    truth = Truth.TRUE if attracts else Truth.FALSE
-    return unconverted(truth, reason if attracts else denial, Basis.INTERVAL_ARITHMETIC)
+    theorem = concluded(Attracts(update), attracts, _EIGENVALUES, NO_CONDITIONS)
+    return Verdict(theorem, reason if attracts else denial)
 
 
 def schur_cohn(update: Map) -> Iterator[Condition]:
     """All of these hold just where a small linear system's eigenvalues are inside the circle."""
     if len(update.variables) > _SYMBOLIC_STATES:
-        raise NoValue(of_jacobian(None).reason)
+        raise NoValue(_UNDECIDED)
     slope = update.jacobian([ZERO] * len(update.variables))
     terms = sympy.Matrix(slope).charpoly(sympy.Dummy()).all_coeffs()
     while len(terms) > 1:
@@ -52,26 +64,47 @@ def schur_cohn(update: Map) -> Iterator[Condition]:
 def linear_stability(update: Map, conditions: Conditions) -> Verdict:
     """Whether every run of a linear system converges to one point."""
     about = "an eigenvalue of the Jacobian can leave the inside of the unit circle"
-    passed = unconverted(Truth.TRUE, "it passes Schur and Cohn's test", Basis.COMPUTER_ALGEBRA)
-    return next(_failures(schur_cohn(update), conditions, about), passed)
+    verdicts = _until_failure(schur_cohn(update), conditions, about)
+    if (last := verdicts[-1]).truth is Truth.UNKNOWN:
+        return last
+    holds = last.truth is Truth.TRUE
+    premises = verdicts if holds else [last]
+    theorem = concluded(Attracts(update), holds, _SCHUR_COHN, conditions, premises)
+    if holds:
+        return Verdict(theorem, "it passes Schur and Cohn's test")
+    return replace(last, theorem=theorem)
 
 
-def stray(point: FixedPoint, conditions: Conditions) -> Verdict | None:
-    """Why a fixed point may be outside its spaces. None if it never is."""
-    return next(_failures(iter(point.bounds), conditions, "the limit can leave its space"), None)
+def within_spaces(stable: Verdict, point: FixedPoint, conditions: Conditions) -> Verdict:
+    """The proof that a point attracts, if the point never leaves its spaces. Otherwise unknown."""
+    verdicts = _until_failure(point.bounds, conditions, "the limit can leave its space")
+    if verdicts and verdicts[-1].truth is not Truth.TRUE:
+        return unknown(verdicts[-1].reason)
+    return stable.resting_on(x for part in verdicts if part.theorem for x in part.theorem.oracles)
 
 
-def _failures(needs: Iterator[Condition], conditions: Conditions, about: str) -> Iterator[Verdict]:
+def settles(update: Map, point: FixedPoint, conditions: Conditions) -> Verdict:
+    """Whether a linear system comes to this point at every value of its parameters."""
+    stable = of_jacobian(update, True) if point.stable else linear_stability(update, conditions)
+    if stable.truth is not Truth.TRUE:
+        return unknown(f"the fixed point need not be stable: {stable.reason}")
+    return within_spaces(stable, point, conditions)
+
+
+def _until_failure(needs: Iterable[Condition], conditions: Conditions, about: str) -> list[Verdict]:
+    """A verdict on each need, up to the first that is not proved. `about` says what that means."""
     # A claim's tolerance is for its own sides: a run that nearly settles does not settle.
-    strict = replace(conditions, within=None)
+    strict, verdicts = replace(conditions, within=None), []
     for formula, relation in needs:
         verdict = strict.compare(formula, relation, ZERO)
-        if verdict.truth is Truth.UNKNOWN:
-            yield verdict
-        elif verdict.truth is Truth.FALSE:
+        if verdict.truth is Truth.FALSE:
             point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
             place = ", ".join(f"{x.name} = {brief(value)}" for x, value in point.items())
-            yield replace(verdict, reason=f"{about}, at {place}" if place else about)
+            verdict = replace(verdict, reason=f"{about}, at {place}" if place else about)
+        verdicts.append(verdict)
+        if verdict.truth is not Truth.TRUE:
+            break
+    return verdicts
 
 
 def reached_or_only(rest: Rest) -> FixedPoint:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from diagrammar.document import session
+from diagrammar.document.solutions import require_passed
 from diagrammar.elaboration.arguments import definition
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.guard import guarded
@@ -20,7 +21,7 @@ from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
 from diagrammar.limits import OutOfWork
 from diagrammar.topics.exercises.questions import UNANSWERED
-from diagrammar.topics.exercises.statements import Paper, require_passed
+from diagrammar.topics.exercises.statements import Paper
 from diagrammar.verdict import Truth
 from diagrammar.watchdog import time_limit
 
@@ -58,7 +59,7 @@ def judge(
         body = definition(statement)[1]
         abbreviating = _abbreviating(scope, types) if types else nullcontext()
         with guarded(statement), time_limit(seconds), abbreviating:
-            question = scope.state(Paper).questions[name]
+            question = scope.state(Paper).questions[name].value
             verdict = question.judge(body, partial(_lines, scope, derivation))
     except InputError as error:
         return {"outcome": "wrong", "comment": error.full_message}

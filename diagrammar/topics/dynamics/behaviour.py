@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
 from diagrammar.diagrams.terms import Generator
@@ -41,6 +42,7 @@ from diagrammar.semantics.dynamics.systems import (
 from diagrammar.semantics.finite.table import Table, check_entries
 from diagrammar.tables import Cell, tabulated
 from diagrammar.topics.continuous.points import bound
+from diagrammar.topics.dynamics.oracles import oracle_of
 from diagrammar.topics.dynamics.printing import SHOWN_COLUMNS, SHOWN_ROWS, brief_value
 from diagrammar.topics.dynamics.rest import start_of
 from diagrammar.topics.dynamics.settings import Settings, missing
@@ -240,6 +242,8 @@ def behaviour(ctx: Context, call: syntax.Call) -> Timed:
     if own.program and stateless(first).program:
         program = own.program._replace(outputs=_picked(own.outputs, own.program.outputs, shown))
         return _orbit(ctx, ports, program, start_of(settings), flat)
+    basis = Basis.EXACT_ARITHMETIC if own.finite else Basis.COMPUTER_ALGEBRA
+    ctx.oracles.append(Oracle("the distribution at each time", basis))
     return Laws(ports, list(exact.marginals(own, first.wiring, times)))
 
 
@@ -249,6 +253,7 @@ def _orbit(
     rows, divisors = exact.orbit(program, start, inputs, coordinate_names(ports))
     for divisor in divisors:
         require(from_sympy(divisor), "!=", "the run divides by zero", ctx.conditions)
+    ctx.oracles.append(oracle_of("the run of the system", rows[-1]))
     return Orbit(ports, rows)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Generator, Term, Wired
@@ -20,6 +21,7 @@ from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.systems import spaces_of, stateless
 from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.topics.dynamics import rest
+from diagrammar.topics.dynamics.oracles import oracle_of
 from diagrammar.topics.dynamics.settings import Settings, named_in, rate_in, table_in
 from diagrammar.topics.dynamics.values import Dynamic, circuit_in, name_of
 
@@ -83,7 +85,9 @@ def free_energy(ctx: Context, call: syntax.Call) -> Scalar:
     for divisor in own.divisors(inputs, point):
         if not divisor.has(Variable):
             require(from_sympy(divisor), "!=", "a prediction divides by zero", ctx.conditions)
-    return from_sympy(own.free_energy(inputs, point))
+    energy = own.free_energy(inputs, point)
+    ctx.oracles.append(oracle_of("the free energy", [energy]))
+    return from_sympy(energy)
 
 
 def critical_rate(ctx: Context, call: syntax.Call) -> Scalar:
@@ -93,7 +97,9 @@ def critical_rate(ctx: Context, call: syntax.Call) -> Scalar:
         hint = "ask `stable(c, rate = …)` at each rate"
         raise InputError("with transitions, the fixed point itself moves with the rate", hint=hint)
     root = rest.minimum(settings).point.root
-    return from_sympy(inference.critical_rate(own, settings.flat_inputs, root))
+    rate = inference.critical_rate(own, settings.flat_inputs, root)
+    ctx.oracles.append(oracle_of("the critical rate", [rate], Basis.INTERVAL_ARITHMETIC))
+    return from_sympy(rate)
 
 
 def recognition(ctx: Context, call: syntax.Call) -> Term:
@@ -102,6 +108,7 @@ def recognition(ctx: Context, call: syntax.Call) -> Term:
     mean, covariance = inference.recognition(
         own, settings.flat_inputs, rest.settled(settings).point
     )
+    ctx.oracles.append(oracle_of("the curvature", (x for row in covariance for x in row)))
     builder = WiringBuilder()
     wires = builder.add(
         normal_box(name_of(call), (), spaces_of(own.free), (), mean, covariance), ()

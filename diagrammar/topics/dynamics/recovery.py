@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.arguments import split_arguments
 from diagrammar.elaboration.context import Context
@@ -26,4 +27,5 @@ def model(ctx: Context, call: syntax.Call) -> Term:
         known = [*inner_wires(body), *(port.name for port in body.states)]
         items = listed.items if isinstance(listed, syntax.Bracket | syntax.Braces) else [listed]
         errors = [named_in(item, known, "wire or state") for item in items]
+    ctx.oracles.append(Oracle("reading the update equations", Basis.COMPUTER_ALGEBRA))
     return recovery.hierarchy(body, errors, ctx.conditions)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.display import Display, Pictured
 from diagrammar.elaboration.context import Context
@@ -14,7 +15,7 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.domains import require
 from diagrammar.numbers.values import from_sympy
 from diagrammar.prover.dynamics import stability
-from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions
+from diagrammar.prover.equations.problems import NO_CONDITIONS
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics import inference, settling, steady
@@ -25,10 +26,11 @@ from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 from diagrammar.semantics.dynamics.systems import Ports, by_port, coordinate_names, stateless
 from diagrammar.tables import Cell, as_display, tabulated
 from diagrammar.topics.continuous.points import bound
+from diagrammar.topics.dynamics.oracles import oracle_of
 from diagrammar.topics.dynamics.printing import brief_value
 from diagrammar.topics.dynamics.settings import Settings, missing
 from diagrammar.topics.equations.claims import conditions_of
-from diagrammar.verdict import Truth, Verdict, unknown
+from diagrammar.verdict import Truth, Verdict
 
 _LISTED = 4
 _SHOWN = 8
@@ -198,24 +200,23 @@ def _answer(
             found, fault = None, str(cause)
     places = [Place(point.point, kind) for point, kind in kinds.items()]
     chosen = found.point if found else None
+    # Even an exact fixed point is shown to be reached by intervals.
+    settings.ctx.oracles.append(
+        oracle_of("the fixed point", chosen or (), Basis.INTERVAL_ARITHMETIC)
+    )
     return Settled(ports, places, chosen, fault, found, rate, rest.complete, several)
 
 
 def _demand_settling(ctx: Context, update: Map, point: FixedPoint) -> None:
     """Raises `NoValue` unless a linear system settles at every value of its parameters."""
-
-    def fault(conditions: Conditions) -> str:
-        if not point.stable:
-            verdict = stability.linear_stability(update, conditions)
-            if verdict.truth is not Truth.TRUE:
-                return f"the fixed point need not be stable: {verdict.reason}"
-        stray = stability.stray(point, conditions)
-        return "" if stray is None else stray.reason
-
-    if not fault(NO_CONDITIONS):
+    verdict = stability.settles(update, point, NO_CONDITIONS)
+    if verdict.theorem is not None:
+        ctx.oracles += verdict.theorem.oracles
         return
-    if reason := fault(conditions_of(ctx)):
-        raise NoValue(reason)
+    verdict = stability.settles(update, point, conditions_of(ctx))
+    if verdict.theorem is None:
+        raise NoValue(verdict.reason)
+    ctx.oracles += verdict.theorem.oracles
     # The value may outlive the `given` that its proof used, through `let` or `subs`.
     margins = [] if point.stable else [*stability.schur_cohn(update)]
     for formula, relation in margins + point.bounds:
@@ -226,6 +227,7 @@ def _finite(settings: Settings) -> Settled:
     system = settings.system
     start = system.started(settings.start).wiring if system.start or settings.start else None
     points, end, fault = steady.rest(system, settings.inputs, start)
+    settings.ctx.oracles.append(Oracle("the steady states", Basis.EXACT_ARITHMETIC))
     return Settled(system.states, [Place(point, "steady") for point in points], end, fault)
 
 
@@ -241,7 +243,7 @@ def stable(ctx: Context, call: syntax.Call) -> Verdict:
         attracts = inference.stable_at(own, settings.flat_inputs, settings.rate, point)
     else:
         attracts = stability.reached_or_only(_rest(settings)).stable
-    return stability.of_jacobian(attracts)
+    return stability.of_jacobian(update, attracts)
 
 
 def _stable_linear(settings: Settings, update: Map) -> Verdict:
@@ -249,9 +251,10 @@ def _stable_linear(settings: Settings, update: Map) -> Verdict:
     if (attracts := settling.attracts(update)) is None:
         verdict = stability.linear_stability(update, conditions_of(settings.ctx))
     else:
-        verdict = stability.of_jacobian(attracts)
+        verdict = stability.of_jacobian(update, attracts)
     if verdict.truth is not Truth.TRUE or isinstance(settings.subject, Clamped):
         return verdict
     point = stability.reached_or_only(_rest(settings))
-    stray = stability.stray(point, conditions_of(settings.ctx)) if point.bounds else None
-    return verdict if stray is None else unknown(stray.reason)
+    if not point.bounds:
+        return verdict
+    return stability.within_spaces(verdict, point, conditions_of(settings.ctx))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from diagrammar.basis import Basis
 from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
 from diagrammar.topics.lazy import lazy
 
@@ -50,11 +51,17 @@ _BUILTINS = {
         ),
     },
 }
+_OWN_ORACLES = ("behaviour", "settle", "free_energy", "critical_rate", "recognition")
+"""What these rest on depends on the system, so they say it themselves."""
 
 TOPIC = Topic(
     builtins=[
         Builtin(
-            name := signature.partition("(")[0], signature, doc, lazy(f"dynamics.{module}", name)
+            name := signature.partition("(")[0],
+            signature,
+            doc,
+            lazy(f"dynamics.{module}", name),
+            None if name in _OWN_ORACLES else Basis.EXACT_ARITHMETIC,
         )
         for module, table in _BUILTINS.items()
         for signature, doc in table.items()

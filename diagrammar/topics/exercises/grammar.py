@@ -29,12 +29,13 @@ from diagrammar.lambek.types import (
 from diagrammar.prover.sequents.decide import decide_sequent
 from diagrammar.prover.sequents.written import Mistake, check_derivation, verdict_of
 from diagrammar.topics.exercises.questions import (
+    MARKING,
     UNANSWERED,
     Derivations,
     Question,
+    marked,
     quoted,
-    right,
-    wrong,
+    reworded,
 )
 from diagrammar.topics.lambek.claims import analyse, lines_in, sides
 from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
@@ -60,11 +61,12 @@ class Derive(Question):
             return UNANSWERED  # The line that a sheet starts the student with.
         outcome = check_derivation(lines, self.analysis.calculus)
         if isinstance(outcome, Mistake) or self._concludes(lines[-1]):
-            return verdict_of(outcome)
+            return verdict_of(outcome).resting_on([MARKING])
         wanted = "the words' types, in order," if lattice.is_sentence else "the question's types"
-        return wrong(
+        return marked(
+            False,
             f"every line follows, but the last is `{lines[-1].sequent}`: "
-            f"it should have {wanted} on the left and `{lattice.goal}` on the right"
+            f"it should have {wanted} on the left and `{lattice.goal}` on the right",
         )
 
     def _concludes(self, line: Line) -> bool:
@@ -129,10 +131,10 @@ class WrongLine(Question):
             raise InputError(f"the answer is the label of a line, not {quoted(answer)}", answer)
         place = labels.index(label)
         if place == self.mistake.place:
-            return right(str(self.mistake))
+            return marked(True, str(self.mistake))
         if place < self.mistake.place:
-            return wrong(f"line {label} does follow, by {self.lines[place].reason}")
-        return wrong(f"there is a wrong line before line {label}")
+            return marked(False, f"line {label} does follow, by {self.lines[place].reason}")
+        return marked(False, f"there is a wrong line before line {label}")
 
 
 def wrong_line(ctx: Context, call: syntax.Call) -> WrongLine:
@@ -170,13 +172,15 @@ class WordType(Question):
     def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
         type_ = type_of(self.ctx, answer)
         if (count := len(atoms(type_))) > self.most:
-            return wrong(f"{quoted(answer)} has {count} atoms, and the limit is {self.most}")
+            return marked(
+                False, f"{quoted(answer)} has {count} atoms, and the limit is {self.most}"
+            )
         gap = self.words.index(GAP)
         words = [str(type_) if word == GAP else word for word in self.words]
         edges = [*self.edges, Edge(gap, gap + 1, Entry((), type_))]
         verdict = decide_sequent(analysis_of(words, edges, self.goal, self.calculus))
         if verdict.truth is Truth.FALSE:
-            return wrong(f"with `{type_}` in the gap, {verdict.reason}")
+            return reworded(verdict, f"with `{type_}` in the gap, {verdict.reason}")
         return verdict
 
 

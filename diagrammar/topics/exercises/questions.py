@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import FiniteSpace, Spaces
 from diagrammar.diagrams.terms import Generator, Term
@@ -19,13 +19,14 @@ from diagrammar.elaboration import values
 from diagrammar.elaboration.arguments import positional
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.scope import Scope
-from diagrammar.elaboration.sketches import STRUCTURAL
+from diagrammar.elaboration.sketches import STRUCTURAL, parallel_arrows
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import is_scalar
-from diagrammar.verdict import Truth, Verdict, all_of, unconverted, unknown
+from diagrammar.trusted.theorem import Informal, reduced
+from diagrammar.verdict import Truth, Verdict, all_of, unknown
 
 if TYPE_CHECKING:
     from diagrammar.lambek.derivations import Line
@@ -33,11 +34,13 @@ if TYPE_CHECKING:
 
 BLANK = "_"
 UNANSWERED = unknown("not answered")
+MARKING = Oracle("matching the answer to the question", Basis.EXACT_ARITHMETIC)
 
 _FUNCTIONS = frozenset({"log", "ln", "log2", "exp", "sqrt", "abs"})
 _CONSTANTS = frozenset({"pi", "e", "oo"})
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _NEAR = Fraction(1, 200)
+_RIGHT = "the answer is right"
 
 Derivations: TypeAlias = "Callable[[syntax.Name], Sequence[Line]]"
 """Finds the lines of a derivation that an answer names."""
@@ -56,12 +59,15 @@ class Question(ABC):
     def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict: ...
 
 
-def right(reason: str = "the answer is right") -> Verdict:
-    return unconverted(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC)
+def marked(is_right: bool, reason: str, *grounds: Verdict) -> Verdict:
+    """A mark that no one theorem gives. It rests on all that its grounds do."""
+    premises = [ground.theorem for ground in grounds if ground.theorem]
+    return Verdict(reduced(Informal(_RIGHT), is_right, premises, MARKING), reason)
 
 
-def wrong(reason: str) -> Verdict:
-    return unconverted(Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
+def reworded(verdict: Verdict, reason: str) -> Verdict:
+    """A comparison's theorem as a mark. Its steps are left out, since they give the answer away."""
+    return Verdict(verdict.theorem, reason)
 
 
 def quoted(node: syntax.Expr) -> str:
@@ -144,10 +150,10 @@ class Number(Question):
         if verdict.truth is Truth.UNKNOWN:
             return unknown(f"{quoted(answer)} could not be told apart from the value")
         if verdict.truth is Truth.TRUE:
-            return unconverted(Truth.TRUE, "the answer is right", verdict.basis)
+            return reworded(verdict, _RIGHT)
         if self.within is None and _equal(self.value, given, _NEAR).truth is Truth.TRUE:
-            return wrong(f"{quoted(answer)} is close, but the exact value is wanted")
-        return wrong(f"{quoted(answer)} is not the value")
+            return reworded(verdict, f"{quoted(answer)} is close, but the exact value is wanted")
+        return reworded(verdict, f"{quoted(answer)} is not the value")
 
 
 @dataclass(frozen=True)
@@ -166,16 +172,20 @@ class Kernel(Question):
             hint = "write " + ("one row for each input: `[[…], […]]`" if dom else "a row: `[…]`")
             message = f"the answer is a table of numbers, and cannot use {quoted(odd or answer)}"
             raise InputError(message, odd or answer, hint)
+        agreements = []
         for row, rows in enumerate(zip(self.table.rows, self._rows(answer), strict=True)):
             for column, (ours, theirs) in enumerate(zip(*rows, strict=True)):
-                truth = _equal(ours, theirs, self.within).truth
-                if truth is not Truth.TRUE:
+                verdict = _equal(ours, theirs, self.within)
+                if verdict.truth is not Truth.TRUE:
                     place = f"the entry for {point_text(point_at(cod, column))}"
                     place += f" given {point_text(point_at(dom, row))}" if dom else ""
-                    if truth is Truth.UNKNOWN:
+                    if verdict.truth is Truth.UNKNOWN:
                         return unknown(f"{place} could not be told apart from the value")
-                    return wrong(f"{place} is not {values.display(theirs).text[:60]}")
-        return right("every entry is right")
+                    return marked(
+                        False, f"{place} is not {values.display(theirs).text[:60]}", verdict
+                    )
+                agreements.append(verdict)
+        return marked(True, "every entry is right", *agreements)
 
     def _rows(self, answer: syntax.Bracket | syntax.Braces) -> Sequence[Sequence[Scalar]]:
         """Read as written where they can be: rounded or mistaken entries may sum to more than 1."""
@@ -217,7 +227,7 @@ def _row_for_each_input(
     ]
     choice = syntax.Braces(table.source, table.start, table.end, numbered)
     rows = elaborate_body(ctx, choice, "answer", dom, (numbers,), Kind.PARTIAL).rows
-    return [arrows[row.index(1)].value if 1 in row else None for row in map(list, rows)]
+    return [arrows[row.index(Fraction(1))].value if 1 in row else None for row in map(list, rows)]
 
 
 def _is_row(node: syntax.Expr) -> bool:
@@ -235,8 +245,10 @@ class Claim(Question):
         if said is None:
             raise InputError(f"the answer is `true` or `false`, not {quoted(answer)}", answer)
         if said == bool(self.verdict):
-            return unconverted(Truth.TRUE, "the answer is right", self.verdict.basis)
-        return wrong(f"the claim is {self.verdict.truth}: {self.verdict.reason}")
+            return marked(True, _RIGHT, self.verdict)
+        return marked(
+            False, f"the claim is {self.verdict.truth}: {self.verdict.reason}", self.verdict
+        )
 
 
 @dataclass(frozen=True)
@@ -254,7 +266,7 @@ class Parts(Question):
             except InputError as error:
                 raise InputError(f"part {number}: {error.message}", error.at, error.hint) from None
             if verdict.truth is not Truth.TRUE:
-                return unconverted(verdict.truth, f"part {number}: {verdict.reason}", verdict.basis)
+                return reworded(verdict, f"part {number}: {verdict.reason}")
             verdicts.append(verdict)
         return all_of(verdicts)
 
@@ -266,7 +278,6 @@ class AsTerm(Question):
     diagram: Term
 
     def _judge(self, answer: syntax.Expr, derivations: Derivations) -> Verdict:
-        from diagrammar.elaboration.sketches import parallel_arrows
         from diagrammar.prover.equations.decide import decide_equal
 
         for node in syntax.walk(answer):
@@ -277,10 +288,12 @@ class AsTerm(Question):
         try:
             term, _ = parallel_arrows([answer, answer], [side, self.diagram], generalise=True)
         except InputError:
-            return wrong("the term does not have the diagram's inputs and outputs")
+            return marked(False, "the term does not have the diagram's inputs and outputs")
         verdict = decide_equal(term, self.diagram)
         if verdict.truth is Truth.FALSE:
-            return wrong(f"the term (left) is not the diagram (right): {verdict.reason}")
+            return reworded(
+                verdict, f"the term (left) is not the diagram (right): {verdict.reason}"
+            )
         return verdict
 
     def _allows(self, node: syntax.Expr) -> bool:

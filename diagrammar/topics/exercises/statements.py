@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from diagrammar.document import session
+from diagrammar.elaboration import catalogue
 from diagrammar.elaboration.arguments import definition, misshapen
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.scope import Partial, Scope
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
-from diagrammar.topics.exercises.questions import Question, question_of, right
+from diagrammar.topics.exercises.questions import Question, marked, question_of
 from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class Paper:
     """A file's questions, in order, and the file of each student's variant."""
 
     def __init__(self) -> None:
-        self.questions: dict[str, Question] = {}
+        self.questions: dict[str, Partial[Question]] = {}
         self.variants: dict[str, Path] = {}
         self.is_variant = False
 
@@ -40,7 +40,7 @@ def declare_question(ctx: Context, statement: syntax.Declaration) -> None:
         if word in ctx.suffixes and word not in ctx.read:
             message = f"`{word}` does not apply to this question"
             raise InputError(message, ctx.suffixes[word][0], "remove it")
-    questions[name.name] = question
+    questions[name.name] = Partial(question, oracles=tuple(ctx.oracles))
 
 
 def declare_answer(ctx: Context, statement: syntax.Declaration) -> Verdict:
@@ -49,7 +49,7 @@ def declare_answer(ctx: Context, statement: syntax.Declaration) -> Verdict:
     if name.name not in questions:
         hint = did_you_mean(name.name, questions) or "a `question` comes before its answer"
         raise InputError(f"there is no question `{name.name}`", name, hint)
-    return questions[name.name].judge(body, partial(_declared_lines, ctx))
+    return ctx.use(questions[name.name]).judge(body, partial(_declared_lines, ctx))
 
 
 def _declared_lines(ctx: Context, name: syntax.Name) -> Sequence[Line]:
@@ -77,13 +77,5 @@ def declare_variant(ctx: Context, statement: syntax.Declaration) -> Verdict:
     if paper.variants.setdefault(student, path) != path:
         raise InputError(f"`{student}` already has a variant", statement, "keep one")
     inner.files, inner.state(Paper).is_variant = ctx.scope.files, True
-    for outcome in session.run_file(path, inner):
-        require_passed(outcome)
-    return right(f"its {len(inner.state(Paper).questions)} questions check")
-
-
-def require_passed(outcome: session.Outcome | None) -> None:
-    if isinstance(outcome, InputError):
-        raise outcome
-    if outcome is not None and not outcome.passed:
-        raise InputError(f"the solutions do not check: {outcome.reason}", outcome.statement)
+    catalogue.form("solutions")(ctx, path, inner)
+    return marked(True, f"its {len(inner.state(Paper).questions)} questions check")

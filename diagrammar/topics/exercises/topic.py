@@ -12,24 +12,28 @@ TOPIC = Topic(
             'derive("SENTENCE" |- TYPE)',
             "A question whose answer is any derivation of the sentence or sequent.",
             lazy("exercises.grammar", "derive"),
+            basis=None,
         ),
         Builtin(
             "wrong_line",
             'wrong_line("1: SEQUENT by RULE", …)',
             "A question whose answer is the label of a derivation's first wrong line.",
             lazy("exercises.grammar", "wrong_line"),
+            basis=None,
         ),
         Builtin(
             "word_type",
             'word_type("SENTENCE WITH _" |- TYPE, ATOMS)',
             "A question whose answer is any type, of at most so many atoms, that fills the gap.",
             lazy("exercises.grammar", "word_type"),
+            basis=None,
         ),
         Builtin(
             "as_term",
             "as_term(d)",
             "A question whose answer is any term, in boxes alone, that equals the diagram.",
             lazy("exercises.questions", "as_term"),
+            basis=None,
         ),
     ],
     keywords=[
