@@ -85,6 +85,12 @@ def wires_of(readers: Sequence[Event | Expression]) -> tuple[int, ...]:
     return tuple(dict.fromkeys(wire for reader in readers for wire in reader.wires))
 
 
+def values_in(events: Sequence[Event]) -> list[tuple[int, Value]]:
+    """Each wire with each value that these events give it."""
+    fixed = (zip(x.wires, x.point, strict=True) for x in events if isinstance(x, Equals))
+    return list(dict.fromkeys(pair for pairs in fixed for pair in pairs))
+
+
 class Query(NamedTuple):
     """`P(subjects, events | given, evidence)`, in a model on which any `do` has been done.
 

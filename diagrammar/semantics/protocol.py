@@ -1,4 +1,4 @@
-"""What a semantics answers. `choice.semantics_for` picks one, and `operations` is built on it.
+"""What a semantics answers. `choice.semantics_for` picks one, and `prover.models` asks it.
 
 Each method raises `NoValue` if it needs a box without a body, or cannot compute the value. Each
 result carries the conditions under which it exists, and the oracle that computed it.
@@ -30,7 +30,7 @@ class Demand(Protocol):
     """
 
     def __call__(
-        self, left: Scalar, operator: str, right: Scalar, fault: str, nonzero: Sequence[Scalar], /
+        self, nonzero: Sequence[Scalar], left: Scalar, operator: str, right: Scalar, fault: str, /
     ) -> None: ...
 
 

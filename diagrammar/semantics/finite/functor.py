@@ -9,12 +9,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError, NoValue
 from diagrammar.semantics.finite.events import Event
 from diagrammar.semantics.finite.interventions import own_names
 from diagrammar.semantics.finite.polynomials import variables
 from diagrammar.semantics.finite.table import ARBITRARY, Table, finite
+
+ELIMINATION = Oracle("variable elimination", Basis.EXACT_ARITHMETIC)
 
 _names: WeakKeyDictionary[Wiring, Callable[[int], str | None]] = WeakKeyDictionary()
 

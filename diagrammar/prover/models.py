@@ -1,0 +1,178 @@
+"""What can be asked of a concrete diagram, with typed arguments, for files and for Python alike.
+
+Each function picks the semantics, proves what that semantics requires, and returns a `Partial`:
+the value, with its conditions and its oracles. `nonzero` lists what is already known not to be 0.
+
+>>> from fractions import Fraction
+>>> from diagrammar.diagrams.spaces import FiniteSpace
+>>> from diagrammar.semantics.computed import boxed
+>>> from diagrammar.semantics.finite.table import Table
+>>> bit = FiniteSpace("Bit", ("0", "1"))
+>>> coin = boxed("coin", Table.from_rows((), [bit], [[Fraction(1, 4), Fraction(3, 4)]])).wiring
+>>> answer = probability(Query(coin, events=(Equals(coin.outputs, ("1",)),)))
+>>> print(answer.value, "by", answer.oracles[0].name)
+3/4 by variable elimination
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from diagrammar.diagrams.boxes import Box, Constant, Kind, constant
+from diagrammar.diagrams.spaces import RealSpace, Space, product_text
+from diagrammar.diagrams.terms import Copy, Generator, Identity, Mismatch, Term
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import InputError
+from diagrammar.numbers.exact import Scalar, Symbol
+from diagrammar.numbers.partial import Partial
+from diagrammar.semantics.choice import semantics_for
+from diagrammar.semantics.events import Equals, Event, Point, Query, Value, values_in
+from diagrammar.semantics.finite.interventions import intervene, wire_key
+from diagrammar.semantics.observations import observing
+from diagrammar.semantics.protocol import Answer, Demand, Semantics
+
+if TYPE_CHECKING:
+    from diagrammar.semantics.divergences import Divergence
+
+Known = Sequence[Scalar]
+
+
+def probability(query: Query, nonzero: Known = ()) -> Answer:
+    """A number, or a kernel from the `given` wires to the `subjects`."""
+    check_inputs(query, nonzero)
+    return semantics_for(query.model.spaces).probability(query)
+
+
+def check_inputs(query: Query, nonzero: Known) -> None:
+    """A value for one of the model's inputs must lie in its space."""
+    if query.model.inputs:
+        for wire, value in values_in(query.evidence):
+            if wire in query.model.inputs:
+                _check_value(query.model.spaces[wire], value, nonzero)
+
+
+def do(model: Wiring, sources: Iterable[tuple[int, Box | None]]) -> Wiring:
+    """Each wire is cut from its causes, and comes from a state or, for None, from a new input."""
+    listed = list(sources)
+    if len({wire_key(wire) for wire, _ in listed}) < len(listed):
+        raise InputError("a wire is set twice", hint="keep one")
+    return intervene(model, listed)
+
+
+def point_mass(space: Space, value: Value, name: str, nonzero: Known = ()) -> Box:
+    """The state that `do` feeds a wire from, to give it this value."""
+    if isinstance(value, str):
+        return constant(space, value)
+    _check_value(space, value, nonzero)
+    return Box(name, (), (space,), Kind.FUNCTION, Constant(value))
+
+
+def merged(term: Term, name: str) -> Partial[Generator]:
+    """The diagram as one box, as `do` needs of a state."""
+    return _semantics(term).merged(term, name)
+
+
+def condition(model: Wiring, events: Sequence[Event]) -> Partial[Wiring]:
+    """The model with more observations. It is not normalised."""
+    spelt = [(wire, value) for wire, value in values_in(events) if isinstance(value, str)]
+    if len(dict(spelt)) < len(spelt):
+        raise InputError("the evidence is impossible: it gives a wire two values")
+    semantics = semantics_for(model.spaces)
+    tested = not all(isinstance(event, Equals) for event in events)
+    return Partial(observing(semantics, model, events), (), (semantics.oracle,) if tested else ())
+
+
+def invert(kernel: Term, prior: Term, name: str = "") -> Partial[Generator]:
+    """The Bayesian inverse. Its rows for impossible evidence are arbitrary."""
+    if prior.cod != kernel.dom:
+        raise Mismatch(prior, kernel)
+    joint = prior >> Copy(prior.cod) >> kernel @ Identity(prior.cod)
+    name = name or f"invert({kernel}, {prior})"
+    return _semantics(joint).conditional(joint.wiring, len(kernel.cod), name)
+
+
+def disintegrate(joint: Term, given: int = 1, name: str = "") -> Partial[Generator]:
+    """From the inputs and the first `given` outputs, to the other outputs."""
+    if given >= len(joint.cod):
+        message = f"`{joint}` gives {product_text(joint.cod)}, so no wire would be left"
+        raise InputError(message, hint="disintegrate a joint state, on `X * Y`")
+    name = name or f"disintegrate({joint}, {given})"
+    return _semantics(joint).conditional(joint.wiring, given, name)
+
+
+def normalise(term: Term, name: str = "") -> Partial[Generator]:
+    return _semantics(term).conditional(term.wiring, 0, name or f"normalise({term})")
+
+
+def stationary(term: Term, name: str = "", nonzero: Known = ()) -> Partial[Generator]:
+    _check_chain(term)
+    return _semantics(term).stationary(term, name or f"stationary({term})", _demand(nonzero))
+
+
+def power(term: Term, exponent: Scalar, nonzero: Known = ()) -> Partial[Generator]:
+    """Many steps as one box. The exponent is a whole number, or a formula for one."""
+    _check_chain(term)
+    return _semantics(term).power(term, exponent, _demand(nonzero))
+
+
+def apply(term: Term, point: Point, nonzero: Known = ()) -> Partial[object]:
+    """A function's value, or a kernel's distribution, at a value for each input."""
+    for space, value in zip(term.dom, point, strict=True):
+        _check_value(space, value, nonzero)
+    return _semantics(term).apply(term, point)
+
+
+def subs(term: Term, point: Mapping[Symbol, Scalar]) -> Partial[Term]:
+    from diagrammar.semantics.substitution import substitute  # Loads sympy.
+
+    return substitute(term, point)
+
+
+def divergence(kind: Divergence, p: Term, q: Term, nonzero: Known = ()) -> Partial[Scalar]:
+    semantics = semantics_for([*p.wiring.spaces, *q.wiring.spaces])
+    return semantics.divergence(kind, p, q, _demand(nonzero))
+
+
+def entropy(kind: Divergence, term: Term, nonzero: Known = ()) -> Partial[Scalar]:
+    return _semantics(term).entropy(kind, term, _demand(nonzero))
+
+
+def information(kind: Divergence, term: Term) -> Partial[Scalar]:
+    """That between a diagram's two outputs."""
+    if len(term.cod) != 2:
+        hint = "name its wires in a block, and write `I(x; y) in MODEL`"
+        raise InputError(f"`I` needs a diagram with 2 outputs, not {len(term.cod)}", hint=hint)
+    return _semantics(term).information(kind, term)
+
+
+def shared(kind: Divergence, query: Query, others: Sequence[int]) -> Partial[Scalar]:
+    """`I(subjects; others | given, evidence)`, which is an entropy if the two are the same."""
+    return semantics_for(query.model.spaces).shared(kind, query, others)
+
+
+def _semantics(term: Term) -> Semantics:
+    return semantics_for(term.wiring.spaces)
+
+
+def _check_chain(term: Term) -> None:
+    if term.dom != term.cod:
+        message = f"`{term}` is {product_text(term.dom)} -> {product_text(term.cod)}"
+        raise InputError(message, hint="a chain has the same spaces in and out")
+
+
+def _check_value(space: Space, value: Value, nonzero: Known) -> None:
+    if isinstance(space, RealSpace):
+        from diagrammar.prover.declarations.checks import support
+        from diagrammar.semantics.continuous import kernel, laws
+
+        support(nonzero, laws.Point(kernel.coordinates_of(value)), (space,))
+
+
+def _demand(known: Known) -> Demand:
+    def demand(nonzero: Known, left: Scalar, operator: str, right: Scalar, fault: str) -> None:
+        from diagrammar.prover.declarations import checks  # Loads sympy.
+
+        checks.demand([*known, *nonzero], left, operator, right, fault)
+
+    return demand
