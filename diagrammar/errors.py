@@ -83,6 +83,10 @@ class CertificateError(Exception):
     """A trusted checker rejected a certificate, so the claim stays unknown."""
 
 
+class Unchecked(CertificateError):
+    """The certificate may be right, but holds a formula that the checker cannot evaluate."""
+
+
 def did_you_mean(name: str, candidates: Iterable[str]) -> str:
     """A hint that names the nearest candidate, or "" when none is near."""
     from difflib import get_close_matches

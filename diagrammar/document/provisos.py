@@ -14,9 +14,9 @@ from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.poles import power_guard
 from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import is_constant
 from diagrammar.prover.numbers.cases import is_continuous, negation
-from diagrammar.prover.numbers.compare import brief
 
 _LISTED = 6
 

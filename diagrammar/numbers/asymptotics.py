@@ -17,10 +17,10 @@ from diagrammar.numbers.domains import choose
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.expansions import Expansion, Expr, TooCoarse
 from diagrammar.numbers.normal_form import is_zero, simplified
-from diagrammar.numbers.parameters import Ranges, range_of
+from diagrammar.numbers.parameters import Ranges
 from diagrammar.numbers.polynomials import Field
 from diagrammar.numbers.positivity import possible_signs
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.signs import sign
 from diagrammar.numbers.sizes import allowed
 from diagrammar.numbers.substitution import substitute

@@ -7,18 +7,14 @@ the polynomial; if one is, halve the box. In one variable this is root isolation
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any
 
 from flint import fmpq
 
-from diagrammar.numbers.ranges import Interval
-
-Cuts: TypeAlias = "tuple[()] | tuple[int, Fraction, Cuts, Cuts]"
-"""A box left whole, or an axis, a point on it, and the cuts of the parts below and above."""
+from diagrammar.numbers.ranges import Cuts, Interval
 
 COEFFICIENTS = 100_000
 WORK = 4_000_000
@@ -48,7 +44,7 @@ def subdivide(polynomial: Any, box: Sequence[Interval], strict: bool, cells: int
         if axis is None or left <= 0 or depth > 200:
             return None
         cut, parts = middle(box[axis]), []
-        for half in halves(box[axis], cut):
+        for half in box[axis].halves(cut):
             parts.append(search([*box[:axis], half, *box[axis + 1 :]], depth + 1))
             if parts[-1] is None:
                 return None
@@ -64,10 +60,6 @@ def middle(side: Interval) -> Fraction:
     if side.high is None:
         return Fraction(side.low + max(abs(side.low), 1))
     return Fraction(side.low + side.high) / 2
-
-
-def halves(side: Interval, cut: Fraction) -> tuple[Interval, Interval]:
-    return replace(side, high=cut, high_closed=True), replace(side, low=cut, low_closed=True)
 
 
 def _coefficients(polynomial: Any, box: Sequence[Interval], degrees: list[int]) -> dict[Any, bool]:

@@ -15,8 +15,8 @@ from flint import arb, ctx, fmpq
 
 from diagrammar.errors import NoValue
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.parameters import Ranges, range_of
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.parameters import Ranges
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import to_sympy
 
 ZERO, ONE, UP, DOWN = arb(0), arb(1), arb.pos_inf(), arb.neg_inf()

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import sympy
 
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import from_sympy, symbols_of, to_sympy
 
 Ranges: TypeAlias = Mapping[Any, Interval]
@@ -45,15 +45,6 @@ class Parameter(sympy.Symbol):  # type: ignore[misc]
 def parameter(name: str, within: Interval, integer: bool = False) -> Any:
     low, high = (end if end is None else from_sympy(end) for end in (within.low, within.high))
     return Parameter(name, replace(within, low=low, high=high), integer, next(_serials))
-
-
-def range_of(symbol: Any) -> Interval:
-    """A parameter's range. Any other symbol has the range that its sign allows."""
-    if isinstance(symbol, Parameter):
-        return symbol.range
-    if symbol.is_nonnegative:
-        return Interval(Fraction(0), None, not symbol.is_positive)
-    return Interval()
 
 
 def ranges_of(scalars: Iterable[Scalar]) -> dict[Any, Interval]:

@@ -14,9 +14,9 @@ from diagrammar.groups import connected
 from diagrammar.numbers.bernstein import subdivide
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.intervals import enclose
-from diagrammar.numbers.parameters import Ranges, range_of
+from diagrammar.numbers.parameters import Ranges
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import symbols_of
 
 ANY = frozenset({-1, 0, 1})

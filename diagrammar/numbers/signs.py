@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from diagrammar.basis import Basis
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinite_sign, to_sympy
 
@@ -24,3 +25,13 @@ def order(left: Scalar | int, right: Scalar | int) -> int:
     if isinstance(left, Fraction) and isinstance(right, Fraction):
         return (left > right) - (left < right)
     return sign(to_sympy(left) - to_sympy(right))
+
+
+def basis_of(left: Scalar, right: Scalar) -> Basis:
+    """What `order(left, right)` rests on."""
+    rational = isinstance(left, Fraction) and isinstance(right, Fraction)
+    if rational or infinite_sign(left) or infinite_sign(right):
+        return Basis.EXACT_ARITHMETIC
+    from diagrammar.numbers.constants import decide_sign
+
+    return decide_sign(to_sympy(left) - to_sympy(right))[1]

@@ -12,7 +12,7 @@ from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import absolute, add, divide
-from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.ranges import range_of
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.substitution import Substitution, substitute
 from diagrammar.numbers.values import Undefined, from_sympy, infinite_sign, to_sympy

@@ -9,6 +9,8 @@ from diagrammar.numbers.decimals import display_fraction, fraction_text
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import from_sympy
 
+_QUOTED_CHARACTERS = 120
+
 
 def source_text(scalar: Scalar | int) -> str:
     """Source that has exactly this value."""
@@ -27,3 +29,11 @@ def display(scalar: Scalar | int, decimals: bool = True) -> Display:
 
         return display_formula(scalar, decimals)
     return display_fraction(scalar, decimals)
+
+
+def brief(scalar: Scalar, decimals: bool = True) -> str:
+    """A value's text, cut to fit in a sentence."""
+    shown = display(scalar, decimals)
+    if len(shown.text) <= _QUOTED_CHARACTERS:
+        return shown.text
+    return f"about {shown.number:.15g}" if shown.number else f"{shown.text[:60]}…"

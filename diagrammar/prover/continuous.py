@@ -21,11 +21,11 @@ from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork
 from diagrammar.numbers.exact import Comparison, Scalar
-from diagrammar.numbers.text import display
+from diagrammar.numbers.text import brief, display
 from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
 from diagrammar.prover.continuous_matching import same_formulas
 from diagrammar.prover.equations.problems import Conditions
-from diagrammar.prover.numbers.compare import brief, compare
+from diagrammar.prover.numbers.compare import compare
 from diagrammar.prover.numbers.points import refutes
 from diagrammar.semantics.continuous import functor
 from diagrammar.semantics.continuous.densities import aligned, densities, free_in, outcome

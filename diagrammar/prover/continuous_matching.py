@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.ranges import range_of
 from diagrammar.semantics.continuous.laws import is_arbitrary
 from diagrammar.semantics.continuous.matrices import entries
 from diagrammar.semantics.continuous.plan import Plan

@@ -12,7 +12,7 @@ import sympy
 import z3
 
 from diagrammar import limits, watchdog
-from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.ranges import range_of
 from diagrammar.prover.numbers import real_algebra
 
 own_clocks = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a thread's clock")

@@ -8,15 +8,20 @@ from diagrammar.errors import CertificateError
 from diagrammar.numbers.parameters import parameter
 from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.numbers.factoring import prove_positive
-from diagrammar.trusted.numbers import Factor, Positivity, check_positivity
+from diagrammar.trusted.numbers import Compared
+from diagrammar.trusted.numbers_positivity import Factor, Positivity, check_positivity
 
 a = parameter("a", Interval(Fraction(0), Fraction(1), True, True))
 x = parameter("x", Interval())
 FORMULA = a * (1 - a) * (100 * a**2 - 60 * a + 10) * (x - a) ** 2 / (x**2 + 1)
 
 
+def replay(formula, strict, proof):
+    return check_positivity(Compared(formula, ">" if strict else ">=", Fraction(0)), [proof])
+
+
 def test_a_proof_is_replayed():
-    check_positivity(FORMULA, False, prove_positive(FORMULA, False))
+    assert replay(FORMULA, False, prove_positive(FORMULA, False)).holds
 
 
 def corruptions(proof):
@@ -39,7 +44,7 @@ def test_corrupted_proofs_are_rejected():
     assert len(bad) > 12
     for proof in bad:
         with pytest.raises(CertificateError):
-            check_positivity(FORMULA, False, proof)
+            replay(FORMULA, False, proof)
 
 
 @pytest.mark.parametrize(
@@ -47,7 +52,7 @@ def test_corrupted_proofs_are_rejected():
 )
 def test_a_proof_serves_no_other_claim(formula, strict):
     with pytest.raises(CertificateError):
-        check_positivity(formula, strict, prove_positive(FORMULA, False))
+        replay(formula, strict, prove_positive(FORMULA, False))
 
 
 sides = st.sampled_from(
@@ -72,7 +77,7 @@ def test_whatever_the_checker_accepts_is_true(coefficients, side, cuts, strict):
     terms = {(n,): c for n, c in enumerate(coefficients) if c}
     formula = sum(c * t**n for n, c in enumerate(coefficients))
     try:
-        check_positivity(formula, strict, Positivity((t,), (Factor(terms, 1, cuts),), ()))
+        replay(formula, strict, Positivity((t,), (Factor(terms, 1, cuts),), ()))
     except CertificateError:
         return
     for point in (Fraction(n, 4) for n in range(-40, 41)):

@@ -17,8 +17,9 @@ from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.groups import connected
 from diagrammar.numbers.exact import SIGNS, Scalar
 from diagrammar.numbers.polynomials import factored
+from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import Undefined
-from diagrammar.prover.numbers.compare import brief, compare
+from diagrammar.prover.numbers.compare import compare
 from diagrammar.semantics.continuous.laws import Law, Normal, Rows
 from diagrammar.semantics.continuous.matrices import Rationals, entries
 from diagrammar.semantics.continuous.pieces import Condition, inside

@@ -19,8 +19,7 @@ from diagrammar.diagrams.spaces import RealSpace, product_text
 from diagrammar.diagrams.terms import Wired
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.numbers.parameters import range_of
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.prover.dynamics.conclusions import concluded
 from diagrammar.prover.equations.decide import decide_equal

@@ -17,8 +17,9 @@ from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.definiteness import pivots
+from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import symbols_of
-from diagrammar.prover.numbers.compare import brief, compare
+from diagrammar.prover.numbers.compare import compare
 from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import combinations, inverse_of

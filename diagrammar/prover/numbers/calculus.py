@@ -18,7 +18,6 @@ import sympy
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.numbers.bernstein import halves
 from diagrammar.numbers.exact import SIGNS
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import opened
@@ -91,9 +90,7 @@ class BranchAndBound:
             if depth > _DEPTH * len(axes):
                 return 0
             axis = axes[depth % len(axes)]
-            cells += [
-                ({**cell, axis: half}, depth + 1) for half in halves(cell[axis], centre[axis])
-            ]
+            cells += [({**cell, axis: half}, depth + 1) for half in cell[axis].halves(centre[axis])]
         return proved
 
     def _signs(self, formula: Any, cell: Ranges) -> frozenset[int]:

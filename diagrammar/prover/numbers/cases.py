@@ -16,10 +16,10 @@ import sympy
 
 from diagrammar.numbers.domains import Defined
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.parameters import Point, by_name, parameter, range_of, ranges_of
+from diagrammar.numbers.parameters import Point, by_name, parameter, ranges_of
 from diagrammar.numbers.polynomials import Field, factors
 from diagrammar.numbers.positivity import possible_signs, rational_hull
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined, from_sympy, infinite_sign, to_sympy

@@ -19,9 +19,9 @@ from diagrammar.numbers.asymptotics import limit_by_cases
 from diagrammar.numbers.derivatives import KINKS, derivative
 from diagrammar.numbers.exact import Comparison, Scalar
 from diagrammar.numbers.operations import HALF, add, multiply
-from diagrammar.numbers.parameters import parameter, range_of, ranges_of
+from diagrammar.numbers.parameters import parameter, ranges_of
 from diagrammar.numbers.polynomials import Field, collected
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.text import display
 from diagrammar.numbers.values import from_sympy, to_sympy

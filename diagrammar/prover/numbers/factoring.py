@@ -1,23 +1,23 @@
-"""Finds the proofs that `trusted.numbers` replays: factor, and then fix each factor's sign."""
+"""Finds the proofs that the checker replays: factor, and then fix each factor's sign."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 from diagrammar.display import Step
 from diagrammar.numbers.bernstein import subdivide
-from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.polynomials import Field, factors
-from diagrammar.prover.numbers.compare import comparison_step
-from diagrammar.trusted.numbers import Factor, Positivity, check_positivity
+from diagrammar.numbers.ranges import Cuts, range_of
+from diagrammar.prover.numbers.wording import comparison_step
+from diagrammar.trusted.numbers_positivity import Factor, Positivity
 
 CELLS = 200
 
 
-def prove_positive(formula: Any, strict: bool) -> Positivity | None:
-    """A replayed proof that a rational function is `>= 0`, or `> 0`, on its parameters' ranges."""
+def prove_positive(formula: Formula, strict: bool) -> Positivity | None:
+    """A proof that a rational function is `>= 0`, or `> 0`, on its parameters' ranges."""
     field = Field.of([formula])
     if not field.generators or not all(generator.is_Symbol for generator in field.generators):
         return None
@@ -41,9 +41,7 @@ def prove_positive(formula: Any, strict: bool) -> Positivity | None:
         sides.append(tuple(shown))
     if sign <= 0:
         return None
-    proof = Positivity(tuple(field.generators), *sides)
-    check_positivity(formula, strict, proof)
-    return proof
+    return Positivity(tuple(field.generators), *sides)
 
 
 def explain(proof: Positivity, strict: bool) -> Iterator[Step]:
@@ -59,5 +57,5 @@ def explain(proof: Positivity, strict: bool) -> Iterator[Step]:
                 yield comparison_step(factor, operator, zero, reason)
 
 
-def _cells(cuts: Any) -> int:
+def _cells(cuts: Cuts) -> int:
     return _cells(cuts[2]) + _cells(cuts[3]) if cuts else 1

@@ -16,7 +16,7 @@ from typing import Any
 
 import sympy
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.numbers.constants import simplifies_to_zero
@@ -26,8 +26,9 @@ from diagrammar.numbers.parameters import Point, ranges_of
 from diagrammar.numbers.poles import guards_of
 from diagrammar.numbers.polynomials import TooLarge, collected
 from diagrammar.numbers.positivity import possible_signs, signs_between
-from diagrammar.numbers.signs import order
+from diagrammar.numbers.signs import basis_of, order
 from diagrammar.numbers.sizes import size
+from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import (
     Undefined,
     infinite_sign,
@@ -38,18 +39,20 @@ from diagrammar.numbers.values import (
 from diagrammar.prover.numbers import cases, factoring
 from diagrammar.prover.numbers.calculus import BranchAndBound, interior
 from diagrammar.prover.numbers.cases import Case, relation, singular_parts
-from diagrammar.prover.numbers.compare import basis_of, brief
 from diagrammar.prover.numbers.definedness import open_guard
 from diagrammar.prover.numbers.points import extremes, refutes, samples
 from diagrammar.prover.numbers.reports import (
     BY_FACTORS,
     Proof,
-    counterexample,
+    Proofs,
     factored_proof,
-    point_text,
     proved,
+    refuted,
 )
-from diagrammar.verdict import Verdict, all_of, unknown
+from diagrammar.prover.numbers.wording import SIGN_OF_A_CONSTANT, point_text
+from diagrammar.trusted.numbers import Compared
+from diagrammar.trusted.theorem import Hypotheses
+from diagrammar.verdict import Verdict, unknown
 from diagrammar.watchdog import time_limit
 
 CASES = 3_000
@@ -60,6 +63,12 @@ _FIRST_POINTS = 24
 _LATER_POINTS = 400
 _POINTS_SHARE = 0.2
 _FEW_PARAMETERS = 6
+
+_NORMAL_FORM = Oracle("normal forms of formulas", Basis.EXACT_ARITHMETIC)
+_BOUNDS = Oracle("bounds on factors", Basis.INTERVAL_ARITHMETIC)
+_BRANCH_AND_BOUND = Oracle("branch and bound", Basis.INTERVAL_ARITHMETIC)
+_Z3 = Oracle("z3", Basis.COMPUTER_ALGEBRA)
+_SYMPY = Oracle("sympy's simplifier", Basis.COMPUTER_ALGEBRA)
 
 _NEVER: Comparison = (Fraction(0), "!=", Fraction(0))
 _UNKNOWN = (
@@ -76,18 +85,17 @@ class _Refuted(Exception):
 
 
 def decide(
-    claims: Sequence[Comparison],
-    conditions: Sequence[Comparison],
-    sides: tuple[Any, Any],
-    skip_poles: bool,
+    claim: Compared, parts: Sequence[Comparison], hypotheses: Hypotheses, skip_poles: bool
 ) -> Verdict:
-    """The claims share one limit of time. A counterexample reports the values of `sides`."""
+    """`parts` are the comparisons that the claim stands for. They share one limit of time."""
+    conditions = [*hypotheses.givens, *((x, "!=", Fraction(0)) for x in hypotheses.conditions)]
     try:
-        found = [_Search(claim, conditions).run(SECONDS / len(claims)) for claim in claims]
-    except _Refuted as refuted:
-        return counterexample(refuted.point, sides)
-    if not skip_poles and None not in found:
-        guards = (guard for a, _, b in claims for guard in (*guards_of(a), *guards_of(b)))
+        found = [_Search(part, conditions).run(SECONDS / len(parts)) for part in parts]
+    except _Refuted as stop:
+        return refuted(claim, hypotheses, stop.point)
+    proofs = [each for each in found if each is not None]
+    if not skip_poles and len(proofs) == len(parts):
+        guards = (guard for a, _, b in parts for guard in (*guards_of(a), *guards_of(b)))
         require_guards(guards, conditions)
     with suppress(_Refuted):
         if conditions and _Search(_NEVER, conditions).run(_EMPTINESS_SECONDS) is not None:
@@ -95,7 +103,7 @@ def decide(
                 "the claim is defined nowhere",
                 hint="no values of the parameters give both sides a value and meet what is given",
             )
-    return all_of(unknown(_UNKNOWN) if proofs is None else proved(proofs) for proofs in found)
+    return proved(claim, hypotheses, proofs) if len(proofs) == len(parts) else unknown(_UNKNOWN)
 
 
 def require_guards(guards: Iterable[Scalar], conditions: Sequence[Comparison]) -> None:
@@ -105,8 +113,8 @@ def require_guards(guards: Iterable[Scalar], conditions: Sequence[Comparison]) -
     def prove(claim: Comparison, assumed: Sequence[Comparison]) -> bool:
         try:
             return _Search(claim, tuple(assumed)).run(_GUARD_SECONDS) is not None
-        except _Refuted as refuted:
-            witnesses[claim[0]] = refuted.point
+        except _Refuted as stop:
+            witnesses[claim[0]] = stop.point
             return False
 
     if (guard := open_guard(guards, conditions, prove)) is not None:
@@ -127,7 +135,7 @@ class _Search:
         self.budget = Budget(CASES, "the split into cases")
         self.bounding = BranchAndBound()
 
-    def run(self, seconds: float) -> list[tuple[Case, Proof]] | None:
+    def run(self, seconds: float) -> Proofs | None:
         """The proofs of all cases, or None. Raises `_Refuted`."""
         left, operator, right = self.claim
         origin = tuple((x, x) for x in self.ranges)
@@ -161,7 +169,7 @@ class _Search:
             with suppress(Undefined):
                 self._try_points([case.original(point)])
 
-    def _prove(self, pending: list[Case]) -> list[tuple[Case, Proof]] | None:
+    def _prove(self, pending: list[Case]) -> Proofs | None:
         """After a case fails, the others are still searched for a counterexample."""
         proofs, failed = [], False
         while pending:
@@ -222,26 +230,26 @@ class _Search:
         if is_constant(case.left) and is_constant(case.right):
             if order(case.left, case.right) not in SIGNS[case.operator]:
                 return None
-            basis = basis_of(case.left, case.right)
-            return Proof(basis, "the values were compared")
+            oracle = Oracle(SIGN_OF_A_CONSTANT, basis_of(case.left, case.right))
+            return Proof(oracle, "the values were compared")
         if is_constant(difference):
             holds = order(difference, Fraction(0)) in wanted
-            basis = basis_of(difference, Fraction(0))
-            return Proof(basis, f"the sides differ by {brief(difference)}") if holds else None
+            oracle = Oracle(SIGN_OF_A_CONSTANT, basis_of(difference, Fraction(0)))
+            return Proof(oracle, f"the sides differ by {brief(difference)}") if holds else None
         # Multiplying out in many parameters is dear, so the plain bound goes first there.
         if (
             len(symbols_of(difference)) > _FEW_PARAMETERS
             and signs_between(difference, {}) <= wanted
         ):
-            return Proof(Basis.INTERVAL_ARITHMETIC, "bounds on the difference hold on the ranges")
+            return Proof(_BOUNDS, "bounds on the difference hold on the ranges")
         with suppress(TooLarge):
             if 0 in wanted and is_zero(difference):
-                return Proof(Basis.EXACT_ARITHMETIC, "the sides have the same normal form")
+                return Proof(_NORMAL_FORM, "the sides have the same normal form")
             for formula in (difference, -difference)[: len(wanted - {0})]:
                 if certificate := factoring.prove_positive(formula, 0 not in wanted):
                     return factored_proof(formula, 0 not in wanted, certificate)
         if possible_signs(difference) <= wanted:
-            return Proof(Basis.INTERVAL_ARITHMETIC, BY_FACTORS)
+            return Proof(_BOUNDS, BY_FACTORS)
         return None
 
     def _by_continuity(self, case: Case) -> Proof | None:
@@ -261,13 +269,13 @@ class _Search:
         with suppress(TooLarge):
             difference = opened(difference) if difference.free_symbols else difference
             if possible_signs(difference) <= wanted:
-                return Proof(Basis.INTERVAL_ARITHMETIC, BY_FACTORS)
+                return Proof(_BOUNDS, BY_FACTORS)
         operator = next(name for name, signs in SIGNS.items() if signs == {-1, 0, 1} - wanted)
         if not is_constant(difference):
             conditions.append(relation(difference, operator, 0))
         points = _solve(conditions)
         if points is None:
-            return Proof(Basis.COMPUTER_ALGEBRA, "real algebra (z3) shows that no point breaks it")
+            return Proof(_Z3, "real algebra (z3) shows that no point breaks it")
         self._suspect(case, points)
         return None
 
@@ -275,7 +283,7 @@ class _Search:
         difference, wanted = _oriented(case)
         if wanted == {0}:
             if simplifies_to_zero(difference):
-                return Proof(Basis.COMPUTER_ALGEBRA, "sympy simplifies the difference to 0")
+                return Proof(_SYMPY, "sympy simplifies the difference to 0")
             return None
         strict, box = 0 not in wanted, case.ranges
         if not box or size(difference).nodes > 20_000:
@@ -296,7 +304,7 @@ class _Search:
                 if cells:
                     where = "the ranges" if cells == 1 else f"{cells:,} cells of the ranges"
                     reason = f"bounds on the difference and its derivatives hold on {where}"
-                    return Proof(Basis.INTERVAL_ARITHMETIC, reason)
+                    return Proof(_BRANCH_AND_BOUND, reason)
         return None
 
 

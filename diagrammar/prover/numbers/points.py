@@ -11,9 +11,9 @@ from typing import Any
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.exact import SIGNS, Comparison, Scalar
-from diagrammar.numbers.parameters import Point, Ranges, range_of
+from diagrammar.numbers.parameters import Point, Ranges
 from diagrammar.numbers.positivity import rational_hull
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined

@@ -15,10 +15,9 @@ import sympy
 import z3
 
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
 from diagrammar.numbers.positivity import range_of_part
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import from_sympy
 from diagrammar.prover.numbers.points import simplest_between
 from diagrammar.watchdog import cancellable_call, ctrl_c_deferred

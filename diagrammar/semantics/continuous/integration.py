@@ -14,8 +14,7 @@ from itertools import product
 import sympy
 
 from diagrammar.errors import NoValue
-from diagrammar.numbers.parameters import range_of
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.confirming import refuted

@@ -12,9 +12,8 @@ import sympy
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.positivity import possible_signs
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.text import source_text
 from diagrammar.numbers.values import Undefined, from_sympy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, ends, signs

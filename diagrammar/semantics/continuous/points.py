@@ -7,7 +7,7 @@ from random import Random
 
 import sympy
 
-from diagrammar.numbers.parameters import range_of
+from diagrammar.numbers.ranges import range_of
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, ends, oo
 
 

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import sympy
 
 from diagrammar.errors import NoValue
-from diagrammar.numbers.parameters import range_of
 from diagrammar.numbers.polynomials import factored
+from diagrammar.numbers.ranges import range_of
 from diagrammar.numbers.text import source_text
 from diagrammar.semantics.continuous.pieces import Condition, Piece, inside
 from diagrammar.semantics.continuous.solving import Stuck, solve

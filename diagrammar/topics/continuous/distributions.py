@@ -18,9 +18,9 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import from_sympy, is_scalar, to_sympy
 from diagrammar.prover.declarations import checks
-from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.laws import (
     Branch,

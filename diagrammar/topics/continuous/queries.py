@@ -18,9 +18,9 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.poles import guards_of
+from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.declarations import checks
-from diagrammar.prover.numbers.compare import brief
 from diagrammar.semantics.continuous import chains, divergences, functor, images
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Normal, Point, Vector

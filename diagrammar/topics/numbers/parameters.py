@@ -15,7 +15,8 @@ from diagrammar.numbers.derivatives import derivative
 from diagrammar.numbers.domains import require
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add
-from diagrammar.numbers.parameters import Point, range_of
+from diagrammar.numbers.parameters import Point
+from diagrammar.numbers.ranges import range_of
 from diagrammar.numbers.values import Undefined, infinite_sign
 from diagrammar.prover.numbers.parametric import require_guards
 from diagrammar.semantics.finite.choices import Instance

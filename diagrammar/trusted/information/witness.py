@@ -143,7 +143,7 @@ def all_hold(
 ) -> bool:
     """The point must give each parameter a value in its range."""
     if point:
-        from diagrammar.numbers.parameters import range_of
+        from diagrammar.numbers.ranges import range_of
 
         for symbol, value in point.items():
             side = range_of(symbol)
