@@ -14,27 +14,15 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, Source, Span, did_you_mean
 from diagrammar.files import read_source
+from diagrammar.formats.nltk_logic import Tokens, is_formula, parse_term
+from diagrammar.lambek.grammar import Grammar
 from diagrammar.lambek.lattice import Entry
 from diagrammar.lambek.lexicon import split_words
+from diagrammar.lambek.structure import atoms, replace_atoms, uncurried
 from diagrammar.lambek.terms import Abstraction, Constant, Lambda, Variable, apply, binders
-from diagrammar.lambek.types import (
-    ANY,
-    Atom,
-    Over,
-    Slash,
-    Type,
-    Under,
-    atoms,
-    is_variable,
-    replace_atoms,
-    uncurried,
-)
-from diagrammar.topics.lambek.grammar import grammar_of
-from diagrammar.topics.lambek.logic import Tokens, is_formula, parse_term
-from diagrammar.topics.lambek.words import abbreviate
+from diagrammar.lambek.types import ANY, Atom, Over, Slash, Type, Under, is_variable
 
 _DEFINITION = re.compile(r"(\S+?)\s*(::|[-=]{1,9}>)([^{]*)(?:\{(.*)\})?")
 _CATEGORY_TOKEN = re.compile(r"\w+|[/\\][.,_]{0,2}|\S")
@@ -50,25 +38,37 @@ class _Definition(NamedTuple):
     at: Span
 
 
-def import_ccg(ctx: Context, path: Path) -> None:
+class CCG(NamedTuple):
+    """A lexicon's entries, and the families that can be abbreviations, with where each stands."""
+
+    entries: list[Entry]
+    families: dict[str, tuple[Type, Span]]
+
+    def add_to(self, grammar: Grammar) -> None:
+        for entry in self.entries:
+            grammar.lexicon.add(entry)
+        for name, (whole, at) in self.families.items():
+            if grammar.abbreviations.get(name) is not whole:
+                grammar.abbreviate(name, whole, at)
+
+
+def read_ccg(path: Path) -> CCG:
     definitions = list(_definitions(read_source(path)))
     if all(definition.is_family for definition in definitions):
         raise InputError(f"{path.name} has no entries", hint="an entry is written `the => NP/N`")
-    grammar, slots, spellings = grammar_of(ctx), _slots(definitions), _spellings(definitions)
-    families = {}
+    slots, spellings, found = _slots(definitions), _spellings(definitions), CCG([], {})
     for name, is_family, written, meaning, at in definitions:
         whole = _positional(written, slots, spellings, is_entry=not is_family)
         variables = ((_VARIABLE.name, ()),) if _VARIABLE in atoms(whole) else ()
         if not is_family:
-            # NLTK lifts nothing. Only where it would apply a formula to arguments do we differ.
+            # NLTK never lifts a meaning pointwise. We do only where it would apply a formula.
             lifts = meaning is None or is_formula(binders(meaning)[1])
             meaning = meaning and _in_order_of_application(meaning, whole)
-            grammar.lexicon.add(Entry(split_words(name), whole, meaning, variables, lifts=lifts))
-        elif not variables and grammar.abbreviations.get(name) is not whole:
-            families[name] = whole, at
-    for name, (whole, at) in families.items():
-        if Atom(name) not in atoms(whole):
-            abbreviate(grammar, name, whole, at)
+            found.entries.append(Entry(split_words(name), whole, meaning, variables, lifts=lifts))
+        elif not variables:
+            found.families[name] = whole, at
+    named = {name: f for name, f in found.families.items() if Atom(name) not in atoms(f[0])}
+    return found._replace(families=named)
 
 
 def _in_order_of_application(meaning: Lambda, whole: Type) -> Lambda:

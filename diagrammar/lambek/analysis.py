@@ -16,7 +16,8 @@ from diagrammar.lambek.lattice import Edge, Lattice
 from diagrammar.lambek.polymorphism import instantiate, is_open, open_ranges
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import Forest
-from diagrammar.lambek.types import Calculus, Product, Slash, Type, skeleton, subtypes
+from diagrammar.lambek.structure import skeleton, subtypes
+from diagrammar.lambek.types import Calculus, Product, Slash, Type
 from diagrammar.limits import Budget, OutOfWork
 
 if TYPE_CHECKING:

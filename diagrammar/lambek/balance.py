@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from diagrammar.lambek.types import Type, signed_atoms
+from diagrammar.lambek.structure import signed_atoms
+from diagrammar.lambek.types import Type
 
 _BITS = 20
 _DIGIT = (1 << _BITS) - 1

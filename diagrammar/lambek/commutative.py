@@ -16,7 +16,8 @@ from typing import NamedTuple
 from diagrammar.lambek.focused import Context, FocusedSearch, Move, Share, factors, spine
 from diagrammar.lambek.lattice import Lattice, Link, Occurrence
 from diagrammar.lambek.search import Way, all_linkings
-from diagrammar.lambek.types import Product, Slash, Type, skeleton, uncurried
+from diagrammar.lambek.structure import skeleton, uncurried
+from diagrammar.lambek.types import Product, Slash, Type
 from diagrammar.limits import Budget
 
 _MULTIPLICITY_BITS = 12

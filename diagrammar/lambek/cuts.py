@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from diagrammar.lambek.proofs import Proof, Rule, axiom, exchange, exchange_blocks, infer
+from diagrammar.lambek.inference import axiom, exchange, exchange_blocks, infer
+from diagrammar.lambek.proofs import Proof, Rule
 from diagrammar.lambek.types import Slash
 
 _LEFT_RULES = (Rule.OVER_LEFT, Rule.UNDER_LEFT, Rule.PRODUCT_LEFT)

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 from diagrammar.lambek import terms
-from diagrammar.lambek.proofs import Proof, Rule, axiom, exchange_blocks, infer
+from diagrammar.lambek.inference import axiom, exchange_blocks, infer
+from diagrammar.lambek.proofs import Proof, Rule
 from diagrammar.lambek.search import Deep, unwind
 from diagrammar.lambek.terms import Lambda
 from diagrammar.lambek.types import Type

@@ -4,28 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from diagrammar.display import Display, Pictured, Step, tex_text
 from diagrammar.grammar.spelling import spell
-from diagrammar.lambek.proofs import Proof, Rule
-from diagrammar.lambek.types import Calculus, Type, sequent_latex, sequent_text
-
-
-class Line(NamedTuple):
-    label: str
-    antecedent: tuple[Type, ...]
-    succedent: Type
-    rule: Rule
-    premises: tuple[str, ...] = ()
-
-    @property
-    def sequent(self) -> str:
-        return sequent_text(self.antecedent, self.succedent)
-
-    @property
-    def reason(self) -> str:
-        return f"{self.rule} {', '.join(map(spell, self.premises))}".rstrip()
+from diagrammar.lambek.proofs import Line, Proof
+from diagrammar.lambek.types import Calculus, sequent_latex
 
 
 def lines_of(proof: Proof) -> list[Line]:

@@ -9,15 +9,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from diagrammar.errors import LimitError
+from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.balance import surplus
 from diagrammar.lambek.chart import Chart
 from diagrammar.lambek.lattice import Lattice
 from diagrammar.lambek.polymorphism import parts_of
 from diagrammar.lambek.readings import PlacedAtom, Reading
-from diagrammar.lambek.types import Atom, Calculus, Compound, Type, Under, atoms, skeleton
-from diagrammar.lambek.types import reverse_backslashes as reversed_
+from diagrammar.lambek.structure import atoms, skeleton
+from diagrammar.lambek.structure import reverse_backslashes as reversed_
+from diagrammar.lambek.types import Atom, Calculus, Compound, Type, Under
 from diagrammar.limits import Budget, OutOfWork
 
 _STEPS = 200_000
@@ -35,6 +36,14 @@ _STRONGER = {
     Calculus.L_STAR: [Calculus.LP],
     Calculus.LP: [Calculus.L_STAR],
 }
+
+
+def derivable(analysis: Analysis, at: Span | None = None) -> Analysis:
+    """The same analysis, or an error that says why it has no reading."""
+    if analysis.witness is None:
+        hint = "; ".join(why_not(analysis.lattice, analysis.calculus) + analysis.provisos)
+        raise InputError(f"this has no reading in {analysis.calculus}", at, hint)
+    return analysis
 
 
 def why_not(lattice: Lattice, calculus: Calculus) -> list[str]:

@@ -15,7 +15,8 @@ from typing import NamedTuple, TypeAlias
 from diagrammar.lambek.balance import Balances
 from diagrammar.lambek.lattice import Lattice, Link, Occurrence
 from diagrammar.lambek.search import Deep, Way, all_linkings, unwind
-from diagrammar.lambek.types import Over, Product, Slash, sentence_order, uncurried
+from diagrammar.lambek.structure import sentence_order, uncurried
+from diagrammar.lambek.types import Over, Product, Slash
 from diagrammar.limits import Budget, OutOfWork
 
 Context: TypeAlias = tuple[Occurrence, ...]

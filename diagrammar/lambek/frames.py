@@ -11,17 +11,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from diagrammar.lambek.lattice import Occurrence
-from diagrammar.lambek.types import (
-    Compound,
-    Over,
-    Product,
-    Slash,
-    Type,
-    Under,
-    atoms,
-    is_variable,
-    skeleton,
-)
+from diagrammar.lambek.structure import atoms, skeleton
+from diagrammar.lambek.types import Compound, Over, Product, Slash, Type, Under, is_variable
 
 
 class Gap(NamedTuple):

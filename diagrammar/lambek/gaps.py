@@ -11,20 +11,11 @@ from typing import NamedTuple
 from diagrammar.errors import InputError
 from diagrammar.lambek.analysis import SEARCH_STEPS, Analysis
 from diagrammar.lambek.balance import Balances
-from diagrammar.lambek.lattice import Edge, Entry, Lattice, Variables
+from diagrammar.lambek.lattice import Edge, Entry, Lattice
 from diagrammar.lambek.lexicon import GAP, Lexicon
 from diagrammar.lambek.polymorphism import instantiate
-from diagrammar.lambek.types import (
-    Atom,
-    Calculus,
-    Over,
-    Type,
-    Under,
-    atoms,
-    replace_atoms,
-    signed_atoms,
-    skeleton,
-)
+from diagrammar.lambek.structure import atoms, replace_atoms, signed_atoms, skeleton
+from diagrammar.lambek.types import Atom, Calculus, Over, Type, Under, Variables
 from diagrammar.limits import Budget
 
 GAP_ATOMS = 5

@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeAlias
 
 from diagrammar.errors import InputError
 from diagrammar.lambek.lattice import Entry
-from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.search import Deep, unwind
+from diagrammar.lambek.structure import sentence_order, uncurried
 from diagrammar.lambek.terms import (
     Abstraction,
     Application,
@@ -27,7 +27,7 @@ from diagrammar.lambek.terms import (
     apply,
     binders,
 )
-from diagrammar.lambek.types import Atom, sentence_order, uncurried
+from diagrammar.lambek.types import Atom
 from diagrammar.limits import Budget
 
 EVALUATION_STEPS = 300_000
@@ -127,15 +127,15 @@ class Interpreter(ABC):
         return self.constant(term)
 
 
-def formula(reading: Reading) -> Lambda:
-    """The reading's term with the lexicon's meanings put in, β-normal."""
+def formula(term: Lambda, words: Sequence[Word], entries: Sequence[Entry]) -> Lambda:
+    """A reading's term with the lexicon's meanings put in for its words, β-normal."""
     meanings = [
         denotation(entry, entry.meaning or Constant(word.name))
         if entry.words
         else Constant(word.name)
-        for word, entry in zip(reading.constants, reading.entries, strict=True)
+        for word, entry in zip(words, entries, strict=True)
     ]
-    return normalised(reading.term, meanings)
+    return normalised(term, meanings)
 
 
 def normalised(term: Lambda, meanings: Sequence[Lambda] = ()) -> Lambda:

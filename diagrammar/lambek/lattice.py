@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from diagrammar.errors import LimitError
-from diagrammar.lambek.types import Compound, Over, Type
+from diagrammar.lambek.types import Compound, Over, Type, Variables
 
 if TYPE_CHECKING:
     from diagrammar.lambek.terms import Lambda
@@ -23,8 +23,6 @@ ATOMS = 50_000
 
 Link: TypeAlias = tuple[int, int]
 """The addresses that an axiom joins, in either order."""
-
-Variables: TypeAlias = tuple[tuple[str, tuple[Type, ...]], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +55,7 @@ class Edge(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    """A subtype in its place. Addresses run through a type in the order of `types.subtypes`."""
+    """A subtype in its place. Addresses run through a type in the order of `subtypes`."""
 
     type: Type
     address: int

@@ -19,14 +19,9 @@ from diagrammar.lambek.model import Model, NoDiagram, abstract_meaning, is_funct
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.sampling import Sampler, saturated
 from diagrammar.lambek.search import unwind
+from diagrammar.lambek.structure import atoms, sentence_order, uncurried
 from diagrammar.lambek.terms import Constant, Lambda, Variable
-from diagrammar.lambek.types import (
-    Over,
-    Type,
-    atoms,
-    sentence_order,
-    uncurried,
-)
+from diagrammar.lambek.types import Over, Type
 
 
 def wiring_of(reading: Reading, model: Model) -> Wiring:

@@ -10,10 +10,11 @@ from functools import reduce
 from itertools import count
 
 from diagrammar.diagrams import boxes
-from diagrammar.diagrams.spaces import Space, Spaces
+from diagrammar.diagrams.spaces import Space, Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Term
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, Span
 from diagrammar.lambek.lattice import Entry
+from diagrammar.lambek.structure import atoms, sentence_order, subtypes, uncurried
 from diagrammar.lambek.terms import (
     Abstraction,
     Constant,
@@ -24,18 +25,7 @@ from diagrammar.lambek.terms import (
     abstract,
     apply,
 )
-from diagrammar.lambek.types import (
-    Atom,
-    Over,
-    Product,
-    Slash,
-    Type,
-    Under,
-    atoms,
-    sentence_order,
-    subtypes,
-    uncurried,
-)
+from diagrammar.lambek.types import Atom, Over, Product, Slash, Type, Under
 
 
 class NoDiagram(InputError):
@@ -51,6 +41,29 @@ class Model:
         self.declared: dict[str, Spaces] = {}
         self._abstract: dict[str, Spaces] = {}
         self._generators: dict[object, Term] = {}
+
+    def declare(self, atom: str, spaces: Spaces, at: Span | None = None) -> None:
+        if self.declared.setdefault(atom, spaces) != spaces:
+            raise InputError(f"the atom `{atom}` already has a space", at, "keep one")
+
+    def check_meaning(self, meaning: Lambda, whole: Type) -> None:
+        """A meaning that is a bare kernel must have the boundary that its type asks for."""
+        if not isinstance(meaning, Constant) or not isinstance(kernel := meaning.value, Term):
+            return
+        try:
+            boundary = self.boundary(whole)
+        except NoDiagram:
+            message = f"`{whole}` takes a function, so its meaning cannot be a bare kernel"
+            hint = f"write a term, such as `fun f x. {meaning.name}(f(x))`"
+            raise InputError(message, meaning.at, hint) from None
+        declared = all(atom.name in self.declared for atom in atoms(whole))
+        if declared and boundary != (kernel.dom, kernel.cod):
+            wanted, given = (
+                " -> ".join(map(product_text, sides))
+                for sides in (boundary, (kernel.dom, kernel.cod))
+            )
+            message = f"`{whole}` needs a kernel {wanted}, but `{meaning.name}` is {given}"
+            raise InputError(message, meaning.at, "a kernel takes its inputs in sentence order")
 
     def spaces(self, whole: Type) -> Spaces:
         """Of an atom or a product of atoms."""

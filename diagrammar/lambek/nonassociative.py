@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 
 from diagrammar.lambek.lattice import Lattice, Link, Occurrence
 from diagrammar.lambek.search import Way, all_linkings
-from diagrammar.lambek.types import Over, Product, Slash, Type, Under, skeleton
+from diagrammar.lambek.structure import skeleton
+from diagrammar.lambek.types import Over, Product, Slash, Type, Under
 from diagrammar.limits import Budget
 
 _STEPS = 5

@@ -14,19 +14,8 @@ from math import prod
 
 from diagrammar.errors import LimitError
 from diagrammar.lambek.lattice import ATOMS, Edge, Entry
-from diagrammar.lambek.types import (
-    ANY,
-    Atom,
-    Over,
-    Slash,
-    Type,
-    Under,
-    atoms,
-    replace_atoms,
-    skeleton,
-    subtypes,
-    uncurried,
-)
+from diagrammar.lambek.structure import atoms, replace_atoms, skeleton, subtypes, uncurried
+from diagrammar.lambek.types import ANY, Atom, Over, Slash, Type, Under
 
 
 def is_open(entry: Entry) -> bool:
@@ -52,7 +41,9 @@ def instantiate(edges: Sequence[Edge], goal: Type, widely: bool = False) -> Iter
     types = dict.fromkeys([*(e.entry.type for e in edges if not e.entry.variables), goal])
     offered = fragments_of(types) if widely else parts_of(types)
     arities: Counter[str] = Counter()
-    for whole in types:
+    schemes = {edge.entry for edge in edges if edge.entry.variables}
+    ranges = [choice for scheme in schemes for _, choices in scheme.variables for choice in choices]
+    for whole in (*types, *ranges, *(scheme.type for scheme in schemes)):
         for atom in atoms(whole):
             arities[atom.name] = max(arities[atom.name], len(atom.features))
     instances = cache(lambda scheme: list(_instances(scheme, offered, arities)))

@@ -1,17 +1,15 @@
-r"""Proof trees, in the sequent calculus and in natural deduction.
-
-A step's conclusion is a function of its rule, its premises and one position, so `infer` makes it.
-"""
+"""Proofs in the sequent calculus and in natural deduction, as trees and as written lines."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import accumulate
+from typing import NamedTuple
 
 from diagrammar.display import Pictured
-from diagrammar.lambek.types import Over, Product, Slash, Type, Under, sequent_latex, sequent_text
+from diagrammar.grammar.spelling import spell
+from diagrammar.lambek.types import Type, sequent_latex, sequent_text
 
 
 class Rule(StrEnum):
@@ -74,65 +72,33 @@ class Proof(Pictured):
         minor = self.premises[0].antecedent if self.rule is Rule.UNDER_LEFT else ()
         return self.position + len(minor)
 
-    def steps(self) -> Iterator[Proof]:
-        """Each subproof once, after its premises."""
+    def steps(self, known: Container[Proof] = ()) -> Iterator[Proof]:
+        """Each subproof once, after its premises, leaving out those that are `known`."""
         seen: set[Proof] = set()
         pending = [(self, False)]
         while pending:
             proof, opened = pending.pop()
             if opened:
                 yield proof
-            elif proof not in seen:
+            elif proof not in seen and proof not in known:
                 seen.add(proof)
                 pending.append((proof, True))
                 pending += [(premise, False) for premise in reversed(proof.premises)]
 
 
-def axiom(type_: Type) -> Proof:
-    return Proof(Rule.AXIOM, (type_,), type_)
+class Line(NamedTuple):
+    """A line of a written derivation. `premises` are the labels of the lines that it cites."""
 
+    label: str
+    antecedent: tuple[Type, ...]
+    succedent: Type
+    rule: Rule
+    premises: tuple[str, ...] = ()
 
-def exchange(premise: Proof, order: Sequence[int]) -> Proof:
-    """The premise with its antecedent in this order. Adjacent exchanges become one, or none."""
-    if premise.rule is Rule.EXCHANGE:
-        premise, order = premise.premises[0], [premise.order[index] for index in order]
-    if list(order) == sorted(order):
-        return premise
-    antecedent = tuple([premise.antecedent[index] for index in order])
-    return Proof(Rule.EXCHANGE, antecedent, premise.succedent, (premise,), order=tuple(order))
+    @property
+    def sequent(self) -> str:
+        return sequent_text(self.antecedent, self.succedent)
 
-
-def exchange_blocks(premise: Proof, order: Sequence[int], widths: Sequence[int]) -> Proof:
-    """Exchange stretches of the antecedent, which have these widths in the premise."""
-    starts = [0, *accumulate(widths)]
-    return exchange(premise, [i for block in order for i in range(*starts[block : block + 2])])
-
-
-def infer(rule: Rule, *premises: Proof, position: int = 0) -> Proof:
-    """One step from premises that have the shapes that the rule needs."""
-    first, last = premises[0], premises[-1]
-    context, goal = last.antecedent, last.succedent
-    before, after = context[:position], context[position + 1 :]
-    match rule:
-        case Rule.OVER_LEFT:
-            context = (*before, Over(context[position], first.succedent), *first.antecedent, *after)
-        case Rule.UNDER_LEFT:
-            functor = Under(first.succedent, context[position])
-            context = (*before, *first.antecedent, functor, *after)
-        case Rule.PRODUCT_LEFT:
-            context = (*before, Product(context[position], after[0]), *after[1:])
-        case Rule.CUT:
-            context = before + first.antecedent + after
-        case Rule.PRODUCT_ELIMINATION:
-            context = before + first.antecedent + after[1:]
-        case Rule.OVER_RIGHT | Rule.OVER_INTRODUCTION:
-            context, goal = context[:-1], Over(goal, context[-1])
-        case Rule.UNDER_RIGHT | Rule.UNDER_INTRODUCTION:
-            context, goal = context[1:], Under(context[0], goal)
-        case Rule.PRODUCT_RIGHT | Rule.PRODUCT_INTRODUCTION:
-            context, goal = first.antecedent + context, Product(first.succedent, goal)
-        case _:
-            function = first.succedent if rule is Rule.OVER_ELIMINATION else goal
-            assert isinstance(function, Slash)
-            context, goal = first.antecedent + context, function.result
-    return Proof(rule, context, goal, premises, position)
+    @property
+    def reason(self) -> str:
+        return f"{self.rule} {', '.join(map(spell, self.premises))}".rstrip()

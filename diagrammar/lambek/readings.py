@@ -1,20 +1,26 @@
-"""A reading: a choice of lexicon entries, and a proof up to βη, which is its set of axiom links."""
+"""A reading: a choice of lexicon entries, and a proof up to βη, which is its set of axiom links.
+
+Lambda terms are loaded only when one is asked for, since deciding a sequent needs none.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from diagrammar.display import Display, Pictured
+from diagrammar.display import Display, Pictured, tex_text
 from diagrammar.lambek.features import Unifier, Variable, agreement, feature_value
 from diagrammar.lambek.frames import unfold
+from diagrammar.lambek.inference import axiom
 from diagrammar.lambek.lattice import Entry, Lattice, Link, Occurrence
-from diagrammar.lambek.proofs import Proof, axiom
+from diagrammar.lambek.proofs import Proof
 from diagrammar.lambek.sequentialise import sequentialise
-from diagrammar.lambek.types import ANY, Atom, Calculus, Type, replace_atoms, subtypes
+from diagrammar.lambek.structure import replace_atoms, subtypes
+from diagrammar.lambek.types import ANY, Atom, Calculus, Type
 
 if TYPE_CHECKING:
     from diagrammar.lambek.terms import Lambda, Word
@@ -120,10 +126,15 @@ class Reading(Pictured):
         """Two linked atoms whose features disagree. A search never returns such a reading."""
         return self._agreement[1]
 
-    def display(self) -> Display:
+    @cached_property
+    def formula(self) -> Lambda:
+        """The term with the lexicon's meanings put in, β-normal."""
         from diagrammar.lambek.interpreter import formula
 
-        return formula(self).display()
+        return formula(self.term, self.constants, self.entries)
+
+    def display(self) -> Display:
+        return self.formula.display()
 
     def __repr__(self) -> str:
         return f"<reading {self.term}>"
@@ -182,3 +193,18 @@ def _solved(placed: PlacedAtom, unifier: Unifier) -> PlacedAtom:
     values = (unifier.value(feature_value(feature, owner)) for feature in atom.features)
     features = [ANY if isinstance(value, Variable) else value for value in values]
     return PlacedAtom(Atom(atom.name, features), owner)
+
+
+def numbered(readings: Sequence[Reading]) -> list[Display]:
+    """Their formulas. Those that look alike also get the types in which they differ."""
+    shown = [reading.display() for reading in readings]
+    alike = Counter(term.text for term in shown)
+    typings = [[*zip(reading.words, reading.types, strict=True)] for reading in readings]
+    usual = Counter(typing for both in typings for typing in set(both))
+    rows = []
+    for number, (term, both) in enumerate(zip(shown, typings, strict=True), 1):
+        own = [f"{word} : {type_}" for word, type_ in both if usual[word, type_] < len(readings)]
+        note = f"  with {', '.join(own)}" if own and alike[term.text] > 1 else ""
+        latex = rf"{number}.\quad {term.latex}" + (tex_text(note) if note else "")
+        rows.append(Display(f"{number}. {term.text}{note}", latex))
+    return rows

@@ -9,6 +9,7 @@ from __future__ import annotations
 from diagrammar.lambek.interpreter import Environment, Interpreter, denotation
 from diagrammar.lambek.lattice import Entry
 from diagrammar.lambek.search import Deep
+from diagrammar.lambek.structure import uncurried
 from diagrammar.lambek.terms import (
     Abstraction,
     Application,
@@ -21,7 +22,6 @@ from diagrammar.lambek.terms import (
     children,
     subterms,
 )
-from diagrammar.lambek.types import uncurried
 
 
 def saturated(entry: Entry, meaning: Lambda) -> Lambda:

@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from diagrammar.lambek.derivations import Line
-from diagrammar.lambek.proofs import Proof, Rule
+from diagrammar.lambek.proofs import Line, Proof, Rule
 from diagrammar.lambek.types import Over, Product, Type, Under, sequent_text
 
 Sequent: TypeAlias = tuple[tuple[Type, ...], Type]

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from diagrammar.lambek.inference import axiom, exchange, infer
 from diagrammar.lambek.lattice import Link, Occurrence
-from diagrammar.lambek.proofs import Proof, Rule, axiom, exchange, infer
+from diagrammar.lambek.proofs import Proof, Rule
 from diagrammar.lambek.search import Deep, unwind
 from diagrammar.lambek.types import Compound, Over, Product, Slash
 

@@ -1,14 +1,19 @@
-"""Lambda terms with pairs: the Curry-Howard terms of proofs, and the meanings of words."""
+"""Lambda terms with pairs: the Curry-Howard terms of proofs, and the meanings of words.
+
+When they are written out, the constants of first-order logic get their usual signs.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
 
-from diagrammar.display import Display
+from diagrammar.display import Display, tex_text
 from diagrammar.errors import Span
+from diagrammar.grammar.spelling import spell
 from diagrammar.lambek.types import Type
-from diagrammar.verdict import Verdict
 
 
 class Lambda:
@@ -22,19 +27,10 @@ class Lambda:
         return str(self), *(id(part.value) for part in subterms(self) if isinstance(part, Constant))
 
     def display(self) -> Display:
-        from diagrammar.lambek.formulas import latex, text
-
-        return Display(text(self), latex(self))
-
-    def compare(self, ctx: object, left: object, operator: str, right: object) -> Verdict:
-        from diagrammar.lambek.conversion import compare
-
-        return compare(left, operator, right)
+        return Display(str(self), _written(self, _LATEX))
 
     def __str__(self) -> str:
-        from diagrammar.lambek.formulas import text
-
-        return text(self)
+        return _written(self, _TEXT)
 
     def __repr__(self) -> str:
         return f"<term {self}>"
@@ -132,3 +128,92 @@ def subterms(whole: Lambda) -> Iterator[Lambda]:
 
 def children(term: Lambda) -> list[Lambda]:
     return [part for part in vars(term).values() if isinstance(part, Lambda)]
+
+
+_INFIX = ("and", "or", "implies", "iff", "equals")
+_BINDERS = ("forall", "exists", "iota")
+
+
+class _Notation(NamedTuple):
+    signs: Mapping[str, str]
+    constant: Callable[[str], str]
+    variable: Callable[[str], str]
+
+
+_TEXT = _Notation(
+    {"and": " ∧ ", "or": " ∨ ", "implies": " → ", "iff": " ↔ ", "equals": " = ", "not": "¬"}
+    | {"forall": "∀", "exists": "∃", "iota": "ι", "fun": "λ", ".": ". "}
+    | {"let": "let ", "in": " in "},
+    spell,
+    str,
+)
+_LATEX = _Notation(
+    {"and": r" \land ", "or": r" \lor ", "implies": r" \to ", "iff": r" \leftrightarrow "}
+    | {"equals": " = ", "not": r"\lnot ", "forall": r"\forall ", "exists": r"\exists "}
+    | {"iota": r"\iota ", "fun": r"\lambda ", ".": r".\, "}
+    | {"let": r"\text{let}\;", "in": r"\;\text{in}\;"},
+    tex_text,
+    lambda name: f"{name[0]}_{{{name[1:]}}}" if name[1:] else name,
+)
+
+
+def _written(whole: Lambda, notation: _Notation) -> str:
+    taken = {term.name for term in subterms(whole) if isinstance(term, Word | Constant)}
+    fresh = (name for name in _variable_names() if name not in taken)
+    names: dict[Variable, str] = {}
+    pieces: list[str] = []
+    pending: list[Lambda | str] = [whole]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Variable):
+            pieces.append(names.get(part) or names.setdefault(part, notation.variable(next(fresh))))
+        elif isinstance(part, Word | Constant):
+            pieces.append(notation.constant(part.name))
+        elif isinstance(part, str):
+            pieces.append(part)
+        else:
+            pending += reversed(_layout(part, notation.signs))
+    return "".join(pieces)
+
+
+def _variable_names() -> Iterator[str]:
+    for round_ in count():
+        yield from (f"{letter}{round_ or ''}" for letter in "xyzuvw")
+
+
+def _layout(term: Lambda, signs: Mapping[str, str]) -> Sequence[Lambda | str]:
+    match term:
+        case Abstraction():
+            return signs["fun"], term.variable, signs["."], term.body
+        case Pair():
+            return "(", term.left, ", ", term.right, ")"
+        case Unpair():
+            names = Pair(term.left, term.right)
+            return signs["let"], names, " = ", term.pair, signs["in"], term.body
+    head, arguments = spine(term)
+    match _operator(term), arguments:
+        case "not", [operand]:
+            return signs["not"], *_closed(operand)
+        case str(name), [Abstraction() as scope]:
+            body = _closed(scope.body) if _operator(scope.body) in _INFIX else [scope.body]
+            return signs[name], scope.variable, signs["."], *body
+        case str(name), [left, right]:
+            last = [right] if _operator(right) in _BINDERS else _closed(right)
+            return *_closed(left), signs[name], *last
+    listed = [part for argument in arguments for part in (", ", argument)]
+    return *_closed(head), "(", *listed[1:], ")"
+
+
+def _operator(term: Lambda) -> str | None:
+    """The logical constant that heads the term, if it has all its operands."""
+    head, arguments = spine(term)
+    if not isinstance(head, Constant) or head.value is not None:
+        return None
+    name, arity = head.name, len(arguments)
+    binds = name in _BINDERS and arity == 1 and isinstance(arguments[0], Abstraction)
+    return name if binds or (name in _INFIX and arity == 2) or (name, arity) == ("not", 1) else None
+
+
+def _closed(term: Lambda) -> Sequence[Lambda | str]:
+    is_open = isinstance(term, Abstraction | Unpair) or _operator(term) not in (None, "not")
+    return ("(", term, ")") if is_open else (term,)

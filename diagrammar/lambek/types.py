@@ -5,10 +5,10 @@ Equal types are one object, so comparing and hashing them takes constant time.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self, TypeAlias
 from weakref import WeakValueDictionary
 
 from diagrammar import limits
@@ -29,7 +29,7 @@ class Calculus(StrEnum):
     LP = "LP"
 
 
-_made: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_made: WeakValueDictionary[tuple[object, ...], Type] = WeakValueDictionary()
 
 
 class Type:
@@ -67,8 +67,8 @@ class Atom(Type):
         given = tuple(features)
         while given and given[-1] == ANY:
             given = given[:-1]
-        atom: Self | None = _made.get((cls, name, given))
-        if atom is None:
+        atom = _made.get((cls, name, given))
+        if not isinstance(atom, cls):
             atom = _made[cls, name, given] = super().__new__(cls)
             atom.name, atom.features, atom.has_features = name, given, bool(given)
         return atom
@@ -83,8 +83,8 @@ class Compound(Type):
     right: Type
 
     def __new__(cls, left: Type, right: Type) -> Self:
-        made: Self | None = _made.get((cls, left, right))
-        if made is None:
+        made = _made.get((cls, left, right))
+        if not isinstance(made, cls):
             size, depth = left.size + right.size + 1, max(left.depth, right.depth) + 1
             if size > 2 * TYPE_ATOMS:
                 raise LimitError(f"the type passes the limit of {TYPE_ATOMS:,} atoms")
@@ -124,73 +124,12 @@ class Product(Compound):
     symbol = "*"
 
 
+Variables: TypeAlias = tuple[tuple[str, tuple[Type, ...]], ...]
+"""The names of type variables, each with its range, or with () if it may be any type."""
+
+
 def is_variable(feature: str) -> bool:
     return feature[:1].isupper()
-
-
-def subtypes(whole: Type) -> Iterator[Type]:
-    """Each occurrence of a subtype: a type, then those of its left part, then of its right."""
-    pending = [whole]
-    while pending:
-        part = pending.pop()
-        yield part
-        if isinstance(part, Compound):
-            pending += (part.right, part.left)
-
-
-def atoms(whole: Type) -> list[Atom]:
-    """In the order written."""
-    return [part for part in subtypes(whole) if isinstance(part, Atom)]
-
-
-def signed_atoms(whole: Type, wanted: bool = False) -> Iterator[tuple[Atom, bool]]:
-    """In the order written, each with whether it is wanted (positive) rather than given."""
-    pending = [(whole, wanted)]
-    while pending:
-        part, sign = pending.pop()
-        if isinstance(part, Compound):
-            pending.append((part.right, sign != isinstance(part, Over)))
-            pending.append((part.left, sign != isinstance(part, Under)))
-        elif isinstance(part, Atom):
-            yield part, sign
-
-
-def replace_atoms(whole: Type, replacement: Callable[[Atom], Type]) -> Type:
-    """`replacement` is called on the atoms in the order written."""
-    if isinstance(whole, Compound):
-        left = replace_atoms(whole.left, replacement)
-        return type(whole)(left, replace_atoms(whole.right, replacement))
-    assert isinstance(whole, Atom)
-    return replacement(whole)
-
-
-def skeleton(whole: Type) -> Type:
-    """The type without its features."""
-    return replace_atoms(whole, lambda atom: Atom(atom.name)) if whole.has_features else whole
-
-
-def uncurried(whole: Type) -> tuple[list[Slash], Type]:
-    """The slashes in the order of application, and the result that is left."""
-    slashes = []
-    while isinstance(whole, Slash):
-        slashes.append(whole)
-        whole = whole.result
-    return slashes, whole
-
-
-def sentence_order(slashes: Sequence[Slash]) -> list[int]:
-    """The numbers of a function's arguments, as they stand from left to right."""
-    leftward = [number for number, slash in enumerate(slashes) if isinstance(slash, Under)]
-    rightward = [number for number, slash in enumerate(slashes) if isinstance(slash, Over)]
-    return leftward[::-1] + rightward
-
-
-def reverse_backslashes(whole: Type) -> Type:
-    r"""From CCG's `result\argument` to Lambek's `argument\result`, or back."""
-    if not isinstance(whole, Compound):
-        return whole
-    left, right = reverse_backslashes(whole.left), reverse_backslashes(whole.right)
-    return Under(right, left) if isinstance(whole, Under) else type(whole)(left, right)
 
 
 def sequent_text(antecedent: Iterable[object], succedent: object) -> str:

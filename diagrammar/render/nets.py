@@ -8,7 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import accumulate, cycle
 
-from diagrammar.lambek.types import Atom, Type, atoms, sequent_text
+from diagrammar.lambek.structure import atoms
+from diagrammar.lambek.types import Atom, Type, sequent_text
 from diagrammar.render import labels
 from diagrammar.render.figure import Figure
 from diagrammar.render.options import Options

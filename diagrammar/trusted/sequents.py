@@ -5,51 +5,70 @@ For NL it also rebuilds the antecedent's bracketing, as text with a dot for each
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, product, repeat
 
-from diagrammar.errors import CertificateError
-from diagrammar.lambek.lattice import Lattice
+from diagrammar.basis import Basis
 from diagrammar.lambek.proofs import Proof
 from diagrammar.lambek.types import (
     ANY,
+    Atom,
     Calculus,
+    Compound,
     Over,
     Product,
     Type,
     Under,
-    atoms,
+    Variables,
     is_variable,
-    skeleton,
 )
+from diagrammar.trusted.core import Statement, Theorem, derive, require
 
 _AB_RULES = ("Ax", "Cut", "/L", "\\L", "/E", "\\E")
 
 
-def replay(proof: Proof, claim: Lattice, calculus: Calculus) -> None:
-    """Raises `CertificateError` unless this proves the claim, for some choice of its entries."""
-    shapes: dict[Proof, str] = {}
-    for step in proof.steps():
+@dataclass(frozen=True)
+class Derivable(Statement):
+    """Some typings that lead from boundary 0 to `length` have instances that derive the goal.
+
+    A typing is the boundaries round some words, their type as written, and its type variables.
+    """
+
+    length: int
+    typings: tuple[tuple[int, int, Type, Variables], ...]
+    goal: Type
+    calculus: Calculus
+
+
+def check_proof(claim: Derivable, proof: Proof) -> Theorem:
+    replay(proof, claim.calculus, {})
+    types = proof.antecedent
+    used = {0: {0}}  # For each boundary, how many of the proof's types can lie before it.
+    for start, end, written, variables in sorted(claim.typings, key=lambda typing: typing[0]):
+        for count in used.get(start, ()):
+            if count < len(types) and is_instance(types[count], written, variables):
+                used.setdefault(end, set()).add(count + 1)
+    covered = len(types) in used.get(claim.length, ())
+    require(covered and is_instance(proof.succedent, claim.goal), "it proves another sequent")
+    return derive(claim, True, basis=Basis.CERTIFICATE)
+
+
+def replay(proof: Proof, calculus: Calculus, shapes: dict[Proof, str]) -> None:
+    """Checks each step that is not yet in `shapes`, and adds its bracketing."""
+    for step in proof.steps(known=shapes):
         shapes[step] = check_step(step, calculus, [shapes[premise] for premise in step.premises])
-    taken: dict[int, set[int]] = {0: {0}}
-    for start, end, entry in claim.word_edges:
-        for count in taken.get(start, ()):
-            if count < len(proof.antecedent) and _is_instance(proof.antecedent[count], entry.type):
-                taken.setdefault(end, set()).add(count + 1)
-    covered = len(proof.antecedent) in taken.get(claim.length, ())
-    _require(covered and _is_instance(proof.succedent, claim.goal), "it proves another sequent")
 
 
 def check_step(step: Proof, calculus: Calculus, shapes: Sequence[str]) -> str:
     """The conclusion's bracketing, from those of the premises. Outside NL it is empty."""
-    _require(_follows(step), "the step is no instance of its rule")
+    require(_follows(step), "the step is no instance of its rule")
     if calculus is not Calculus.L_STAR:
-        _require(bool(step.antecedent), f"{calculus} has no empty antecedents, though L* has")
+        require(bool(step.antecedent), f"{calculus} has no empty antecedents, though L* has")
     if calculus is not Calculus.LP:
-        _require(
-            step.rule != "Exchange", f"{calculus} keeps the order of types, though LP does not"
-        )
+        require(step.rule != "Exchange", f"{calculus} keeps the order of types, though LP does not")
     if calculus is Calculus.AB:
-        _require(step.rule in _AB_RULES, f"AB has only the rules {' '.join(_AB_RULES)}")
+        require(step.rule in _AB_RULES, f"AB has only the rules {' '.join(_AB_RULES)}")
     return _bracketing(step, shapes) if calculus is Calculus.NL else ""
 
 
@@ -98,34 +117,43 @@ def _bracketing(step: Proof, shapes: Sequence[str]) -> str:
         return f"({first}{last})"
     rebrackets = "NL cannot move the brackets that the earlier lines put round the types"
     if step.rule in ("/R", "/I"):
-        _require(last.endswith(".)"), rebrackets)
+        require(last.endswith(".)"), rebrackets)
         return last[1:-2]
     if step.rule in ("\\R", "\\I"):
-        _require(last.startswith("(."), rebrackets)
+        require(last.startswith("(."), rebrackets)
         return last[2:-1]
     after = last.split(".", step.position + 1)[-1]
     before = last[: -len(after) - 1]
     if step.rule in ("*L", "*E"):
-        _require(after.startswith("."), rebrackets)
+        require(after.startswith("."), rebrackets)
         return before[:-1] + ("." if step.rule == "*L" else first) + after[2:]
     return before + {"/L": f"(.{first})", "\\L": f"({first}.)", "Cut": first}[step.rule] + after
 
 
-def _is_instance(actual: Type, general: Type) -> bool:
-    if not general.has_features:
-        return skeleton(actual) is general
-    if skeleton(actual) is not skeleton(general):
-        return False
-    values: dict[str, str] = {}
-    for atom, pattern in zip(atoms(actual), atoms(general), strict=True):
-        for slot, wanted in enumerate(pattern.features):
-            value = atom.features[slot] if slot < len(atom.features) else ANY
-            required = values.setdefault(wanted, value) if is_variable(wanted) else wanted
-            if wanted != ANY and value != required:
+def is_instance(actual: Type, written: Type, variables: Variables = ()) -> bool:
+    names, ranges = [name for name, _ in variables], [types or [None] for _, types in variables]
+    choices = (dict(zip(names, types, strict=True)) for types in product(*ranges))
+    return any(_matches(actual, written, chosen) for chosen in choices)
+
+
+def _matches(actual: Type, written: Type, chosen: Mapping[str, Type | None]) -> bool:
+    """Each variable has one value. That of a type variable matches the type `chosen` for it."""
+    types: dict[str, Type] = {}
+    features: dict[str, str] = {}
+    pending = [(actual, written, chosen)]
+    while pending:
+        match pending.pop():
+            case part, Atom(name), variables if name in variables:
+                if types.setdefault(name, part) is not part:
+                    return False
+                pending += [(part, choice, {})] if (choice := variables[name]) else []
+            case Atom(name, values), Atom(other, patterns), _ if name == other:
+                for value, wanted in zip(chain(values, repeat(ANY)), patterns, strict=False):
+                    required = features.setdefault(wanted, value) if is_variable(wanted) else wanted
+                    if wanted != ANY and value != required:
+                        return False
+            case Compound() as one, Compound() as two, variables if one.symbol == two.symbol:
+                pending += (one.left, two.left, variables), (one.right, two.right, variables)
+            case _:
                 return False
     return True
-
-
-def _require(condition: bool, complaint: str) -> None:
-    if not condition:
-        raise CertificateError(complaint)

@@ -14,7 +14,7 @@ from typing import TypeAlias
 
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
-from diagrammar.semantics.convex.rows import Row, variables_of
+from diagrammar.trusted.rows import Row, variables_of
 
 STEPS = 30_000_000
 

@@ -12,7 +12,7 @@ from scipy.spatial import ConvexHull
 
 import diagrammar
 from diagrammar.prover.convex import decide, shapes
-from diagrammar.semantics.convex.rows import Row
+from diagrammar.trusted.rows import Row
 from diagrammar.trusted.vertices import vertices
 from tests.concepts import polygons
 

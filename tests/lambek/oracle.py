@@ -10,7 +10,9 @@ from itertools import combinations, count, product
 from hypothesis import strategies as st
 
 from diagrammar.lambek import terms
-from diagrammar.lambek.types import Atom, Over, Product, Under, atoms
+from diagrammar.lambek.structure import atoms
+from diagrammar.lambek.types import Atom, Over, Product, Under
+from diagrammar.trusted.sequents import Derivable, check_proof
 
 
 def numbered(type_, numbers):
@@ -251,3 +253,9 @@ def tangled_sequent(random, links, products=True):
                 break
         if open_links == 0:
             return antecedent, goal
+
+
+def replay(proof, lattice, calculus):
+    """The trusted checker's theorem that this proves the lattice's sequent."""
+    typings = tuple((start, end, entry.type, ()) for start, end, entry in lattice.word_edges)
+    return check_proof(Derivable(lattice.length, typings, lattice.goal, calculus), proof)

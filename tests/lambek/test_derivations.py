@@ -13,13 +13,14 @@ from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.cuts import cut_elimination
 from diagrammar.lambek.deduction import term_of
 from diagrammar.lambek.derivations import Derivation, lines_of
+from diagrammar.lambek.inference import axiom, infer
 from diagrammar.lambek.interpreter import normalised
 from diagrammar.lambek.lattice import Lattice
-from diagrammar.lambek.proofs import Proof, Rule, axiom, infer
+from diagrammar.lambek.proofs import Proof, Rule
 from diagrammar.lambek.types import Atom, Calculus, Over
 from diagrammar.prover.sequents.written import Mistake, check_derivation
-from diagrammar.trusted.sequents import replay
 from tests.lambek import oracle
+from tests.lambek.oracle import replay
 
 calculi = pytest.mark.parametrize("calculus", list(Calculus))
 a, b = Atom("a"), Atom("b")

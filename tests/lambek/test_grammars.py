@@ -230,7 +230,7 @@ def test_a_sequent_reads_back_as_it_is_printed(sequent):
 
 
 def test_the_english_fragment_is_as_large_as_it_says():
-    from diagrammar.topics.lambek.grammar import Grammar
+    from diagrammar.lambek.grammar import Grammar
 
     document = diagrammar.load(EXAMPLES / "english.diag")
     starts = [result.statement.text[:8] for result in document.results]

@@ -13,11 +13,12 @@ from diagrammar.lambek import analysis
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.chart import Chart
 from diagrammar.lambek.lattice import Edge, Entry, Lattice
-from diagrammar.lambek.types import Atom, Calculus, Over, replace_atoms
+from diagrammar.lambek.structure import replace_atoms
+from diagrammar.lambek.types import Atom, Calculus, Over
 from diagrammar.limits import Budget
-from diagrammar.trusted.sequents import replay
 from diagrammar.verdict import Truth
 from tests.lambek import oracle
+from tests.lambek.oracle import replay
 
 calculi = pytest.mark.parametrize("calculus", list(Calculus))
 randoms = st.randoms(use_true_random=True)

@@ -7,9 +7,9 @@ variables of the outer region must be chosen, and by convexity it is enough to d
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
-from diagrammar.basis import Basis
 from diagrammar.display import Step
 from diagrammar.errors import CertificateError
 from diagrammar.limits import OutOfWork
@@ -17,11 +17,11 @@ from diagrammar.prover.convex.printing import Names
 from diagrammar.prover.convex.programs import Program, blocks, program_of, solve
 from diagrammar.prover.convex.shapes import shadow
 from diagrammar.semantics.convex.regions import Region, singleton
-from diagrammar.semantics.convex.rows import Point, Row, variables_of
 from diagrammar.trusted import convex as trusted
-from diagrammar.trusted.convex import Enclosed, Implied, Multipliers, Outside
+from diagrammar.trusted.convex import Converse, Enclosed, Implied, Inclusion, Multipliers, Outside
+from diagrammar.trusted.rows import Point, Row, variables_of
 from diagrammar.trusted.vertices import vertices
-from diagrammar.verdict import Truth, Verdict, all_of, unconverted
+from diagrammar.verdict import Verdict
 from diagrammar.watchdog import time_limit
 
 SECONDS = 12
@@ -31,70 +31,83 @@ _QUICK_STEPS = 500_000
 """Listing the vertices above a shadow is tried for this long, before finding the shadow's own."""
 
 
+_FALSE = Row((), 1)
+"""`0 >= 1`. A region is empty when it lies in the one with this constraint."""
+
+
 def is_empty(region: Region, name: str = "the region") -> Verdict:
-    names, (point, multipliers, _) = Names(region), program_of(region).sample
-    if point is not None:
-        trusted.check_point(region.rows, point)
-        reason = f"{name} has the point {names.point(point)}"
-        reason = reason if region.width else "the constraints can all be met"
-        return unconverted(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, certificate=point)
-    trusted.check_empty(region, multipliers)
-    return unconverted(
-        Truth.TRUE,
-        f"{name} is empty: its constraints add up to a contradiction",
-        Basis.CERTIFICATE,
-        lambda: names.addition(multipliers),
-        multipliers,
-    )
+    claim = Inclusion(region.width, region.rows, (_FALSE,))
+    point = program_of(region).sample.point
+    if point is None:
+        return _vacuous(claim, region, name).resting_on(region.oracles)
+    theorem = trusted.check_outside(claim, Outside(point, {_FALSE: Fraction(1)}))
+    reason = f"{name} has the point {Names(region).point(point)}"
+    reason = reason if region.width else "the constraints can all be met"
+    return Verdict(theorem, reason, certificate=point).resting_on(region.oracles)
 
 
 def contains(region: Region, point: Point, name: str = "the region") -> Verdict:
+    claim = _inclusion(singleton(region.dom, region.cod, point), region)
     names, place = Names(region), dict(enumerate(point))
     witness, multipliers, _ = solve(region.rows, {}, place)
     if witness is None:
-        alone = singleton(region.dom, region.cod, point)
-        return _counterexample(alone, region, Outside(place, multipliers), ("", name))
-    whole = {**witness, **place}
-    trusted.check_point(region.rows, whole)
-    reason = f"the point {names.point(place)} meets every constraint of {name}"
-    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, certificate=whole)
+        verdict = _counterexample(claim, names, Outside(place, multipliers), ("", name))
+    else:
+        whole = {**witness, **place}
+        reason = f"the point {names.point(place)} meets every constraint of {name}"
+        verdict = Verdict(trusted.check_member(claim, whole), reason, certificate=whole)
+    return verdict.resting_on(region.oracles)
 
 
 def compare(left: Region, operator: str, right: Region, titles: tuple[str, str]) -> Verdict:
     """The regions have the same coordinates. `<=` is inclusion, and `titles` names the sides."""
     if operator in (">=", ">"):
         return compare(right, operator.replace(">", "<"), left, titles[::-1])
-    if operator == "!=":
-        return _negated(compare(left, "==", right, titles))
-    forward = includes(left, right, titles)
-    if operator == "<=" or not forward:
+    forward = verdict = _includes(left, right, titles)
+    if operator != "<=":
+        backward = _includes(right, left, titles[::-1]) if forward else None
+        claim = Converse(_inclusion(left, right), operator)
+        assert forward.theorem is not None
+        converse = None if backward is None else backward.theorem
+        theorem = trusted.check_converse(claim, forward.theorem, converse)
+        verdict = replace(_evidence(forward, operator, backward), theorem=theorem)
+    return verdict.resting_on(left.oracles + right.oracles)
+
+
+def _evidence(forward: Verdict, operator: str, backward: Verdict | None) -> Verdict:
+    """What a reader is shown: the one inclusion that settles the claim, or else both."""
+    if backward is None:
         return forward
-    backward = includes(right, left, titles[::-1])
-    return all_of([forward, backward if operator == "==" else _negated(backward)])
+    if bool(backward) == (operator == "<"):
+        return backward
+    reason = "; ".join(dict.fromkeys([forward.reason, backward.reason]))
+    certificates = forward.certificate, backward.certificate
+    return Verdict(None, reason, lambda: forward.steps + backward.steps, certificates)
 
 
-def _negated(verdict: Verdict) -> Verdict:
-    return unconverted(
-        Truth.FALSE if verdict else Truth.TRUE,
-        verdict.reason,
-        verdict.basis,
-        verdict.explain,
-        verdict.certificate,
-    )
+def _inclusion(inner: Region, outer: Region) -> Inclusion:
+    return Inclusion(outer.width, inner.rows, outer.rows)
 
 
-def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
-    program, names = program_of(inner), Names(outer)
+def _vacuous(claim: Inclusion, inner: Region, name: str) -> Verdict:
+    multipliers = program_of(inner).sample.multipliers
+    reason = f"{name} is empty: its constraints add up to a contradiction"
+    theorem = trusted.check_empty(claim, multipliers)
+    return Verdict(theorem, reason, lambda: Names(inner).addition(multipliers), multipliers)
+
+
+def _includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
+    claim, program, names = _inclusion(inner, outer), program_of(inner), Names(outer)
     if program.empty:
-        return is_empty(inner, titles[0])
+        return _vacuous(claim, inner, titles[0])
     parts: list[Implied | Enclosed] = []
     for rows in sorted(blocks(outer), key=len):
         with time_limit(SECONDS):
             found = _settle(program, inner, rows)
         if isinstance(found, Outside):
-            return _counterexample(inner, outer, found, titles)
+            return _counterexample(claim, names, found, titles)
         parts.append(found)
-    trusted.check_inclusion(inner, outer, parts)
+    theorem = trusted.check_inclusion(claim, parts)
 
     def steps() -> Iterator[Step]:
         own = Names(inner)
@@ -114,7 +127,7 @@ def includes(inner: Region, outer: Region, titles: tuple[str, str]) -> Verdict:
                 yield from (Step(names.row(r), reason=own.sum(y)) for r, y in part.sums.items())
 
     reason = f"every point of {titles[0]} is in {titles[1]}"
-    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, steps, parts)
+    return Verdict(theorem, reason, steps, parts)
 
 
 def _settle(program: Program, inner: Region, rows: Sequence[Row]) -> Implied | Enclosed | Outside:
@@ -195,17 +208,12 @@ def _from_one_block(program: Program, rows: Sequence[Row], visible: list[int]) -
 
 
 def _counterexample(
-    inner: Region, outer: Region, found: Outside, titles: tuple[str, str]
+    claim: Inclusion, names: Names, found: Outside, titles: tuple[str, str]
 ) -> Verdict:
-    trusted.check_outside(inner, outer, found)
-    names = Names(outer)
-    broken = names.total(found.multipliers)
-    point = f"the point {names.point(found.point)}" if outer.width else "a solution"
+    theorem = trusted.check_outside(claim, found)
+    point = f"the point {names.point(found.point)}" if claim.width else "a solution"
     point += f" of {titles[0]}" if titles[0] else ""
-    always = trusted.consequence(found.multipliers, found.multipliers)[0]
-    reason = f"{point} is not in {titles[1]}, " + (
-        f"where {broken}" if always else "which is empty"
-    )
-    return unconverted(
-        Truth.FALSE, reason, Basis.COUNTEREXAMPLE, lambda: names.addition(found.multipliers), found
-    )
+    has_variables = trusted.consequence(found.multipliers, found.multipliers)[0]
+    why = f"where {names.total(found.multipliers)}" if has_variables else "which is empty"
+    reason = f"{point} is not in {titles[1]}, {why}"
+    return Verdict(theorem, reason, lambda: names.addition(found.multipliers), found)

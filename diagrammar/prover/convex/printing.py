@@ -9,8 +9,8 @@ from diagrammar.display import Step
 from diagrammar.numbers.text import source_text
 from diagrammar.semantics.convex.domains import coordinate_names
 from diagrammar.semantics.convex.regions import Region
-from diagrammar.semantics.convex.rows import Row
 from diagrammar.trusted.convex import Assignment, Multipliers, consequence
+from diagrammar.trusted.rows import Row
 
 
 class Names:
@@ -31,7 +31,7 @@ class Names:
         """With no minus sign on a variable."""
         left, right = (
             [
-                self[v] if abs(a) == 1 else f"{source_text(abs(a))}*{self[v]}"
+                self[v] if abs(a) == 1 else f"{source_text(Fraction(abs(a)))}*{self[v]}"
                 for v, a in row.terms
                 if a * sign > 0
             ]
@@ -42,7 +42,7 @@ class Names:
             operator = "==" if row.equality else ">=" if a > 0 else "<="
             return f"{self[variable]} {operator} {source_text(Fraction(row.bound, a))}"
         if row.bound:
-            (right if row.bound > 0 else left).append(source_text(abs(row.bound)))
+            (right if row.bound > 0 else left).append(source_text(Fraction(abs(row.bound))))
         operator = "==" if row.equality else ">="
         return f"{' + '.join(left) or 0} {operator} {' + '.join(right) or 0}"
 

@@ -11,8 +11,8 @@ from diagrammar.errors import CertificateError
 from diagrammar.groups import connected
 from diagrammar.prover.linear import Constraint, Status, minimise
 from diagrammar.semantics.convex.regions import Region
-from diagrammar.semantics.convex.rows import Row, variables_of
 from diagrammar.trusted.convex import Assignment, Multipliers
+from diagrammar.trusted.rows import Row, variables_of
 
 
 class Answer(NamedTuple):

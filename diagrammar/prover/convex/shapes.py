@@ -18,9 +18,9 @@ from flint import fmpz_mat
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.convex.programs import Program, program_of
 from diagrammar.semantics.convex.domains import Domains, placed, width
-from diagrammar.semantics.convex.regions import Region, hull
-from diagrammar.semantics.convex.rows import Point, Row, variables_of
+from diagrammar.semantics.convex.regions import HULL, Region, hull
 from diagrammar.trusted.convex import Assignment, Multipliers
+from diagrammar.trusted.rows import Point, Row, variables_of
 from diagrammar.trusted.vertices import STEPS, generators
 
 PROGRAMS = 3_000
@@ -78,7 +78,7 @@ def hull_of_points(dom: Domains, cod: Domains, points: Sequence[Point]) -> Regio
     with suppress(OutOfWork):
         rows = _facets(distinct, range(width(dom + cod)), _QUICK_STEPS)
         if len(rows) <= 3 * len(distinct):
-            return Region(dom, cod, tuple(row for row in rows if row.terms))
+            return Region(dom, cod, tuple(row for row in rows if row.terms), (HULL,))
     return hull(dom, cod, [], distinct)
 
 

@@ -2,36 +2,47 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.display import Step
-from diagrammar.lambek.analysis import Analysis
+from diagrammar.lambek.analysis import Analysis, analysis_of
 from diagrammar.lambek.derivations import steps_of
+from diagrammar.lambek.lattice import Edge
 from diagrammar.lambek.readings import Reading
+from diagrammar.lambek.types import Calculus, Type
 from diagrammar.limits import OutOfWork
-from diagrammar.trusted.sequents import replay
-from diagrammar.verdict import Truth, Verdict, unconverted, unknown
+from diagrammar.trusted.sequents import Derivable, check_proof
+from diagrammar.trusted.theorem import believe
+from diagrammar.verdict import Verdict, unknown
+
+_SEARCH = Oracle("proof search", Basis.EXHAUSTED_SEARCH)
 
 
-def decide_sequent(analysis: Analysis) -> Verdict:
-    lattice, calculus = analysis.lattice, analysis.calculus
+def decide_sequent(
+    words: Sequence[str], edges: Sequence[Edge], goal: Type, calculus: Calculus
+) -> Verdict:
+    """The edges have the entries as they were written, with their type variables."""
+    typings = tuple((start, end, entry.type, entry.variables) for start, end, entry in edges)
+    claim = Derivable(len(words), typings, goal, calculus)
+    analysis = analysis_of(words, edges, goal, calculus)
     try:
         reading = analysis.witness
     except OutOfWork as stop:
         return unknown(f"{stop}; fewer words, fewer entries or types of lower order would help")
     if reading is None:
-        from diagrammar.lambek.diagnosis import why_not
-
-        reasons = why_not(lattice, calculus)
-        reason = f"there is no proof in {calculus}" + ": " * bool(reasons) + "; ".join(reasons)
         searched = Step(f"No choice of entries and axiom links makes a proof in {calculus}.")
-        return unconverted(Truth.FALSE, reason, Basis.EXHAUSTED_SEARCH, lambda: [searched])
-    replay(reading.proof, lattice, calculus)
-    reason = f"it is derivable in {calculus}"
-    return unconverted(
-        Truth.TRUE, reason, Basis.CERTIFICATE, lambda: _explained(reading), reading.proof
-    )
+        return Verdict(believe(claim, False, _SEARCH), no_proof(analysis), lambda: [searched])
+    theorem, reason = check_proof(claim, reading.proof), f"it is derivable in {calculus}"
+    return Verdict(theorem, reason, lambda: _explained(reading), reading.proof)
+
+
+def no_proof(analysis: Analysis) -> str:
+    """Why an analysis has no reading."""
+    from diagrammar.lambek.diagnosis import why_not
+
+    reasons = why_not(analysis.lattice, analysis.calculus)
+    return f"there is no proof in {analysis.calculus}" + ": " * bool(reasons) + "; ".join(reasons)
 
 
 def _explained(reading: Reading) -> Iterator[Step]:

@@ -11,21 +11,23 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, permutations, product
 from typing import NamedTuple
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.errors import CertificateError, InputError, LimitError
-from diagrammar.lambek.derivations import Derivation, Line, steps_of
-from diagrammar.lambek.lattice import Lattice
-from diagrammar.lambek.proofs import Proof, Rule, axiom, exchange, infer
+from diagrammar.lambek.derivations import Derivation, steps_of
+from diagrammar.lambek.inference import axiom, exchange, infer
+from diagrammar.lambek.proofs import Line, Proof, Rule
 from diagrammar.lambek.schemas import SCHEMAS, premises_needed
 from diagrammar.lambek.types import Calculus, Over, Product, Slash, Type, Under
 from diagrammar.limits import Budget
-from diagrammar.trusted.sequents import check_step, replay
-from diagrammar.verdict import Truth, Verdict, unconverted
+from diagrammar.trusted.derivations import LEFT_RULES, Follows, check_lines
+from diagrammar.trusted.sequents import check_step
+from diagrammar.trusted.theorem import believe
+from diagrammar.verdict import Verdict
 
 DERIVATION_STEPS = 100_000
 
 _WORK = 20_000_000
-_ALSO = {Rule.OVER_ELIMINATION: Rule.OVER_LEFT, Rule.UNDER_ELIMINATION: Rule.UNDER_LEFT}
+_EVERY_USE = Oracle("trying each use of the rule", Basis.EXHAUSTED_SEARCH)
 
 
 class Mistake(NamedTuple):
@@ -43,35 +45,37 @@ def check_derivation(
     lines: Sequence[Line], calculus: Calculus = Calculus.L, name: str = "proof"
 ) -> Derivation | Mistake:
     """The proof of the last line, or the first mistake."""
+    outcome = decide_derivation(lines, calculus).certificate
+    assert isinstance(outcome, Proof | Mistake)
+    return outcome if isinstance(outcome, Mistake) else Derivation(outcome, calculus, name)
+
+
+def decide_derivation(lines: Sequence[Line], calculus: Calculus) -> Verdict:
+    """Its certificate is the `Proof` of the last line, or the first `Mistake`."""
     if not lines:
         raise InputError("the derivation has no lines", hint="start with `1: a |- a by Ax`")
-    checker = _Checker(calculus)
+    claim, search = Follows(tuple(lines), calculus), _Search(calculus)
     for place, line in enumerate(lines):
-        if why := checker.add(line):
-            return Mistake(place, line, why)
-    last = lines[-1]
-    proof = next(iter(checker.proved[last.label].values()))
-    replay(proof, Lattice.of_types(last.antecedent, last.succedent), calculus)
-    return Derivation(proof, calculus, name)
+        if why := search.add(line):
+            mistake = Mistake(place, line, why)
+            return Verdict(believe(claim, False, _EVERY_USE), str(mistake), certificate=mistake)
+    proof = search.proof_of(lines[-1].label)
+    reason = f"every line follows in {calculus}, ending in `{proof}`"
+    return Verdict(check_lines(claim, search.steps), reason, lambda: steps_of(proof), proof)
 
 
-def verdict_of(outcome: Derivation | Mistake) -> Verdict:
-    """A false verdict's certificate is the `Mistake`."""
-    if isinstance(outcome, Mistake):
-        return unconverted(Truth.FALSE, str(outcome), Basis.EXHAUSTED_SEARCH, certificate=outcome)
-    proof = outcome.proof
-    reason = f"every line follows in {outcome.calculus}, ending in `{proof}`"
-    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: steps_of(proof), proof)
-
-
-class _Checker:
-    """For each line, a proof for each bracketing that it can have. Outside NL there is just one."""
+class _Search:
+    """Finds for each line a proof of each bracketing that it can have. Outside NL there is one."""
 
     def __init__(self, calculus: Calculus) -> None:
         self.calculus = calculus
         self.proved: dict[str, dict[str, Proof]] = {}
+        self.steps: list[Proof] = []
         self.sizes: dict[str, int] = {}
         self.budget = Budget(_WORK, "checking the derivation")
+
+    def proof_of(self, label: str) -> Proof:
+        return next(iter(self.proved[label].values()))
 
     def add(self, line: Line) -> str | None:
         """What is wrong with the line, if anything."""
@@ -86,14 +90,22 @@ class _Checker:
         proofs, objection = self._proofs(line)
         if not proofs:
             return objection or self._needs(line)
+        self.steps.append(self._use_of_rule(line, next(iter(proofs.values()))))
         self.proved[line.label] = proofs
         self.sizes[line.label] = 1 + sum(self.sizes[label] for label in line.premises)
         if self.sizes[line.label] > DERIVATION_STEPS:
             raise LimitError(f"as a tree, the derivation passes {DERIVATION_STEPS:,} steps")
         return None
 
+    def _use_of_rule(self, line: Line, proof: Proof) -> Proof:
+        """The step of the line's own rule. In LP, exchanges may hide it or cancel it."""
+        if line.rule is not Rule.EXCHANGE:
+            return proof.premises[0] if proof.rule is Rule.EXCHANGE else proof
+        order = tuple(range(len(proof.antecedent)))
+        return Proof(Rule.EXCHANGE, proof.antecedent, proof.succedent, (proof,), order=order)
+
     def _proofs(self, line: Line) -> tuple[dict[str, Proof], str | None]:
-        """With what the calculus has against a step that is otherwise right."""
+        """The line's proofs by bracketing, and why the calculus refused a step, if it did."""
         proofs: dict[str, Proof] = {}
         objection = None
         for step, shapes in self._steps(line):
@@ -127,7 +139,7 @@ class _Checker:
                         yield premises[0], shapes
                     continue
                 for last in self._arrangements(line, premises):
-                    for rule in filter(None, (line.rule, _ALSO.get(line.rule))):
+                    for rule in filter(None, (line.rule, LEFT_RULES.get(line.rule))):
                         for position in _positions(rule, premises[0], last):
                             self.budget.spend(10 + len(line.antecedent) // 4)
                             yield infer(rule, *premises[:-1], last, position=position), shapes
@@ -154,7 +166,7 @@ class _Checker:
     def _needs(self, line: Line) -> str:
         schema = SCHEMAS[line.rule]
         clauses = [f"{line.rule} {schema}"]
-        cited = [next(iter(self.proved[label].values())) for label in line.premises]
+        cited = [self.proof_of(label) for label in line.premises]
         if len(cited) != len(schema.premises):
             clauses.append(
                 f"it cites {len(cited)} of the earlier lines, not {len(schema.premises)}"

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from diagrammar.diagrams.spaces import Space
-from diagrammar.semantics.convex.rows import Row
+from diagrammar.trusted.rows import Row
 
 UNIT = Fraction(0), Fraction(1)
 

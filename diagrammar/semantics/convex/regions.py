@@ -12,22 +12,30 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.semantics.convex.domains import Domain, Domains, placed, width
-from diagrammar.semantics.convex.rows import Point, Row, variables_of
+from diagrammar.trusted.rows import Point, Row, variables_of
 
 VARIABLES = 5_000
 ROWS = 20_000
 
+HULL = Oracle("the constraints of a convex hull", Basis.EXACT_ARITHMETIC)
+_IMAGE = Oracle("the constraints of a projection or a composite", Basis.EXACT_ARITHMETIC)
+
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """Its first variables are the coordinates of `dom`, then `cod`. A concept has no `dom`."""
+    """Its first variables are the coordinates of `dom`, then `cod`. A concept has no `dom`.
+
+    `oracles` computed its rows. There are none if the rows are the user's own constraints.
+    """
 
     dom: Domains
     cod: Domains
     rows: tuple[Row, ...]
+    oracles: tuple[Oracle, ...] = ()
 
     @property
     def domains(self) -> Domains:
@@ -44,6 +52,7 @@ class System:
     def __init__(self) -> None:
         self.size = 0
         self.rows: dict[Row, None] = {}
+        self.oracles: dict[Oracle, None] = {}
 
     def fresh(self, count: int) -> range:
         self.size += count
@@ -65,6 +74,7 @@ class System:
 
     def copy_of(self, region: Region, variables: Iterable[int]) -> list[Row]:
         """The region's rows on these variables, with new hidden ones."""
+        self.oracles.update(dict.fromkeys(region.oracles))
         names = dict(enumerate(variables))
         hidden = [variable for variable in variables_of(region.rows) if variable not in names]
         names.update(zip(hidden, self.fresh(len(hidden)), strict=True))
@@ -73,8 +83,13 @@ class System:
     def impose(self, region: Region, variables: Iterable[int]) -> None:
         self.add(self.copy_of(region, variables))
 
-    def region(self, dom: Domains, cod: Domains, ports: Sequence[int]) -> Region:
-        """Hide every variable but the ports, which may repeat."""
+    def region(
+        self, dom: Domains, cod: Domains, ports: Sequence[int], oracle: Oracle | None = None
+    ) -> Region:
+        """Hide every variable but the ports, which may repeat. `oracle` names the operation.
+
+        With none the rows are only put side by side, and those with hidden variables have theirs.
+        """
         names = {variable: len(ports) + variable for variable in range(self.size)}
         names.update((port, place) for place, port in reversed([*enumerate(ports)]))
         rows = [row.renamed(names) for row in self.rows]
@@ -83,7 +98,8 @@ class System:
         hidden = [variable for variable in variables_of(rows) if variable >= len(ports)]
         names = {old: new for new, old in enumerate([*range(len(ports)), *hidden])}
         kept = (row.renamed(names) for row in rows if row.terms or not row.holds({}))
-        return Region(dom, cod, tuple(dict.fromkeys(kept)))
+        oracles = dict.fromkeys(filter(None, [*self.oracles, oracle]))
+        return Region(dom, cod, tuple(dict.fromkeys(kept)), tuple(oracles))
 
 
 def _solved(rows: list[Row], visible: int) -> list[Row]:
@@ -128,7 +144,7 @@ def interval(dom: Domains, cod: Domains, low: Fraction, high: Fraction) -> Regio
 def projection(region: Region, domains: Domains, coordinates: Sequence[int]) -> Region:
     system = System()
     system.impose(region, system.fresh(region.width))
-    return system.region((), domains, coordinates)
+    return system.region((), domains, coordinates, _IMAGE)
 
 
 def cylinder(region: Region, domains: Domains) -> Region:
@@ -166,7 +182,7 @@ def hull(dom: Domains, cod: Domains, regions: Sequence[Region], points: Sequence
     system.add(Row.of(terms, 0, True) for terms in sums)
     system.add(Row.of([(weight, 1)], 0) for weight in weights)
     system.add([Row.of([(weight, 1) for weight in weights], 1, True)])
-    return system.region(dom, cod, variables)
+    return system.region(dom, cod, variables, HULL)
 
 
 def passing(concept: Region) -> Region:
@@ -174,7 +190,7 @@ def passing(concept: Region) -> Region:
     system = System()
     variables = system.fresh(concept.width)
     system.impose(concept, variables)
-    return system.region(concept.cod, concept.cod, [*variables, *variables])
+    return system.region(concept.cod, concept.cod, [*variables, *variables], _IMAGE)
 
 
 def region_of(wiring: Wiring) -> Region:
@@ -192,4 +208,5 @@ def region_of(wiring: Wiring) -> Region:
             raise NoValue(f"`{box.name}` is not a concept or a relation")
         system.impose(box.body, [v for wire in inputs + outputs for v in points[wire]])
     dom, cod = (tuple(domains[wire] for wire in side) for side in (wiring.inputs, wiring.outputs))
-    return system.region(dom, cod, [v for w in wiring.inputs + wiring.outputs for v in points[w]])
+    ports = [v for wire in wiring.inputs + wiring.outputs for v in points[wire]]
+    return system.region(dom, cod, ports, _IMAGE)

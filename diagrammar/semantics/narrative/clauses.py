@@ -17,8 +17,9 @@ from diagrammar.lambek.lattice import Entry
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.sampling import Sampler, saturated
 from diagrammar.lambek.search import Deep, unwind
+from diagrammar.lambek.structure import sentence_order, skeleton, uncurried
 from diagrammar.lambek.terms import Constant, Lambda, Variable, subterms
-from diagrammar.lambek.types import Atom, Slash, Type, sentence_order, skeleton, uncurried
+from diagrammar.lambek.types import Atom, Slash, Type
 from diagrammar.semantics.narrative.circuits import Noun
 
 PRONOUN = "pronoun"

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from diagrammar.grammar.spelling import spell
 from diagrammar.lambek.analysis import Analysis
-from diagrammar.lambek.derivations import Derivation, Line, lines_of
+from diagrammar.lambek.derivations import Derivation, lines_of
 from diagrammar.lambek.lattice import Entry
 from diagrammar.lambek.lexicon import GAP, Lexicon
-from diagrammar.lambek.proofs import Rule
+from diagrammar.lambek.proofs import Line, Rule
 from diagrammar.lambek.readings import Reading
-from diagrammar.lambek.types import Atom, Over, Slash, Type, Under, atoms, skeleton
+from diagrammar.lambek.structure import atoms, skeleton
+from diagrammar.lambek.types import Atom, Over, Slash, Type, Under
 from diagrammar.prover.sequents.written import Mistake, check_derivation
 from diagrammar.teaching.exercises.material import Material, material_of
 from diagrammar.teaching.exercises.problems import (

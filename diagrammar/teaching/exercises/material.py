@@ -14,9 +14,9 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.document.session import declare_file
 from diagrammar.elaboration.scope import Scope
+from diagrammar.lambek.grammar import Grammar
 from diagrammar.lambek.lattice import Entry
 from diagrammar.semantics.finite.table import Table, finite, size
-from diagrammar.topics.lambek.grammar import Grammar
 
 MOST_ENTRIES = 16
 

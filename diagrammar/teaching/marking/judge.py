@@ -26,7 +26,7 @@ from diagrammar.verdict import Truth
 from diagrammar.watchdog import time_limit
 
 if TYPE_CHECKING:
-    from diagrammar.lambek.derivations import Line
+    from diagrammar.lambek.proofs import Line
 
 MEMORY_BYTES = 1_500_000_000
 
@@ -101,7 +101,7 @@ def _abbreviating(scope: Scope, types: Sequence[str]) -> Iterator[None]:
 
 def _lines(scope: Scope, text: str, name: syntax.Name) -> Sequence[Line]:
     """The calculus is the question's, so the derivation's own `in` is not read."""
-    from diagrammar.topics.lambek.claims import lines_in
+    from diagrammar.topics.lambek.derivations import lines_in
 
     statement = _parsed(text) if text else None
     if not isinstance(statement, syntax.Derivation):

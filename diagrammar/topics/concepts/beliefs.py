@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.terms import Term
@@ -28,11 +28,14 @@ from diagrammar.tables import tabulated
 from diagrammar.topics.concepts.tables import number, shown_positions
 from diagrammar.topics.concepts.texts import Text
 from diagrammar.topics.kernels.operations import boxed
-from diagrammar.verdict import Truth, Verdict, unconverted
+from diagrammar.trusted.theorem import Informal, believe
+from diagrammar.verdict import Truth, Verdict
 
 if TYPE_CHECKING:
     from diagrammar.render.figure import Figure
     from diagrammar.render.options import Options
+
+_FORWARD = Oracle("the forward algorithm", Basis.EXACT_ARITHMETIC)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,7 +151,7 @@ def possible(ctx: Context, call: syntax.Call) -> Verdict:
             chance, ">", Fraction(0), nonzero=ctx.conditions, given=given
         )
         if not model.impossible_at or verdict.truth is not Truth.FALSE:
-            return verdict
+            return verdict.resting_on([_FORWARD])
 
     def steps() -> Iterator[Step]:
         for at in shown_positions(model.impossible_at or length):
@@ -157,7 +160,6 @@ def possible(ctx: Context, call: syntax.Call) -> Verdict:
             else:
                 yield Step(text.sentences[at].words, reason=f"so far {text.so_far(at + 1)}")
 
-    if reason := text.impossibility(length):
-        return unconverted(Truth.FALSE, reason, Basis.EXACT_ARITHMETIC, steps)
-    reason = f"the text has probability {text.so_far(length)}"
-    return unconverted(Truth.TRUE, reason, Basis.EXACT_ARITHMETIC, steps)
+    flaw = text.impossibility(length)
+    theorem = believe(Informal(call.text), not flaw, _FORWARD)
+    return Verdict(theorem, flaw or f"the text has probability {text.so_far(length)}", steps)

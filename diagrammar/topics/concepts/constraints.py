@@ -15,8 +15,8 @@ from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.semantics.convex.domains import Domains
 from diagrammar.semantics.convex.regions import ROWS, Region, System
-from diagrammar.semantics.convex.rows import Row
 from diagrammar.topics.concepts.values import Part, as_region, rational
+from diagrammar.trusted.rows import Row
 
 _CONSTANT = -1
 _LINEAR = "a region is cut out by linear constraints, such as `g <= 1.5*r`"

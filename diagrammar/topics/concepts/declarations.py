@@ -45,7 +45,7 @@ def declare_domain(ctx: Context, statement: syntax.Declaration) -> None:
             raise InputError(f"`{axis.name}` is used twice", axis, "choose another name")
         names.append(axis.name)
     domain = Domain(name.name, tuple(names), tuple(ends for _, ends in axes), shape == "simplex")
-    ctx.scope.define(name, Product((domain,)))
+    ctx.define(name, Product((domain,)))
 
 
 def _ends(ctx: Context, node: syntax.Expr) -> tuple[Fraction, Fraction]:
@@ -56,7 +56,7 @@ def _ends(ctx: Context, node: syntax.Expr) -> tuple[Fraction, Fraction]:
         raise InputError("a domain is bounded", node, "give it ends that are far enough apart")
     if rational(low) >= rational(high):
         raise InputError("the interval has no length", node, "write its lower end first")
-    return low, high
+    return rational(low), rational(high)
 
 
 def declare_concept(ctx: Context, statement: syntax.Declaration) -> None:
@@ -80,7 +80,7 @@ def _declare(ctx: Context, statement: syntax.Declaration, inputs: bool) -> None:
         if not isinstance(value, Concept) or (value.region.dom and not inputs):
             hint = f"say where it lies: `{statement.keyword.name} {name.name} : SPACE = …`"
             raise wrong_sort(body, value, f"a {statement.keyword.name}", hint)
-        ctx.scope.define(name, Concept(value.region, name.name, value.diagram))
+        ctx.define(name, Concept(value.region, name.name, value.diagram))
         return
     dom, cod = _factors(ctx, statement.dom), _factors(ctx, statement.type)
     constraints = Constraints(ctx, sum(dom, ()), sum(cod, ()))
@@ -88,7 +88,7 @@ def _declare(ctx: Context, statement: syntax.Declaration, inputs: bool) -> None:
         constraints.points = _points(body, [*dom, *cod])
         body = body.body
     items = body.items if isinstance(body, syntax.Braces) else [body]
-    ctx.scope.define(name, Concept(constraints.region(items), name.name))
+    ctx.define(name, Concept(constraints.region(items), name.name))
 
 
 def _factors(ctx: Context, node: syntax.Expr | None) -> list[Domains]:

@@ -19,7 +19,6 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add, multiply
 from diagrammar.semantics.convex.domains import Domains, coordinate_names, placed, width
-from diagrammar.semantics.convex.rows import Point
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
@@ -36,6 +35,7 @@ from diagrammar.topics.concepts.values import (
     rational,
 )
 from diagrammar.topics.kernels.points import written_index
+from diagrammar.trusted.rows import Point
 
 if TYPE_CHECKING:
     from diagrammar.render.figure import Figure
@@ -136,7 +136,7 @@ def declare_prototypes(ctx: Context, statement: syntax.Declaration) -> None:
             raise InputError(f"`{missing}` has no prototype", body, f"add `{missing} -> (…)`")
     labels = [", ".join(point_at(values, index)) for index in sorted(points)]
     listed = [points[index] for index in sorted(points)]
-    ctx.scope.define(name, Points(domains, name.name, labels, listed, values))
+    ctx.define(name, Points(domains, name.name, labels, listed, values))
 
 
 def locate(ctx: Context, call: syntax.Call) -> Location | Points:

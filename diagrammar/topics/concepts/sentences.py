@@ -15,16 +15,17 @@ from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek import terms
+from diagrammar.lambek.diagnosis import derivable
 from diagrammar.lambek.lattice import Entry, Lattice
 from diagrammar.lambek.meaning import wiring_of
 from diagrammar.lambek.model import is_function
 from diagrammar.lambek.readings import Reading
-from diagrammar.lambek.types import uncurried
+from diagrammar.lambek.structure import uncurried
 from diagrammar.limits import Budget
 from diagrammar.prover.convex.decide import compare
+from diagrammar.prover.sequents.meanings import MEANINGS_COMPARED
 from diagrammar.semantics.convex import regions
 from diagrammar.semantics.convex.domains import Domain
-from diagrammar.semantics.convex.regions import Region
 from diagrammar.topics.concepts.values import (
     Concept,
     as_domains,
@@ -34,8 +35,7 @@ from diagrammar.topics.concepts.values import (
     signature,
 )
 from diagrammar.topics.lambek.claims import analyse
-from diagrammar.topics.lambek.grammar import grammar_of
-from diagrammar.topics.lambek.queries import MEANINGS_COMPARED, derivable
+from diagrammar.topics.lambek.words import model_of, use_meanings
 
 
 def region(ctx: Context, call: syntax.Call) -> Concept:
@@ -62,12 +62,13 @@ def region(ctx: Context, call: syntax.Call) -> Concept:
 
 
 def _concept(ctx: Context, reading: Reading, name: str) -> Concept:
-    model, lattice = grammar_of(ctx).model, reading.lattice
+    model, lattice = model_of(ctx), reading.lattice
     for atom, _ in reading.atoms:
         spaces = model.declared.get(atom.name)
         if spaces is None or not all(isinstance(space, Domain) for space in spaces):
             hint = f"write `atom {atom.name} = SPACE` with a product of domains, or `1` for truth"
             raise InputError(f"the atom `{atom.name}` has no conceptual space", hint=hint)
+    use_meanings(ctx, reading.entries)
     entries = {e: replace(e, meaning=_meaning(ctx, e)) for e in reading.entries if e.words}
     edges = [
         edge._replace(entry=entries.get(edge.entry, edge.entry)) for edge in lattice.word_edges
@@ -85,14 +86,14 @@ def _meaning(ctx: Context, entry: Entry) -> terms.Lambda:
     if any(is_function(slash.argument) for slash in uncurried(entry.type)[0]):
         hint = f"give it a term: `word {entry.text} : {entry.type} = fun …`"
         raise InputError(f"`{entry.text}` takes a function, so it cannot mean a region", hint=hint)
-    dom, cod = map(as_domains, grammar_of(ctx).model.boundary(entry.type))
+    dom, cod = map(as_domains, model_of(ctx).boundary(entry.type))
     own = concept.region
     if own.domains == dom + cod:
-        shaped = Region(dom, cod, own.rows)
+        shaped = replace(own, dom=dom, cod=cod)
     elif not own.dom and dom == cod and (own.cod == cod or is_among(own.cod, cod)):
         shaped = regions.passing(as_region(concept, (), cod))
     elif not own.dom and is_among(own.cod, dom + cod):
-        shaped = Region(dom, cod, as_region(concept, (), dom + cod).rows)
+        shaped = replace(as_region(concept, (), dom + cod), dom=dom, cod=cod)
     else:
         message = f"`{entry.text} : {entry.type}` needs a region on {signature(dom, cod)}"
         given = signature(own.dom, own.cod)
@@ -116,7 +117,8 @@ def _with_boxes(ctx: Context, term: terms.Lambda, applied: bool) -> terms.Lambda
 
 
 def _named(ctx: Context, name: terms.Constant) -> Concept:
-    value = ctx.scope.get(name.name) if name.value is None else name.value
+    declared = ctx.scope.definitions.get(name.name)
+    value = ctx.use(declared) if name.value is None and declared else name.value
     if isinstance(value, Concept):
         return value
     if value is not None:

@@ -9,6 +9,7 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box, Kind, constant
 from diagrammar.diagrams.spaces import FiniteSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Term, Wired
@@ -19,8 +20,10 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, LimitError, NoValue, Span, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek.analysis import analysis_of
+from diagrammar.lambek.diagnosis import derivable
 from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.types import Atom
+from diagrammar.prover.sequents.meanings import MEANINGS_COMPARED, same_meaning
 from diagrammar.semantics.narrative.beliefs import StateSpaceModel
 from diagrammar.semantics.narrative.circuits import Circuit, Noun, Update
 from diagrammar.semantics.narrative.clauses import Clause
@@ -29,7 +32,7 @@ from diagrammar.tables import tabulated
 from diagrammar.topics.concepts.tables import number, shown_positions
 from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
-from diagrammar.topics.lambek.queries import MEANINGS_COMPARED, derivable
+from diagrammar.topics.lambek.words import use_meanings
 from diagrammar.verdict import Truth
 
 if TYPE_CHECKING:
@@ -38,11 +41,15 @@ if TYPE_CHECKING:
 
 SENTENCES = 20_000
 
+_NARRATIVE = Oracle("the circuit and the probabilities of a text", Basis.EXACT_ARITHMETIC)
 _STOP = re.compile(r"[.!?…؟।]+(?=\s|$)|[。！？]+")
 
 
 class Nouns(dict[str, Noun]):
     """They have names of their own, so `banana` may be a concept too."""
+
+    def __init__(self) -> None:
+        self.oracles: dict[str, Sequence[Oracle]] = {}
 
 
 class Sentence(NamedTuple):
@@ -125,6 +132,7 @@ def declare_noun(ctx: Context, statement: syntax.Declaration) -> None:
             raise InputError(f"the noun `{name.name}` is already declared", name, "keep one")
         prior = None if body is None else _prior(ctx, body, name.name, spaces)
         nouns[name.name] = Noun(name.name, spaces, prior, tuple(ctx.conditions))
+        nouns.oracles[name.name] = tuple(ctx.oracles)
 
 
 def _prior(ctx: Context, node: syntax.Expr, name: str, spaces: Spaces) -> Term:
@@ -172,8 +180,7 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
         readings = [*islice(analysis.readings(), MEANINGS_COMPARED + 1)]
         if len(readings) > MEANINGS_COMPARED:
             raise LimitError(f"it passes the limit of {MEANINGS_COMPARED:,} readings")
-        for entry in {entry for reading in readings for entry in reading.entries}:
-            ctx.conditions += grammar.conditions.get(entry.meaning, ())
+        use_meanings(ctx, dict.fromkeys(e for reading in readings for e in reading.entries))
         return tuple(Clause(reading, nouns, declared) for reading in readings)
 
     discourse, updates = Discourse(_same), []
@@ -185,6 +192,7 @@ def declare_text(ctx: Context, statement: syntax.Declaration) -> None:
             raise kind(f"sentence {count:,}: {error.message}", at, error.hint) from None
     circuit = Circuit([sentence.words for sentence in sentences], updates)
     ctx.conditions += [x for noun in circuit.nouns.values() for x in noun.nonzero]
+    ctx.oracles += [_NARRATIVE, *(x for name in circuit.nouns for x in nouns.oracles.get(name, ()))]
     ctx.define(statement.names[0], Text(circuit, sentences))
 
 
@@ -192,11 +200,8 @@ def _same(first: Update, second: Update) -> bool:
     if (first.reads, first.writes) != (second.reads, second.writes):
         return False
     one, other = first.wiring, second.wiring
-    if (one.nodes, one.outputs) == (other.nodes, other.outputs):
-        return True
-    from diagrammar.prover.equations.decide import decide_equal
-
-    return decide_equal(Wired(one), Wired(other)).truth is Truth.TRUE
+    identical = (one.nodes, one.outputs) == (other.nodes, other.outputs)
+    return identical or same_meaning(Wired(one), Wired(other)) is Truth.TRUE
 
 
 def _sentences(ctx: Context, node: syntax.Expr) -> Iterator[Sentence]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
+from diagrammar.elaboration.catalogue import Builtin, Form, Keyword, Topic
 from diagrammar.topics.lazy import lazy
 
 _BUILTINS = {
@@ -46,12 +46,23 @@ _KEYWORDS = {
     },
 }
 
+# A region records the oracles that computed it, and a meet adds none.
+_OWN_ORACLES = ("hull", "meet")
+
+
+def _builtin(module: str, signature: str, doc: str) -> Builtin:
+    name = signature.split("(")[0]
+    entry = Builtin(name, signature, doc, lazy(f"concepts.{module}", name))
+    return entry._replace(basis=None) if name in _OWN_ORACLES else entry
+
+
 TOPIC = Topic(
     builtins=[
-        Builtin(name := signature.split("(")[0], signature, doc, lazy(f"concepts.{module}", name))
+        _builtin(module, signature, doc)
         for module, entries in _BUILTINS.items()
         for signature, doc in entries.items()
     ],
+    forms=[Form("region", lazy("concepts.sentences", "region"))],
     keywords=[
         Keyword(
             name := signature.split()[0],

@@ -23,10 +23,10 @@ from diagrammar.prover.convex.programs import program_of
 from diagrammar.semantics.convex import regions
 from diagrammar.semantics.convex.domains import Domain, Domains, coordinate_names, placed, width
 from diagrammar.semantics.convex.regions import Region
-from diagrammar.semantics.convex.rows import Point
 from diagrammar.tables import tabulated
 from diagrammar.topics.concepts.tables import number
 from diagrammar.topics.diagrams.terms import compose
+from diagrammar.trusted.rows import Point
 from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:

@@ -10,24 +10,14 @@ from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, Source
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
-from diagrammar.lambek.analysis import Analysis, analysis_of
-from diagrammar.lambek.derivations import Line
+from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.lattice import Edge, Entry, Lattice
 from diagrammar.lambek.lexicon import GAP
-from diagrammar.lambek.proofs import Rule
-from diagrammar.lambek.types import (
-    ANY,
-    Atom,
-    Calculus,
-    Compound,
-    Type,
-    atoms,
-    is_variable,
-    replace_atoms,
-    skeleton,
-)
-from diagrammar.prover.sequents.decide import decide_sequent
-from diagrammar.prover.sequents.written import Mistake, check_derivation, verdict_of
+from diagrammar.lambek.proofs import Line, Rule
+from diagrammar.lambek.structure import atoms
+from diagrammar.lambek.types import Calculus, Type
+from diagrammar.prover.sequents.decide import decide_sequent, no_proof
+from diagrammar.prover.sequents.written import Mistake, check_derivation, decide_derivation
 from diagrammar.topics.exercises.questions import (
     MARKING,
     UNANSWERED,
@@ -37,8 +27,10 @@ from diagrammar.topics.exercises.questions import (
     quoted,
     reworded,
 )
-from diagrammar.topics.lambek.claims import analyse, lines_in, sides
+from diagrammar.topics.lambek.claims import analyse, sides
+from diagrammar.topics.lambek.derivations import lines_in
 from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
+from diagrammar.trusted.sequents import is_instance
 from diagrammar.verdict import Truth, Verdict
 
 
@@ -59,9 +51,9 @@ class Derive(Question):
         lines, lattice = derivations(answer), self.analysis.lattice
         if len(lines) == 1 and lines[0].rule is Rule.AXIOM and not self._concludes(lines[0]):
             return UNANSWERED  # The line that a sheet starts the student with.
-        outcome = check_derivation(lines, self.analysis.calculus)
-        if isinstance(outcome, Mistake) or self._concludes(lines[-1]):
-            return verdict_of(outcome).resting_on([MARKING])
+        verdict = decide_derivation(lines, self.analysis.calculus)
+        if not verdict or self._concludes(lines[-1]):
+            return verdict.resting_on([MARKING])
         wanted = "the words' types, in order," if lattice.is_sentence else "the question's types"
         return marked(
             False,
@@ -71,7 +63,7 @@ class Derive(Question):
 
     def _concludes(self, line: Line) -> bool:
         lattice = self.analysis.lattice
-        return _is_instance(line.succedent, lattice.goal) and _is_path(line.antecedent, lattice)
+        return is_instance(line.succedent, lattice.goal) and _is_path(line.antecedent, lattice)
 
 
 def _is_path(types: Sequence[Type], lattice: Lattice) -> bool:
@@ -84,38 +76,13 @@ def _is_path(types: Sequence[Type], lattice: Lattice) -> bool:
 
 def _has_type(entry: Entry, written: Type) -> bool:
     """A type variable may stand for anything in its range, not only for what the parser tries."""
-    ranges, values = dict(entry.variables), dict[str, Type]()
-    pending = [(written, entry.type)]
-    while pending:
-        part, pattern = pending.pop()
-        if isinstance(pattern, Compound) and isinstance(part, Compound):
-            pending += [(part.left, pattern.left), (part.right, pattern.right)]
-        elif isinstance(pattern, Atom) and pattern.name in ranges:
-            choices = ranges[pattern.name] or (part,)
-            agrees = values.setdefault(pattern.name, part) is part
-            if not agrees or not any(_is_instance(part, choice) for choice in choices):
-                return False
-    return _is_instance(written, replace_atoms(entry.type, lambda a: values.get(a.name, a)))
-
-
-def _is_instance(written: Type, general: Type) -> bool:
-    """Whether giving values to the general type's open features makes the written one."""
-    if skeleton(written) is not skeleton(general):
-        return False
-    chosen: dict[str, str] = {}
-    for atom, pattern in zip(atoms(written), atoms(general), strict=True):
-        features = atom.features + (ANY,) * len(pattern.features)
-        for value, wanted in zip(features, pattern.features, strict=False):
-            needed = chosen.setdefault(wanted, value) if is_variable(wanted) else wanted
-            if wanted != ANY and value != needed:
-                return False
-    return True
+    return is_instance(written, entry.type, entry.variables)
 
 
 def derive(ctx: Context, call: syntax.Call) -> Derive:
     analysis = analyse(ctx, _sequent(call, positional(call, 1)[0]))
     if analysis.witness is None:
-        raise InputError(f"there is no derivation: {decide_sequent(analysis).reason}", call)
+        raise InputError(f"there is no derivation: {no_proof(analysis)}", call)
     return Derive(analysis)
 
 
@@ -178,7 +145,7 @@ class WordType(Question):
         gap = self.words.index(GAP)
         words = [str(type_) if word == GAP else word for word in self.words]
         edges = [*self.edges, Edge(gap, gap + 1, Entry((), type_))]
-        verdict = decide_sequent(analysis_of(words, edges, self.goal, self.calculus))
+        verdict = decide_sequent(words, edges, self.goal, self.calculus)
         if verdict.truth is Truth.FALSE:
             return reworded(verdict, f"with `{type_}` in the gap, {verdict.reason}")
         return verdict

@@ -29,7 +29,7 @@ from diagrammar.trusted.theorem import Informal, reduced
 from diagrammar.verdict import Truth, Verdict, all_of, unknown
 
 if TYPE_CHECKING:
-    from diagrammar.lambek.derivations import Line
+    from diagrammar.lambek.proofs import Line
     from diagrammar.semantics.finite.table import Table
 
 BLANK = "_"

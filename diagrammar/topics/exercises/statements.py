@@ -17,7 +17,7 @@ from diagrammar.topics.exercises.questions import Question, marked, question_of
 from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
-    from diagrammar.lambek.derivations import Line
+    from diagrammar.lambek.proofs import Line
 
 
 class Paper:

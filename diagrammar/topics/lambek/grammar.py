@@ -1,66 +1,15 @@
-"""What a file has said about its grammar, and the elaborator for types."""
+"""The elaborator for types and calculi."""
 
 from __future__ import annotations
 
-from collections.abc import Set
-from dataclasses import replace
-from functools import cached_property, reduce
-from typing import TYPE_CHECKING
+from functools import reduce
 
 from diagrammar.elaboration.context import Context
-from diagrammar.errors import InputError, did_you_mean
+from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.lambek.lexicon import Lexicon
-from diagrammar.lambek.types import (
-    Atom,
-    Calculus,
-    Over,
-    Product,
-    Type,
-    Under,
-    atoms,
-    is_variable,
-    replace_atoms,
-)
-from diagrammar.numbers.exact import Scalar
-
-if TYPE_CHECKING:
-    from diagrammar.lambek.model import Model
-    from diagrammar.lambek.terms import Lambda
-
-# So that `(X\X)/X` needs no declaration.
-USUAL_VARIABLE = "X"
-
-
-class Grammar:
-    """`variables` has each type variable's range, or () if it has none of its own.
-
-    `conditions` has the scalars that must not be zero for a word's meaning to be defined.
-    """
-
-    def __init__(self) -> None:
-        self.lexicon = Lexicon()
-        self.atoms: set[str] = set()
-        self.abbreviations: dict[str, Type] = {}
-        self.variables: dict[str, tuple[Type, ...]] = {}
-        self.conditions: dict[Lambda | None, list[Scalar]] = {}
-
-    def add_atoms(self, names: Set[str]) -> None:
-        """Once `X` is used as an atom it is one in the earlier entries too."""
-        if USUAL_VARIABLE in names and USUAL_VARIABLE not in self.atoms:
-            self.lexicon = Lexicon(
-                replace(
-                    entry, variables=tuple(v for v in entry.variables if v[0] != USUAL_VARIABLE)
-                )
-                for entry in self.lexicon
-            )
-        self.atoms |= names
-
-    @cached_property
-    def model(self) -> Model:
-        from diagrammar.lambek.model import Model
-
-        return Model()
+from diagrammar.lambek.grammar import Grammar, calculus_named
+from diagrammar.lambek.structure import atoms, replace_atoms
+from diagrammar.lambek.types import Atom, Calculus, Over, Product, Type, Under, is_variable
 
 
 def grammar_of(ctx: Context) -> Grammar:
@@ -71,11 +20,7 @@ def calculus_of(ctx: Context) -> Calculus:
     node = ctx.setting
     if node is None:
         return Calculus.L
-    name = node.name if isinstance(node, syntax.Name) else node.text
-    if name not in list(Calculus):
-        hint = did_you_mean(name, Calculus) or f"the calculi are {', '.join(Calculus)}"
-        raise InputError(f"`{name[:40]}` is not a calculus", node, hint)
-    return Calculus(name)
+    return calculus_named(node.name if isinstance(node, syntax.Name) else node.text, node)
 
 
 def type_of(ctx: Context, node: syntax.Expr, in_entry: bool = False) -> Type:

@@ -4,37 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from itertools import islice
-from typing import TypeAlias
 
-from diagrammar.diagrams.terms import Term, Wired
+from diagrammar.elaboration import catalogue
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sorts import wrong_sort
-from diagrammar.errors import InputError, Span, did_you_mean
+from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
-from diagrammar.lambek import conversion, interpreter, terms
+from diagrammar.lambek import terms
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.deduction import natural_deduction
 from diagrammar.lambek.derivations import Derivation
+from diagrammar.lambek.diagnosis import derivable
+from diagrammar.lambek.gaps import fillers
+from diagrammar.lambek.interpreter import normalised
 from diagrammar.lambek.lexicon import Lexicon
-from diagrammar.lambek.meaning import wiring_of
 from diagrammar.lambek.model import NoDiagram
 from diagrammar.lambek.polymorphism import open_ranges
 from diagrammar.lambek.readings import Reading
-from diagrammar.lambek.types import atoms
-from diagrammar.limits import Budget
+from diagrammar.lambek.structure import atoms
+from diagrammar.prover.sequents.conversion import LogicalForm
+from diagrammar.prover.sequents.meanings import Meaning, common_meaning, formula_of, meaning_in
 from diagrammar.topics.lambek import values
 from diagrammar.topics.lambek.claims import analyse, sides
 from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
-from diagrammar.topics.lazy import lazy
-from diagrammar.verdict import Truth
+from diagrammar.topics.lambek.words import model_of, term_of, use_meanings
 
-MEANINGS_COMPARED = 1_000
-_MEANINGS_LISTED = 10
 _PARTS = "the parts of the other types"
-
-Meaning: TypeAlias = Term | terms.Lambda
 
 
 def count(ctx: Context, call: syntax.Call) -> Fraction:
@@ -88,8 +84,6 @@ def eliminate_cuts(ctx: Context, call: syntax.Call) -> values.CutElimination:
 
 
 def gap(ctx: Context, call: syntax.Call) -> values.Suggestions:
-    from diagrammar.lambek.gaps import fillers
-
     antecedent, goal = sides(ctx, _sequent(positional(call, 1)[0], call))
     lexicon = grammar_of(ctx).lexicon
     found = fillers(lexicon, antecedent, goal, calculus_of(ctx))
@@ -108,24 +102,22 @@ def generate(ctx: Context, call: syntax.Call) -> values.Sentences:
 def meaning(ctx: Context, call: syntax.Call) -> object:
     subject = split_arguments(call, 1, 2)[0][0]
     if isinstance(subject, syntax.Sequent):
-        declared, goal = grammar_of(ctx).model.declared, type_of(ctx, subject.succedent)
+        declared, goal = model_of(ctx).declared, type_of(ctx, subject.succedent)
         spaces = [space for atom in atoms(goal) for space in declared.get(atom.name, ())]
         # Only the domain of a conceptual space has coordinates, and there a meaning is a region.
         if any(hasattr(space, "coordinates") for space in spaces):
-            return lazy("concepts.sentences", "region")(ctx, call)
+            return catalogue.form("region")(ctx, call)
     return _of_every_reading(ctx, call, lambda found: _meaning(ctx, found))
 
 
 def formula(ctx: Context, call: syntax.Call) -> Meaning:
-    from diagrammar.topics.lambek.words import term_of
-
     subject, *number = split_arguments(call, 1, 2)[0]
     if number or isinstance(subject, syntax.Sequent):
-        return _of_every_reading(ctx, call, interpreter.formula)
+        return _of_every_reading(ctx, call, formula_of)
     term = term_of(ctx, subject, {})
     if isinstance(term, terms.Constant) and isinstance(term.value, Reading):
-        return interpreter.formula(term.value)
-    return interpreter.normalised(term)
+        return formula_of(term.value)
+    return LogicalForm(normalised(term))
 
 
 def _of_every_reading(ctx: Context, call: syntax.Call, of: Callable[[Reading], Meaning]) -> Meaning:
@@ -133,20 +125,8 @@ def _of_every_reading(ctx: Context, call: syntax.Call, of: Callable[[Reading], M
     subject, *number = split_arguments(call, 1, 2)[0]
     if number or not isinstance(subject, syntax.Sequent):
         return of(reading(ctx, call))
-    analysis = _derivable(ctx, subject)
-    others = analysis.readings()
-    first = of(next(others))
-    budget = Budget(MEANINGS_COMPARED, "comparing the meanings of the readings")
-    for other in others:
-        budget.spend()
-        if (same := _same(first, of(other))) is not Truth.TRUE:
-            listed = list(islice(analysis.readings(), _MEANINGS_LISTED + 1))
-            rows = [row.text[:200] for row in values.numbered(listed[:_MEANINGS_LISTED])]
-            rows += ["…"] * len(listed[_MEANINGS_LISTED:])
-            differ = "differ" if same is Truth.FALSE else "may differ"
-            hint = f"choose one by its number: `{syntax.callee(call)}({subject.text[:100]}, 1)`"
-            raise InputError(f"the readings {differ} in meaning: {'; '.join(rows)}", call, hint)
-    return first
+    choice = f"{syntax.callee(call)}({subject.text[:100]}, 1)"
+    return common_meaning(_derivable(ctx, subject), of, choice)
 
 
 def _sequent(node: syntax.Expr, call: syntax.Call) -> syntax.Sequent:
@@ -159,43 +139,12 @@ def _derivable(ctx: Context, node: syntax.Sequent) -> Analysis:
     return derivable(analyse(ctx, node), node)
 
 
-def derivable(analysis: Analysis, at: Span | None = None) -> Analysis:
-    """The same analysis, or an error that says why it has no reading."""
-    if analysis.witness is None:
-        from diagrammar.lambek.diagnosis import why_not
-
-        hint = "; ".join(why_not(analysis.lattice, analysis.calculus) + analysis.provisos)
-        raise InputError(f"this has no reading in {analysis.calculus}", at, hint)
-    return analysis
-
-
 def _meaning(ctx: Context, found: Reading) -> Meaning:
-    """Its diagram or, if it has none and its words mention no kernel, its formula."""
-    grammar = grammar_of(ctx)
-    meanings = [entry.meaning for entry in found.entries if entry.meaning]
-    ctx.conditions += [scalar for term in meanings for scalar in grammar.conditions.get(term, ())]
-    has_kernel = any(
-        isinstance(part, terms.Constant) and isinstance(part.value, Term)
-        for term in meanings
-        for part in terms.subterms(term)
-    )
+    use_meanings(ctx, found.entries)
     try:
-        return Wired(wiring_of(found, grammar.model))
-    except InputError as error:
-        if not has_kernel:
-            return interpreter.formula(found)
-        if isinstance(error, NoDiagram) and error.symbol:
+        return meaning_in(model_of(ctx), found)
+    except NoDiagram as error:
+        if error.symbol:
             hint = "declare it before the word that uses it"
             error.hint = did_you_mean(error.symbol.name, ctx.scope.definitions) or hint
         raise
-
-
-def _same(first: Meaning, second: Meaning) -> Truth:
-    if isinstance(first, terms.Lambda) and isinstance(second, terms.Lambda):
-        return conversion.compare(first, "==", second).truth
-    if not isinstance(first, Term) or not isinstance(second, Term):
-        return Truth.FALSE
-    from diagrammar.prover.equations.decide import decide_equal
-
-    parallel = (first.dom, first.cod) == (second.dom, second.cod)
-    return decide_equal(first, second).truth if parallel else Truth.FALSE

@@ -18,19 +18,19 @@ def _builtin(name: str, arguments: str, doc: str) -> Builtin:
     return Builtin(name, f"{name}({arguments})", doc, lazy("lambek.queries", name))
 
 
-def _importer(suffix: str, module: str, name: str, doc: str) -> Importer:
+def _importer(suffix: str, name: str, doc: str) -> Importer:
     def run(ctx: Context, path: Path, alias: str | None, statement: Request) -> None:
         if statement.suffixes:
             word = next(iter(statement.suffixes))
             raise InputError(f"a lexicon takes no `{word}`", hint="its words join the file's own")
-        lazy(f"lambek.{module}", name)(ctx, path)
+        lazy("lambek.importers", name)(ctx, path)
 
     return Importer(suffix, doc, run)
 
 
 _CHOSEN = '"SENTENCE" |- TYPE [, NUMBER]'
-_TABLE = "tables", "import_table", "A lexicon with the columns word, type and perhaps meaning."
-_CCG = "ccg", "import_ccg", "An NLTK CCG lexicon."
+_TABLE = "import_table", "A lexicon with the columns word, type and perhaps meaning."
+_CCG = "import_ccg", "An NLTK CCG lexicon."
 
 TOPIC = Topic(
     builtins=[
@@ -68,7 +68,7 @@ TOPIC = Topic(
             "derivation",
             "derivation NAME [in CALCULUS] { 1: SEQUENT by RULE … }",
             "A written derivation, checked line by line.",
-            lazy("lambek.claims", "declare_derivation"),
+            lazy("lambek.derivations", "declare_derivation"),
             forms=("Derivation",),
             suffixes=("in",),
         ),

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from diagrammar.display import Display, Pictured, tex_text
 from diagrammar.lambek import generation
 from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.cuts import cut_elimination
 from diagrammar.lambek.derivations import Derivation
-from diagrammar.lambek.interpreter import formula
+from diagrammar.lambek.gaps import Filler
 from diagrammar.lambek.lexicon import Lexicon
-from diagrammar.lambek.readings import Reading
+from diagrammar.lambek.readings import Reading, numbered
 from diagrammar.lambek.types import Calculus, Type
 from diagrammar.limits import Budget
 from diagrammar.tables import stacked
-
-if TYPE_CHECKING:
-    from diagrammar.lambek.gaps import Filler
 
 READINGS_SHOWN = 20
 LINKS_SHOWN = 200_000
@@ -35,21 +30,6 @@ def _listing(heading: str, rows: Iterable[Display | str]) -> Display:
 
 def _counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def numbered(readings: Sequence[Reading]) -> list[Display]:
-    """Their formulas. Those that look alike also get the types in which they differ."""
-    shown = [formula(reading).display() for reading in readings]
-    alike = Counter(term.text for term in shown)
-    typings = [[*zip(reading.words, reading.types, strict=True)] for reading in readings]
-    usual = Counter(typing for both in typings for typing in set(both))
-    rows = []
-    for number, (term, both) in enumerate(zip(shown, typings, strict=True), 1):
-        own = [f"{word} : {type_}" for word, type_ in both if usual[word, type_] < len(readings)]
-        note = f"  with {', '.join(own)}" if own and alike[term.text] > 1 else ""
-        latex = rf"{number}.\quad {term.latex}" + (tex_text(note) if note else "")
-        rows.append(Display(f"{number}. {term.text}{note}", latex))
-    return rows
 
 
 @dataclass(frozen=True)

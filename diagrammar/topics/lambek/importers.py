@@ -1,4 +1,4 @@
-"""A lexicon as a CSV or TSV table, with the columns `word`, `type` and perhaps `meaning`."""
+"""Lexicons in files: NLTK's, and tables with the columns `word`, `type` and perhaps `meaning`."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from pathlib import Path
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, Source
 from diagrammar.files import read_source
+from diagrammar.formats.nltk import read_ccg
 from diagrammar.formats.spreadsheets import Row, column_name, read_table
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse_expression
-from diagrammar.topics.lambek.grammar import type_of
-from diagrammar.topics.lambek.words import add_entry, meaning_of
+from diagrammar.topics.lambek.grammar import grammar_of, type_of
+from diagrammar.topics.lambek.words import meaning_of
 
 _TOP = 50
 _SEPARATOR = re.compile("[,;|\\t]")
@@ -22,6 +23,10 @@ _HEADINGS = {
     "type": ("types", "category", "cat"),
     "meaning": ("meanings", "semantics", "term"),
 }
+
+
+def import_ccg(ctx: Context, path: Path) -> None:
+    read_ccg(path).add_to(grammar_of(ctx))
 
 
 def import_table(ctx: Context, path: Path) -> None:
@@ -41,7 +46,7 @@ def import_table(ctx: Context, path: Path) -> None:
             raise
         entries.append((word, whole, meaning, row.at))
     for entry in entries:
-        add_entry(ctx, *entry)
+        grammar_of(ctx).add_word(*entry)
 
 
 def _with_header(source: Source, aliases: dict[str, str]) -> Source:

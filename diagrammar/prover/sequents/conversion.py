@@ -6,8 +6,10 @@ Every constant is a mere symbol, `and` and `forall` included, so this is not log
 from __future__ import annotations
 
 from collections import Counter
+from dataclasses import dataclass
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
+from diagrammar.display import Display
 from diagrammar.errors import InputError
 from diagrammar.lambek.interpreter import normalised
 from diagrammar.lambek.search import Deep, unwind
@@ -22,24 +24,48 @@ from diagrammar.lambek.terms import (
     children,
     subterms,
 )
-from diagrammar.verdict import Truth, Verdict, unconverted
+from diagrammar.trusted.theorem import Informal, believe
+from diagrammar.verdict import Verdict
+
+_NORMALISATION = Oracle("βη-normalisation", Basis.COMPUTER_ALGEBRA)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LogicalForm:
+    """A lambda term as a value to show or to compare."""
+
+    term: Lambda
+
+    sort = Lambda.sort
+
+    def compare(self, ctx: object, left: object, operator: str, right: object) -> Verdict:
+        return compare(left, operator, right)
+
+    def display(self) -> Display:
+        return self.term.display()
+
+    def __str__(self) -> str:
+        return str(self.term)
+
+    def __repr__(self) -> str:
+        return repr(self.term)
 
 
 def compare(left: object, operator: str, right: object) -> Verdict:
-    if not isinstance(left, Lambda) or not isinstance(right, Lambda):
+    if not isinstance(left, LogicalForm) or not isinstance(right, LogicalForm):
         hint = 'write the other side as `formula(TERM)` or `formula("SENTENCE" |- TYPE)`'
         raise InputError("a formula can be compared only with a formula", hint=hint)
     if operator not in ("==", "!="):
         raise InputError(f"`{operator}` cannot compare formulas", hint="use `==` or `!=`")
-    first, second = _normal_form(left), _normal_form(right)
+    first, second = _normal_form(left.term), _normal_form(right.term)
     same = _shape(first) == _shape(second)
     reason = (
         f"both sides reduce to {first}"
         if same
         else f"they reduce to different terms, {first} and {second}; no law of logic is used"
     )
-    truth = Truth.TRUE if same == (operator == "==") else Truth.FALSE
-    return unconverted(truth, reason, Basis.COMPUTER_ALGEBRA)
+    claim = Informal(f"{left} {operator} {right}")
+    return Verdict(believe(claim, same == (operator == "=="), _NORMALISATION), reason)
 
 
 def _normal_form(term: Lambda) -> Lambda:

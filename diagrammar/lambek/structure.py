@@ -1,0 +1,72 @@
+"""The parts of a type: its subtypes, its atoms and its arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+
+from diagrammar.lambek.types import Atom, Compound, Over, Slash, Type, Under
+
+
+def subtypes(whole: Type) -> Iterator[Type]:
+    """Each occurrence of a subtype: a type, then those of its left part, then of its right."""
+    pending = [whole]
+    while pending:
+        part = pending.pop()
+        yield part
+        if isinstance(part, Compound):
+            pending += (part.right, part.left)
+
+
+def atoms(whole: Type) -> list[Atom]:
+    """In the order written."""
+    return [part for part in subtypes(whole) if isinstance(part, Atom)]
+
+
+def signed_atoms(whole: Type, wanted: bool = False) -> Iterator[tuple[Atom, bool]]:
+    """In the order written, each with whether it is wanted (positive) rather than given."""
+    pending = [(whole, wanted)]
+    while pending:
+        part, sign = pending.pop()
+        if isinstance(part, Compound):
+            pending.append((part.right, sign != isinstance(part, Over)))
+            pending.append((part.left, sign != isinstance(part, Under)))
+        elif isinstance(part, Atom):
+            yield part, sign
+
+
+def replace_atoms(whole: Type, replacement: Callable[[Atom], Type]) -> Type:
+    """`replacement` is called on the atoms in the order written."""
+    if isinstance(whole, Compound):
+        left = replace_atoms(whole.left, replacement)
+        return type(whole)(left, replace_atoms(whole.right, replacement))
+    assert isinstance(whole, Atom)
+    return replacement(whole)
+
+
+def skeleton(whole: Type) -> Type:
+    """The type without its features."""
+    return replace_atoms(whole, lambda atom: Atom(atom.name)) if whole.has_features else whole
+
+
+def uncurried(whole: Type) -> tuple[list[Slash], Type]:
+    """The slashes in the order of application, and the result that is left."""
+    slashes = []
+    while isinstance(whole, Slash):
+        slashes.append(whole)
+        whole = whole.result
+    return slashes, whole
+
+
+def sentence_order(slashes: Sequence[Slash]) -> list[int]:
+    """The numbers of a function's arguments, as they stand from left to right."""
+    leftward = [number for number, slash in enumerate(slashes) if isinstance(slash, Under)]
+    rightward = [number for number, slash in enumerate(slashes) if isinstance(slash, Over)]
+    return leftward[::-1] + rightward
+
+
+def reverse_backslashes(whole: Type) -> Type:
+    r"""From CCG's `result\argument` to Lambek's `argument\result`, or back."""
+    if not isinstance(whole, Compound):
+        return whole
+    left, right = reverse_backslashes(whole.left), reverse_backslashes(whole.right)
+    return Under(right, left) if isinstance(whole, Under) else type(whole)(left, right)
