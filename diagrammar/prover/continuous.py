@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice, product
 
 import sympy
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle, weakest
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.errors import NoValue
@@ -49,7 +49,8 @@ from diagrammar.semantics.continuous.points import sample_points, special_points
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
 from diagrammar.semantics.finite.table import points
-from diagrammar.verdict import Truth, Verdict, all_of, unconverted, unknown
+from diagrammar.trusted.theorem import Hypotheses, Informal, Statement, believe
+from diagrammar.verdict import Truth, Verdict, all_of, unknown
 from diagrammar.watchdog import time_limit
 
 SECONDS = 15.0
@@ -59,6 +60,17 @@ EVENTS = 12
 
 _ARBITRARY = "a conditional is arbitrary where its evidence cannot occur; try `almost_equal`"
 _NEVER: Comparison = (ZERO, "!=", ZERO)
+
+_MATCHING = Oracle("matching formulas", Basis.COMPUTER_ALGEBRA)
+_FILTER = Oracle("Kalman's filter", Basis.EXACT_ARITHMETIC)
+_INTEGRATION = Oracle("symbolic integration", Basis.COMPUTER_ALGEBRA)
+
+
+@dataclass(frozen=True)
+class EqualKernels(Statement):
+    left: Wiring
+    right: Wiring
+    within: Scalar | None
 
 
 def equal(
@@ -72,16 +84,30 @@ def equal(
 
     The claim is made where the `given` comparisons hold, and none of `nonzero` is 0.
     """
-    conditions = Conditions(within, nonzero, given)
+    verdict = _equal(left, right, Conditions(within, nonzero, given))
+    if (found := verdict.theorem) is None:
+        return verdict
+    # Its parts are about regions of the outputs, whose bounds are no hypotheses of the claim.
+    hypotheses = Hypotheses(tuple(given), tuple(dict.fromkeys((*nonzero, *verdict.conditions))))
+    oracle = Oracle("the values of the kernels", weakest([found.basis, Basis.EXACT_ARITHMETIC]))
+    theorem = believe(EqualKernels(left, right, within), found.holds, oracle, hypotheses)
+    return replace(verdict, theorem=theorem).resting_on(found.oracles)
+
+
+def _agreed(reason: str, oracle: Oracle) -> Verdict:
+    return Verdict(believe(Informal(reason), True, oracle), reason)
+
+
+def _equal(left: Wiring, right: Wiring, conditions: Conditions) -> Verdict:
     try:
         plans = functor.plan_of(left, left.outputs), functor.plan_of(right, right.outputs)
         if same_formulas(*plans):
             reason = "both sides are one graph of boxes with the same formulas"
-            return unconverted(Truth.TRUE, reason, Basis.COMPUTER_ALGEBRA)
+            return _agreed(reason, _MATCHING)
         with time_limit(SECONDS):
             if any(map(functor.observes_reals, plans)):
                 return _conditioned(*plans, conditions)
-            return equal_kernels(
+            return _equal_kernels(
                 functor.unnormalised(plans[0]), functor.unnormalised(plans[1]), conditions
             )
     except (NoValue, OutOfWork) as cause:
@@ -90,7 +116,7 @@ def equal(
 
 def _conditioned(left: Plan, right: Plan, conditions: Conditions) -> Verdict:
     ours, theirs = functor.posterior(left), functor.posterior(right)
-    verdict = equal_kernels(ours.kernel, theirs.kernel, conditions)
+    verdict = _equal_kernels(ours.kernel, theirs.kernel, conditions)
     names = dict(zip(theirs.kernel.inputs, ours.kernel.inputs, strict=True))
     weights = ours.evidence(), [weight.xreplace(names) for weight in theirs.evidence()]
     if verdict.truth is Truth.TRUE and not all(map(surely_equal, *weights)):
@@ -99,7 +125,7 @@ def _conditioned(left: Plan, right: Plan, conditions: Conditions) -> Verdict:
     return verdict
 
 
-def equal_kernels(left: Kernel, right: Kernel, conditions: Conditions) -> Verdict:
+def _equal_kernels(left: Kernel, right: Kernel, conditions: Conditions) -> Verdict:
     names = dict(zip(right.inputs, left.inputs, strict=True))
     nonzero = left.nonzero + tuple(guard.xreplace(names) for guard in right.nonzero)
     conditions = replace(conditions, nonzero=(*nonzero, *conditions.nonzero))
@@ -131,17 +157,17 @@ class _Claim:
     def verdict(self) -> Verdict:
         ours, theirs = (x.normal if isinstance(x, Version) else as_normal(x) for x in self.laws)
         if ours and theirs:
-            verdict = self._gaussians(ours, theirs)
+            verdict = self._gaussians(ours, theirs).resting_on([_FILTER])
             return self._for_all_choices(verdict) if verdict.truth is Truth.TRUE else verdict
         cause = "the densities were not shown to be the same"
         try:
             if (decided := self._densities()) is not None:
-                return decided
+                return decided.resting_on([_INTEGRATION])
         except NoValue as obstacle:
             cause = str(obstacle)
         refuted = next(self._events(), None)
         if refuted is not None:
-            return refuted
+            return refuted.resting_on([_INTEGRATION])
         doubt = f"; {_ARBITRARY}" * any(map(is_arbitrary, self.laws))
         return unknown(f"{cause}, and no event was found to differ{doubt}")
 
@@ -158,7 +184,8 @@ class _Claim:
         if fixed.truth is Truth.TRUE:
             return agreed
         if fixed.truth is Truth.FALSE and len(versions) == 1 and versions[0].free:
-            return replace(fixed, reason=f"{_at(fixed.certificate)}{_ARBITRARY}")
+            reason = f"{_at(fixed.certificate)}{_ARBITRARY}"
+            return replace(fixed, reason=reason).resting_on([_FILTER])
         return unknown(_ARBITRARY)
 
     def _compared(
@@ -181,11 +208,7 @@ class _Claim:
                     (f"the covariance of coordinates {j + 1} and {i + 1}", row[j]) for j in range(i)
                 )
 
-        same = unconverted(
-            Truth.TRUE,
-            "both sides are Gaussians with the same mean and covariance",
-            Basis.EXACT_ARITHMETIC,
-        )
+        same = _agreed("both sides are Gaussians with the same mean and covariance", _FILTER)
         pairs = zip(moments(ours), moments(theirs), strict=True)
         verdict = all_of(
             chain([same], (self._compared(what, a, b) for (what, a), (_, b) in pairs if a != b))
@@ -228,11 +251,8 @@ class _Claim:
                 return None if lost else last
         if None in doubts:
             return None
-        same = unconverted(
-            Truth.TRUE,
-            f"both sides have the same {'chances' if finite else 'density'}",
-            Basis.COMPUTER_ALGEBRA,
-        )
+        what = "chances" if finite else "density"
+        same = _agreed(f"both sides have the same {what}", _INTEGRATION)
         verdict = all_of([same, *(doubt for doubt in doubts if doubt is not None)])
         return same if verdict.truth is Truth.TRUE else verdict
 
