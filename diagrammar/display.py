@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Protocol, runtime_checkable
+from typing import ClassVar, Protocol, runtime_checkable
 
 _TEX_ESCAPES = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -51,9 +51,10 @@ class Displayable(Protocol):
 
 
 class Pictured:
-    """Shows itself in a notebook. Figures are made above this layer, so they are found by name."""
+    """Shows itself in a notebook. Figures are made above this layer, which sets `as_html`."""
 
     __slots__ = ()
+    as_html: ClassVar[Callable[[object], object] | None] = None
 
-    def _repr_html_(self) -> str:
-        return str(import_module("diagrammar.topics.figures.notebook").html_of(self))
+    def _repr_html_(self) -> str | None:
+        return None if Pictured.as_html is None else str(Pictured.as_html(self))

@@ -58,7 +58,7 @@ class _Commands(click.Group):
                 _flush(sys.stderr)
             sys.exit(BAD_INPUT)
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> object:
         # Output is UTF-8 like the input, whatever a pipe's locale says.
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

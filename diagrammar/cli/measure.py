@@ -37,7 +37,7 @@ def command(
     """
     from diagrammar.cli.report import Report
     from diagrammar.errors import InputError
-    from diagrammar.teaching.measurement.result import claims_path
+    from diagrammar.teaching.measurement.report import claims_path
     from diagrammar.teaching.measurement.run import measure
 
     if not sys.stderr.isatty():

@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -47,7 +46,9 @@ def _choice(name: str, doc: str) -> Callable[[Callable[..., None]], Callable[...
 @click.option("--open", multiple=True, metavar="NAME", help="Open a named diagram in a frame.")
 @click.option("--closed", multiple=True, metavar="NAME", help="Keep a named diagram as one box.")
 @click.option("--highlight", multiple=True, metavar="NAME", help="Mark a wire or a box.")
-def command(file: Path, name: str | None, output: str, format: str | None, **options: Any) -> None:
+def command(
+    file: Path, name: str | None, output: str, format: str | None, **options: object
+) -> None:
     """Draw one figure into a file, or every `draw` into a folder.
 
     NAME is the name of a figure, or anything that can follow `draw`. The suffix of the output

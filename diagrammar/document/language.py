@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from importlib import import_module
 
+from diagrammar.display import Pictured
 from diagrammar.document.imports import import_diag
 from diagrammar.document.solutions import run_solutions
 from diagrammar.elaboration import catalogue
+from diagrammar.topics.lazy import lazy
 
 TOPICS = (
     "expressions", "diagrams", "lambek", "numbers", "kernels", "information", "equations",
@@ -26,3 +28,4 @@ def _topics() -> Iterator[catalogue.Topic]:
 
 
 catalogue.install(_topics)
+Pictured.as_html = lazy("figures.notebook", "html_of")

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from diagrammar.render import labels
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 from diagrammar.render.scene import FAINT, Item, Point, Style, Text, centred, polyline
 
 _AXIS = Style(width=0.5)

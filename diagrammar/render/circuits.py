@@ -14,8 +14,8 @@ from diagrammar.errors import InputError, did_you_mean
 from diagrammar.render import labels
 from diagrammar.render.axes import Axes, Scale, scale
 from diagrammar.render.figure import Figure
+from diagrammar.render.glyphs import Label
 from diagrammar.render.graphs import Edge, Vertex, allow_graph, node_link
-from diagrammar.render.labels import Label
 from diagrammar.render.options import Options
 from diagrammar.render.plots import Series, line_plot
 from diagrammar.render.scene import (

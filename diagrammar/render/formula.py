@@ -9,8 +9,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
 from diagrammar.errors import InputError, LimitError
-from diagrammar.render.glyphs import Command, Outline
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Command, Label, Outline
 from diagrammar.render.svg import escape, label_markup
 
 FORMULA_CHARACTERS = 20_000

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 EM = 1000
+SMALL = 0.8
 Command = tuple[Any, ...]
 """`("M", x, y)`, `("L", x, y)`, `("Q", …)`, `("C", x1, y1, x2, y2, x, y)` or `("Z",)`."""
 
@@ -43,6 +44,26 @@ class Glyph(NamedTuple):
     advance: float
     ascent: float
     descent: float
+
+
+class Label(NamedTuple):
+    """`parts` are outlines with their origins. `tex` is mathematics, None if pdflatex lacks it."""
+
+    text: str
+    tex: str | None
+    parts: tuple[tuple[Outline | str, float, float], ...]
+    width: float
+    ascent: float
+    descent: float
+    scale: float = 1.0
+
+    @property
+    def height(self) -> float:
+        return self.ascent + self.descent
+
+    def scaled(self, by: float = SMALL) -> Label:
+        width, ascent, descent, scale = (measure * by for measure in self[3:])
+        return Label(self.text, self.tex, self.parts, width, ascent, descent, scale)
 
 
 @cache

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from diagrammar.errors import LimitError
-from diagrammar.render.glyphs import Command
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Command, Label
 from diagrammar.render.scene import (
     INK,
     LINE,
@@ -111,7 +110,7 @@ def _point(text: str) -> Point:
     return float(x), -float(y)
 
 
-def _arrow(edge: Edge, placed: Any) -> list[Item]:
+def _arrow(edge: Edge, placed: Mapping[str, str]) -> list[Item]:
     tip, first, *rest = map(_point, placed["pos"].split())
     commands: list[Command] = [("M", *first)]
     commands += [

@@ -9,12 +9,11 @@ import re
 import unicodedata
 from decimal import ROUND_HALF_UP, Context
 from functools import lru_cache
-from typing import NamedTuple
 
 from diagrammar.render import tex
-from diagrammar.render.glyphs import EM, Outline, glyph
+from diagrammar.render.formula import typeset
+from diagrammar.render.glyphs import EM, Label, Outline, glyph
 
-SMALL = 0.8
 _SCRIPT = 0.72
 _UNITS = EM / 10
 _cached = lru_cache(maxsize=20_000)
@@ -35,26 +34,6 @@ _SPACED = {
     "‖": 2,
     "+": 2.2,
 }
-
-
-class Label(NamedTuple):
-    """`parts` are outlines with their origins. `tex` is mathematics, None if pdflatex lacks it."""
-
-    text: str
-    tex: str | None
-    parts: tuple[tuple[Outline | str, float, float], ...]
-    width: float
-    ascent: float
-    descent: float
-    scale: float = 1.0
-
-    @property
-    def height(self) -> float:
-        return self.ascent + self.descent
-
-    def scaled(self, by: float = SMALL) -> Label:
-        width, ascent, descent, scale = (measure * by for measure in self[3:])
-        return Label(self.text, self.tex, self.parts, width, ascent, descent, scale)
 
 
 def _set(shown: str, plain: str, source: str | None, size: float = 1.0, drop: float = 0) -> Label:
@@ -213,8 +192,6 @@ def expression(source: str, italic: bool = False) -> Label:
 @_cached
 def latex(source: str) -> Label:
     """A user's LaTeX mathematics. Raises `InputError` for anything else."""
-    from diagrammar.render.formula import typeset
-
     source = tex.checked_mathematics(source)
     label = typeset(source)
     return label._replace(tex=tex.math_mode(source), ascent=max(label.ascent, 7))

@@ -95,7 +95,7 @@ def wirings_dot(wirings: Sequence[Wiring], options: Options) -> str:
 def _add_wiring(graph: Any, wiring: Wiring, prefix: str) -> None:
     names, source = _names(wiring), {}
 
-    def caption(wire: int) -> Any:
+    def caption(wire: int) -> str:
         return _literal(names.get(wire, wiring.spaces[wire].name))
 
     for port, wire in enumerate(wiring.inputs):
@@ -123,8 +123,9 @@ def _digraph(options: Options) -> Any:
     return graphviz.Digraph(graph_attr={"rankdir": RANK_DIRECTIONS[options.direction]})
 
 
-def _literal(text: str) -> Any:
+def _literal(text: str) -> str:
     """Graphviz reads entities, backslashes and `<…>` in a label."""
     import graphviz
 
-    return graphviz.escape(labels.printable(text).replace("&", "&amp;"))
+    escaped: str = graphviz.escape(labels.printable(text).replace("&", "&amp;"))
+    return escaped

@@ -12,6 +12,7 @@ from diagrammar.lambek.structure import atoms
 from diagrammar.lambek.types import Atom, Type, sequent_text
 from diagrammar.render import labels
 from diagrammar.render.figure import Figure
+from diagrammar.render.glyphs import SMALL
 from diagrammar.render.options import Options
 from diagrammar.render.scene import (
     INK,
@@ -73,7 +74,7 @@ def _scene(
         own = order[ends[number] : ends[number + 1]]
         tags = [type_label(every[atom]).scaled() for atom in own]
         pitch = max(19, *(tag.width + 8 for tag in tags))
-        name, written = labels.text(word), type_label(type_).scaled(labels.SMALL if word else 1)
+        name, written = labels.text(word), type_label(type_).scaled(SMALL if word else 1)
         span = pitch * (len(own) - 1)
         width = max(name.width + 12, written.width + 12, span + 20, 28)
         right, middle = left + width, left + width / 2

@@ -51,7 +51,7 @@ class Options:
     notes: Mapping[str, str] = field(default_factory=dict)
     """Text for named wires: plain, or LaTeX between `$` signs."""
 
-    def updated(self, **changes: Any) -> Options:
+    def updated(self, **changes: object) -> Options:
         """These options with some changed. Raises `InputError` for a bad name or value."""
         named = {"colour" if key == "color" else key: value for key, value in changes.items()}
         return replace(self, **{key: _checked(key, value) for key, value in named.items()})
@@ -64,7 +64,7 @@ class Options:
         return views[0] if self.view == "auto" else self.view
 
 
-def _checked(key: str, value: Any) -> Any:
+def _checked(key: str, value: object) -> Any:
     names = [member.name for member in fields(Options)]
     if key not in names:
         hint = did_you_mean(key, names) or f"the options are {', '.join(names)}"
@@ -81,9 +81,12 @@ def _checked(key: str, value: Any) -> Any:
     if key in RANGES:
         low, high = RANGES[key]
         whole = key in ("reading", "step")
-        numeric = isinstance(value, int | float | Fraction)
-        number = numeric and 0 < value <= high and low <= float(value)
-        if not number or (whole and value != int(value)):
+        if not (
+            isinstance(value, int | float | Fraction)
+            and 0 < value <= high
+            and low <= float(value)
+            and (value == int(value) or not whole)
+        ):
             kind = "whole number" if whole else "number"
             raise InputError(f"`{key}` must be a {kind} from {low} to {high:,}")
         return int(value) if whole else float(value)
@@ -94,7 +97,7 @@ def _checked(key: str, value: Any) -> Any:
     items = (
         tuple(value) if isinstance(value, Collection) and not isinstance(value, str) else (value,)
     )
-    kinds = {"nodes": int, "highlight": (str, int)}.get(key, str)
-    if not all(isinstance(item, kinds) for item in items):  # type: ignore[arg-type]
+    kinds = {"nodes": (int,), "highlight": (str, int)}.get(key, (str,))
+    if not all(isinstance(item, kinds) for item in items):
         raise InputError(f"`{key}` must be a list of {'numbers' if key == 'nodes' else 'names'}")
     return items

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from diagrammar.render import labels
 from diagrammar.render.axes import Axes, scale
 from diagrammar.render.figure import Figure
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 from diagrammar.render.options import Options
 from diagrammar.render.scene import (
     GREY,

@@ -17,6 +17,7 @@ from diagrammar.prover.convex.programs import program_of
 from diagrammar.prover.convex.shapes import shadow
 from diagrammar.render import labels
 from diagrammar.render.figure import Figure
+from diagrammar.render.glyphs import Label
 from diagrammar.render.options import Options
 from diagrammar.render.scene import (
     GREY,
@@ -200,7 +201,7 @@ def _ruler(domain: Domain, number: int, shown: Shown) -> Iterator[Item]:
         x += column.width + 3
 
 
-def _tick(value: Fraction) -> labels.Label:
+def _tick(value: Fraction) -> Label:
     return labels.text(decimal_text(value, 4).replace("-", "−")).scaled(0.7)
 
 

@@ -9,8 +9,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from diagrammar.render.glyphs import Command
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Command, Label
 
 Point: TypeAlias = tuple[float, float]
 

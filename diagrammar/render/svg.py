@@ -6,7 +6,7 @@ import html
 import re
 from functools import lru_cache
 
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 from diagrammar.render.scene import PAPER, Disc, Path, Scene, Style
 
 MARGIN = 4.0

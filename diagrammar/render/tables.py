@@ -8,7 +8,7 @@ from diagrammar.errors import LimitError
 from diagrammar.render import labels
 from diagrammar.render.axes import Axes, Scale, scale
 from diagrammar.render.figure import Figure
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 from diagrammar.render.options import Options
 from diagrammar.render.scene import (
     GREY,

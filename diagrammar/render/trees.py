@@ -15,7 +15,7 @@ from diagrammar.lambek.proofs import Proof, Rule
 from diagrammar.lambek.types import Type
 from diagrammar.render import labels
 from diagrammar.render.figure import Figure
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 from diagrammar.render.options import Options
 from diagrammar.render.scene import (
     GREY,

@@ -8,7 +8,7 @@ import pytest
 import diagrammar
 from diagrammar.render import labels
 from diagrammar.render.plots import line_plot
-from diagrammar.topics.figures import numbers
+from diagrammar.topics.figures import curves, plots
 
 PRELUDE = """
 param a in [0, 1]
@@ -32,7 +32,7 @@ def stretches(monkeypatch):
         runs = groupby(zip(*drawn[0][:2], strict=True), lambda point: math.isfinite(point[1]))
         return [list(run) for finite, run in runs if finite]
 
-    monkeypatch.setattr(numbers, "line_plot", spy)
+    monkeypatch.setattr(plots, "line_plot", spy)
     return of
 
 
@@ -80,8 +80,8 @@ def test_a_peak_between_the_points_is_found(stretches):
 
 
 def test_a_smooth_curve_costs_less_than_a_second_grid(stretches, monkeypatch):
-    evaluated, rounded = [], numbers._rounded
-    monkeypatch.setattr(numbers, "_rounded", lambda x: evaluated.append(x) or rounded(x))
+    evaluated, rounded = [], curves.rounded
+    monkeypatch.setattr(curves, "rounded", lambda x: evaluated.append(x) or rounded(x))
     (run,) = stretches("I(coin ; copy ; id * noise)")
     assert 125 <= len(run) < len(evaluated) < 2 * 125
 

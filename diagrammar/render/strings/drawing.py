@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import Space
-from diagrammar.render.glyphs import Command
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Command, Label
 from diagrammar.render.scene import (
     ACCENT,
     GREY,

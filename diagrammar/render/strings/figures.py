@@ -13,7 +13,7 @@ from diagrammar.diagrams.terms import Generator, Named, Term, Wired
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.render import labels, models
 from diagrammar.render.figure import Figure
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 from diagrammar.render.options import Options
 from diagrammar.render.scene import (
     INK,

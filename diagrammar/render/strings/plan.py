@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import Space
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 
 Time: TypeAlias = tuple[int, int]
 """A row: the number of box rows before it, and of wiring rows since the last of those."""

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from diagrammar.diagrams.boxes import Kind
-from diagrammar.render.labels import Label
+from diagrammar.render.glyphs import Label
 from diagrammar.render.options import Options
 from diagrammar.render.scene import Point, line_height
 from diagrammar.render.strings.plan import Cell, Part

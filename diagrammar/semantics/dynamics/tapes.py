@@ -15,6 +15,8 @@ from diagrammar.errors import NoValue
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
 
 Slots = tuple[int, ...]
+Operation = str | type
+"""A sympy function, or one of the words below."""
 
 SOURCE, CONSTANT, AFFINE, POWER, SELECT = "source", "constant", "affine", "power", "select"
 
@@ -22,7 +24,7 @@ _A, _B, _C, _Y = (sympy.Dummy(letter, real=True) for letter in "abcy")
 _ABOVE = sympy.Piecewise((1, sympy.Gt(_A, _B)), (0, True))
 
 # The partial derivatives of y = f(a, b). On a ball that holds a kink, a test has no value.
-_PARTIALS: dict[Any, tuple[Expr, ...]] = {
+_PARTIALS: dict[Operation, tuple[Expr, ...]] = {
     sympy.Mul: (_B, _A),
     sympy.Pow: (_B * _A ** (_B - 1), _Y * sympy.log(_A)),
     sympy.Max: (_ABOVE, 1 - _ABOVE),
@@ -44,12 +46,9 @@ TESTS = (sympy.Lt, sympy.Le, sympy.Gt, sympy.Ge, sympy.Eq, sympy.Ne, sympy.And, 
 
 
 class Instruction(NamedTuple):
-    """`operation` is a sympy function, or one of the words above.
+    """`data` is a constant's formula, a whole power, or a rational offset and coefficients."""
 
-    `data` is a constant's formula, a whole power, or a rational offset followed by coefficients.
-    """
-
-    operation: Any
+    operation: Operation
     arguments: Slots = ()
     data: Any = None
 
@@ -66,7 +65,7 @@ class Tape:
         self.instructions += [Instruction(SOURCE)] * count
         return tuple(range(len(self.instructions) - count, len(self.instructions)))
 
-    def emit(self, operation: Any, arguments: Slots = (), data: Any = None) -> int:
+    def emit(self, operation: Operation, arguments: Slots = (), data: object = None) -> int:
         instruction = Instruction(operation, arguments, data)
         if instruction not in self._slots:
             self._slots[instruction] = len(self.instructions)

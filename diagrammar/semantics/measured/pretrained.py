@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from diagrammar.errors import InputError
@@ -69,7 +70,7 @@ def first_line(error: Exception) -> str:
 
 
 @contextmanager
-def _loading(name: str, logging: Any) -> Iterator[None]:
+def _loading(name: str, logging: ModuleType) -> Iterator[None]:
     """Turns the loaders' warnings off, and their many kinds of failure into one message."""
     verbosity = logging.get_verbosity()
     logging.set_verbosity_error()

@@ -15,6 +15,7 @@ from diagrammar.grammar.spelling import spell
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import finite
 from diagrammar.teaching.exercises import models
+from diagrammar.teaching.exercises.material import fractions_of
 from diagrammar.teaching.exercises.models import MODEL, PAIRS, TRIPLES
 from diagrammar.teaching.exercises.problems import (
     Draw,
@@ -71,7 +72,7 @@ def table_problem(
     assert isinstance(term, Term)
     table = kernel_of(term.wiring)
     require(not table.arbitrary)
-    rows = table.rows
+    rows = fractions_of(table)
     models.require_small(draw, (entry for row in rows for entry in row))
     require(len(set(rows)) > 1 if term.dom else len(set(rows[0])) > 1)
     require(all(rows != models.rows_of(box) for box in boxes))

@@ -83,6 +83,10 @@ def _small_rows(box: Box) -> Sequence[Sequence[Fraction]]:
     table = box.body
     if not isinstance(table, Table) or size(finite(box.dom + box.cod)) > MOST_ENTRIES:
         return ()
-    if table.arbitrary or not all(isinstance(p, Fraction) for row in table.rows for p in row):
-        return ()
-    return table.rows
+    return () if table.arbitrary else fractions_of(table)
+
+
+def fractions_of(table: Table) -> Sequence[Sequence[Fraction]]:
+    """Its rows, or none unless every entry is a fraction."""
+    rows = tuple(tuple(p for p in row if isinstance(p, Fraction)) for row in table.rows)
+    return rows if rows == table.rows else ()

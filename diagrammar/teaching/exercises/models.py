@@ -15,6 +15,7 @@ from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.elaboration.values import Product
 from diagrammar.grammar.spelling import spell
 from diagrammar.semantics.finite.table import Table, finite, points, size
+from diagrammar.teaching.exercises.material import fractions_of
 from diagrammar.teaching.exercises.problems import Draw, N, code, require, table
 
 MODEL = f"m{N}"
@@ -58,7 +59,7 @@ def random_model(chance: Random, parents: Sequence[Sequence[int]], spaces: Space
 
 def rows_of(box: Box) -> Sequence[Sequence[Fraction]]:
     assert isinstance(box.body, Table)
-    return box.body.rows
+    return fractions_of(box.body)
 
 
 def require_small(draw: Draw, numbers: Iterable[Fraction]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from diagrammar.document import session
 from diagrammar.document.solutions import require_passed
@@ -20,6 +20,7 @@ from diagrammar.errors import InputError, Source
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse
 from diagrammar.limits import OutOfWork
+from diagrammar.teaching.marking.worker import Reply
 from diagrammar.topics.exercises.questions import UNANSWERED
 from diagrammar.topics.exercises.statements import Paper
 from diagrammar.verdict import Truth
@@ -39,7 +40,7 @@ def _solutions(path: str) -> Scope:
     return scope
 
 
-def questions(path: str) -> dict[str, Any]:
+def questions(path: str) -> Reply:
     try:
         scope = _solutions(path)
     except InputError as error:
@@ -49,7 +50,7 @@ def questions(path: str) -> dict[str, Any]:
 
 def judge(
     path: str, name: str, answer: str, derivation: str, types: Sequence[str], seconds: float
-) -> dict[str, Any]:
+) -> Reply:
     """The outcome is `right`, `wrong`, `blank`, or `undecided` if a person should look."""
     scope = _solutions(path)
     try:

@@ -8,17 +8,27 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from typing import Any
+from typing import TypedDict
 
 # -P, since the working folder may hold files from students.
 COMMAND = (sys.executable, "-P", "-m", "diagrammar.teaching.marking.judge")
+
+
+class Reply(TypedDict, total=False):
+    """An `error`, or a paper's `questions` and `files`, or an answer's `outcome` and `comment`."""
+
+    error: str
+    questions: list[str]
+    files: list[str]
+    outcome: str
+    comment: str
 
 
 class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
 
-    def ask(self, request: list[object], seconds: float) -> dict[str, Any] | None:
+    def ask(self, request: list[object], seconds: float) -> Reply | None:
         """The reply, or None if the process ended first or took this long by the clock."""
         if self._process is None:
             # Each of BLAS's threads would take its share of the limit on memory.
@@ -35,7 +45,7 @@ class Worker:
         try:
             process.stdin.write(json.dumps(request).encode() + b"\n")
             process.stdin.flush()
-            reply: dict[str, Any] = json.loads(process.stdout.readline())
+            reply: Reply = json.loads(process.stdout.readline())
         except (OSError, ValueError):
             self.close()
             return None

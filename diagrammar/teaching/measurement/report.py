@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 from diagrammar.document.session import run
 from diagrammar.elaboration.scope import Scope
-from diagrammar.files import source_of
+from diagrammar.errors import InputError
+from diagrammar.files import read_source, source_of, write_output
 from diagrammar.render import labels
 from diagrammar.render.plots import Series, line_plot
 from diagrammar.semantics.measured.divergences import TV
 from diagrammar.semantics.measured.quantities import Metric
 from diagrammar.tables import html_table
+from diagrammar.teaching.measurement.claims import HEADING
+from diagrammar.teaching.measurement.result import Findings
 from diagrammar.topics.figures.figure import figure_of_value
-
-if TYPE_CHECKING:
-    from diagrammar.teaching.measurement.result import Measurement
 
 _STEP = """
 space Property, Context, Embedding, Hidden, Token
@@ -57,7 +58,37 @@ figcaption { font-size: .9rem; color: #555 } pre { background: #f5f5f5; padding:
 """
 
 
-def page(measured: Measurement) -> str:
+class Measurement(Findings):
+    """What `measure` returns."""
+
+    def html(self) -> str:
+        return page(self)
+
+    def save(self, path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> None:
+        """Write the report, and beside it the claims."""
+        report, protected = Path(path), list(inputs)
+        beside = claims_path(report)
+        write_output(report, self.html(), protected)
+        write_output(beside, self.diag(), protected)
+
+    def _repr_html_(self) -> str:
+        return article(self)
+
+
+def claims_path(report: Path) -> Path:
+    """Where a report's claims go. The user did not name that file, so theirs is never replaced."""
+    if report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"the report is HTML, so {report} must end in .html")
+    if not report.parent.is_dir():
+        raise InputError(f"cannot write {report}: there is no folder {report.parent}")
+    path = report.with_suffix(".diag")
+    if path.exists() and not read_source(path).text.startswith(HEADING):
+        message = f"the report's claims would replace {path}, which `measure` did not write"
+        raise InputError(message, hint="choose another name for the report")
+    return path
+
+
+def page(measured: Findings) -> str:
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -66,7 +97,7 @@ def page(measured: Measurement) -> str:
     )
 
 
-def article(measured: Measurement) -> str:
+def article(measured: Findings) -> str:
     notes = "".join(f"<li>{escape(note)}</li>" for note in measured.notes)
     parts = [
         "<h1>Information in one step of a language model</h1>",
@@ -94,7 +125,7 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return f'<div class="scroll">{html_table(rows)}</div>'
 
 
-def _diagram(measured: Measurement) -> str:
+def _diagram(measured: Findings) -> str:
     scope, metrics = Scope(), measured.metrics
     list(run(source_of(_STEP, "<step>"), scope))
     notes = {
@@ -109,7 +140,7 @@ def _diagram(measured: Measurement) -> str:
     return figure_of_value(scope.get("step"), notes=notes, wires="names", scale=1.2).svg()
 
 
-def _plots(measured: Measurement) -> Iterator[str]:
+def _plots(measured: Findings) -> Iterator[str]:
     """KL, but total variation between the first two values, since that one is bounded."""
     metrics, layers = measured.metrics, measured.layers
     probed = layers[-1].quantities

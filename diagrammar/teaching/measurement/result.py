@@ -1,29 +1,24 @@
-"""What `measure` returns."""
+"""What was measured, as text, as JSON and as claims."""
 
 from __future__ import annotations
 
 import math
-import os
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from pathlib import Path
-from typing import Any
 
-from diagrammar.errors import InputError
-from diagrammar.files import read_source, write_output
 from diagrammar.semantics.measured.estimators import Layer
 from diagrammar.semantics.measured.head import Token
 from diagrammar.semantics.measured.quantities import Metric, Quantity
 from diagrammar.tables import aligned
-from diagrammar.teaching.measurement.claims import HEADING, claims
+from diagrammar.teaching.measurement.claims import claims
 
 Rows = list[list[str]]
 
 
 @dataclass(frozen=True, repr=False)
-class Measurement:
+class Findings:
     """`counts` is the number of contexts with each value of the property."""
 
     model: str
@@ -81,7 +76,7 @@ class Measurement:
         notes = (textwrap.fill(f"- {note}", 100, subsequent_indent="  ") for note in self.notes)
         return "\n\n".join([*parts, "\n".join(notes)])
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         """JSON has no infinity, so an infinite value is null."""
         return {
             "model": self.model,
@@ -108,36 +103,6 @@ class Measurement:
     def diag(self) -> str:
         """The figures as a `.diag` file of `consistent` claims."""
         return claims(self.metrics)
-
-    def html(self) -> str:
-        from diagrammar.teaching.measurement.report import page
-
-        return page(self)
-
-    def save(self, path: str | os.PathLike[str], inputs: Iterable[Path] = ()) -> None:
-        """Write the report, and beside it the claims."""
-        report, protected = Path(path), list(inputs)
-        beside = claims_path(report)
-        write_output(report, self.html(), protected)
-        write_output(beside, self.diag(), protected)
-
-    def _repr_html_(self) -> str:
-        from diagrammar.teaching.measurement.report import article
-
-        return article(self)
-
-
-def claims_path(report: Path) -> Path:
-    """Where a report's claims go. The user did not name that file, so theirs is never replaced."""
-    if report.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"the report is HTML, so {report} must end in .html")
-    if not report.parent.is_dir():
-        raise InputError(f"cannot write {report}: there is no folder {report.parent}")
-    path = report.with_suffix(".diag")
-    if path.exists() and not read_source(path).text.startswith(HEADING):
-        message = f"the report's claims would replace {path}, which `measure` did not write"
-        raise InputError(message, hint="choose another name for the report")
-    return path
 
 
 def _finite(value: float) -> float | None:

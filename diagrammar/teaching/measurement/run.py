@@ -19,7 +19,7 @@ from diagrammar.semantics.measured.pretrained import load_pretrained
 from diagrammar.semantics.measured.samples import Activations, Progress, codes_of, silently
 from diagrammar.teaching.measurement.cautions import cautions
 from diagrammar.teaching.measurement.contexts import Entry, labels_of, read_entries, rows_in
-from diagrammar.teaching.measurement.result import Measurement
+from diagrammar.teaching.measurement.report import Measurement
 
 _FULL_WINDOW = (
     "{:,} of the contexts fill the model's window. For I(H_t;H_t+1) each loses its first token, to "

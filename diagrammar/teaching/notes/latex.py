@@ -17,6 +17,7 @@ from diagrammar.errors import InputError
 from diagrammar.grammar.highlighting import highlighted
 from diagrammar.render import labels
 from diagrammar.render.formula import typeset
+from diagrammar.render.glyphs import Label
 from diagrammar.render.scene import caption
 from diagrammar.render.tex import COMMANDS, math_mode, text_mode
 from diagrammar.render.tikz import to_tikz
@@ -52,7 +53,7 @@ def to_latex(notes: Notes, slides: bool = False, folder: Path = Path()) -> str:
     return f"{head}\n{asset('notes.tex')}{about}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
-def _outlines(label: labels.Label) -> str:
+def _outlines(label: Label) -> str:
     return to_tikz(caption(label._replace(tex=None))).partition("\n")[2]
 
 

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 from diagrammar.elaboration import catalogue
 from diagrammar.elaboration.arguments import definition, misshapen
 from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.scope import Partial, Scope
+from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.partial import Partial
 from diagrammar.topics.exercises.questions import Question, marked, question_of
 from diagrammar.verdict import Verdict
 

@@ -12,19 +12,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import sympy
 
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar, Symbol
 from diagrammar.numbers.intervals import EVERYTHING, Bounds, enclose
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined, symbols_of, to_sympy
-
-if TYPE_CHECKING:
-    from sympy import Expr, Symbol
+from diagrammar.topics.figures.tables import rounded
 
 _HALVINGS = 24
 _CELLS = 8
@@ -34,22 +31,15 @@ _PEAK_POINTS = 200
 _JUMP, _PEAK = 1 / 500, 1 / 10
 
 _Cell = tuple[Fraction, Fraction]
-_Switch = tuple["Expr", Callable[[Bounds], bool]]
+_Switch = tuple[Formula, Callable[[Bounds], bool]]
 """A part of the formula, and the test of its bounds which shows that it is not thrown."""
 
 
 class Curve:
-    """The formula is undefined where a guard is zero. `rounded` gives a constant's float."""
+    """The formula is undefined where a guard is zero."""
 
-    def __init__(
-        self,
-        formula: Scalar,
-        guards: Sequence[Scalar],
-        parameter: Symbol,
-        rounded: Callable[[Scalar], float],
-    ) -> None:
+    def __init__(self, formula: Scalar, guards: Sequence[Scalar], parameter: Symbol) -> None:
         self.formula, self.guards, self.parameter = formula, guards, parameter
-        self._rounded = rounded
         self._values: dict[Fraction, float] = {}
 
     def points(self, grid: Sequence[Fraction]) -> list[tuple[float, float]]:
@@ -75,7 +65,7 @@ class Curve:
         at = Substitution({self.parameter: x})
         with suppress(Undefined):
             if not any(at.value(guard) == 0 for guard in self.guards):
-                return self._rounded(at.value(self.formula))
+                return rounded(at.value(self.formula))
         return math.nan
 
     def _value(self, x: Fraction) -> float:
@@ -111,7 +101,7 @@ class Curve:
                 found.append((part, lambda bounds: bounds.finite))
         return [switch for switch in dict.fromkeys(found) if self._can_tell(switch[0])]
 
-    def _can_tell(self, part: Expr) -> bool:
+    def _can_tell(self, part: Formula) -> bool:
         """Whether the part varies, and has bounds on a cell. An integral has none."""
         try:
             enclose(part)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Protocol, runtime_checkable
 
 from diagrammar.diagrams.terms import Copy, Generator, Named, Term, Wired
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.display import Pictured
 from diagrammar.elaboration import values
+from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sketches import Sketch
 from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import CertificateError, InputError, NoValue
@@ -25,15 +26,24 @@ from diagrammar.render.strings.figures import (
     divergence_figure,
     equation_figure,
 )
+from diagrammar.topics.equations.laws import Law
 from diagrammar.topics.expressions.comparisons import mentions_information
 from diagrammar.topics.figures.settings import options_of
+from diagrammar.topics.figures.tables import Tabular, table_figure
 from diagrammar.verdict import Truth, Verdict
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 _WHAT = "draw a diagram, an equation, a sentence, a derivation, a kernel or a `plot(…)`"
 _SIGNS = {Truth.TRUE: "=", Truth.FALSE: "≠", Truth.UNKNOWN: "?"}
+
+
+@runtime_checkable
+class Marked(Protocol):
+    """Evidence that is a model with some of its wires picked out."""
+
+    @property
+    def wiring(self) -> Wiring: ...
+    @property
+    def wires(self) -> Collection[int]: ...
 
 
 def figure_of(ctx: Context, node: syntax.Expr) -> Figure:
@@ -68,11 +78,11 @@ def _drawn(ctx: Context, node: syntax.Expr, options: Options) -> Figure:
     value = ctx.sketch(node)
     if syntax.callee(node) == "P" and isinstance(value, Generator) and options.view == "auto":
         body = value.box.body
-        value = body if _is(body, "semantics.finite.table", "Table") else value
+        value = body if isinstance(body, Tabular) else value
     return _figure(ctx.diagrams(node)[0] if isinstance(value, Sketch) else value, options)
 
 
-def figure_of_value(value: object, **options: Any) -> Figure:
+def figure_of_value(value: object, **options: object) -> Figure:
     """Raises `InputError` for a value that has no picture."""
     return _figure(value, Options().updated(**options))
 
@@ -92,23 +102,15 @@ def _figure(value: object, options: Options) -> Figure:
             return equation_figure(terms, signs, options)
         case Verdict():
             return _verdict(value, options)
-    if _is(value, "topics.equations.laws", "Law"):
-        return _law(value, options)
-    if _is(value, "semantics.finite.table", "Table"):
-        from diagrammar.topics.figures.numbers import table_figure
-
-        return table_figure(value, options)  # type: ignore[arg-type]
+        case Law():
+            return _law(value, options)
+        case Tabular():
+            return table_figure(value, options)
     from diagrammar.topics.figures.grammar import proof_figure
 
     if figure := proof_figure(value, options):
         return figure
     raise InputError(f"{sort_of(value)} cannot be drawn", hint=_WHAT)
-
-
-def _is(value: object, module: str, kind: str) -> bool:
-    """`isinstance`, without the cost of importing a topic that is not in use."""
-    loaded = sys.modules.get(f"diagrammar.{module}")
-    return loaded is not None and isinstance(value, getattr(loaded, kind))
 
 
 def _diagram(term: Term, options: Options) -> Figure:
@@ -122,7 +124,7 @@ def _diagram(term: Term, options: Options) -> Figure:
     return _figure(values.kernel_of(term), options)
 
 
-def _law(law: Any, options: Options) -> Figure:
+def _law(law: Law, options: Options) -> Figure:
     """A lemma whose proof failed is never drawn as if it held."""
     links = law.proof.links if law.proof else ()
     if links and (law.rule or not all(link.holds for link in links)):
@@ -131,8 +133,8 @@ def _law(law: Any, options: Options) -> Figure:
 
 
 def _verdict(verdict: Verdict, options: Options) -> Figure:
-    evidence: Any = verdict.certificate
-    if isinstance(getattr(evidence, "wiring", None), Wiring) and hasattr(evidence, "wires"):
+    evidence = verdict.certificate
+    if isinstance(evidence, Marked):
         wires = evidence.wires
         if options.step:
             if options.step > len(verdict.steps):
@@ -141,7 +143,7 @@ def _verdict(verdict: Verdict, options: Options) -> Figure:
             wires = getattr(verdict.steps[options.step - 1], "wires", ())
         marked = replace(options, highlight=(*options.highlight, *wires))
         return _diagram(Wired(evidence.wiring), marked)
-    if isinstance(evidence, Calculation) or _is(evidence, "lambek.proofs", "Proof"):
+    if isinstance(evidence, Calculation | Pictured):
         return _figure(evidence, options)
     raise InputError("this verdict has no picture", hint=_WHAT)
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.lambek.deduction import natural_deduction
@@ -17,9 +17,6 @@ from diagrammar.render.options import Options
 from diagrammar.render.trees import deduction_figure, sequent_figure, stages_figure
 from diagrammar.topics.lambek.claims import analyse
 from diagrammar.topics.lambek.values import CutElimination, Readings
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 
 def sentence_figure(ctx: Context, node: syntax.Sequent, options: Options) -> Figure:

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
 
 from diagrammar.elaboration.arguments import definition
+from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
 from diagrammar.render.options import RANGES, SWITCHES, Options
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 _OF_ONE_FIGURE = ("view", "reading", "step", "highlight", "nodes", "notes", "closed")
 
@@ -21,7 +18,7 @@ class Styles:
 
     def __init__(self) -> None:
         self.options = Options()
-        self.overrides: dict[str, Any] = {}
+        self.overrides: dict[str, object] = {}
 
 
 def declare_style(ctx: Context, statement: syntax.Declaration) -> None:

@@ -2,26 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
-    from diagrammar.grammar.syntax import Call, Declaration
-
-
-def _plot(ctx: Context, call: Call) -> object:
-    from diagrammar.topics.figures.numbers import plot
-
-    return plot(ctx, call)
-
-
-def _style(ctx: Context, statement: Declaration) -> None:
-    from diagrammar.topics.figures.settings import declare_style
-
-    declare_style(ctx, statement)
-
+from diagrammar.topics.lazy import lazy
 
 TOPIC = Topic(
     builtins=[
@@ -29,10 +11,15 @@ TOPIC = Topic(
             "plot",
             "plot(QUANTITY, …, a in [LOW, HIGH], b = VALUE)",
             "Quantities against a parameter, for `draw`. Other parameters are given values.",
-            _plot,
+            lazy("figures.plots", "plot"),
         )
     ],
     keywords=[
-        Keyword("style", "style OPTION = VALUE", "Sets an option for every later figure.", _style)
+        Keyword(
+            "style",
+            "style OPTION = VALUE",
+            "Sets an option for every later figure.",
+            lazy("figures.settings", "declare_style"),
+        )
     ],
 )

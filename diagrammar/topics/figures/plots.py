@@ -1,4 +1,4 @@
-"""Figures of numbers: a kernel's table, and quantities against a parameter.
+"""`plot`: quantities against a parameter.
 
 Each point is computed exactly or enclosed in an interval, and only then rounded for the page.
 """
@@ -10,47 +10,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from diagrammar.display import Display, tex_text
 from diagrammar.elaboration.arguments import usage
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.numbers.decimals import nearest_float
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import infinite_sign
+from diagrammar.numbers.exact import Scalar, Symbol
+from diagrammar.numbers.parameters import ranges_of
+from diagrammar.numbers.signs import order
+from diagrammar.numbers.substitution import substitute
 from diagrammar.render import labels
 from diagrammar.render.figure import Figure
 from diagrammar.render.options import Options
 from diagrammar.render.plots import Series, line_plot
-from diagrammar.render.tables import allow_cells, bar_chart, heat_map
-from diagrammar.semantics.finite.table import Table, points
+from diagrammar.topics.figures.curves import Curve
+from diagrammar.topics.figures.tables import rounded
 
 SAMPLES = 120
-
-
-def table_figure(table: Table, options: Options) -> Figure:
-    views = ("heatmap",) if table.dom else ("bars", "heatmap")
-    view = options.view_of("a kernel with inputs" if table.dom else "a state", *views)
-    allow_cells(len(table.numerators))
-    if table.ring is not None and (free := _parameters([x for row in table.rows for x in row])):
-        hint = "plot an entry against it, as in `draw plot(P(y = 1)) in MODEL`"
-        raise InputError(f"the table depends on the parameter `{free[0]}`", hint=hint)
-    rows = [[_rounded(entry) for entry in row] for row in table.rows]
-    inputs, outputs = (
-        [", ".join(point) for point in points(side)] for side in (table.dom, table.cod)
-    )
-    names = table.headings or [space.name for space in table.dom + table.cod]
-    given, gives = (
-        labels.join(
-            *[piece for name in side for piece in (labels.sign(","), labels.name(name))][1:]
-        )
-        for side in (names[: len(table.dom)], names[len(table.dom) :])
-    )
-    if view == "bars":
-        return bar_chart(outputs, rows[0], gives, "probability", options)
-    return heat_map(rows, inputs, outputs, given, gives, options)
 
 
 @dataclass(frozen=True)
@@ -58,7 +35,7 @@ class Plot:
     """Formulas in one parameter, each undefined where one of its guards is zero."""
 
     curves: Sequence[tuple[str, Scalar, Sequence[Scalar]]]
-    parameter: Any
+    parameter: Symbol
     grid: Sequence[Fraction]
 
     sort = "a plot"
@@ -69,11 +46,9 @@ class Plot:
         axis, single = labels.name(self.parameter.name), len(titles) == 1
 
         def plotted() -> Figure:
-            from diagrammar.topics.figures.curves import Curve
-
             series = []
             for title, (_, formula, guards) in zip(titles, self.curves, strict=True):
-                found = Curve(formula, guards, self.parameter, _rounded).points(self.grid)
+                found = Curve(formula, guards, self.parameter).points(self.grid)
                 xs, ys = zip(*found, strict=True)
                 series.append(Series(xs, ys, "" if single else title))
             return line_plot(series, axis, titles[0] if single else "", options=options)
@@ -86,8 +61,6 @@ class Plot:
 
 
 def plot(ctx: Context, call: syntax.Call) -> Plot:
-    from diagrammar.numbers.substitution import substitute
-
     quantities = [item for item in call.arguments if not isinstance(item, syntax.Pair)]
     pairs = [item for item in call.arguments if isinstance(item, syntax.Pair)]
     ranges = [pair for pair in pairs if pair.separator != "="]
@@ -111,9 +84,7 @@ def plot(ctx: Context, call: syntax.Call) -> Plot:
         part = ctx.apart(partial(Context.scalar, node=quantity))
         guards = [substitute(guard, fixed) for guard in part.conditions]
         curves.append((quantity.text, substitute(part.value, fixed, guards), guards))
-    free = [
-        symbol for symbol in _parameters([formula for _, formula, _ in curves]) if symbol != axis
-    ]
+    free = [symbol for symbol in ranges_of([formula for _, formula, _ in curves]) if symbol != axis]
     if axis is None and free:
         axis = free.pop(0)
     if axis is None or axis in fixed:
@@ -124,7 +95,7 @@ def plot(ctx: Context, call: syntax.Call) -> Plot:
     return Plot(curves, axis, _grid(ctx, axis, ranges[0].value if ranges else None))
 
 
-def _grid(ctx: Context, axis: Any, written: syntax.Expr | None) -> list[Fraction]:
+def _grid(ctx: Context, axis: Symbol, written: syntax.Expr | None) -> list[Fraction]:
     """Points over the range asked for, or else the declared one. They are denser near its ends."""
     match written:
         case None:
@@ -133,9 +104,9 @@ def _grid(ctx: Context, axis: Any, written: syntax.Expr | None) -> list[Fraction
             ends = [_allowed_value(ctx, axis, item, closure=True) for item in items]
         case _:
             raise InputError("expected a range", written, f"write `{axis} in [0, 1]`")
-    if not all(end is not None and math.isfinite(_rounded(end)) for end in ends):
+    if not all(end is not None and math.isfinite(rounded(end)) for end in ends):
         raise InputError(f"the range of `{axis}` has no end", written, f"add `{axis} in [1, 10]`")
-    low, high = (end if isinstance(end, Fraction) else Fraction(_rounded(end)) for end in ends)
+    low, high = (end if isinstance(end, Fraction) else Fraction(rounded(end)) for end in ends)
     if low >= high:
         raise InputError("the range is empty", written, "put the smaller end first")
     if axis.is_integer:
@@ -148,19 +119,17 @@ def _grid(ctx: Context, axis: Any, written: syntax.Expr | None) -> list[Fraction
     return [low + (high - low) * part for part in sorted(parts)]
 
 
-def _parameter(ctx: Context, node: syntax.Expr) -> Any:
+def _parameter(ctx: Context, node: syntax.Expr) -> Symbol:
     symbol = ctx.scalar(node)
-    if not getattr(symbol, "is_Symbol", False):
+    if isinstance(symbol, Fraction) or not symbol.is_Symbol:
         raise InputError(f"`{node.text}` is not a parameter", node, "declare it with `param`")
     return symbol
 
 
-def _allowed_value(ctx: Context, symbol: Any, node: syntax.Expr, closure: bool) -> Scalar:
+def _allowed_value(ctx: Context, symbol: Symbol, node: syntax.Expr, closure: bool) -> Scalar:
     """With `closure`, the ends of an open range are allowed too."""
-    from diagrammar.numbers.signs import order
-
     value, within = ctx.scalar(node), symbol.range
-    if _parameters([value]):
+    if ranges_of([value]):
         raise InputError("expected a number with no parameter in it", node)
     for end, side, closed in (
         (within.low, 1, within.low_closed),
@@ -169,24 +138,3 @@ def _allowed_value(ctx: Context, symbol: Any, node: syntax.Expr, closure: bool) 
         if end is not None and side * order(value, end) < (0 if closed or closure else 1):
             raise InputError(f"`{symbol}` lies in {within}, and {node.text} does not", node)
     return value
-
-
-def _parameters(scalars: Sequence[Scalar]) -> list[Any]:
-    from diagrammar.numbers.parameters import ranges_of
-
-    return list(ranges_of(scalars))
-
-
-def _rounded(constant: Scalar) -> float:
-    if isinstance(constant, Fraction):
-        near = nearest_float(constant)
-        return math.nan if near is None else near
-    from diagrammar.numbers.intervals import enclose
-
-    if infinite_sign(constant):
-        return math.nan
-    for bits in (128, 1024, 8192):  # More are needed only where large terms cancel.
-        bounds = enclose(constant, bits)
-        if bounds.high - bounds.low <= 2**-60 * abs(bounds.low) + 2**-100:
-            break
-    return float(bounds.ball.mid())
