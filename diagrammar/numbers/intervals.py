@@ -5,26 +5,28 @@ Ends are exact `arb` points rounded outwards, and may be infinite, which a ball'
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import reduce
-from typing import Any, NamedTuple
+from functools import partial, reduce
+from typing import NamedTuple
 
 import sympy
 from flint import arb, ctx, fmpq
 
 from diagrammar.errors import NoValue
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.balls import ON_BALLS
+from diagrammar.numbers.evaluation import Evaluator
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.parameters import Ranges
-from diagrammar.numbers.ranges import Interval, range_of
+from diagrammar.numbers.ranges import range_of
 from diagrammar.numbers.values import to_sympy
 
 ZERO, ONE, UP, DOWN = arb(0), arb(1), arb.pos_inf(), arb.neg_inf()
 
 
 class Bounds(NamedTuple):
-    low: Any
-    high: Any
+    low: arb
+    high: arb
 
     @property
     def sign(self) -> int | None:
@@ -35,75 +37,34 @@ class Bounds(NamedTuple):
 
     @property
     def finite(self) -> bool:
-        return bool(self.low.is_finite() and self.high.is_finite())
+        return self.low.is_finite() and self.high.is_finite()
 
     @property
-    def ball(self) -> Any:
+    def ball(self) -> arb:
         return self.low.union(self.high)
 
 
 EVERYTHING = Bounds(DOWN, UP)
 
 
-def enclose(scalar: Scalar, bits: int = 64, ranges: Ranges | None = None) -> Bounds:
+def enclose(scalar: Scalar | int, bits: int = 64, ranges: Ranges | None = None) -> Bounds:
     """Raises `NoValue` for a function that has no interval version. `ranges` narrows parameters."""
-    known: dict[Any, Bounds] = {}
-
-    def ends(interval: Interval) -> Bounds:
-        low = DOWN if interval.low is None else bounds(to_sympy(interval.low)).low
-        return Bounds(low, UP if interval.high is None else bounds(to_sympy(interval.high)).high)
-
-    def bounds(node: Any) -> Bounds:
-        if node not in known:
-            if node.is_Symbol:
-                known[node] = ends(ranges[node] if ranges and node in ranges else range_of(node))
-            else:
-                known[node] = _bounds(node, bounds, bits)
-        return known[node]
-
     with ctx.workprec(bits):
-        return bounds(to_sympy(scalar))
+        return _Intervals(bits, ranges or {}).value(to_sympy(scalar))
 
 
-def _bounds(node: Any, bounds: Callable[[Any], Bounds], bits: int) -> Bounds:
-    if node.is_Rational:
-        return _around(arb(fmpq(node.p, node.q)))
-    if node.is_Add:
-        parts = [bounds(term) for term in node.args]
-        low, high = (sum(ends, ZERO) for ends in zip(*parts, strict=True))
-        return Bounds(_around(low).low, _around(high).high)
-    if node.is_Mul:
-        return _of_product(node, bounds)
-    if node.is_Pow:
-        return _power(bounds(node.base), node.exp, bounds(node.exp))
-    if hasattr(node, "enclosure"):
-        return EVERYTHING if node.free_symbols else _around(node.enclosure(bits))
-    if isinstance(node, sympy.CRootOf) and node.is_real:
-        error = Fraction(1, 2**bits)
-        near = node.eval_rational(dx=to_sympy(error))
-        return Bounds(bounds(near - to_sympy(error)).low, bounds(near + to_sympy(error)).high)
-    if node in _CONSTANTS:
-        return _around(_CONSTANTS[node]())
-    if isinstance(node, sympy.Piecewise):
-        return _hull(bounds(value) for value, _ in node.args)
-    if node.func is sympy.cosh:
-        return _increasing(sympy.cosh, _magnitude(bounds(node.args[0])))
-    if node.func in _INCREASING:
-        return _increasing(node.func, bounds(node.args[0]))
-    if node.func in (sympy.Max, sympy.Min):
-        best = max if node.func is sympy.Max else min
-        return Bounds(*map(best, zip(*map(bounds, node.args), strict=True)))
-    if node.func is sympy.Abs:
-        return _magnitude(bounds(node.args[0]))
-    if node.func in _ON_BALLS:
-        arguments = [bounds(argument) for argument in node.args]
-        if node.func in (sympy.sin, sympy.cos) and not arguments[0].finite:
-            return Bounds(-ONE, ONE)
-        return _around(_ON_BALLS[node.func](*(argument.ball for argument in arguments)))
-    raise NoValue(f"`{node.func.__name__}` cannot be evaluated with an error bound")
+def _sum(*parts: Bounds) -> Bounds:
+    low, high = (sum(ends, ZERO) for ends in zip(*parts, strict=True))
+    return Bounds(_around(low).low, _around(high).high)
 
 
-def _of_product(node: Any, bounds: Callable[[Any], Bounds]) -> Bounds:
+def _on_balls(function: object, *arguments: Bounds) -> Bounds:
+    if function in (sympy.sin, sympy.cos) and not arguments[0].finite:
+        return _UNIT
+    return _around(ON_BALLS[function](*(argument.ball for argument in arguments)))
+
+
+def _of_product(node: Formula, bounds: Callable[[Formula], Bounds]) -> Bounds:
     """Near u = 0, u log u is bounded as a whole, since its second factor is not."""
     plain = reduce(_product, map(bounds, node.args))
     logs = [x for x in node.args if x.func is sympy.log and not bounds(x).low.is_finite()]
@@ -120,7 +81,7 @@ def _of_product(node: Any, bounds: Callable[[Any], Bounds]) -> Bounds:
     return plain
 
 
-def _around(ball: Any) -> Bounds:
+def _around(ball: arb) -> Bounds:
     return Bounds(ball.lower(), ball.upper()) if ball.is_finite() else EVERYTHING
 
 
@@ -130,7 +91,7 @@ def _hull(parts: Iterable[Bounds]) -> Bounds:
 
 
 def _product(left: Bounds, right: Bounds) -> Bounds:
-    def corner(x: Any, y: Any) -> Bounds:
+    def corner(x: arb, y: arb) -> Bounds:
         if x.is_zero() or y.is_zero():
             return Bounds(ZERO, ZERO)
         if x.is_finite() and y.is_finite():
@@ -154,7 +115,7 @@ def _reciprocal(of: Bounds) -> Bounds:
     return Bounds(low, _around(1 / of.low).high if of.low.is_finite() else ZERO)
 
 
-def _power(base: Bounds, exponent: Any, power: Bounds) -> Bounds:
+def _power(base: Bounds, exponent: Formula, power: Bounds) -> Bounds:
     if exponent.is_Integer:
         n = abs(int(exponent))
         low, high = base if n % 2 else _magnitude(base)
@@ -169,8 +130,8 @@ def _power(base: Bounds, exponent: Any, power: Bounds) -> Bounds:
     return _increasing(sympy.exp, _product(power, _increasing(sympy.log, base)))
 
 
-def _increasing(function: Any, of: Bounds) -> Bounds:
-    on_balls, domain, image = _INCREASING[function]
+def _increasing(function: type, of: Bounds) -> Bounds:
+    on_balls, (domain, image) = ON_BALLS[function], _INCREASING[function]
     if of.high < domain.low or of.low > domain.high:
         raise NoValue(f"`{function.__name__}` has no real value here")
     low = _around(on_balls(of.low)).low if of.low > domain.low else image.low
@@ -182,48 +143,60 @@ _POSITIVE, _UNIT, _QUARTER_TURNS = Bounds(ZERO, UP), Bounds(-ONE, ONE), _around(
 _ANGLES = Bounds(_QUARTER_TURNS.neg(exact=True), _QUARTER_TURNS)
 
 # Each function with its domain, and bounds on its image.
-_INCREASING: dict[Any, tuple[Callable[[Any], Any], Bounds, Bounds]] = {
-    sympy.exp: (arb.exp, EVERYTHING, _POSITIVE),
-    sympy.log: (arb.log, _POSITIVE, EVERYTHING),
-    sympy.sqrt: (arb.sqrt, _POSITIVE, _POSITIVE),
-    sympy.tanh: (arb.tanh, EVERYTHING, _UNIT),
-    sympy.sinh: (arb.sinh, EVERYTHING, EVERYTHING),
-    sympy.cosh: (arb.cosh, _POSITIVE, Bounds(ONE, UP)),
-    sympy.erf: (arb.erf, EVERYTHING, _UNIT),
-    sympy.asin: (arb.asin, _UNIT, _ANGLES),
-    sympy.atan: (arb.atan, EVERYTHING, _ANGLES),
-    sympy.floor: (arb.floor, EVERYTHING, EVERYTHING),
-    sympy.ceiling: (arb.ceil, EVERYTHING, EVERYTHING),
-    sympy.sign: (arb.sgn, EVERYTHING, _UNIT),
+_INCREASING: dict[type, tuple[Bounds, Bounds]] = {
+    sympy.exp: (EVERYTHING, _POSITIVE),
+    sympy.log: (_POSITIVE, EVERYTHING),
+    sympy.sqrt: (_POSITIVE, _POSITIVE),
+    sympy.tanh: (EVERYTHING, _UNIT),
+    sympy.sinh: (EVERYTHING, EVERYTHING),
+    sympy.cosh: (_POSITIVE, Bounds(ONE, UP)),
+    sympy.erf: (EVERYTHING, _UNIT),
+    sympy.asin: (_UNIT, _ANGLES),
+    sympy.atan: (EVERYTHING, _ANGLES),
+    sympy.floor: (EVERYTHING, EVERYTHING),
+    sympy.ceiling: (EVERYTHING, EVERYTHING),
+    sympy.sign: (EVERYTHING, _UNIT),
 }
 
-_ON_BALLS: dict[Any, Callable[..., Any]] = {
-    sympy.sin: arb.sin,
-    sympy.cos: arb.cos,
-    sympy.tan: arb.tan,
-    sympy.cot: arb.cot,
-    sympy.acos: arb.acos,
-    sympy.asinh: arb.asinh,
-    sympy.acosh: arb.acosh,
-    sympy.atanh: arb.atanh,
-    sympy.erfc: arb.erfc,
-    sympy.erfi: arb.erfi,
-    sympy.gamma: arb.gamma,
-    sympy.loggamma: arb.lgamma,
-    sympy.Ei: arb.ei,
-    sympy.factorial: lambda x: (x + 1).gamma(),
-    sympy.binomial: lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
-    sympy.beta: lambda x, y: x.gamma() * y.gamma() / (x + y).gamma(),
-    sympy.polygamma: lambda n, x: x.digamma() if n.is_zero() else arb.nan(),
-    sympy.lowergamma: lambda s, x: x.gamma_lower(s),
-    sympy.uppergamma: lambda s, x: x.gamma_upper(s),
-    sympy.expint: lambda s, x: x.expint(s),
-    sympy.besseli: lambda n, x: x.bessel_i(n),
-    sympy.besselk: lambda n, x: x.bessel_k(n),
-}
 
-_CONSTANTS: dict[Any, Callable[[], Any]] = {
-    sympy.pi: arb.pi,
-    sympy.E: arb.const_e,
-    sympy.EulerGamma: arb.const_euler,
-}
+class _Intervals(Evaluator[Bounds]):
+    refusal = "`{}` cannot be evaluated with an error bound"
+    functions: Mapping[object, Callable[..., Bounds]] = {
+        **{function: partial(_on_balls, function) for function in ON_BALLS},
+        **{function: partial(_increasing, function) for function in _INCREASING},
+        sympy.Add: _sum,
+        sympy.Abs: _magnitude,
+        sympy.cosh: lambda of: _increasing(sympy.cosh, _magnitude(of)),
+        sympy.Max: lambda *parts: Bounds(*map(max, zip(*parts, strict=True))),
+        sympy.Min: lambda *parts: Bounds(*map(min, zip(*parts, strict=True))),
+    }
+
+    def __init__(self, bits: int, ranges: Ranges) -> None:
+        super().__init__({})
+        self.bits, self.ranges = bits, ranges
+
+    def compute(self, node: Formula) -> Bounds:
+        if node.is_Rational:
+            return _around(arb(fmpq(node.p, node.q)))
+        if node.is_Symbol:
+            side = self.ranges[node] if node in self.ranges else range_of(node)
+            return self._between(side.low, side.high)
+        if node.is_Mul:
+            return _of_product(node, self.value)
+        if node.is_Pow:
+            return _power(self.value(node.base), node.exp, self.value(node.exp))
+        if hasattr(node, "enclosure"):
+            return EVERYTHING if node.free_symbols else _around(node.enclosure(self.bits))
+        if node.func is sympy.CRootOf and node.is_real:
+            error = to_sympy(Fraction(1, 2**self.bits))
+            near = node.eval_rational(dx=error)
+            return self._between(near - error, near + error)
+        if node.func is sympy.Piecewise:
+            return _hull(self.value(value) for value, _ in node.args)
+        return super().compute(node)
+
+    def _between(self, low: Scalar | None, high: Scalar | None) -> Bounds:
+        return Bounds(
+            DOWN if low is None else self.value(to_sympy(low)).low,
+            UP if high is None else self.value(to_sympy(high)).high,
+        )

@@ -3,61 +3,40 @@
 from __future__ import annotations
 
 import math
-from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 import sympy
 
-from diagrammar.errors import InputError, NoValue
+from diagrammar.errors import InputError
+from diagrammar.numbers.evaluation import Evaluator
+from diagrammar.numbers.exact import Formula
+from diagrammar.numbers.floats import ON_FLOATS, log_gamma
 from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.variables import Expr
 
 Array: TypeAlias = Any
 
-_lgamma = np.vectorize(lambda x: math.lgamma(x) if 0 < x < 1e300 else math.inf, "d")
-
-_FUNCTIONS = {
-    sympy.Add: np.add, sympy.Mul: np.multiply, sympy.Pow: np.power, sympy.Max: np.maximum,
-    sympy.Min: np.minimum, sympy.And: np.logical_and, sympy.Or: np.logical_or,
-    sympy.Lt: np.less, sympy.Le: np.less_equal, sympy.Gt: np.greater, sympy.Ge: np.greater_equal,
-    sympy.Eq: np.equal, sympy.Ne: np.not_equal,
-}  # fmt: skip
-_UNARY: dict[Any, Any] = {
-    sympy.exp: np.exp, sympy.log: np.log, sympy.Abs: np.abs, sympy.sign: np.sign,
-    sympy.floor: np.floor, sympy.ceiling: np.ceil, sympy.sin: np.sin, sympy.cos: np.cos,
-    sympy.tan: np.tan, sympy.asin: np.arcsin, sympy.acos: np.arccos, sympy.atan: np.arctan,
-    sympy.sinh: np.sinh, sympy.cosh: np.cosh, sympy.tanh: np.tanh, sympy.Not: np.logical_not,
-    sympy.erf: np.vectorize(math.erf, "d"), sympy.loggamma: _lgamma,
-    sympy.factorial: lambda x: np.exp(_lgamma(x + 1)),
-}  # fmt: skip
-
 
 def value_of(formula: Expr, known: dict[Expr, Array]) -> Array:
     """`known` has the symbols' values, and is given those of the formula's parts."""
-    if formula not in known:
-        if formula in (sympy.true, sympy.false):
-            return bool(formula)
-        if isinstance(formula, sympy.Expr) and not formula.free_symbols:
-            value = np.float64(formula.evalf(20))
-        elif formula.is_Symbol:
-            hint = f"give it one: `subs(MODEL, {formula.name} = …)`"
-            raise InputError(
-                f"sampling needs a value for the parameter `{formula.name}`", hint=hint
-            )
-        elif isinstance(formula, sympy.Piecewise):
-            value = _selected(formula, [value_of(x, known) for x, _ in formula.args], known)
-        elif isinstance(formula, LogDensity):
-            value = value_of(formula.written(), known)
-        elif formula.func in _FUNCTIONS:
-            value = reduce(_FUNCTIONS[formula.func], [value_of(x, known) for x in formula.args])
-        elif formula.func in _UNARY:
-            value = _UNARY[formula.func](value_of(formula.args[0], known))
-        else:
-            raise NoValue(f"a formula with `{formula.func.__name__}` in it cannot be sampled")
-        known[formula] = value
-    return known[formula]
+    return _Floats(known).value(formula)
+
+
+class _Floats(Evaluator[Array]):
+    functions = ON_FLOATS
+    refusal = "a formula with `{}` in it cannot be sampled"
+
+    def compute(self, node: Formula) -> Array:
+        if not node.free_symbols and (isinstance(node, sympy.Expr) or not node.args):
+            return bool(node) if node.is_Boolean else np.float64(node.evalf(20))
+        if node.is_Symbol:
+            hint = f"give it one: `subs(MODEL, {node.name} = …)`"
+            raise InputError(f"sampling needs a value for the parameter `{node.name}`", hint=hint)
+        if node.func is sympy.Piecewise:
+            return _selected(node, [self.value(x) for x, _ in node.args], self.known)
+        return self.value(node.written()) if isinstance(node, LogDensity) else super().compute(node)
 
 
 def logarithm_of(formula: Expr, known: dict[Expr, Array]) -> Array:
@@ -80,7 +59,7 @@ def logarithm_of(formula: Expr, known: dict[Expr, Array]) -> Array:
     if formula.func is sympy.exp:
         return value_of(formula.args[0], known) + 0j
     if formula.func is sympy.factorial:
-        return _lgamma(value_of(formula.args[0], known) + 1) + 0j
+        return log_gamma(value_of(formula.args[0], known) + 1) + 0j
     return np.log(value_of(formula, known) + 0j)
 
 

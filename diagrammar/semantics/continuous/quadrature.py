@@ -7,7 +7,7 @@ integrand is singular is first sent to infinity, by `x = a + exp(-u)`.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
 from itertools import pairwise
 from operator import add, mul
@@ -18,7 +18,8 @@ from flint import acb, arb, ctx
 
 from diagrammar.errors import NoValue
 from diagrammar.numbers.enclosures import Enclosed
-from diagrammar.numbers.exact import SIGNS
+from diagrammar.numbers.evaluation import Evaluator
+from diagrammar.numbers.exact import SIGNS, Formula
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.text import display, source_text
 from diagrammar.semantics.continuous.incomplete import Incomplete
@@ -207,66 +208,78 @@ def _ball(constant: Expr) -> Any:
     return enclose(constant, ctx.prec).ball
 
 
-_MEROMORPHIC: dict[Any, Callable[[Any], Any]] = {
-    sympy.exp: acb.exp,
-    sympy.sin: acb.sin,
-    sympy.cos: acb.cos,
-    sympy.tan: acb.tan,
-    sympy.sinh: acb.sinh,
-    sympy.cosh: acb.cosh,
-    sympy.tanh: acb.tanh,
-    sympy.erf: acb.erf,
-    sympy.erfc: acb.erfc,
-    sympy.gamma: acb.gamma,
-}
-_BRANCHED: dict[Any, Function] = {
-    sympy.log: acb.log,
-    sympy.loggamma: lambda z, analytic: z.lgamma() if z.real > 0 else acb("nan"),
-    sympy.Abs: acb.real_abs,
-    sympy.sign: acb.real_sgn,
-    sympy.floor: acb.real_floor,
-    sympy.ceiling: acb.real_ceil,
-    sympy.atan: lambda z, analytic: acb.atan(z) if abs(z.imag) < 1 or z.real != 0 else acb("nan"),
-}
-
-
 def _compiled(formula: Expr, x: Expr) -> Function:
-    if formula == x:
-        return lambda z, analytic: z
-    if not formula.has(x):
-        constant = acb(_ball(formula))
-        return lambda z, analytic: constant
-    if isinstance(formula, sympy.Piecewise):
-        return _by_cases(formula, x)
-    if isinstance(formula, LogDensity):
-        return _compiled(formula.written(), x)
-    if formula.func is sympy.log and formula.args[0].func is sympy.factorial:
-        return _compiled(sympy.loggamma(formula.args[0].args[0] + 1), x)
-    if formula.as_base_exp()[0].func is sympy.factorial:
-        return _factorial_power(formula, x)
-    first, *others = parts = [_compiled(argument, x) for argument in formula.args]
-    if formula.is_Add or formula.is_Mul:
-        combine = add if formula.is_Add else mul
-        return lambda z, analytic: reduce(combine, [part(z, analytic) for part in parts])
-    if formula.is_Pow and formula.exp.is_Integer:
-        n = int(formula.exp)
-        return lambda z, analytic: first(z, analytic) ** n
-    if formula.is_Pow:
-        return lambda z, analytic: first(z, analytic).pow(others[0](z, analytic), analytic)
-    if formula.func in _MEROMORPHIC:
-        return lambda z, analytic: _MEROMORPHIC[formula.func](first(z, analytic))
-    if formula.func in _BRANCHED:
-        return lambda z, analytic: _BRANCHED[formula.func](first(z, analytic), analytic)
-    if formula.func is sympy.lowergamma and not formula.args[0].has(x):
-        return lambda z, analytic: _lower_gamma(
-            first(z, analytic), others[0](z, analytic), analytic
-        )
-    if isinstance(formula, Incomplete) and x.is_integer:
-        value = formula.on_balls
-        if not formula.args[-1].has(x):
-            value, parts = formula.along(_ball(formula.args[-1])), parts[:-1]
-        return lambda z, analytic: acb(value(*(part(z, False).real for part in parts)))
-    raise NoValue(f"`{formula.func.__name__}` cannot be integrated with an error bound")
+    return _Integrands(x).value(formula)
+
+
+def _meromorphic(function: Callable[[acb], acb]) -> Callable[..., Function]:
+    return lambda part: lambda z, analytic: function(part(z, analytic))
+
+
+def _branched(function: Function) -> Callable[..., Function]:
+    return lambda part: lambda z, analytic: function(part(z, analytic), analytic)
+
+
+def _raised(base: Function, exponent: Function) -> Function:
+    return lambda z, analytic: base(z, analytic).pow(exponent(z, analytic), analytic)
+
+
+def _combined(operation: Callable[[acb, acb], acb]) -> Callable[..., Function]:
+    return lambda *parts: lambda z, analytic: reduce(operation, [f(z, analytic) for f in parts])
+
+
+class _Integrands(Evaluator[Function]):
+    """The value of a formula is the function of `x` that it defines on complex balls."""
+
+    refusal = "`{}` cannot be integrated with an error bound"
+    functions: Mapping[object, Callable[..., Function]] = {
+        sympy.Add: _combined(add),
+        sympy.Mul: _combined(mul),
+        sympy.Pow: _raised,
+        **{
+            getattr(sympy, name): _meromorphic(getattr(acb, name))
+            for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "gamma")
+        },
+        sympy.log: _branched(acb.log),
+        sympy.Abs: _branched(acb.real_abs),
+        sympy.sign: _branched(acb.real_sgn),
+        sympy.floor: _branched(acb.real_floor),
+        sympy.ceiling: _branched(acb.real_ceil),
+        sympy.loggamma: _meromorphic(lambda z: z.lgamma() if z.real > 0 else acb("nan")),
+        sympy.atan: _meromorphic(
+            lambda z: z.atan() if abs(z.imag) < 1 or z.real != 0 else acb("nan")
+        ),
+    }
+
+    def __init__(self, x: Formula) -> None:
+        super().__init__({x: lambda z, analytic: z})
+        self.x = x
+
+    def compute(self, node: Formula) -> Function:
+        x = self.x
+        if not node.has(x):
+            constant = acb(_ball(node))
+            return lambda z, analytic: constant
+        if node.func is sympy.Piecewise:
+            return _by_cases(node, x)
+        if isinstance(node, LogDensity):
+            return self.value(node.written())
+        if node.func is sympy.log and node.args[0].func is sympy.factorial:
+            return self.value(sympy.loggamma(node.args[0].args[0] + 1))
+        if node.as_base_exp()[0].func is sympy.factorial:
+            return _factorial_power(node, x)
+        if node.is_Pow and node.exp.is_Integer:
+            base, n = self.value(node.base), int(node.exp)
+            return lambda z, analytic: base(z, analytic) ** n
+        if node.func is sympy.lowergamma and not node.args[0].has(x):
+            s, end = map(self.value, node.args)
+            return lambda z, analytic: _lower_gamma(s(z, analytic), end(z, analytic), analytic)
+        if isinstance(node, Incomplete) and x.is_integer:
+            value, parts = node.on_balls, [*map(self.value, node.args)]
+            if not node.args[-1].has(x):
+                value, parts = node.along(_ball(node.args[-1])), parts[:-1]
+            return lambda z, analytic: acb(value(*(part(z, False).real for part in parts)))
+        return super().compute(node)
 
 
 def _factorial_power(formula: Expr, x: Expr) -> Function:

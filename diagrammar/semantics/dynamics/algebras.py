@@ -10,6 +10,7 @@ import sympy
 from flint import arb, ctx, fmpq, fmpq_poly
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.balls import ON_BALLS
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.sizes import size
 from diagrammar.semantics.continuous.variables import ZERO, Expr
@@ -25,11 +26,7 @@ _RELATIONS: dict[Any, tuple[Callable[[Any, Any], Any], Callable[[Any, Any], Any]
     sympy.Gt: (operator.gt, operator.le), sympy.Ge: (operator.ge, operator.lt),
     sympy.Eq: (operator.eq, operator.ne), sympy.Ne: (operator.ne, operator.eq),
 }  # fmt: skip
-_ON_BALLS: dict[Any, Callable[..., Any]] = {
-    sympy.Mul: operator.mul, sympy.Pow: operator.pow, sympy.Max: arb.max, sympy.Min: arb.min,
-    sympy.And: arb.min, sympy.Or: arb.max, sympy.Abs: abs, sympy.ceiling: arb.ceil,
-    sympy.sign: arb.sgn,
-}  # fmt: skip
+_ON_BALLS = {**ON_BALLS, sympy.And: arb.min, sympy.Or: arb.max}
 
 
 class Irrational(Exception):
@@ -138,7 +135,7 @@ class Balls(_Fractions):
         if operation in _RELATIONS:
             holds, fails = (relation(*arguments) for relation in _RELATIONS[operation])
             return arb(int(holds)) if holds or fails else arb.nan()
-        value = (_ON_BALLS.get(operation) or getattr(arb, operation.__name__))(*arguments)
+        value = _ON_BALLS[operation](*arguments)
         return arb.nan() if operation in STEPS and not value.is_exact() else value
 
 

@@ -5,14 +5,13 @@ Instructions of one depth and kind are one numpy call, and affine ones are stack
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-import sympy
 
+from diagrammar.numbers.floats import ON_FLOATS
 from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics.algebras import BALLS
 from diagrammar.semantics.dynamics.tapes import AFFINE, CONSTANT, POWER, SELECT, SOURCE, Slots, Tape
@@ -20,13 +19,7 @@ from diagrammar.semantics.dynamics.tapes import AFFINE, CONSTANT, POWER, SELECT,
 Array: TypeAlias = Any
 Stage: TypeAlias = Callable[[Array], Array]
 
-_FUNCTIONS: dict[Any, Any] = {
-    sympy.Mul: np.multiply, sympy.Pow: np.power, sympy.Max: np.maximum, sympy.Min: np.minimum,
-    sympy.Lt: np.less, sympy.Le: np.less_equal, sympy.Gt: np.greater, sympy.Ge: np.greater_equal,
-    sympy.Eq: np.equal, sympy.Ne: np.not_equal, sympy.And: np.minimum, sympy.Or: np.maximum,
-    sympy.Abs: np.abs, sympy.ceiling: np.ceil, sympy.erf: np.vectorize(math.erf, "d"),
-    SELECT: np.where,
-}  # fmt: skip
+_FUNCTIONS: dict[object, Callable[..., Array]] = {**ON_FLOATS, SELECT: np.where}
 _LARGEST = 1 << 1000
 _DENSE = 4
 """Rows share one matrix if it has at most this many entries for each of their terms."""
@@ -80,7 +73,7 @@ def _each(tape: Tape, slots: list[int], rows: dict[int, int]) -> Iterator[tuple[
     if operation is POWER:
         yield slots, lambda memory: memory.take(reads[0], 0) ** data
     else:
-        function = _FUNCTIONS.get(operation) or getattr(np, operation.__name__)
+        function = _FUNCTIONS[operation]
         yield slots, lambda memory: function(*memory.take(reads, 0))
 
 

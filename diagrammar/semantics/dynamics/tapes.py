@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.evaluation import Evaluator
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
 
 Slots = tuple[int, ...]
@@ -87,47 +89,7 @@ class Tape:
 
     def add(self, formulas: Iterable[Expr], symbols: Sequence[Expr], slots: Slots) -> Slots:
         """The slots of these formulas, whose symbols stand for the given slots."""
-        known = dict(zip(symbols, slots, strict=True))
-
-        def slot(node: Expr) -> int:
-            found = known.get(node)
-            if found is None:
-                found = known[node] = build(node)
-            return found
-
-        def build(node: Expr) -> int:
-            if node.is_Add or (node.is_Mul and node.args[0].is_Rational):
-                offset, scales, read = ZERO, [], []
-                for term in sympy.Add.make_args(node):
-                    parts = term.args
-                    # sympy's own split builds a product, even of one factor.
-                    plain = term.is_Mul and len(parts) == 2 and parts[0].is_Rational
-                    scale, rest = parts if plain else term.as_coeff_Mul()
-                    if rest is ONE:
-                        offset += scale
-                    else:
-                        scales.append(scale)
-                        read.append(slot(rest))
-                return self.affine(scales, read, offset)
-            if node.is_Pow and node.exp.is_Integer:
-                return self.emit(POWER, (slot(node.base),), int(node.exp))
-            if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
-                result = slot(node.args[-1].expr)
-                for value, test in reversed(node.args[:-1]):
-                    result = self.emit(SELECT, (slot(test), slot(value), result))
-                return result
-            if node.func in (sympy.ITE, sympy.Not):
-                return slot(node.to_nnf(simplify=False))
-            if node.func in _PARTIALS or node.func in STEPS or node.func in TESTS:
-                result, *others = map(slot, node.args)
-                for other in others:
-                    result = self.emit(node.func, (result, other))
-                return result if others else self.emit(node.func, (result,))
-            if not node.free_symbols.isdisjoint(symbols):
-                raise NoValue(f"a system's formulas cannot be run with `{node.func.__name__}`")
-            return self.emit(CONSTANT, (), node)
-
-        return tuple(map(slot, formulas))
+        return tuple(map(_Recorder(self, symbols, slots).value, formulas))
 
     def needed(self, results: Iterable[int]) -> list[int]:
         """The slots that these are computed from, in order."""
@@ -186,3 +148,46 @@ class Tape:
                         scales[argument].append(ONE)
                         terms[argument].append(self.emit(sympy.Mul, (slope, total)))
         return tuple(self.affine(scales[variable], terms[variable]) for variable in variables)
+
+
+class _Recorder(Evaluator[int]):
+    """The value of a formula is the slot of the instruction that is written for it."""
+
+    refusal = "a system's formulas cannot be run with `{}`"
+
+    def __init__(self, tape: Tape, symbols: Sequence[Formula], slots: Slots) -> None:
+        super().__init__(dict(zip(symbols, slots, strict=True)))
+        self.tape, self.symbols = tape, symbols
+
+    def compute(self, node: Formula) -> int:
+        tape, slot = self.tape, self.value
+        if node.is_Add or (node.is_Mul and node.args[0].is_Rational):
+            offset, scales, read = ZERO, [], []
+            for term in sympy.Add.make_args(node):
+                parts = term.args
+                # sympy's own split builds a product, even of one factor.
+                plain = term.is_Mul and len(parts) == 2 and parts[0].is_Rational
+                scale, rest = parts if plain else term.as_coeff_Mul()
+                if rest is ONE:
+                    offset += scale
+                else:
+                    scales.append(scale)
+                    read.append(slot(rest))
+            return tape.affine(scales, read, offset)
+        if node.is_Pow and node.exp.is_Integer:
+            return tape.emit(POWER, (slot(node.base),), int(node.exp))
+        if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
+            result = slot(node.args[-1].expr)
+            for value, test in reversed(node.args[:-1]):
+                result = tape.emit(SELECT, (slot(test), slot(value), result))
+            return result
+        if node.func in (sympy.ITE, sympy.Not):
+            return slot(node.to_nnf(simplify=False))
+        if node.func in _PARTIALS or node.func in STEPS or node.func in TESTS:
+            result, *others = map(slot, node.args)
+            for other in others:
+                result = tape.emit(node.func, (result, other))
+            return result if others else tape.emit(node.func, (result,))
+        if not node.free_symbols.isdisjoint(self.symbols):
+            raise NoValue(self.refusal.format(node.func.__name__))
+        return tape.emit(CONSTANT, (), node)
