@@ -147,7 +147,7 @@ def step_row() -> Row:
     rule = ChypRule(*rule_sides)
 
     def our_step() -> None:
-        assert find_move(Host(before), Host(after), Rule("a", old, new))
+        assert find_move(Host(before), Host(after), Rule.assumed("a", old, new))
 
     def their_step() -> None:
         assert any(find_iso(rewrite(rule, match), end) for match in match_rule(rule, start))

@@ -41,9 +41,8 @@ def block_text(wiring: Wiring) -> str:
         if isinstance(box.body, Observation):
             lines.append(f"observe {listed(inputs)} = {_value_text(box.body.value)}")
         elif isinstance(box.body, Constant):
-            lines.append(
-                f"{listed(outputs)} : {product_source(box.cod)} = {_value_text(box.body.value)}"
-            )
+            value = _value_text(box.body.value)
+            lines.append(f"{listed(outputs)} : {product_source(box.cod)} = {value}")
         elif not outputs:
             lines.append(f"observe {call}")
         else:

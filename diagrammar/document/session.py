@@ -32,7 +32,7 @@ def run_file(
         return
     scope.files.append(path)
     if path.suffix.lower() == ".chyp":
-        from diagrammar.formats.chyp.run import results
+        from diagrammar.document.chyp import results
 
         yield from results(source, scope)
     elif path.suffix.lower() == ".bif":

@@ -1,4 +1,4 @@
-"""Replays the evidence that two diagrams are freely equal, or that some tables tell them apart.
+"""Equations between diagrams: proved free by a labelling, and refuted by tables.
 
 A proof labels the wires of both sides so that they read as one hypergraph. Only a total box may go
 unlabelled, if nothing uses it, and only a function may appear twice under the same labels.
@@ -6,16 +6,46 @@ unlabelled, if nothing uses it, and only a function may appear twice under the s
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.wiring import Node, Wiring
-from diagrammar.errors import CertificateError
+from diagrammar.errors import CertificateError, Unchecked
 from diagrammar.numbers.exact import Scalar
-from diagrammar.trusted.evaluation import Interpretation, Values, capacity, distribution
+from diagrammar.trusted.core import Hypotheses, Statement, Theorem, derive, require
+from diagrammar.trusted.evaluation import (
+    ZERO,
+    Interpretation,
+    Values,
+    capacity,
+    distribution,
+    table_oracles,
+)
+from diagrammar.trusted.numbers import holds_at, require_admissible
 
 Labelled = tuple[Box, tuple[int | None, ...], tuple[int | None, ...]]
+
+_IRRATIONAL = Oracle("comparison of irrational numbers", Basis.COMPUTER_ALGEBRA)
+_SOME_POINT = Oracle("a point that meets the conditions", Basis.EXACT_ARITHMETIC)
+
+
+@dataclass(frozen=True)
+class Relation(Statement):
+    """A claim about all sizes of abstract spaces, arrows for bodiless boxes, and parameters."""
+
+    left: Wiring
+    right: Wiring
+    within: Scalar | None = None
+
+
+class Equal(Relation):
+    """The sides are one arrow or, with a tolerance, no two of their entries differ by more."""
+
+
+class Unequal(Relation):
+    """No interpretation makes the sides equal."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +64,18 @@ class Counterexample:
     inputs: Values
     ports: tuple[int, ...]
     outcome: Values
+
+
+def freely_equal(claim: Equal, labelling: Labelling, *, without_units: bool = False) -> Theorem:
+    """Among kernels, but not plain boxes, the wires that carry only one value may be left out."""
+    left, right = claim.left, claim.right
+    if without_units:
+        kept = (box.kind is not Kind.BOX or box.body is not None for box in _boxes([claim]))
+        require(all(kept), "a plain box may tell a space of one value from the unit")
+        left, right = without_points(left), without_points(right)
+    require(claim.within is None or claim.within >= 0, "a tolerance is negative")
+    check_equal(left, right, labelling)
+    return derive(claim, True, basis=Basis.CERTIFICATE)
 
 
 def check_equal(left: Wiring, right: Wiring, labelling: Labelling) -> None:
@@ -69,28 +111,72 @@ def _image(wiring: Wiring, labels: Mapping[int, int]) -> object:
     return wiring.spaces_of(wiring.inputs), inputs, outputs, graph
 
 
-def weights(left: Wiring, right: Wiring, example: Counterexample) -> tuple[Scalar, Scalar]:
-    """Both sides' weights for the outcome, once the tables are seen to be of the right kinds."""
-    interpretation = example.interpretation
-    interpretation.validate()
-    if not interpretation.contains(left.spaces_of(left.inputs), example.inputs):
-        raise CertificateError("the input is not a value of its space")
+def weights(claim: Relation, example: Counterexample) -> tuple[Scalar, Scalar]:
+    """Each side's weight for the outcome."""
 
     def weight(side: Wiring) -> Scalar:
         wires = [side.outputs[port] for port in example.ports]
-        return distribution(side, interpretation.row, example.inputs, wires).get(example.outcome, 0)
+        joint = distribution(side, example.interpretation.row, example.inputs, wires)
+        return joint.get(example.outcome, ZERO)
 
-    return weight(left), weight(right)
+    return weight(claim.left), weight(claim.right)
 
 
-def check_model(interpretation: Interpretation, axioms: Sequence[tuple[Wiring, Wiring]]) -> None:
-    """Raise `CertificateError` unless each axiom's sides agree on every input."""
-    interpretation.validate()
-    for left, right in axioms:
-        for inputs in interpretation.values(left.spaces_of(left.inputs)):
-            ours, theirs = (distribution(s, interpretation.row, inputs) for s in (left, right))
-            if any(ours.get(out, 0) != theirs.get(out, 0) for out in (*ours, *theirs)):
-                raise CertificateError("the tables break an axiom")
+def refute(claim: Equal, example: Counterexample, hypotheses: Hypotheses) -> Theorem:
+    """The equation is false, in tables and at a point that meet the hypotheses."""
+    model, left = example.interpretation, claim.left
+    oracles = _check_model(model, hypotheses, claim, [])
+    require(model.contains(left.spaces_of(left.inputs), example.inputs), "there is no such input")
+    whole = sorted(example.ports) == [*range(len(left.outputs))]
+    require(whole or not claim.within, "a tolerance is about entries, and not their sums")
+    ours, theirs = weights(claim, example)
+    gap = (ours - theirs) ** 2, ">", (claim.within or ZERO) ** 2
+    try:
+        require(holds_at(gap, model.point), "the sides agree on the counterexample")
+    except Unchecked:
+        oracles.append(_IRRATIONAL)
+    return derive(claim, False, basis=Basis.COUNTEREXAMPLE, hypotheses=hypotheses, oracles=oracles)
+
+
+def refute_unequal(claim: Unequal, model: Interpretation, hypotheses: Hypotheses) -> Theorem:
+    """The sides do not always differ, since they are equal in these tables."""
+    oracles = _check_model(model, hypotheses, claim, [claim])
+    return derive(claim, False, basis=Basis.COUNTEREXAMPLE, hypotheses=hypotheses, oracles=oracles)
+
+
+def never_unequal(claim: Unequal, equal: Theorem, hypotheses: Hypotheses) -> Theorem:
+    """Sides that are always equal do not always differ, if anything meets the hypotheses."""
+    same = equal.statement == Equal(claim.left, claim.right, claim.within)
+    require(same and equal.holds, "the sides are not proved equal")
+    oracles = [_SOME_POINT] if any(hypotheses) or any(equal.hypotheses) else []
+    return derive(claim, False, [equal], hypotheses=hypotheses, oracles=oracles)
+
+
+def _check_model(
+    model: Interpretation, hypotheses: Hypotheses, claim: Relation, equal: list[Relation]
+) -> list[Oracle]:
+    """Requires the hypotheses, and that the sides of `equal` agree. Gives what was believed."""
+    model.validate()
+    for _, axiom in hypotheses.axioms:
+        if not isinstance(axiom, Relation) or isinstance(axiom, Unequal):
+            raise CertificateError("an axiom is no equation")
+        equal.append(axiom)
+    for equation in equal:
+        left, right = equation.left, equation.right
+        for inputs in model.values(left.spaces_of(left.inputs)):
+            ours, theirs = (distribution(side, model.row, inputs) for side in (left, right))
+            same = all(ours.get(out, 0) == theirs.get(out, 0) for out in (*ours, *theirs))
+            require(same, "the tables break an axiom")
+    oracles = table_oracles(_boxes([claim, *equal]))
+    try:
+        require_admissible(model.point, hypotheses)
+    except Unchecked:
+        oracles.append(_IRRATIONAL)
+    return oracles
+
+
+def _boxes(claims: Iterable[Relation]) -> set[Box]:
+    return {node.box for claim in claims for node in (*claim.left.nodes, *claim.right.nodes)}
 
 
 def without_points(wiring: Wiring) -> Wiring:

@@ -7,23 +7,38 @@ in use, so it is linear in the diagram when the tables are nearly deterministic.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
 from math import ceil, floor
-from typing import Any, TypeAlias
+from typing import Protocol, TypeAlias, cast
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box, Constant, Kind, Observation
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
 from diagrammar.diagrams.wiring import Node, Wiring
-from diagrammar.errors import CertificateError, InputError, NoValue
+from diagrammar.errors import CertificateError, NoValue, Unchecked
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar, Symbol
+from diagrammar.trusted.numbers import holds_at, value_at
 
 Values: TypeAlias = tuple[int, ...]
 Row: TypeAlias = Mapping[Values, Scalar]
 """The weight of each outcome. Those left out are 0."""
 Rows: TypeAlias = Callable[[Box, Values], Row]
+
+ZERO, ONE = Fraction(0), Fraction(1)
+
+
+class Table(Protocol):
+    """A finite body. Row `i` is its stretch of `numerators` over `denominators[i]`."""
+
+    numerators: Sequence[object]
+    denominators: Sequence[object]
+    filled: Table
+
+    def row(self, row: int) -> Sequence[Scalar]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +50,7 @@ class Interpretation:
 
     sizes: Mapping[Space, int]
     tables: Mapping[Box, Mapping[Values, Row]]
-    point: Mapping[Any, Fraction] = field(default_factory=dict)
+    point: Mapping[Symbol, Fraction] = field(default_factory=dict)
 
     def size(self, space: Space) -> int:
         return len(space.values) if isinstance(space, FiniteSpace) else self.sizes.get(space, 1)
@@ -46,31 +61,23 @@ class Interpretation:
     def row(self, box: Box, inputs: Values) -> Row:
         if box.body is not None:
             return {out: self.number(weight) for out, weight in body_row(box, inputs).items()}
-        return self.tables.get(box, {}).get(inputs, {(0,) * len(box.cod): 1})
+        return self.tables.get(box, {}).get(inputs, {(0,) * len(box.cod): ONE})
 
     def number(self, scalar: Scalar) -> Scalar:
-        """The scalar at this point of the parameters."""
+        """The scalar at this point of the parameters. An irrational one stays a formula."""
         if isinstance(scalar, int | Fraction):
             return scalar
-        from diagrammar.numbers.substitution import substitute
-
-        try:
-            value = substitute(scalar, self.point)
-        except InputError as cause:
-            raise CertificateError(f"a table has no value at these parameters: {cause}") from None
-        if not isinstance(value, Fraction) and (value.free_symbols or value.is_infinite):
-            raise CertificateError("a table has no value at these parameters")
-        return value
+        with suppress(Unchecked):
+            return value_at(scalar, self.point)
+        value: Formula = scalar.xreplace(self.point)
+        if value.free_symbols or not value.is_real:
+            holds_at((value, "==", value), {})  # Raises if it has no value.
+        return Fraction(value.p, value.q) if value.is_Rational else value
 
     def validate(self) -> None:
         """Raise `CertificateError` unless each size fits its space and each table its box."""
         if not all(1 <= size <= capacity(space) for space, size in self.sizes.items()):
             raise CertificateError("a space cannot have that many values")
-        if self.point:
-            from diagrammar.semantics.finite.choices import clashes
-
-            if any(clashes(self.point)):
-                raise CertificateError("one conditional has two different arbitrary rows")
         for box, table in self.tables.items():
             for row in table.values():
                 weights = list(row.values())
@@ -108,17 +115,30 @@ def body_row(box: Box, inputs: Values) -> Row:
     cod = [space for space in box.cod if isinstance(space, FiniteSpace)]
     if len(dom) + len(cod) < len(box.dom) + len(box.cod):
         raise NoValue(f"`{box.name}` is not a table on finite spaces")
-    body: Any = box.body
-    if isinstance(body, Constant):
-        return {(cod[0].position(body.value),): 1}
-    if isinstance(body, Observation):
-        return {(): 1} if inputs == (dom[0].position(body.value),) else {}
+    if isinstance(box.body, Constant):
+        return {(cod[0].position(str(box.body.value)),): ONE}
+    if isinstance(box.body, Observation):
+        return {(): ONE} if inputs == (dom[0].position(str(box.body.value)),) else {}
     index = 0
     for space, value in zip(dom, inputs, strict=True):
         index = index * len(space.values) + value
-    outcomes = product(*[range(len(space.values)) for space in cod])
-    row = (body.filled if body.denominators[index] == 0 else body).row(index)
+    outcomes = [*product(*[range(len(space.values)) for space in cod])]
+    table, width = cast(Table, box.body), len(outcomes)
+    tops, bottom = table.numerators[index * width : (index + 1) * width], table.denominators[index]
+    whole = [top for top in tops if isinstance(top, int)]
+    if isinstance(bottom, int) and bottom and len(whole) == width:
+        return {out: Fraction(top, bottom) for out, top in zip(outcomes, whole, strict=True) if top}
+    row = (table.filled if bottom == 0 else table).row(index)
     return {out: entry for out, entry in zip(outcomes, row, strict=True) if entry != 0}
+
+
+def table_oracles(boxes: Iterable[Box]) -> list[Oracle]:
+    """`body_row` reads a table of rational numbers itself, and asks any other for its formulas."""
+    for box in boxes:
+        tops, bottoms = (getattr(box.body, part, ()) for part in ("numerators", "denominators"))
+        if not {*map(type, tops), *map(type, bottoms)} <= {int} or 0 in bottoms:
+            return [Oracle("a table's formulas", Basis.EXACT_ARITHMETIC)]
+    return []
 
 
 def needed(wiring: Wiring, wires: Iterable[int]) -> list[Node]:
@@ -152,7 +172,8 @@ def distribution(
     last_use.update(dict.fromkeys(wires, len(nodes)))
     known = dict(zip(wiring.inputs, inputs, strict=True))
     varying: tuple[int, ...] = ()
-    runs: dict[Values, Scalar] = {(): 1}
+    # An integer, since it also multiplies the polynomials that some callers have for weights.
+    runs: dict[Values, Scalar] = {(): cast(Scalar, 1)}
     for index, (box, read, written) in enumerate(nodes):
         carried = varying + written
         kept = [place for place, wire in enumerate(carried) if last_use.get(wire, 0) > index]
@@ -166,7 +187,7 @@ def distribution(
             for outcome, chance in row.items():
                 longer = run + outcome
                 key = tuple([longer[place] for place in kept])
-                share = weight if chance == 1 else weight * chance
+                share = weight if chance is ONE or chance == 1 else weight * chance
                 extended[key] = extended[key] + share if key in extended else share
         varying, runs = tuple([carried[place] for place in kept]), extended
         if len(runs) == 1:

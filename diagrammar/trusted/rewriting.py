@@ -1,17 +1,73 @@
-"""Replays rewrites: if `l = r`, then `C[l] = C[r]` for every diagram `C` with a hole.
+"""Equational logic: axioms, symmetry, transitivity, and rewriting.
 
-A context lists its nodes sources first, so the match is convex. That `C[l]` and `C[r]` are the
-diagrams claimed is left to the checker of free equality.
+If `l = r`, then `C[l] = C[r]` for every diagram `C` with a hole. A context lists its nodes sources
+first, so the match is convex. Labellings show that `C[l]` and `C[r]` are the diagrams claimed.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError
-from diagrammar.trusted.equations import Labelling, check_equal
+from diagrammar.trusted.core import Axiom, Hypotheses, Theorem, derive, require
+from diagrammar.trusted.equations import Equal, Labelling, Relation, check_equal
+
+
+class Below(Relation):
+    """`left <= right`, in a partial order that composition and tensor preserve: a one-way rule."""
+
+
+def assume(name: str, axiom: Equal | Below) -> Theorem:
+    hypotheses = Hypotheses(axioms=(Axiom(name, axiom),))
+    return derive(axiom, True, basis=Basis.CERTIFICATE, hypotheses=hypotheses)
+
+
+def proved_by(theorem: Theorem) -> Equal | Below:
+    """What a theorem proves, if it is exact and so can be used as a rule."""
+    claim = theorem.statement
+    if not (theorem.holds and isinstance(claim, Equal | Below) and not claim.within):
+        raise CertificateError("a step is no exact equation that has been proved")
+    return claim
+
+
+def symmetric(theorem: Theorem) -> Theorem:
+    claim = proved_by(theorem)
+    require(isinstance(claim, Equal), "a one-way rule is used backwards")
+    return derive(Equal(claim.right, claim.left), True, [theorem])
+
+
+def antisymmetric(there: Theorem, back: Theorem) -> Theorem:
+    one, other = proved_by(there), proved_by(back)
+    require((one.left, one.right) == (other.right, other.left), "the rules are not converses")
+    return derive(Equal(one.left, one.right), True, [there, back])
+
+
+def transitive(steps: Sequence[Theorem]) -> Theorem:
+    claims = [*map(proved_by, steps)]
+    require(all(a.right is b.left for a, b in pairwise(claims)), "the chain has a gap")
+    kind = Equal if all(isinstance(claim, Equal) for claim in claims) else Below
+    return derive(kind(claims[0].left, claims[-1].right), True, steps)
+
+
+def specialised(
+    theorem: Theorem, claim: Equal, wanted: Hypotheses, implication: Oracle | None = None
+) -> Theorem:
+    """The equation with a tolerance, and under the `wanted` givens and conditions.
+
+    Those of its own that are not among them must follow from them, on an oracle's word.
+    """
+    own = theorem.hypotheses
+    require(proved_by(theorem) == Equal(claim.left, claim.right), "it is another equation")
+    require(claim.within is None or claim.within >= 0, "a tolerance is negative")
+    kept = {*own.givens} <= {*wanted.givens} and {*own.conditions} <= {*wanted.conditions}
+    require(kept or implication, "a rule is used where it may not hold")
+    oracles = [*theorem.oracles, *filter(None, [implication])]
+    wanted = wanted._replace(axioms=own.axioms)
+    return derive(claim, True, basis=theorem.basis, hypotheses=wanted, oracles=oracles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,17 +107,18 @@ class Rewrite:
     exit: Labelling
 
 
-def check_rewrite(before: Wiring, after: Wiring, old: Wiring, new: Wiring, step: Rewrite) -> None:
-    """Raise `CertificateError` unless `old = new` gives `before = after` in this way."""
-    _check_context(step.context, (old, new))
-    check_equal(before, step.context.fill(old), step.entry)
-    check_equal(after, step.context.fill(new), step.exit)
+def rewrite(before: Wiring, after: Wiring, rule: Theorem, step: Rewrite) -> Theorem:
+    """One use of the rule, from left to right."""
+    claim = proved_by(rule)
+    _check_context(step.context, (claim.left, claim.right))
+    check_equal(before, step.context.fill(claim.left), step.entry)
+    check_equal(after, step.context.fill(claim.right), step.exit)
+    return derive(type(claim)(before, after), True, [rule], basis=Basis.CERTIFICATE)
 
 
 def _check_context(context: Context, sides: Sequence[Wiring]) -> None:
     whole = context.wiring
-    if context.hole not in range(len(whole.nodes)):
-        raise CertificateError("the context has no hole")
+    require(context.hole in range(len(whole.nodes)), "the context has no hole")
     hole = whole.nodes[context.hole].box
     for side in sides:
         if (side.spaces_of(side.inputs), side.spaces_of(side.outputs)) != (hole.dom, hole.cod):
@@ -75,5 +132,4 @@ def _check_context(context: Context, sides: Sequence[Wiring]) -> None:
         count += len(written)
     if len(spaces) != count or not spaces.keys() >= set(whole.outputs):
         raise CertificateError("a wire of the context has two sources, or none")
-    if max(spaces, default=-1) >= len(whole.spaces):
-        raise CertificateError("a wire of the context has no space")
+    require(max(spaces, default=-1) < len(whole.spaces), "a wire of the context has no space")

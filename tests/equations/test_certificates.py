@@ -18,13 +18,18 @@ from diagrammar.prover.equations.semantic import refutation
 from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.rules import Rule
 from diagrammar.prover.rewriting.steps import find_move
-from diagrammar.trusted.equations import Counterexample, Labelling, check_equal, check_model
+from diagrammar.trusted.equations import Counterexample, Equal, Labelling, check_equal, refute
 from diagrammar.trusted.evaluation import Interpretation
-from diagrammar.trusted.rewriting import Context, Rewrite, check_rewrite
+from diagrammar.trusted.rewriting import Context, Rewrite, assume, rewrite
+from diagrammar.trusted.theorem import Axiom, Hypotheses
 from tests.equations.oracle import BOXES, X, Y, wirings
 
 k, f, t = (Generator(BOXES[index]) for index in (1, 5, 7))
 HALF = Fraction(1, 2)
+
+
+def check_rewrite(before, after, old, new, step):
+    return rewrite(before, after, assume("r", Equal(old, new)), step)
 
 
 @given(wirings(most=2), wirings(most=2), st.data())
@@ -81,15 +86,20 @@ def test_a_counterexample_needs_tables_of_the_right_kind_that_differ(box, row):
 
 
 def test_a_model_must_satisfy_its_axioms_on_every_input():
-    axioms = [((f >> f).wiring, Identity((X,)).wiring)]
-    check_model(Interpretation({X: 2}, {f.box: {(0,): {(1,): 1}}}), axioms)
-    with pytest.raises(CertificateError):
-        check_model(Interpretation({X: 2}, {}), axioms)
+    axioms = Hypotheses(axioms=(Axiom("a", Equal((f >> f).wiring, Identity((X,)).wiring)),))
+
+    def refuted(tables):
+        example = Counterexample(Interpretation({X: 2}, tables), (1,), (0,), (1,))
+        return refute(Equal(f.wiring, Identity((X,)).wiring), example, axioms)
+
+    assert not refuted({f.box: {(0,): {(1,): 1}}}).holds
+    with pytest.raises(CertificateError, match="axiom"):
+        refuted({})
 
 
 def test_a_rewrite_is_only_good_for_its_own_rule_and_diagrams():
     before, after = (t >> k >> t).wiring, (t >> f >> t).wiring
-    step = find_move(Host(before), Host(after), Rule("r", k.wiring, f.wiring)).rewrite
+    step = find_move(Host(before), Host(after), Rule.assumed("r", k.wiring, f.wiring)).certificate
     check_rewrite(before, after, k.wiring, f.wiring, step)
     for arguments in (
         (before, after, k.wiring, t.wiring, step),

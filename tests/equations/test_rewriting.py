@@ -66,7 +66,7 @@ def around(draw, *parts):
 @given(wirings(most=3), wirings(most=3), st.data())
 def test_a_rule_applies_in_every_context(old, new, data):
     before, after = map(term_of, data.draw(around(old, new)))
-    assert proofs.by_rule(before, after, Rule("r", old, new), (True,)).verdict
+    assert proofs.by_rule(before, after, Rule.assumed("r", old, new), (True,))
 
 
 @given(wirings(most=3), st.data(), st.integers())
@@ -74,7 +74,7 @@ def test_rewrites_keep_the_value_in_a_model_of_the_axiom(old, data, seed):
     """The axiom defines a new box, so any tables for the others extend to a model."""
     defined = Box("defined", (X,), (X, X), BOXES[7].kind)
     rule, others = (
-        Rule("r", old, Generator(defined).wiring),
+        Rule.assumed("r", old, Generator(defined).wiring),
         random_tables(random.Random(seed), two),
     )
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from diagrammar.diagrams.terms import Wired
+from diagrammar.diagrams.wiring import Wiring
 from diagrammar.formats.chyp import syntax
 from diagrammar.formats.chyp.facts import Fact, View
 from diagrammar.formats.chyp.terms import arrow_text, boundary, chyp_text
@@ -14,16 +15,17 @@ from diagrammar.prover.rewriting.chains import Link
 from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.proofs import (
     NODES_PRINTED,
-    Derived,
     failed,
     flawed,
     proved,
     wrong_step,
 )
-from diagrammar.prover.rewriting.rules import Rule, axioms_of
+from diagrammar.prover.rewriting.rules import Rule
 from diagrammar.prover.rewriting.simplification import Directed, Reduction, rewrite_once, simplify
 from diagrammar.prover.rewriting.steps import find_move
-from diagrammar.verdict import unknown
+from diagrammar.trusted.rewriting import antisymmetric, symmetric, transitive
+from diagrammar.trusted.theorem import Theorem
+from diagrammar.verdict import Verdict, unknown
 
 
 class Unusable(Exception):
@@ -32,33 +34,37 @@ class Unusable(Exception):
 
 def check_step(
     view: View, before: Host, after: Host, tactic: syntax.Tactic, two_way: bool
-) -> Derived:
+) -> Verdict:
     """Whether the tactic takes `before` to `after`. If `two_way`, only equations may be cited."""
     link = Link(Wired(before.wiring), Wired(after.wiring))
     broken = replace(link, holds=False)
     if boundary(before.wiring) != boundary(after.wiring):
         reason = f"this is {arrow_text(after.wiring)}, but the term before is "
-        return Derived(failed(broken, reason + arrow_text(before.wiring)))
+        return failed(broken, reason + arrow_text(before.wiring))
     if tactic.name == "rule":
         rule, forwards = cited(view, tactic.rules[0], two_way)
         move = find_move(before, after, rule, (forwards,), linear=view.theory.linear)
         if move is None:
             reason = suggestion(view, before, rule, forwards)
-            return Derived(failed(replace(broken, rule=rule.name), reason))
+            return failed(replace(broken, rule=rule.name), reason)
         link = replace(link, rule=rule.name, removed=move.removed, added=move.added)
-        return proved([link], axioms_of([rule]))
+        return proved([link], [move.theorem])
     ours, theirs = reductions(view, before, after, tactic, two_way)
     ends = [
         trail[-1].result if trail else host for trail, host in ((ours, before), (theirs, after))
     ]
-    if free_verdict(ends[0].wiring, ends[1].wiring) is not None:
-        return as_chain(before, ours, after, theirs)
+    if meeting := joined(theorems(ours), ends[0].wiring, ends[1].wiring, theorems(theirs)):
+        back = [
+            Link(step.after, step.before, step.rule, step.added, step.removed)
+            for step in reversed(_links(after, theirs))
+        ]
+        return proved([*_links(before, ours), *back] or [link], [meeting])
     reason = "the two terms are different diagrams; name a rule with `by`"
     if tactic.name == "simp":
         reason = "the two terms simplify to different diagrams"
         if max(len(end.nodes) for end in ends) <= NODES_PRINTED:
             reason += ", " + " and ".join(f"`{chyp_text(e.wiring, view.prefix)}`" for e in ends)
-    return Derived(failed(broken, reason))
+    return failed(broken, reason)
 
 
 def suggestion(view: View, host: Host, rule: Rule, forwards: bool) -> str:
@@ -84,7 +90,9 @@ def reductions(
     others = [mention for mention in tactic.rules if mention not in named]
     rules = [_unfolded(cited(view, mention, two_way), definitions, linear) for mention in others]
     equations = [
-        r for r, m in zip(rules, others, strict=True) if _reversible(view, view.fact(m.word))
+        rule if view.fact(m.word).two_way else _unfolded(cited(view, m, True), definitions, linear)
+        for rule, m in zip(rules, others, strict=True)
+        if _reversible(view, view.fact(m.word))
     ]
     return (
         simplify(left, definitions + rules, linear=linear),
@@ -92,16 +100,18 @@ def reductions(
     )
 
 
-def as_chain(
-    left: Host, ours: Sequence[Reduction], right: Host, theirs: Sequence[Reduction]
-) -> Derived:
-    """The verdict on the reductions of two sides, read from left to right."""
-    links = _links(left, ours) + [
-        Link(link.after, link.before, link.rule, link.added, link.removed)
-        for link in reversed(_links(right, theirs))
-    ]
-    premises = axioms_of(reduction.rule for reduction in (*ours, *theirs))
-    return proved(links or [Link(Wired(left.wiring), Wired(right.wiring))], premises)
+def theorems(trail: Sequence[Reduction]) -> list[Theorem]:
+    return [step.move.theorem for step in trail]
+
+
+def joined(
+    ours: Sequence[Theorem], left: Wiring, right: Wiring, theirs: Sequence[Theorem]
+) -> Theorem | None:
+    """Two chains end at `left` and `right`. If those are one diagram, their starts are related."""
+    free = free_verdict(left, right)
+    if free is None or free.theorem is None:
+        return None
+    return transitive([*ours, free.theorem, *map(symmetric, reversed(theirs))])
 
 
 def _links(start: Host, trail: Sequence[Reduction]) -> list[Link]:
@@ -120,8 +130,8 @@ def cited(view: View, mention: syntax.Mention, two_way: bool) -> Directed:
     if converse is None:
         reason = f"`{fact.name}` is one-way: use it forwards after `<=`, or prove its converse"
         raise Unusable(flawed(reason))
-    both = axioms_of([_proved(fact), _proved(converse)])
-    return Rule(fact.name, fact.left, fact.right, False, both), mention.forwards
+    both = antisymmetric(_proved(fact).theorem, _proved(converse).theorem)
+    return Rule(fact.name, both), mention.forwards
 
 
 def _reversible(view: View, fact: Fact) -> bool:
@@ -138,9 +148,8 @@ def _proved(fact: Fact) -> Rule:
 def _unfolded(directed: Directed, definitions: Sequence[Directed], linear: bool) -> Directed:
     """The rule with the definitions unfolded in the side that it looks for."""
     rule, forwards = directed
-    old, new = rule.sides(forwards)
-    trail = simplify(Host(old), definitions, linear=linear)
+    trail = simplify(Host(rule.sides(forwards)[0]), definitions, linear=linear)
     if not trail:
         return directed
-    premises = axioms_of([rule, *(step.rule for step in trail)])
-    return Rule(rule.name, trail[-1].result.wiring, new, False, premises), True
+    folding = symmetric(transitive(theorems(trail)))
+    return Rule(rule.name, transitive([folding, rule.directed(forwards)])), True

@@ -7,36 +7,49 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, starmap
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
+from diagrammar.diagrams.normal_form import trimmed
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display
 from diagrammar.numbers.values import Undefined
-from diagrammar.prover.equations.problems import Conditions, Problem
+from diagrammar.prover.equations.problems import ELIMINATION, Conditions, Problem
 from diagrammar.prover.equations.source import place_text, weights_text
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Conditional, Table
+from diagrammar.trusted.equations import Unequal
 from diagrammar.trusted.evaluation import Values
-from diagrammar.verdict import Truth, Verdict, all_of, unconverted
+from diagrammar.trusted.theorem import Informal, believe
+from diagrammar.verdict import Truth, Verdict, all_of
 
 Entry = tuple[int, int, Scalar, Scalar]
 """A row, a column, and the two scalars that are claimed equal there."""
 
 _SIDES = "on the left", "on the right"
-_SAME = unconverted(Truth.TRUE, "both sides have the same table", Basis.EXACT_ARITHMETIC)
+_SAME = Verdict(
+    believe(Informal("entries with the same formula are equal"), True, ELIMINATION),
+    "both sides have the same table",
+)
+_ON_EVIDENCE = Informal("the sides agree on the rows that have evidence")
+_DENSITIES = Oracle("comparison of laws on real spaces", Basis.EXACT_ARITHMETIC)
 
 
 def concrete_verdict(problem: Problem) -> Verdict:
-    left, right, conditions = problem.left, problem.right, problem.conditions
-    if not all(isinstance(space, FiniteSpace) for space in problem.spaces):
+    """The kernels are computed from the sides' normal forms."""
+    conditions = problem.conditions
+    live = Problem(trimmed(problem.left), trimmed(problem.right), conditions)
+    if not all(isinstance(space, FiniteSpace) for space in live.spaces):
         from diagrammar.prover.continuous import equal
 
-        return equal(left, right, conditions.within, conditions.given, conditions.nonzero)
-    ours, theirs, conditions = _tables(problem)
-    verdict = _entrywise(left, _differing(ours, theirs), conditions, _SIDES)
-    return _with_tables(verdict, ours, theirs)
+        found = equal(
+            live.left, live.right, conditions.within, conditions.given, conditions.nonzero
+        )
+        return conditions.believed(found, problem.claim, _DENSITIES)
+    ours, theirs, defined = _tables(live)
+    verdict = _entrywise(live.left, _differing(ours, theirs), defined, _SIDES)
+    return _with_tables(conditions.believed(verdict, problem.claim, ELIMINATION), ours, theirs)
 
 
 def verdict_on_evidence(
@@ -67,8 +80,8 @@ def verdict_on_evidence(
 
     verdict = all_of(chain([_SAME], starmap(compared, ours.differences(theirs, skipped))))
     if verdict.truth is Truth.TRUE:
-        verdict = replace(verdict, reason="the sides agree on the rows that have evidence")
-    return _with_tables(verdict, *shown)
+        verdict = replace(verdict, reason=_ON_EVIDENCE.text)
+    return _with_tables(problem.conditions.believed(verdict, _ON_EVIDENCE, ELIMINATION), *shown)
 
 
 def _with_tables(verdict: Verdict, ours: Table, theirs: Table) -> Verdict:
@@ -93,20 +106,22 @@ def deterministic_verdict(wiring: Wiring, conditions: Conditions) -> Verdict:
         for column, entry in enumerate(table.row(row))
         if entry not in (0, 1)
     )
-    conditions = _defined(conditions, table)
-    verdict = _entrywise(wiring, entries, conditions, ("in one draw", "in both of two draws"))
+    places = "in one draw", "in both of two draws"
+    verdict = _entrywise(wiring, entries, _defined(conditions, table), places)
+    verdict = conditions.believed(verdict, Informal("the diagram is deterministic"), ELIMINATION)
     if verdict.truth is Truth.TRUE:
         return replace(verdict, reason="every entry of its table is 0 or 1")
     return verdict
 
 
-def differ_everywhere(problem: Problem) -> Verdict | None:
+def differ_everywhere(problem: Problem, claim: Unequal) -> Verdict | None:
     """True if one entry of two finite tables differs for all values of the parameters."""
     left, right, conditions = _tables(problem)
     for row, column, ours, theirs in _differing(left, right):
         verdict = conditions.compare(ours, "!=", theirs)
         if verdict.truth is Truth.TRUE:
             place = _place(problem.left, row, column)
+            verdict = problem.conditions.believed(verdict, claim, ELIMINATION)
             return replace(verdict, reason=f"{place} never has the same weight on both sides")
     return None
 

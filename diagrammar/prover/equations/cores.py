@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.matching import Incidence
 from diagrammar.diagrams.normal_form import normal_form
@@ -21,14 +21,12 @@ from diagrammar.errors import LimitError, NoValue
 from diagrammar.prover.equations.concrete import concrete_verdict
 from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.equations.problems import Conditions, Problem, is_abstract
-from diagrammar.verdict import Truth, Verdict, all_of, unconverted
+from diagrammar.trusted.theorem import believe
+from diagrammar.verdict import Truth, Verdict, all_of
 
 _TIE = Box("tie", (), ())
-_EQUAL = unconverted(
-    Truth.TRUE,
-    "the sides have the same abstract boxes, and equal concrete parts between them",
-    Basis.EXACT_ARITHMETIC,
-)
+_CUTTING = Oracle("cutting diagrams into concrete parts", Basis.EXACT_ARITHMETIC)
+_REASON = "the sides have the same abstract boxes, and equal concrete parts between them"
 
 
 class _Opened:
@@ -74,15 +72,18 @@ def core_verdict(
     if any(is_abstract(ours.form.spaces[left]) for left, _ in sinks):
         return None
     exactly = replace(problem.conditions, within=None)
+    cut = Verdict(believe(problem.claim, True, _CUTTING), _REASON)
     # Small pieces first. A condition in one piece may be what makes another equal, so then all.
     for apart in (True, False):
         cores = _cores(sides, sinks, apart)
         try:
-            verdict = all_of(chain([_EQUAL], (_equal(*core, exactly) for core in cores)))
+            verdict = all_of(chain([cut], (_equal(*core, exactly) for core in cores)))
         except (NoValue, LimitError):
             return None
         if verdict.truth is Truth.TRUE:
-            return replace(verdict, reason=_EQUAL.reason)
+            return replace(
+                problem.conditions.believed(verdict, problem.claim, _CUTTING), reason=_REASON
+            )
     return None
 
 

@@ -22,7 +22,7 @@ from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.equations.problems import Problem
 from diagrammar.trusted.equations import Counterexample
-from diagrammar.trusted.evaluation import Interpretation, Row, Values, distribution
+from diagrammar.trusted.evaluation import ONE, ZERO, Interpretation, Row, Values, distribution
 
 SIZES = (2, 3, 4, 5, 7, 11, 17, 61, 997, 999_983)
 STEPS = 400_000
@@ -61,7 +61,7 @@ class _Sampler:
         self.visits[box, inputs] += 1
         table = self.tables.setdefault(box, {})
         if inputs not in table:
-            table[inputs] = {self._outcome(box, inputs): 1}
+            table[inputs] = {self._outcome(box, inputs): ONE}
             if box in self.style.noisy:
                 self.blur(box, inputs, self.chance.choice(_LIKELY))
         return table[inputs]
@@ -185,7 +185,8 @@ class _Search:
             joints.append(distribution(side, sampler.row, inputs, wires, budget))
             visits.append(sampler.visits)
         for outcome in sorted({*joints[0], *joints[1]}):
-            if self.problem.separates(joints[0].get(outcome, 0), joints[1].get(outcome, 0)):
+            one, other = (joint.get(outcome, ZERO) for joint in joints)
+            if self.problem.separates(one, other, sampler.fixed):
                 return outcome, []
         ours, theirs = visits
         rows = [row for row in ours | theirs if row[0].kind is not Kind.FUNCTION]

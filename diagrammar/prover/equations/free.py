@@ -5,15 +5,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.isomorphism import isomorphism
 from diagrammar.diagrams.normal_form import NormalForm, normal_form
 from diagrammar.diagrams.printing import block_text
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
-from diagrammar.trusted.equations import Labelling, check_equal, without_points
-from diagrammar.verdict import Truth, Verdict, unconverted
+from diagrammar.numbers.exact import Scalar
+from diagrammar.trusted.equations import Equal, Labelling, freely_equal, without_points
+from diagrammar.verdict import Verdict
 
 _NODES_SHOWN = 40
 
@@ -29,30 +29,24 @@ def labelling(left: NormalForm, right: NormalForm) -> Labelling | None:
     return Labelling(ours, theirs)
 
 
-def free_verdict(left: Wiring, right: Wiring) -> Verdict | None:
+def free_verdict(left: Wiring, right: Wiring, within: Scalar | None = None) -> Verdict | None:
     """True, with a replayed proof, or None."""
-    proof = _replayed(left, right)
+    proof = labelling(normal_form(left), normal_form(right))
     if proof is None:
         return None
+    theorem = freely_equal(Equal(left, right, within), proof)
     reason = "both sides have the same normal form"
-    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: _explain(left, right), proof)
+    return Verdict(theorem, reason, lambda: _explain(left, right), proof)
 
 
-def one_point_verdict(left: Wiring, right: Wiring) -> Verdict | None:
+def one_point_verdict(claim: Equal) -> Verdict | None:
     """True if the sides are equal once wires that can carry only one value are left out."""
-    proof = _replayed(without_points(left), without_points(right))
+    proof = labelling(*(normal_form(without_points(side)) for side in (claim.left, claim.right)))
     if proof is None:
         return None
     reason = "both sides have the same normal form, once spaces of one value are left out"
     steps = [Step("A wire with one possible value carries nothing."), Step(f"So {reason}.")]
-    return unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, lambda: steps, proof)
-
-
-def _replayed(left: Wiring, right: Wiring) -> Labelling | None:
-    proof = labelling(normal_form(left), normal_form(right))
-    if proof is not None:
-        check_equal(left, right, proof)
-    return proof
+    return Verdict(freely_equal(claim, proof, without_units=True), reason, lambda: steps, proof)
 
 
 def _explain(left: Wiring, right: Wiring) -> Iterator[Step]:

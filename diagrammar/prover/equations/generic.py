@@ -7,28 +7,33 @@ An abstract space that no box gives needs only as many values as it has input wi
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from itertools import product
 from math import prod
 from typing import Any
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.limits import Budget
 from diagrammar.prover.equations.problems import Problem, has_formulas
 from diagrammar.trusted.evaluation import (
+    ONE,
     Interpretation,
     Row,
     Values,
     body_row,
     distribution,
 )
-from diagrammar.verdict import Truth, Verdict, unconverted
+from diagrammar.trusted.theorem import believe
+from diagrammar.verdict import Verdict
 from diagrammar.watchdog import time_limit
 
 ENTRIES = 200
 FUNCTION_TABLES = 70_000
 STEPS = 1_000_000
 SECONDS = 10
+
+ALL_TABLES = Oracle("comparison on all tables", Basis.EXHAUSTED_SEARCH)
 
 
 def generic_verdict(problem: Problem) -> Verdict | None:
@@ -46,7 +51,7 @@ def generic_verdict(problem: Problem) -> Verdict | None:
         return None
     places = [(box, inputs) for box in unknowns for inputs in finite.values(box.dom)]
     choices = {
-        place: [{outcome: 1} for outcome in finite.values(place[0].cod)]
+        place: [{outcome: ONE} for outcome in finite.values(place[0].cod)]
         for place in places
         if place[0].kind is Kind.FUNCTION
     }
@@ -57,13 +62,14 @@ def generic_verdict(problem: Problem) -> Verdict | None:
 
     ring = fmpq_mpoly_ctx.get(("x", ENTRIES))
     fresh = iter(ring.gens())
-    rows: dict[tuple[Box, Values], Row] = {}
+    # flint's numbers and polynomials stand in for scalars.
+    rows: dict[tuple[Box, Values], Mapping[Values, Any]] = {}
     for box, inputs in places:
         if box.kind is not Kind.FUNCTION:
             outcomes = list(finite.values(box.cod))
             last = [outcomes.pop()] if box.kind.total else []
-            free: dict[Values, Any] = {outcome: next(fresh) for outcome in outcomes}
-            rows[box, inputs] = free | {outcome: 1 - sum(free.values()) for outcome in last}
+            free = {outcome: next(fresh) for outcome in outcomes}
+            rows[box, inputs] = {**free, **dict.fromkeys(last, 1 - sum(free.values()))}
 
     def row(box: Box, inputs: Values) -> Row:
         if (box, inputs) not in rows:
@@ -80,6 +86,5 @@ def generic_verdict(problem: Problem) -> Verdict | None:
                 ours, theirs = (distribution(s, row, inputs, None, budget) for s in (left, right))
                 if any(ours.get(out, 0) - theirs.get(out, 0) != 0 for out in (*ours, *theirs)):
                     return None
-    return unconverted(
-        Truth.TRUE, "the sides agree for all tables of the boxes", Basis.EXHAUSTED_SEARCH
-    )
+    theorem = believe(problem.claim, True, ALL_TABLES, problem.hypotheses)
+    return Verdict(theorem, "the sides agree for all tables of the boxes")

@@ -17,7 +17,7 @@ from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.prover.equations.problems import Problem
 from diagrammar.trusted.equations import Counterexample
-from diagrammar.trusted.evaluation import Interpretation, Row, Values, distribution
+from diagrammar.trusted.evaluation import ONE, ZERO, Interpretation, Row, Values, distribution
 
 STEPS = 600_000
 STEPS_A_SIZE = 60_000
@@ -61,7 +61,7 @@ def model(problem: Problem) -> Interpretation | None:
 
 def is_checkable(problem: Problem, candidate: Interpretation) -> bool:
     """Whether the axioms have few enough inputs to be evaluated on every one."""
-    domains = [left.spaces_of(left.inputs) for left, _ in problem.axioms]
+    domains = [left.spaces_of(left.inputs) for left, _ in problem.assumed]
     return sum(prod(map(candidate.size, dom)) for dom in domains) <= CONSTRAINTS
 
 
@@ -108,8 +108,10 @@ class _Search:
         self.budget.spend(2)
         ours, theirs = (distribution(s, self.row, inputs, None, self.budget) for s in (left, right))
         for outcome in (*ours, *theirs):
-            weights = ours.get(outcome, 0), theirs.get(outcome, 0)
-            if self.problem.separates(*weights) if tolerant else weights[0] != weights[1]:
+            one, other = ours.get(outcome, ZERO), theirs.get(outcome, ZERO)
+            if one is other:
+                continue
+            if self.problem.separates(one, other, self.model) if tolerant else one != other:
                 return outcome
         return None
 
@@ -119,7 +121,7 @@ class _Search:
             self.budget.spend(STEPS_A_SIZE + 1)
         constraints = [
             (left, right, inputs)
-            for left, right in self.problem.axioms
+            for left, right in self.problem.assumed
             for inputs in self.model.values(left.spaces_of(left.inputs))
         ]
         return self._extend(goal, constraints, [], 0)
@@ -160,7 +162,7 @@ class _Search:
         return False
 
     def _rows(self, box: Box) -> Iterator[Row]:
-        yield from ({outcome: 1} for outcome in self.model.values(box.cod))
+        yield from ({outcome: ONE} for outcome in self.model.values(box.cod))
         outcomes = list(islice(self.model.values(box.cod), 6))
         if not box.kind.total:
             yield {}

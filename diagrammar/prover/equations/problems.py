@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
-from typing import Any
+from typing import TYPE_CHECKING, cast
 
+from diagrammar.basis import Basis, Oracle, weakest
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, InputError
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Comparison, Scalar, Symbol
 from diagrammar.numbers.ranges import Interval
-from diagrammar.trusted.evaluation import Interpretation, capacity
+from diagrammar.trusted.equations import Equal, Relation
+from diagrammar.trusted.evaluation import ONE, ZERO, Interpretation, capacity
+from diagrammar.trusted.theorem import Axiom, Hypotheses, Statement, believe, resting_on
 from diagrammar.verdict import Truth, Verdict
 
-Point = dict[Any, Fraction]
-Claim = tuple[Scalar, str, Scalar]
+if TYPE_CHECKING:
+    from diagrammar.semantics.finite.table import Table
+
+Point = dict[Symbol, Fraction]
 
 _POINTS_TRIED = 200
 _SHARES = [Fraction(n, d) for d in (3, 4, 5, 7, 11, 100) for n in range(1, d)]
@@ -34,30 +39,37 @@ class Conditions:
 
     within: Scalar | None = None
     nonzero: Sequence[Scalar] = ()
-    given: Sequence[Claim] = ()
+    given: Sequence[Comparison] = ()
 
     def compare(self, left: Scalar, operator: str, right: Scalar) -> Verdict:
         from diagrammar.prover.equations.choices import compare_for_all_choices
 
-        sides = (Fraction(side) if isinstance(side, int) else side for side in (left, right))
-        return compare_for_all_choices(next(sides), operator, next(sides), **vars(self))
+        return compare_for_all_choices(left, operator, right, **vars(self))
 
     @property
-    def claims(self) -> list[Claim]:
-        """What the parameters meet."""
-        return [*self.given, *((scalar, "!=", Fraction(0)) for scalar in self.nonzero)]
+    def hypotheses(self) -> Hypotheses:
+        return Hypotheses(tuple(self.given), tuple(self.nonzero))
 
-    def unmet(self, needed: Conditions) -> list[Claim]:
-        """Those of the other conditions that are not shown to follow from these."""
-        exactly, known = replace(self, within=None), self.claims
-        return [
-            claim
-            for claim in dict.fromkeys(needed.claims)
-            if claim not in known and exactly.compare(*claim).truth is not Truth.TRUE
-        ]
+    def believed(self, verdict: Verdict, claim: Statement, oracle: Oracle) -> Verdict:
+        """The same verdict about `claim`, which an oracle says that its own subject settles.
+
+        The oracle also answers for any case split, so the hypotheses are just these conditions.
+        """
+        if (part := verdict.theorem) is None:
+            return verdict
+        oracle = Oracle(oracle.name, weakest([oracle.basis, part.basis]))
+        theorem = believe(claim, part.holds, oracle, self.hypotheses)
+        return replace(verdict, theorem=resting_on(theorem, part.oracles))
+
+    @property
+    def claims(self) -> list[Comparison]:
+        """What the parameters meet."""
+        return [*self.given, *((scalar, "!=", ZERO) for scalar in self.nonzero)]
 
 
 NO_CONDITIONS = Conditions()
+
+ELIMINATION = Oracle("variable elimination", Basis.EXACT_ARITHMETIC)
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +79,24 @@ class Problem:
     left: Wiring
     right: Wiring
     conditions: Conditions = NO_CONDITIONS
-    axioms: Sequence[tuple[Wiring, Wiring]] = ()
+    axioms: tuple[Axiom, ...] = ()
+
+    @property
+    def claim(self) -> Equal:
+        return Equal(self.left, self.right, self.conditions.within)
+
+    @property
+    def hypotheses(self) -> Hypotheses:
+        return self.conditions.hypotheses._replace(axioms=self.axioms)
+
+    @cached_property
+    def assumed(self) -> list[tuple[Wiring, Wiring]]:
+        """The sides of each axiom."""
+        return [*map(sides_of, self.axioms)]
 
     @cached_property
     def wirings(self) -> list[Wiring]:
-        return [self.left, self.right, *(side for axiom in self.axioms for side in axiom)]
+        return [self.left, self.right, *(side for sides in self.assumed for side in sides)]
 
     @cached_property
     def boxes(self) -> list[Box]:
@@ -98,22 +123,24 @@ class Problem:
         pairs = zip(self.open_spaces, sizes, strict=False)
         return {space: int(min(size, capacity(space))) for space, size in pairs}
 
-    def separates(self, left: Scalar, right: Scalar) -> bool:
+    def separates(self, left: Scalar, right: Scalar, model: Interpretation) -> bool:
         """Whether two constant weights are sure to differ by more than the tolerance."""
-        within = self.conditions.within
-        if all(isinstance(number, int | Fraction) for number in (left, right, within or 0)):
-            return bool(abs(left - right) > (within or 0))
+        within = self.conditions.within and model.number(self.conditions.within)
+        if left == right:
+            return False
+        if isinstance(gap := left - right, Fraction) and isinstance(within, Fraction | None):
+            return abs(gap) > (within or 0)
         return Conditions(within).compare(left, "==", right).truth is Truth.FALSE
 
     @cached_property
     def points(self) -> list[Point]:
         """Some values of the parameters that meet the conditions, interior ones first."""
         conditions = self.conditions
-        bodies: list[Any] = [box.body for box in self.boxes if has_formulas(box)]
-        tables = [body.filled for body in bodies]
-        nonzero = [*conditions.nonzero, *(scalar for table in tables for scalar in table.nonzero)]
-        claims = [*conditions.given, *((scalar, "!=", 0) for scalar in nonzero)]
+        tables = [cast("Table", box.body).filled for box in self.boxes if has_formulas(box)]
+        claims = [*conditions.claims, *((x, "!=", ZERO) for table in tables for x in table.nonzero)]
         scalars = [side for left, _, right in claims for side in (left, right)]
+        if not isinstance(conditions.within, Fraction | None):
+            scalars.append(conditions.within)
         for table in tables:
             rows = {*range(len(table.denominators))} - {*table.arbitrary}
             scalars += [entry for row in rows for entry in table.row(row)]
@@ -123,11 +150,7 @@ class Problem:
         from diagrammar.semantics.finite.choices import clashes
 
         ranges = ranges_of(scalars)
-        for symbol, within in ranges.items():
-            if within.low is not None:
-                claims.append((symbol, ">=" if within.low_closed else ">", within.low))
-            if within.high is not None:
-                claims.append((symbol, "<=" if within.high_closed else "<", within.high))
+        claims += [bound for symbol, within in ranges.items() for bound in within.bounds(symbol)]
 
         def some(points: Iterable[Point]) -> list[Point]:
             allowed = (point for point in points if _meets(point, claims))
@@ -135,6 +158,11 @@ class Problem:
 
         inner = some(_draws(ranges, _SHARES)) or some(_solved(ranges, claims))
         return inner + [point for point in some(_draws(ranges, _ENDS)) if point not in inner]
+
+
+def sides_of(axiom: Axiom) -> tuple[Wiring, Wiring]:
+    assert isinstance(axiom.statement, Relation)
+    return axiom.statement.left, axiom.statement.right
 
 
 def is_abstract(space: Space) -> bool:
@@ -151,7 +179,7 @@ def has_formulas(box: Box) -> bool:
     return is_finite(box) and (ring is not None or bool(arbitrary))
 
 
-def _draws(ranges: dict[Any, Interval], among: Sequence[Fraction]) -> Iterator[Point]:
+def _draws(ranges: Mapping[Symbol, Interval], among: Sequence[Fraction]) -> Iterator[Point]:
     """Different points, each parameter some share of the way through its range."""
     chance, seen = random.Random(0), []
     for attempt in range(_POINTS_TRIED if ranges else 1):
@@ -168,12 +196,12 @@ def _draws(ranges: dict[Any, Interval], among: Sequence[Fraction]) -> Iterator[P
             yield point
 
 
-def _solved(ranges: dict[Any, Interval], claims: Sequence[Claim]) -> Iterator[Point]:
+def _solved(ranges: Mapping[Symbol, Interval], claims: Sequence[Comparison]) -> Iterator[Point]:
     """For conditions too narrow to meet by chance: a point at which they refute `0 == 1`."""
     apart = [(first, "!=", second) for first, second in pairwise(ranges)]
     for extra in (apart, []):
         with suppress(InputError):
-            point = Conditions(given=[*claims, *extra]).compare(0, "==", 1).certificate
+            point = Conditions(given=[*claims, *extra]).compare(ZERO, "==", ONE).certificate
             if isinstance(point, dict):
                 yield next(_draws(ranges, _SHARES)) | point
 
@@ -182,7 +210,7 @@ def _near(constant: Scalar) -> Fraction:
     return constant if isinstance(constant, Fraction) else Fraction(float(constant))
 
 
-def _meets(point: Point, claims: Iterable[Claim]) -> bool:
+def _meets(point: Point, claims: Iterable[Comparison]) -> bool:
     number = Interpretation({}, {}, point).number
     try:
         return all(

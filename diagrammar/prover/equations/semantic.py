@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Kind, Observation
-from diagrammar.diagrams.normal_form import normal_form, trimmed
+from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.display import Step
 from diagrammar.errors import CertificateError, LimitError, NoValue
@@ -17,14 +17,23 @@ from diagrammar.prover.equations.concrete import concrete_verdict, differ_everyw
 from diagrammar.prover.equations.cores import core_verdict
 from diagrammar.prover.equations.counterexamples import counterexample
 from diagrammar.prover.equations.free import free_verdict, one_point_verdict
-from diagrammar.prover.equations.generic import generic_verdict
+from diagrammar.prover.equations.generic import ALL_TABLES, generic_verdict
 from diagrammar.prover.equations.problems import Problem, is_finite
 from diagrammar.prover.equations.source import declarations, place_text, weights_text
-from diagrammar.trusted.equations import Counterexample, check_model, weights
+from diagrammar.trusted.equations import (
+    Counterexample,
+    Unequal,
+    never_unequal,
+    refute,
+    refute_unequal,
+    weights,
+)
 from diagrammar.trusted.evaluation import Interpretation, capacity
-from diagrammar.verdict import Truth, Verdict, unconverted, unknown
+from diagrammar.trusted.theorem import Axiom, Theorem, about, reduced
+from diagrammar.verdict import Verdict, unknown
 
 _REASON_LENGTH = 240
+_NO_PARAMETERS = Oracle("listing the parameters", Basis.EXACT_ARITHMETIC)
 
 
 def semantic_verdict(problem: Problem) -> Verdict:
@@ -33,18 +42,18 @@ def semantic_verdict(problem: Problem) -> Verdict:
     plain = any(box.kind is Kind.BOX and box.body is None for box in live.boxes)
     has_points = any(capacity(space) == 1 for space in live.spaces)
     if has_points and not plain:
-        verdict = one_point_verdict(problem.left, problem.right)
+        verdict = one_point_verdict(problem.claim)
         if verdict is not None:
             return verdict
     if live.is_concrete:
         # Tables know what a row without evidence is worth, and densities do not.
         if live.open_spaces and any(getattr(box.body, "conditional", None) for box in live.boxes):
-            verdict = core_verdict(live, lambda box: not is_finite(box))
+            verdict = core_verdict(problem, lambda box: not is_finite(box))
             if verdict is not None:
                 return replace(verdict, reason="the sides differ only in equal finite parts")
         return _concrete(problem, live)
     if any(box.body is not None for box in live.boxes) and not (has_points and plain):
-        verdict = core_verdict(live)
+        verdict = core_verdict(problem)
         if verdict is not None:
             return verdict
     tried = "the normal forms differ, but no small tables were found that tell the sides apart"
@@ -53,7 +62,7 @@ def semantic_verdict(problem: Problem) -> Verdict:
             return refutation(problem, example)
         verdict = generic_verdict(live)
         if verdict is not None:
-            return verdict
+            return problem.conditions.believed(verdict, problem.claim, ALL_TABLES)
         if example := models.countermodel(problem):
             return refutation(problem, example)
     except NoValue as cause:
@@ -65,7 +74,7 @@ def semantic_verdict(problem: Problem) -> Verdict:
 
 def _concrete(problem: Problem, live: Problem) -> Verdict:
     try:
-        return concrete_verdict(replace(live, left=trimmed(live.left), right=trimmed(live.right)))
+        return concrete_verdict(problem)
     except LimitError:
         # The whole table is too large, but one row of it may be enough.
         if all(map(is_finite, live.boxes)) and (example := counterexample(problem)):
@@ -75,34 +84,27 @@ def _concrete(problem: Problem, live: Problem) -> Verdict:
 
 def unequal_verdict(problem: Problem) -> Verdict:
     """Whether the sides differ in every interpretation."""
-    left, right = problem.left, problem.right
-    equal = free_verdict(left, right)
+    left, right, conditions = problem.left, problem.right, problem.conditions
+    claim = Unequal(left, right, conditions.within)
+    equal = free_verdict(left, right, conditions.within)
     if equal is None:
         equal = semantic_verdict(problem)
-    if equal.truth is Truth.TRUE:
-        return unconverted(
-            Truth.FALSE, equal.reason, equal.basis, equal.explain, equal.certificate, equal.axioms
-        )
+    if equal.theorem and equal.theorem.holds:
+        return replace(equal, theorem=never_unequal(claim, equal.theorem, conditions.hypotheses))
     finite = all(map(is_finite, problem.boxes))
-    if equal.truth is Truth.FALSE and problem.is_concrete:
+    if equal.theorem and problem.is_concrete:
         tables = finite and not problem.open_spaces
         if problem.points == [{}] if tables else not _may_have_parameters(problem):
-            return unconverted(
-                Truth.TRUE,
-                equal.reason,
-                equal.basis,
-                equal.explain,
-                equal.certificate,
-                equal.axioms,
-            )
-        if tables and (verdict := differ_everywhere(problem)) is not None:
+            premise = about(equal.theorem, problem.claim)
+            return replace(equal, theorem=reduced(claim, True, [premise], _NO_PARAMETERS))
+        if tables and (verdict := differ_everywhere(problem, claim)) is not None:
             return verdict
-    agreeing = replace(problem, axioms=[(left, right)])
+    agreeing = replace(problem, axioms=(Axiom("the equation", problem.claim),))
     model = models.model(agreeing) if finite or not problem.is_concrete else None
     if model is None:
         return unknown("no choice was found that makes the sides equal; try `refute` with `==`")
-    check_model(model, agreeing.axioms)
-    return _with_tables(problem, model, "the sides are equal", model)
+    theorem = refute_unequal(claim, model, problem.hypotheses)
+    return _with_tables(problem, theorem, model, "the sides are equal", model)
 
 
 def _may_have_parameters(problem: Problem) -> bool:
@@ -119,20 +121,21 @@ def _may_have_parameters(problem: Problem) -> bool:
 
 def refutation(problem: Problem, example: Counterexample) -> Verdict:
     """False, once the trusted checker has evaluated the example again."""
-    ours, theirs = weights(problem.left, problem.right, example)
-    if not problem.separates(ours, theirs):
+    theorem = refute(problem.claim, example, problem.hypotheses)
+    ours, theirs = weights(problem.claim, example)
+    model = example.interpretation
+    # The checker takes our word on numbers that it cannot compare.
+    if not problem.separates(ours, theirs, model):
         raise CertificateError("the sides agree on the counterexample")
-    if problem.axioms:
-        check_model(example.interpretation, problem.axioms)
     place = place_text(problem.left, example.inputs, example.ports, example.outcome)
     finding = f"{place} has {weights_text(ours, theirs)}"
     if problem.axioms:
         finding = f"the axioms hold, and {finding}"
-    return _with_tables(problem, example.interpretation, finding, example)
+    return _with_tables(problem, theorem, model, finding, example)
 
 
 def _with_tables(
-    problem: Problem, model: Interpretation, finding: str, certificate: object
+    problem: Problem, theorem: Theorem, model: Interpretation, finding: str, certificate: object
 ) -> Verdict:
     def lines() -> list[str]:
         return declarations(model, problem.spaces, problem.boxes)
@@ -151,4 +154,4 @@ def _with_tables(
     else:
         choice = f"`{choice}`"
     reason = f"with {choice}, {finding}"
-    return unconverted(Truth.FALSE, reason, Basis.COUNTEREXAMPLE, explain, certificate)
+    return Verdict(theorem, reason, explain, certificate)

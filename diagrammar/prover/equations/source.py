@@ -11,7 +11,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display, source_text
-from diagrammar.trusted.evaluation import Interpretation, Row, Values
+from diagrammar.trusted.evaluation import ONE, ZERO, Interpretation, Row, Values
 
 
 def declarations(model: Interpretation, spaces: Iterable[Space], boxes: Iterable[Box]) -> list[str]:
@@ -74,7 +74,7 @@ def _declaration(model: Interpretation, box: Box) -> str:
     def row_text(row: Row) -> str:
         if box.kind is Kind.FUNCTION:
             return values_text(box.cod, next(iter(row)))
-        weights = sorted(row.items()) or [((0,) * len(box.cod), 0)]
+        weights = sorted(row.items()) or [((0,) * len(box.cod), ZERO)]
         entries = [f"{values_text(box.cod, out)}: {source_text(w)}" for out, w in weights]
         return "{" + ", ".join(entries) + "}"
 
@@ -83,5 +83,5 @@ def _declaration(model: Interpretation, box: Box) -> str:
     table = model.tables.get(box, {})
     rows = [f"{values_text(box.dom, key)} -> {row_text(table[key])}" for key in sorted(table)]
     if any(inputs not in table for inputs in model.values(box.dom)):
-        rows.append(f"_ -> {row_text({(0,) * len(box.cod): 1})}")
+        rows.append(f"_ -> {row_text({(0,) * len(box.cod): ONE})}")
     return f"{heading(box)} = {{{', '.join(rows)}}}"

@@ -136,12 +136,13 @@ class Search:
             return [{}]
         from diagrammar.numbers.parameters import ranges_of
         from diagrammar.prover.numbers.points import samples
+        from diagrammar.semantics.finite.choices import clashes
 
         restrictions = [*filter(self.problem.is_restriction, self.problem.premises)]
         allowed = (
             p for p in islice(samples(ranges_of(symbols)), 400) if _hold(restrictions, {}, p)
         )
-        return [*islice(allowed, POINTS)]
+        return [*islice((p for p in allowed if not any(clashes(p))), POINTS)]
 
     def run(self, depth: int) -> Witness | None:
         """Look at depth 0, 1 or 2."""

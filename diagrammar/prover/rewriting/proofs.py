@@ -2,60 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice, pairwise
-from typing import NamedTuple
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle, weakest
 from diagrammar.diagrams.layers import term_of
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
-from diagrammar.errors import CertificateError, NoValue
+from diagrammar.errors import CertificateError, LimitError, NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import Budget, OutOfWork
+from diagrammar.numbers.exact import Comparison
 from diagrammar.numbers.text import source_text
-from diagrammar.prover.equations.decide import decide_equal
+from diagrammar.prover.equations.decide import decide_equal, verdict_about
 from diagrammar.prover.equations.free import free_verdict
-from diagrammar.prover.equations.problems import Claim, Conditions, Problem
+from diagrammar.prover.equations.problems import Conditions, Problem
 from diagrammar.prover.rewriting.chains import Calculation, Link
 from diagrammar.prover.rewriting.matches import Host
-from diagrammar.prover.rewriting.rules import Rule, axioms_of
+from diagrammar.prover.rewriting.rules import Rule, axioms_of, is_factual
 from diagrammar.prover.rewriting.search import Chain, find_chain, greedy_chain
 from diagrammar.prover.rewriting.steps import find_move, matching_budget, results
-from diagrammar.trusted.equations import Counterexample
-from diagrammar.verdict import Truth, Verdict, unconverted, unknown
+from diagrammar.trusted.equations import Counterexample, Equal
+from diagrammar.trusted.rewriting import specialised, transitive
+from diagrammar.trusted.theorem import Theorem
+from diagrammar.verdict import Truth, Verdict, unknown
+from diagrammar.watchdog import time_limit
 
 QUICK_STEPS = 30_000
 SEARCH_STEPS = 800_000
 MODEL_STEPS = 400_000
 STEPS_A_NODE = 100
+# What is spent on refuting a step that is already known to be wrong.
+WRONG_STEP_STEPS = 50_000
+WRONG_STEP_SECONDS = 5
 
 _SUGGESTIONS = 3
 NODES_PRINTED = 60
 _REASON_LENGTH = 400
 
 
-class Derived(NamedTuple):
-    """A verdict, and the assumed rules that it rests on if it is true."""
-
-    verdict: Verdict
-    premises: tuple[Rule, ...] = ()
-
-
-def by_rule(before: Term, after: Term, rule: Rule, directions: Sequence[bool]) -> Derived:
+def by_rule(before: Term, after: Term, rule: Rule, directions: Sequence[bool]) -> Verdict:
     """True if one use of the rule is the step. Otherwise flawed, since the sides may be equal."""
     host = Host(before.wiring)
     move = find_move(host, Host(after.wiring), rule, directions)
     if move is not None:
         link = Link(before, after, rule.name, move.removed, move.added)
-        return proved([link], axioms_of([rule]))
-    if free_verdict(before.wiring, after.wiring) is not None:
-        return proved([Link(before, after)], ())
+        return proved([link], [move.theorem])
+    if (free := free_verdict(before.wiring, after.wiring)) is not None and free.theorem:
+        return proved([Link(before, after)], [free.theorem])
     reason = wrong_step(host, rule, directions, lambda wiring: str(term_of(wiring)))
-    return Derived(failed(Link(before, after, rule.name, holds=False), reason))
+    return failed(Link(before, after, rule.name, holds=False), reason)
 
 
 def wrong_step(
@@ -87,9 +87,10 @@ def flawed(reason: str) -> Verdict:
     return replace(unknown(reason), flawed=True)
 
 
-def proved(links: Sequence[Link], premises: tuple[Rule, ...], how: str = "") -> Derived:
-    """The verdict on a chain whose every link has been replayed."""
-    names = tuple(axiom.name for axiom in premises)
+def proved(links: Sequence[Link], steps: Sequence[Theorem], how: str = "") -> Verdict:
+    """The verdict on a chain, from the theorems of its steps. The `links` are for a reader."""
+    theorem = transitive(steps)
+    names = dict.fromkeys(axiom.name for axiom in theorem.hypotheses.axioms)
     reason = how or ("the step checks" if len(links) == 1 else f"all {len(links)} steps check")
     reason += f", assuming {', '.join(names)}" if names else ", with no axiom"
     calculation = Calculation(tuple(links))
@@ -97,8 +98,7 @@ def proved(links: Sequence[Link], premises: tuple[Rule, ...], how: str = "") -> 
     def explain() -> Iterator[Step]:
         yield Step("(" + "\n  ".join(_source(links)) + ")")
 
-    verdict = unconverted(Truth.TRUE, reason, Basis.CERTIFICATE, explain, calculation, names)
-    return Derived(verdict, premises)
+    return Verdict(theorem, reason, explain, calculation)
 
 
 def _source(links: Sequence[Link]) -> list[str]:
@@ -108,81 +108,141 @@ def _source(links: Sequence[Link]) -> list[str]:
     return [str(links[0].before), *(f"== {link.after}{by(link)}" for link in links)]
 
 
-def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions) -> Derived:
+def by_named_rule(
+    before: Term, after: Term, rule: Rule, directions: Sequence[bool], conditions: Conditions
+) -> Verdict:
+    """A step that cites its rule, in a claim that is made under the conditions."""
+    verdict = by_rule(before, after, rule, directions)
+    if verdict.flawed and rule.hides_inputs:
+        # Matching can miss a right use of such a rule, so a chain or a model must settle it.
+        return using_rules(before, after, [rule], conditions)
+    if verdict.truth is Truth.TRUE and (lack := _lacking([rule], conditions)):
+        verdict = _without_rules(before, after, [rule], conditions, lack)
+        if verdict.truth is Truth.FALSE:
+            return flawed(lack)
+    return _concluded(verdict, before, after, conditions)
+
+
+def using_rules(left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions) -> Verdict:
     """True by a chain of the rules, or false in a finite model of the axioms beneath them."""
-    if (free := free_verdict(left.wiring, right.wiring)) is not None:
-        return Derived(free)
-    if lack := lacking(rules, conditions):
-        usable = [rule for rule in rules if not conditions.unmet(rule.conditions)]
-        derived = using_rules(left, right, usable, conditions) if usable else None
-        if derived and derived.verdict.truth is Truth.TRUE:
-            return derived
-        return without_rules(left, right, rules, conditions, lack)
+    return _concluded(_sought(left, right, rules, conditions), left, right, conditions)
+
+
+def _sought(left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions) -> Verdict:
+    if (free := free_verdict(left.wiring, right.wiring, conditions.within)) is not None:
+        return free
+    if lack := _lacking(rules, conditions):
+        usable = [rule for rule in rules if not _lacking([rule], conditions)]
+        if usable and (verdict := _sought(left, right, usable, conditions)).truth is Truth.TRUE:
+            return verdict
+        return _without_rules(left, right, rules, conditions, lack)
     size = STEPS_A_NODE * (len(left.wiring.nodes) + len(right.wiring.nodes))
     for finder in (find_chain, greedy_chain):
-        if chain := _search(finder, left, right, rules, QUICK_STEPS + size)[0]:
-            return chain
-    if (verdict := by_models(left, right, axioms_of(rules), conditions, MODEL_STEPS)) is not None:
-        return Derived(verdict)
-    chain, outcome = _search(find_chain, left, right, rules, SEARCH_STEPS + size)
-    return chain or Derived(
-        unknown(
-            f"{outcome}, and no small model of the axioms tells the sides apart; "
-            "write some steps with `by`, or prove a lemma first"
-        )
+        if (verdict := _search(finder, left, right, rules, QUICK_STEPS + size)).theorem:
+            return verdict
+    if (settled := _by_models(left, right, rules, conditions, MODEL_STEPS)) is not None:
+        return settled
+    if (verdict := _search(find_chain, left, right, rules, SEARCH_STEPS + size)).theorem:
+        return verdict
+    return unknown(
+        f"{verdict.reason}, and no small model of the axioms tells the sides apart; "
+        "write some steps with `by`, or prove a lemma first"
     )
 
 
-def lacking(rules: Sequence[Rule], conditions: Conditions) -> str:
+def _concluded(verdict: Verdict, left: Term, right: Term, conditions: Conditions) -> Verdict:
+    """The verdict on the claim itself: a chain has its rules' conditions, and no tolerance."""
+    claim, theorem = Equal(left.wiring, right.wiring, conditions.within), verdict.theorem
+    if theorem and theorem.holds and isinstance(verdict.certificate, Calculation):
+        shown = [*_implications(theorem, conditions).values()]
+        if not all(part.truth is Truth.TRUE for part in shown):
+            raise CertificateError("a rule is used where it may not hold")
+        basis = weakest([Basis.EXACT_ARITHMETIC, *filter(None, (part.basis for part in shown))])
+        oracle = Oracle("comparison of side conditions", basis) if shown else None
+        verdict = replace(
+            verdict, theorem=specialised(theorem, claim, conditions.hypotheses, oracle)
+        )
+    return unless_tables_differ(left, right, verdict_about(verdict, claim), conditions)
+
+
+def unless_tables_differ(
+    left: Term, right: Term, verdict: Verdict, conditions: Conditions
+) -> Verdict:
+    """Axioms choose among bodiless boxes. They cannot change what bodies compute."""
+    factual = (
+        verdict.truth is Truth.TRUE and verdict.axioms and is_factual(left.wiring, right.wiring)
+    )
+    if not factual or decide_equal(left, right, conditions).truth is not Truth.FALSE:
+        return verdict
+    return unknown(f"this follows from {', '.join(verdict.axioms)}, but the bodies contradict it")
+
+
+def refuted_step(
+    before: Term, after: Term, finding: Verdict, rules: Iterable[Rule], conditions: Conditions
+) -> Verdict:
+    """A wrong step is false only if no rule could mend it: another may have been meant."""
+    with (
+        suppress(NoValue, LimitError, CertificateError, OutOfWork),
+        time_limit(WRONG_STEP_SECONDS),
+    ):
+        known = [] if Problem(before.wiring, after.wiring).is_concrete else [*rules]
+        verdict = _by_models(before, after, known, conditions, WRONG_STEP_STEPS)
+        if verdict is not None and verdict.truth is Truth.FALSE:
+            lead = f"{finding.reason}. Its sides differ: " if finding.flawed else ""
+            return replace(verdict, reason=lead + verdict.reason)
+    if finding.flawed:
+        return finding
+    return flawed(f"this step needs a rule after `by`: without one, {finding.reason}")
+
+
+def _implications(theorem: Theorem, conditions: Conditions) -> dict[Comparison, Verdict]:
+    """Whether each given and condition of a theorem follows from these, unless it is among them."""
+    own, exactly = theorem.hypotheses, replace(conditions, within=None)
+    givens = tuple(claim for claim in own.givens if claim not in conditions.given)
+    guards = tuple(scalar for scalar in own.conditions if scalar not in conditions.nonzero)
+    return {claim: exactly.compare(*claim) for claim in Conditions(None, guards, givens).claims}
+
+
+def _lacking(rules: Sequence[Rule], conditions: Conditions) -> str:
     """Names a rule that is not known to hold at every point of the claim, if there is one."""
     for rule in rules:
-        if unmet := conditions.unmet(rule.conditions):
+        needs = _implications(rule.theorem, conditions)
+        if unmet := [claim for claim, verdict in needs.items() if verdict.truth is not Truth.TRUE]:
             return f"`{rule.name}` holds only where {', '.join(map(_claim_text, unmet))}"
     return ""
 
 
-def _claim_text(claim: Claim) -> str:
+def _claim_text(claim: Comparison) -> str:
     left, operator, right = claim
-    if operator == "!=" and right == 0 and getattr(left, "is_Piecewise", False):
+    if operator == "!=" and right == 0 and not isinstance(left, Fraction) and left.is_Piecewise:
         (then, test), (otherwise, _) = left.args[0], left.args[-1]
         if (then, otherwise, len(left.args)) == (1, 0, 2) and test.is_Relational:
             left, operator, right = test.lhs, test.rel_op, test.rhs
     return f"{source_text(left)} {operator} {source_text(right)}"
 
 
-def without_rules(
+def _without_rules(
     left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions, lack: str
-) -> Derived:
+) -> Verdict:
     """The verdict on a claim that is made at points where its rules may not hold."""
-    verdict = by_models(left, right, axioms_of(rules), conditions, MODEL_STEPS)
+    verdict = _by_models(left, right, rules, conditions, MODEL_STEPS)
     if verdict is None:
-        return Derived(unknown(f"{lack}; say so after `given`"))
-    return Derived(replace(verdict, reason=f"{lack}; without it, {verdict.reason}"))
+        return unknown(f"{lack}; say so after `given`")
+    return replace(verdict, reason=f"{lack}; without it, {verdict.reason}")
 
 
-def by_models(
-    left: Term, right: Term, axioms: Sequence[Rule], conditions: Conditions, steps: int
+def _by_models(
+    left: Term, right: Term, rules: Sequence[Rule], conditions: Conditions, steps: int
 ) -> Verdict | None:
-    """True in every interpretation, or false in one that satisfies the axioms, or else None."""
-    plain = decide_equal(left, right, conditions)
+    """True in every interpretation, or false in a model of the rules' axioms, or else None."""
+    plain, axioms = decide_equal(left, right, conditions), axioms_of(rules)
     if plain.truth is Truth.TRUE or (plain.truth is Truth.FALSE and not axioms):
         return plain
-    sides = [(axiom.left, axiom.right) for axiom in axioms]
-    problem = Problem(left.wiring, right.wiring, conditions, sides)
+    problem = Problem(left.wiring, right.wiring, conditions, axioms)
     verdict = _countermodel(problem, plain.certificate, steps)
-    names = tuple(axiom.name for axiom in axioms)
-    return (
-        None
-        if verdict is None
-        else unconverted(
-            verdict.truth,
-            verdict.reason,
-            verdict.basis,
-            verdict.explain,
-            verdict.certificate,
-            names,
-        )
-    )
+    # An axiom may speak of a box whose body was computed.
+    computed = (x for rule in rules if rule.theorem.hypotheses.axioms for x in rule.theorem.oracles)
+    return None if verdict is None else verdict.resting_on(computed)
 
 
 def _countermodel(problem: Problem, candidate: object, steps: int) -> Verdict | None:
@@ -207,27 +267,29 @@ def _search(
     right: Term,
     rules: Sequence[Rule],
     steps: int,
-) -> tuple[Derived | None, str]:
-    """A checked chain, or why there is none."""
+) -> Verdict:
+    """True by a checked chain, or unknown."""
     budget = Budget(steps, "the search for a chain")
     try:
         found = finder(left.wiring, right.wiring, rules, budget)
     except OutOfWork as stop:
         if budget.left >= 0:
             raise
-        return None, str(stop)
+        return unknown(str(stop))
     if found is None:
-        return None, "the rules lead nowhere new"
+        return unknown("the rules lead nowhere new")
     forms, used = found
     terms = [left, *map(term_of, forms[1:-1]), right]
     links: list[Link] = []
+    theorems = []
     for (before, after), rule in zip(pairwise(terms), used, strict=True):
-        verdict = by_rule(before, after, rule, (True, False)).verdict
-        if verdict.truth is not Truth.TRUE or not isinstance(verdict.certificate, Calculation):
-            return None, "the chain that was found did not check"
+        verdict = by_rule(before, after, rule, (True, False))
+        if verdict.theorem is None or not isinstance(verdict.certificate, Calculation):
+            return unknown("the chain that was found did not check")
         links += verdict.certificate.links
+        theorems.append(verdict.theorem)
     how = f"a chain of {len(links)} step{'s' * (len(links) > 1)} was found"
     if all(len(form.nodes) <= NODES_PRINTED for form in forms):
         source = " ".join(_source(links))
         how = f"`{source}`" if len(source) <= _REASON_LENGTH else how
-    return proved(links, axioms_of(used), how), ""
+    return proved(links, theorems, how)

@@ -1,4 +1,4 @@
-"""Equations to rewrite with, each knowing the assumptions that it rests on."""
+"""Equations to rewrite with, each a theorem that knows what it rests on."""
 
 from __future__ import annotations
 
@@ -7,24 +7,35 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions, is_abstract
+from diagrammar.prover.equations.problems import is_abstract
 from diagrammar.prover.rewriting.matches import Pattern
+from diagrammar.trusted.equations import Equal
 from diagrammar.trusted.evaluation import needed
+from diagrammar.trusted.rewriting import assume, proved_by, symmetric
+from diagrammar.trusted.theorem import Axiom, Theorem
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """`left = right`. It is `assumed`, or else proved from the assumed rules in `premises`.
-
-    It holds only at the parameters that meet its `conditions`.
-    """
+    """A named theorem `left = right`, with its axioms, givens, conditions and oracles."""
 
     name: str
-    left: Wiring
-    right: Wiring
-    assumed: bool = True
-    premises: tuple[Rule, ...] = ()
-    conditions: Conditions = NO_CONDITIONS
+    theorem: Theorem
+
+    @classmethod
+    def assumed(cls, name: str, left: Wiring, right: Wiring) -> Rule:
+        return cls(name, assume(name, Equal(left, right)))
+
+    @cached_property
+    def left(self) -> Wiring:
+        return proved_by(self.theorem).left
+
+    @cached_property
+    def right(self) -> Wiring:
+        return proved_by(self.theorem).right
+
+    def directed(self, forwards: bool) -> Theorem:
+        return self.theorem if forwards else symmetric(self.theorem)
 
     def sides(self, forwards: bool) -> tuple[Wiring, Wiring]:
         return (self.left, self.right) if forwards else (self.right, self.left)
@@ -52,10 +63,8 @@ def _ports_read(side: Wiring) -> set[int]:
     return {port for port, wire in enumerate(side.inputs) if wire in read}
 
 
-def axioms_of(rules: Iterable[Rule]) -> tuple[Rule, ...]:
-    """The assumed rules beneath these."""
-    beneath = (axiom for rule in rules for axiom in ((rule,) if rule.assumed else rule.premises))
-    return tuple(dict.fromkeys(beneath))
+def axioms_of(rules: Iterable[Rule]) -> tuple[Axiom, ...]:
+    return tuple(dict.fromkeys(x for rule in rules for x in rule.theorem.hypotheses.axioms))
 
 
 def is_factual(left: Wiring, right: Wiring) -> bool:

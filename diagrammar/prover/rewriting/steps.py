@@ -15,7 +15,8 @@ from diagrammar.prover.equations.free import labelling
 from diagrammar.prover.rewriting.matches import Host, contexts, surplus
 from diagrammar.prover.rewriting.rules import Rule
 from diagrammar.trusted.equations import Labelling
-from diagrammar.trusted.rewriting import Context, Rewrite, check_rewrite
+from diagrammar.trusted.rewriting import Context, Rewrite, rewrite
+from diagrammar.trusted.theorem import Theorem
 
 STEPS = 1_000_000
 STEPS_A_NODE = 30
@@ -26,7 +27,8 @@ _SMALL = 40
 class Move(NamedTuple):
     """A replayed rewrite, and the positions of the nodes that it removed and added."""
 
-    rewrite: Rewrite
+    theorem: Theorem
+    certificate: Rewrite
     removed: frozenset[int]
     added: frozenset[int]
 
@@ -87,9 +89,9 @@ def replay(
             return None
         part = filled.nodes[context.hole : context.hole + len(side.nodes)]
         found[end] = labels, _positions(host.wiring, labels.left, part, labels.right)
-    rewrite = Rewrite(context, found[0][0], found[1][0])
-    check_rewrite(before.wiring, after.wiring, old, new, rewrite)
-    return Move(rewrite, found[0][1], found[1][1])
+    step = Rewrite(context, found[0][0], found[1][0])
+    theorem = rewrite(before.wiring, after.wiring, rule.directed(forwards), step)
+    return Move(theorem, step, found[0][1], found[1][1])
 
 
 def results(

@@ -29,7 +29,7 @@ from diagrammar.topics.continuous.points import bound
 from diagrammar.topics.dynamics.oracles import oracle_of
 from diagrammar.topics.dynamics.printing import brief_value
 from diagrammar.topics.dynamics.settings import Settings, missing
-from diagrammar.topics.equations.claims import conditions_of
+from diagrammar.topics.equations.equality import conditions_of
 from diagrammar.verdict import Truth, Verdict
 
 _LISTED = 4

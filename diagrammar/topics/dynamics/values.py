@@ -67,7 +67,7 @@ class Dynamic(Pictured):
         return Dynamic(wire(name, [system_in(*part) for part in parts]))
 
     def compare(self, ctx: Context, left: object, operator: str, right: object) -> Verdict:
-        from diagrammar.topics.equations.claims import conditions_of
+        from diagrammar.topics.equations.equality import conditions_of
 
         if not (isinstance(left, Dynamic) and isinstance(right, Dynamic)):
             hint = "a system's kernel is `close(s)`, and a circuit's hierarchy is `model(c)`"

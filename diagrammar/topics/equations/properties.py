@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import product_text
+from diagrammar.diagrams.terms import Term
 from diagrammar.display import Step
 from diagrammar.elaboration.arguments import positional
+from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.values import is_concrete_and_finite
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.equations.decide import almost_equality, determinism
-from diagrammar.topics.equations.claims import conditions_of, equation
+from diagrammar.topics.equations.calculations import equation
+from diagrammar.topics.equations.equality import conditions_of
 from diagrammar.verdict import Truth, Verdict
-
-if TYPE_CHECKING:
-    from diagrammar.diagrams.terms import Term
-    from diagrammar.elaboration.context import Context
 
 
 def deterministic(ctx: Context, call: syntax.Call) -> Verdict:

@@ -2,17 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from diagrammar.elaboration.catalogue import Builtin, Importer, Keyword, Topic
 from diagrammar.topics.lazy import lazy
-
-
-def _import_chyp(*arguments: Any) -> None:
-    from diagrammar.formats.chyp.run import import_chyp
-
-    import_chyp(*arguments)
-
 
 TOPIC = Topic(
     builtins=[
@@ -34,13 +25,13 @@ TOPIC = Topic(
             "axiom",
             "axiom name : d == e",
             "An assumed equation, for `by` and `using`. One with nothing abstract is checked.",
-            lazy("equations.calculations", "declare_axiom"),
+            lazy("equations.declarations", "declare_axiom"),
         ),
         Keyword(
             "lemma",
             "lemma name : d0 == d1 by rule == d2 by rule",
             "A checked equation or chain, which becomes the rule `d0 == d2`.",
-            lazy("equations.calculations", "declare_lemma"),
+            lazy("equations.declarations", "declare_lemma"),
             suffixes=("using", "given", "in"),
         ),
     ],
@@ -48,7 +39,7 @@ TOPIC = Topic(
         Importer(
             ".chyp",
             "The generators, terms and rules of a chyp file.",
-            _import_chyp,
+            lazy("equations.chyp.imports", "import_chyp"),
         )
     ],
 )

@@ -183,7 +183,7 @@ def _sides_of(ctx: Context, call: syntax.Expr) -> tuple[Term, Term] | None:
 
 
 def _sign(ctx: Context, left: Term, right: Term) -> str:
-    from diagrammar.topics.equations.claims import equation
+    from diagrammar.topics.equations.calculations import equation
 
     try:
         sign = _SIGNS[equation(ctx, left, right).truth]

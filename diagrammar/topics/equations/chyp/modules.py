@@ -13,20 +13,26 @@ from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Spaces, product_text
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.document.session import Outcome
 from diagrammar.elaboration.guard import guarded
 from diagrammar.errors import InputError, LimitError, Source, Span, did_you_mean
 from diagrammar.files import read_source
 from diagrammar.formats.chyp import syntax
 from diagrammar.formats.chyp.facts import Fact, Theory, View
 from diagrammar.formats.chyp.parser import parse
-from diagrammar.formats.chyp.proofs import Proof
+from diagrammar.formats.chyp.proofs import Proof, Script
 from diagrammar.formats.chyp.terms import arrow_text, boundary
 from diagrammar.limits import OutOfWork
 from diagrammar.prover.equations.free import free_verdict
 from diagrammar.prover.rewriting.rules import Rule
+from diagrammar.trusted.equations import Equal
+from diagrammar.trusted.rewriting import Below, assume
+from diagrammar.trusted.theorem import Theorem
+from diagrammar.verdict import Truth, Verdict, unknown
 
 IMPORTS = 1_000
+
+Outcome = tuple[Span, Verdict] | InputError
+"""A proof step with its verdict, or an error."""
 
 
 class Reader:
@@ -40,7 +46,7 @@ class Reader:
         self.imports = 0
 
     def run(self, source: Source, *, checking: bool) -> Iterator[Outcome]:
-        """The errors, and if `checking` the result of each step."""
+        """The errors, and if `checking` the verdict on each step."""
         self.open = [source.path.resolve()] if source.path else []
         whole = Span(source, 0, 0)
         try:
@@ -91,8 +97,8 @@ class Reader:
                     self._assume(word, view.prefix + word.name, left, right, two_way)
                     return ()
                 proof = Proof(view, left, right, two_way)
-                steps = proof.theorem(statement)
-                return self._lemma(word, view.prefix + word.name, right, proof, steps, checking)
+                name, script = view.prefix + word.name, proof.script(statement)
+                return self._lemma(word, name, right, proof, script, checking)
             case syntax.Rewrite(parts=parts) if parts:
                 return self._rewrite(statement, view, checking)
             case syntax.Show(word=word) if word.name != "refl":
@@ -152,7 +158,8 @@ class Reader:
     def _assume(
         self, word: syntax.Word, name: str, left: Wiring, right: Wiring, two_way: bool
     ) -> None:
-        self._state(word, name, (left, right), two_way, lambda: Rule(name, left, right))
+        axiom = assume(name, Equal(left, right) if two_way else Below(left, right))
+        self._state(word, name, (left, right), two_way, lambda: Rule(name, axiom))
 
     def _lemma(
         self,
@@ -160,16 +167,26 @@ class Reader:
         name: str,
         right: Wiring,
         proof: Proof,
-        steps: Iterator[Outcome],
+        script: Script,
         checking: bool,
     ) -> Iterable[Outcome]:
+        theorem: Theorem | None = None
+
+        def run() -> Iterator[Outcome]:
+            nonlocal theorem
+            sound = True
+            for at, step in script:
+                outcome = _outcome(at, step)
+                sound &= not isinstance(outcome, InputError) and outcome[1].truth is Truth.TRUE
+                yield outcome
+            theorem = proof.conclusion(right) if sound else None
+
         def establish() -> Rule | None:
-            # A check that was interrupted leaves `steps` spent, and must not pass for a proof.
             for _ in steps:
                 pass
-            rule = Rule(name, proof.first, right, False, tuple(proof.premises))
-            return rule if proof.sound and proof.finished else None
+            return None if theorem is None else Rule(name, theorem)
 
+        steps = run()
         self._state(word, name, (proof.first, right), proof.two_way, establish)
         return steps if checking else ()
 
@@ -187,6 +204,8 @@ class Reader:
             if any(free_verdict(*pair) is None for pair in ends):
                 hint = "start from its right side, and end at its left"
                 raise InputError(f"this chain is not the converse of `{word.name}`", word, hint)
+            # A converse must be about the very sides of its rule.
+            left, right = fact.right, fact.left
         proof = Proof(view, left, None, all(part.two_way for part in parts))
         return self._lemma(word, name, right, proof, proof.chain(parts), checking)
 
@@ -222,3 +241,13 @@ class Reader:
             return list(self._statements(self.parsed[target], prefix, False))
         finally:
             self.open.pop()
+
+
+def _outcome(at: Span, step: Callable[[], Verdict]) -> Outcome:
+    try:
+        with guarded(at):
+            return at, step()
+    except OutOfWork as stop:
+        return at, unknown(str(stop))
+    except InputError as error:
+        return error

@@ -7,38 +7,40 @@ or a threshold. The formulas are written as source, so they are checked like the
 from __future__ import annotations
 
 import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from math import ceil, floor
 
-from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.basis import Basis, Oracle
+from diagrammar.diagrams.boxes import Body, Box, Kind
 from diagrammar.diagrams.normal_form import trimmed
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.display import Step
-from diagrammar.elaboration.context import Context
-from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, NoValue
-from diagrammar.files import source_of
-from diagrammar.grammar.parser import parse_expression
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork
 from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.equations.concrete import concrete_verdict
 from diagrammar.prover.equations.problems import Problem, is_abstract, is_finite
 from diagrammar.prover.equations.source import heading
-from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.verdict import Truth, Verdict
 from diagrammar.watchdog import time_limit
 
 ATTEMPTS = 4
 SECONDS = 2.0
 
+ReadBody = Callable[[Box, str], Body]
+"""Elaborates the source of a body for a box."""
 
-def real_counterexample(problem: Problem) -> Verdict | None:
+_INSTANCE = Oracle("formulas for abstract boxes", Basis.EXACT_ARITHMETIC)
+
+
+def real_counterexample(problem: Problem, read: ReadBody) -> Verdict | None:
     """False, if the sides differ once some formulas stand for the abstract boxes."""
+    claim = problem.claim
     problem = replace(problem, left=trimmed(problem.left), right=trimmed(problem.right))
     on_reals = any(box.body is not None and not is_finite(box) for box in problem.boxes)
     # A tolerance bounds entries of tables, which these instances do not have.
@@ -47,13 +49,13 @@ def real_counterexample(problem: Problem) -> Verdict | None:
     chance = random.Random(0)
     for attempt in range(ATTEMPTS):
         with suppress(InputError, NoValue, OutOfWork), time_limit(SECONDS):
-            verdict = _attempt(problem, _Formulas(chance, noisy=attempt % 2 == 0))
+            verdict = _attempt(problem, _Formulas(chance, noisy=attempt % 2 == 0), read)
             if verdict.truth is Truth.FALSE:
-                return verdict
+                return problem.conditions.believed(verdict, claim, _INSTANCE)
     return None
 
 
-def _attempt(problem: Problem, formulas: _Formulas) -> Verdict:
+def _attempt(problem: Problem, formulas: _Formulas, read: ReadBody) -> Verdict:
     spaces = {s: RealSpace(s.name) if is_abstract(s) else s for s in problem.spaces}
     lines = [f"space {spell(space.name)} = real" for space in spaces if is_abstract(space)]
     boxes = {}
@@ -62,9 +64,7 @@ def _attempt(problem: Problem, formulas: _Formulas) -> Verdict:
             dom, cod = (tuple([spaces[space] for space in end]) for end in (box.dom, box.cod))
             typed = Box(box.name, dom, cod, Kind.PARTIAL if box.kind is Kind.BOX else box.kind)
             text = formulas.body(typed)
-            node = parse_expression(source_of(text, "<counterexample>"), "show").subject
-            body = body_of(Context(Scope()), node, box.name, dom, cod, typed.kind)
-            boxes[box] = replace(typed, body=body)
+            boxes[box] = replace(typed, body=read(typed, text))
             lines.append(f"{heading(typed)} = {text}")
     left, right = (_instance(side, spaces, boxes) for side in (problem.left, problem.right))
     verdict = concrete_verdict(Problem(left, right, problem.conditions))

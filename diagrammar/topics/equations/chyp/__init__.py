@@ -1,0 +1,1 @@
+"""Declares the generators, terms and rules of chyp files, and runs their proofs."""

@@ -1,0 +1,73 @@
+"""One equation, and the conditions under which a statement makes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from diagrammar.diagrams.boxes import Body, Box
+from diagrammar.diagrams.terms import Term
+from diagrammar.elaboration.context import Context
+from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.values import is_concrete_and_finite
+from diagrammar.files import source_of
+from diagrammar.grammar import syntax
+from diagrammar.grammar.parser import parse_expression
+from diagrammar.prover.equations.decide import decide_equal
+from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions, Problem
+from diagrammar.prover.rewriting.proofs import using_rules
+from diagrammar.prover.rewriting.rules import Rule
+from diagrammar.semantics.finite.evidence import TableOfP, on_evidence
+from diagrammar.topics.diagrams.boxes import body_of
+from diagrammar.trusted.evaluation import ZERO
+from diagrammar.verdict import Truth, Verdict
+
+
+def decide_equation(
+    left: Term, right: Term, conditions: Conditions = NO_CONDITIONS, rules: Sequence[Rule] = ()
+) -> Verdict:
+    """The verdict of `check left == right`, with `conditions` and `rules` for its suffixes."""
+    if rules:
+        return using_rules(left, right, rules, conditions)
+    verdict = decide_equal(left, right, conditions)
+    if verdict.truth is not Truth.UNKNOWN:
+        return verdict
+    from diagrammar.prover.equations.instances import real_counterexample
+
+    refuted = real_counterexample(Problem(left.wiring, right.wiring, conditions), _read_body)
+    return verdict if refuted is None else refuted
+
+
+def _read_body(box: Box, text: str) -> Body:
+    node = parse_expression(source_of(text, "<counterexample>"), "show").subject
+    return body_of(Context(Scope()), node, box.name, box.dom, box.cod, box.kind)
+
+
+def conditions_of(ctx: Context) -> Conditions:
+    """Raises `Undefined` if no point meets them, as a claim about numbers would."""
+    given, nonzero = tuple(ctx.constraints()), tuple(ctx.conditions)
+    if given:
+        Conditions(None, nonzero, given).compare(ZERO, "==", ZERO)
+    return Conditions(ctx.within, nonzero, given)
+
+
+def tables_of_p(node: syntax.Comparison, terms: Sequence[Term]) -> list[TableOfP | None]:
+    """Each side that is written as a table of `P`, if its rows may lack evidence."""
+    return [
+        term if isinstance(term, TableOfP) and syntax.callee(side) == "P" else None
+        for side, term in zip(node.operands, terms, strict=True)
+    ]
+
+
+def link_verdict(
+    left: Term, right: Term, tables: Sequence[TableOfP | None], conditions: Conditions
+) -> Verdict:
+    """`left == right` without axioms, on the rows that have evidence in the sides' `tables`."""
+    if not any(tables):
+        return decide_equation(left, right, conditions)
+    if is_concrete_and_finite(left) and is_concrete_and_finite(right):
+        from diagrammar.prover.equations.concrete import verdict_on_evidence
+
+        ours, theirs = (table.conditional if table else None for table in tables)
+        return verdict_on_evidence(Problem(left.wiring, right.wiring, conditions), ours, theirs)
+    left, right = (on_evidence(side, [*filter(None, tables)]) for side in (left, right))
+    return decide_equation(left, right, conditions)
