@@ -8,46 +8,88 @@ true
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+# Imported on first use, so that a command pays only for the parts that it runs.
+_EXPORTS = {
+    "api.blocks": "Block system",
+    "api.claims": "Rule almost_equal axiom deterministic equal f_divergence lemma",
+    "api.diagram": "Diagram",
+    "api.distributions": "bernoulli beta binomial density exponential gamma mixture "
+    "normal poisson softmax uniform",
+    "api.document": "Document evaluate load loads prove",
+    "api.expressions": "Claim Expression",
+    "api.measures": "D H I P builtin capacity contraction covariance law mean "
+    "variance where wire wires",
+    "api.spaces": "integers naturals param reals space",
+    "errors": "InputError",
+    "teaching.measurement.run": "measure",
+    "verdict": "Truth Verdict",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 
 if TYPE_CHECKING:
+    from diagrammar.api.blocks import Block as Block
+    from diagrammar.api.blocks import system as system
+    from diagrammar.api.claims import Rule as Rule
+    from diagrammar.api.claims import almost_equal as almost_equal
+    from diagrammar.api.claims import axiom as axiom
+    from diagrammar.api.claims import deterministic as deterministic
+    from diagrammar.api.claims import equal as equal
+    from diagrammar.api.claims import f_divergence as f_divergence
+    from diagrammar.api.claims import lemma as lemma
     from diagrammar.api.diagram import Diagram as Diagram
-    from diagrammar.api.diagram import space as space
+    from diagrammar.api.distributions import bernoulli as bernoulli
+    from diagrammar.api.distributions import beta as beta
+    from diagrammar.api.distributions import binomial as binomial
+    from diagrammar.api.distributions import density as density
+    from diagrammar.api.distributions import exponential as exponential
+    from diagrammar.api.distributions import gamma as gamma
+    from diagrammar.api.distributions import mixture as mixture
+    from diagrammar.api.distributions import normal as normal
+    from diagrammar.api.distributions import poisson as poisson
+    from diagrammar.api.distributions import softmax as softmax
+    from diagrammar.api.distributions import uniform as uniform
     from diagrammar.api.document import Document as Document
+    from diagrammar.api.document import evaluate as evaluate
     from diagrammar.api.document import load as load
     from diagrammar.api.document import loads as loads
     from diagrammar.api.document import prove as prove
+    from diagrammar.api.expressions import Claim as Claim
+    from diagrammar.api.expressions import Expression as Expression
+    from diagrammar.api.measures import D as D
+    from diagrammar.api.measures import H as H
+    from diagrammar.api.measures import I as I
+    from diagrammar.api.measures import P as P
+    from diagrammar.api.measures import builtin as builtin
+    from diagrammar.api.measures import capacity as capacity
+    from diagrammar.api.measures import contraction as contraction
+    from diagrammar.api.measures import covariance as covariance
+    from diagrammar.api.measures import law as law
+    from diagrammar.api.measures import mean as mean
+    from diagrammar.api.measures import variance as variance
+    from diagrammar.api.measures import where as where
+    from diagrammar.api.measures import wire as wire
+    from diagrammar.api.measures import wires as wires
+    from diagrammar.api.spaces import integers as integers
+    from diagrammar.api.spaces import naturals as naturals
+    from diagrammar.api.spaces import param as param
+    from diagrammar.api.spaces import reals as reals
+    from diagrammar.api.spaces import space as space
     from diagrammar.errors import InputError as InputError
     from diagrammar.teaching.measurement.run import measure as measure
     from diagrammar.verdict import Truth as Truth
     from diagrammar.verdict import Verdict as Verdict
+else:
+    # Hidden from type checkers, which would otherwise accept any name.
+    __all__ = sorted(_HOMES)
 
-# Imported on first use, so that a command pays only for the parts that it runs.
-_HOMES = {
-    "Diagram": "api.diagram",
-    "space": "api.diagram",
-    "Document": "api.document",
-    "load": "api.document",
-    "loads": "api.document",
-    "prove": "api.document",
-    "InputError": "errors",
-    "measure": "teaching.measurement.run",
-    "Truth": "verdict",
-    "Verdict": "verdict",
-    "load_ipython_extension": "api.magic",
-}
-__all__ = [
-    "Diagram", "Document", "InputError", "Truth", "Verdict", "load", "loads", "measure", "prove",
-    "space",
-]  # fmt: skip
+    def __getattr__(name):
+        module = "api.magic" if name == "load_ipython_extension" else _HOMES.get(name)
+        if module is None:
+            raise AttributeError(f"module 'diagrammar' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(f"diagrammar.{module}"), name)
+        return value
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'diagrammar' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"diagrammar.{_HOMES[name]}"), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__():
+        return __all__

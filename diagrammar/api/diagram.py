@@ -1,17 +1,57 @@
-"""Diagrams for Python: a term, with the provers and functors as methods."""
+"""Diagrams for Python: a term, with the provers and functors as methods.
+
+Every space is a commutative comonoid:
+
+>>> from diagrammar import space
+>>> X, Y = space("X"), space("Y")
+>>> copy, discard, swap = Diagram.copy(X), Diagram.discard(X), Diagram.swap(X, X)
+>>> copy >> copy @ X == copy >> X @ copy
+True
+>>> copy >> discard @ X == Diagram.id(X) == copy >> X @ discard
+True
+>>> copy >> swap == copy
+True
+
+Boxes slide past each other and through a swap:
+
+>>> k, f = Diagram.box("k", X, Y), Diagram.box("f", X, Y, kind="function")
+>>> k @ X >> Y @ f == k @ f == X @ f >> k @ Y
+True
+>>> k @ f >> Diagram.swap(Y, Y) == swap >> f @ k
+True
+
+Discarding is natural for kernels, and copying only for functions:
+
+>>> k >> Diagram.discard(Y) == discard
+True
+>>> f >> Diagram.copy(Y) == copy >> f @ f, k >> Diagram.copy(Y) == copy >> k @ k
+(True, False)
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
+from diagrammar.api.blocks import Block, Node, block_of_dag
+from diagrammar.api.bodies import BodyLike, box_with, shared
+from diagrammar.api.claims import Given, Tolerance, Using, equal, suffixes_of
+from diagrammar.api.expressions import Expression, Level, Operand, bound, call, chain, pair
+from diagrammar.api.graphs import graph_of, term_of
+from diagrammar.api.measures import Wires, items_of
+from diagrammar.api.numbers import Exact
+from diagrammar.api.running import value_of, verdict_on
+from diagrammar.api.source import source_of_diagram
+from diagrammar.api.spaces import SpacesLike, checked_name, product_of
+from diagrammar.basis import Oracle
 from diagrammar.diagrams import terms
 from diagrammar.diagrams.boxes import Box, Kind
-from diagrammar.diagrams.spaces import FiniteSpace, Space, Spaces, product_text
-from diagrammar.errors import InputError, NoValue
-from diagrammar.limits import OutOfWork
-from diagrammar.numbers.exact import Scalar
-from diagrammar.verdict import Verdict, unknown
+from diagrammar.diagrams.spaces import Space, Tensor, product_text
+from diagrammar.elaboration.values import kernel_of
+from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.numbers.exact import Scalar, Symbol
+from diagrammar.numbers.partial import Partial
+from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -19,93 +59,220 @@ if TYPE_CHECKING:
     from diagrammar.render.figure import Figure
     from diagrammar.semantics.finite.table import Table
 
-SpacesLike = Space | Iterable[Space]
+KindName: TypeAlias = Kind | Literal["kernel", "function", "partial kernel", "box"]
 
-
-def space(name: str, values: Iterable[object] | None = None) -> Space:
-    """A finite space with these values, or else an abstract one."""
-    if values is None:
-        return Space(name)
-    spelt = tuple(map(str, values))
-    if not spelt or len(set(spelt)) < len(spelt):
-        raise InputError(f"the values of `{name}` must be distinct, and there must be one")
-    return FiniteSpace(name, spelt)
-
-
-def _product(spaces: SpacesLike) -> Spaces:
-    product = (spaces,) if isinstance(spaces, Space) else tuple(spaces)
-    for factor in product:
-        if not isinstance(factor, Space):
-            raise TypeError(f"expected a space from diagrammar.space(), not {factor!r}")
-    return product
+# A larger diagram is not spelt out in messages.
+_SPELT_SIZE = 200
 
 
 class Diagram:
-    """`f >> g` runs f and then g, and `f @ g` puts them side by side.
+    """`f >> g` runs f and then g, and `f @ g` puts them side by side. There a space is its wire.
 
     `d == e` is a proved answer: it raises ValueError where `d.equals(e)` is unknown.
-    The diagram exists only at the parameters where none of `conditions` is 0.
+    The diagram exists only at the parameters where none of `conditions` is 0, and `oracles` are
+    the computations that went into it.
     """
 
-    __slots__ = ("conditions", "term")
+    __slots__ = ("conditions", "oracles", "term")
 
-    def __init__(self, term: terms.Term, conditions: tuple[Scalar, ...] = ()) -> None:
-        self.term = term
-        self.conditions = conditions
-
-    def _shared(self, other: Diagram) -> tuple[Scalar, ...]:
-        if not other.conditions:
-            return self.conditions
-        return tuple(dict.fromkeys(self.conditions + other.conditions))
+    def __init__(
+        self,
+        term: terms.Term,
+        conditions: tuple[Scalar, ...] = (),
+        oracles: tuple[Oracle, ...] = (),
+    ) -> None:
+        self.term, self.conditions, self.oracles = term, conditions, oracles
 
     @classmethod
-    def box(cls, name: str, dom: SpacesLike, cod: SpacesLike, kind: str = "kernel") -> Diagram:
-        """A new generator: a "kernel", a "function", a "partial kernel" or a plain "box"."""
-        return cls(terms.Generator(Box(name, _product(dom), _product(cod), Kind(kind))))
+    def _of(cls, part: Partial[object]) -> Diagram:
+        if isinstance(part.value, Verdict):
+            raise LimitError(part.value.reason)
+        assert isinstance(part.value, terms.Term)
+        return cls(part.value, part.conditions, part.oracles)
+
+    @property
+    def partial(self) -> Partial[terms.Term]:
+        return Partial(self.term, self.conditions, self.oracles)
+
+    def as_expression(self) -> Expression:
+        term = self.term
+        if term.size > _SPELT_SIZE:
+            return bound(f"<diagram {id(term):x}>", self.partial)
+        levels = {terms.Sequential: Level.SEQUENCE, terms.Parallel: Level.PRODUCT}
+        return bound(str(term).replace("\n ", ""), self.partial, levels.get(type(term), Level.ATOM))
+
+    @classmethod
+    def box(
+        cls,
+        name: str,
+        dom: SpacesLike,
+        cod: SpacesLike,
+        kind: KindName = "kernel",
+        *,
+        body: BodyLike | None = None,
+        label: str | None = None,
+    ) -> Diagram:
+        """A generator. With no body it stands for every arrow of its kind and type.
+
+        Two with the same name, type, kind, body and label are one box.
+
+        >>> from diagrammar import space
+        >>> Bit = space("Bit", [0, 1])
+        >>> flip = Diagram.box("flip", Bit, Bit, "function", body=lambda x: 1 - x)
+        >>> flip >> flip == Diagram.id(Bit)
+        True
+        """
+        if kind not in [*Kind]:
+            raise InputError(f"there is no kind {kind!r}", hint=f"use one of {[*map(str, Kind)]}")
+        bare = Box(checked_name(name), product_of(dom), product_of(cod), Kind(kind), None, label)
+        made = box_with(bare, body)
+        return cls(terms.Generator(made.value), made.conditions, made.oracles)
 
     @classmethod
     def id(cls, spaces: SpacesLike = ()) -> Diagram:
-        return cls(terms.Identity(_product(spaces)))
+        return cls(terms.Identity(product_of(spaces)))
 
     @classmethod
     def copy(cls, spaces: SpacesLike) -> Diagram:
-        return cls(terms.Copy(_product(spaces)))
+        return cls(terms.Copy(product_of(spaces)))
 
     @classmethod
     def discard(cls, spaces: SpacesLike) -> Diagram:
-        return cls(terms.Discard(_product(spaces)))
+        return cls(terms.Discard(product_of(spaces)))
 
     @classmethod
     def swap(cls, left: SpacesLike, right: SpacesLike) -> Diagram:
-        return cls(terms.Swap(_product(left), _product(right)))
+        return cls(terms.Swap(product_of(left), product_of(right)))
+
+    @classmethod
+    def from_block(cls, block: Block) -> Diagram:
+        """The diagram with the block's named wires."""
+        part = block.declare("diagram", "block")
+        assert isinstance(part.value, terms.Named)
+        return cls(part.value.body, part.conditions, part.oracles)
+
+    @classmethod
+    def from_dag(
+        cls,
+        graph: nx.DiGraph[Node],
+        boxes: Mapping[Node, object] | None = None,
+        *,
+        outputs: Wires | None = None,
+    ) -> Diagram:
+        """A model with a named wire for each node, drawn from its box given its causes.
+
+        A box reads the causes in the order of the edges, or as listed in `(box, cause, …)`. A node
+        with a space for a box is an input. Without `boxes`, each node's attribute "box" is read.
+        """
+        block = block_of_dag(graph, boxes)
+        block.output(map(str, graph) if outputs is None else outputs)
+        return cls.from_block(block)
+
+    @classmethod
+    def from_graph(cls, graph: nx.DiGraph[Node]) -> Diagram:
+        """The inverse of `.graph`."""
+        return cls._of(term_of(graph))
 
     @property
-    def dom(self) -> Spaces:
-        return self.term.dom
+    def dom(self) -> Tensor:
+        return Tensor(self.term.dom)
 
     @property
-    def cod(self) -> Spaces:
-        return self.term.cod
+    def cod(self) -> Tensor:
+        return Tensor(self.term.cod)
+
+    @property
+    def wires(self) -> dict[str, Tensor]:
+        """The spaces of its named wires."""
+        wiring = self.term.wiring
+        return {name: Tensor(wiring.spaces_of(wires)) for name, wires in wiring.names.items()}
+
+    def _joined(self, other: Diagram, term: terms.Term) -> Diagram:
+        if not other.conditions and not other.oracles:
+            return Diagram(term, self.conditions, self.oracles)
+        conditions = tuple(dict.fromkeys(self.conditions + other.conditions))
+        return Diagram(term, conditions, tuple(dict.fromkeys(self.oracles + other.oracles)))
 
     def __rshift__(self, then: Diagram) -> Diagram:
         if not isinstance(then, Diagram):
             return NotImplemented
-        return Diagram(self.term >> then.term, self._shared(then))
+        return self._joined(then, self.term >> then.term)
 
-    def __matmul__(self, beside: Diagram) -> Diagram:
-        if not isinstance(beside, Diagram):
-            return NotImplemented
-        return Diagram(self.term @ beside.term, self._shared(beside))
+    def __lshift__(self, first: Diagram) -> Diagram:
+        return first >> self if isinstance(first, Diagram) else NotImplemented
+
+    def __matmul__(self, beside: Diagram | Space | tuple[Space, ...]) -> Diagram:
+        if isinstance(beside, Diagram):
+            return self._joined(beside, self.term @ beside.term)
+        return self @ Diagram.id(beside) if isinstance(beside, Space | tuple) else NotImplemented
+
+    def __rmatmul__(self, spaces: Space | tuple[Space, ...]) -> Diagram:
+        return Diagram.id(spaces) @ self if isinstance(spaces, Space | tuple) else NotImplemented
+
+    def __pow__(self, times: Exact) -> Diagram:
+        """The diagram run this many times, which may be a parameter."""
+        return _computed(chain(self, "^", times))
+
+    def __call__(self, *arguments: Operand) -> Expression:
+        """The diagram applied to wires in a `Block`, or to values."""
+        return call(self.as_expression(), *arguments)
+
+    def invert(self, prior: Diagram) -> Diagram:
+        """The Bayesian inverse. Its rows for impossible evidence are arbitrary.
+
+        >>> from fractions import Fraction
+        >>> from diagrammar import space
+        >>> Bit = space("Bit", [0, 1])
+        >>> p = Diagram.box("p", (), Bit, body=[Fraction(1, 3), Fraction(2, 3)])
+        >>> k = Diagram.box("k", Bit, Bit, body=[[1, 0], [Fraction(1, 4), Fraction(3, 4)]])
+        >>> copy = Diagram.copy(Bit)
+        >>> p >> copy >> Bit @ k == p >> k >> copy >> k.invert(p) @ Bit
+        True
+        """
+        return _computed(call("invert", self, prior))
+
+    def disintegrate(self, count: int = 1) -> Diagram:
+        """The kernel from a state's first `count` wires to its others."""
+        return _computed(call("disintegrate", self, count))
+
+    def normalise(self) -> Diagram:
+        """The kernel with each row divided by its sum."""
+        return _computed(call("normalise", self))
+
+    def stationary(self) -> Diagram:
+        """The one state p with `p >> self == p`; an error if there are several."""
+        return _computed(call("stationary", self))
+
+    def do(self, /, *actions: Wires, **values: Operand) -> Diagram:
+        """The model with wires cut from their causes: set to values or states, or made inputs."""
+        return _computed(call("do", self, *items_of([actions, values])))
+
+    def condition(self, /, *events: Wires, **values: Operand) -> Diagram:
+        """The model with more observations. It is not normalised."""
+        return _computed(call("condition", self, *items_of([events, values])))
+
+    @overload
+    def subs(self, values: Mapping[Symbol, Exact], /) -> Diagram: ...
+    @overload
+    def subs(self, parameter: Symbol, value: Exact, /) -> Diagram: ...
+    def subs(
+        self, first: Mapping[Symbol, Exact] | Symbol, value: Exact | None = None, /
+    ) -> Diagram:
+        """The diagram with values put for parameters."""
+        point = first if isinstance(first, Mapping) else {first: value}
+        return _computed(call("subs", self, *(pair(x, "=", at) for x, at in point.items())))
 
     @property
     def graph(self) -> nx.MultiDiGraph[tuple[str, int]]:
         """Nodes are `("input", i)`, `("box", i)` and `("output", i)`; an edge is a wire's use."""
-        return self.term.wiring.to_networkx()
+        return graph_of(self.partial)
+
+    def source(self, name: str = "d") -> str:
+        """A whole `.diag` file that declares the diagram under this name."""
+        return source_of_diagram(checked_name(name), self.partial)
 
     def kernel(self) -> Any:
         """The exact kernel that the diagram denotes."""
-        from diagrammar.elaboration.values import kernel_of
-
         try:
             return kernel_of(self.term)
         except NoValue as cause:
@@ -120,17 +287,10 @@ class Diagram:
         except NoValue as cause:
             raise InputError(f"the posterior has no value: {cause}") from None
 
-    def equals(self, other: Diagram) -> Verdict:
-        from diagrammar.prover.equations.decide import decide_equal
-        from diagrammar.prover.equations.problems import Conditions
-
-        if (self.dom, self.cod) != (other.dom, other.cod):
-            raise InputError(f"the sides do not match: {self._type()} against {other._type()}")
-        try:
-            guards = self._shared(other)
-            return decide_equal(self.term, other.term, Conditions(nonzero=guards)).where(guards)
-        except OutOfWork as stop:
-            return unknown(str(stop))
+    def equals(
+        self, other: Diagram, *, given: Given = None, using: Using = None, within: Tolerance = None
+    ) -> Verdict:
+        return verdict_on(equal(self, other), suffixes_of(None, given, using, within))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Diagram):
@@ -165,3 +325,11 @@ class Diagram:
 
     def __repr__(self) -> str:
         return f"<Diagram {str(self)[:200]} : {self._type()}>"
+
+
+def _computed(expression: Expression) -> Diagram:
+    diagram = Diagram._of(value_of(expression, {}))
+    # As in a file, what is computed twice is one box, so that a rule can match it.
+    if isinstance(diagram.term, terms.Generator):
+        diagram.term = terms.Generator(shared(diagram.term.box))
+    return diagram

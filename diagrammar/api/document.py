@@ -2,21 +2,41 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
+from diagrammar.api.claims import Given, Model, Tolerance, Using, claim_of, suffixes_of
 from diagrammar.api.diagram import Diagram
+from diagrammar.api.expressions import Expression, Operand, written
+from diagrammar.api.running import value_of, verdict_on
+from diagrammar.api.source import File
+from diagrammar.basis import Oracle
+from diagrammar.diagrams.spaces import Tensor
 from diagrammar.diagrams.terms import Term
 from diagrammar.document import session
 from diagrammar.document.results import Result
 from diagrammar.elaboration.scope import Scope
 from diagrammar.elaboration.values import Product
-from diagrammar.errors import InputError
+from diagrammar.errors import InputError, NoValue, Source
 from diagrammar.files import source_of
+from diagrammar.grammar import syntax
+from diagrammar.grammar.parser import parse, parse_expression
+from diagrammar.numbers.exact import Scalar, Test
 from diagrammar.numbers.partial import Partial
 from diagrammar.verdict import Verdict
+
+
+@runtime_checkable
+class Decidable(Protocol):
+    """A claim of a calculus with its own Python classes, such as a sequent."""
+
+    def decide(self) -> Verdict: ...
+
+
+ClaimLike: TypeAlias = str | Expression | Test | Decidable
 
 
 class Document:
@@ -45,13 +65,21 @@ class Document:
     def __contains__(self, name: str) -> bool:
         return name in self.scope.definitions
 
-    def prove(self, claim: str) -> Verdict:
-        """The verdict on a claim about this file's declarations. It may end in suffixes."""
-        return _verdict(claim, self.scope)
+    def prove(
+        self,
+        claim: ClaimLike,
+        *,
+        model: Model = None,
+        given: Given = None,
+        using: Using = None,
+        within: Tolerance = None,
+    ) -> Verdict:
+        """The verdict on a claim about this file's declarations. Text may end in suffixes."""
+        return prove(claim, self, model=model, given=given, using=using, within=within)
 
-    def evaluate(self, expression: str) -> Any:
+    def evaluate(self, expression: Operand, *, model: Model = None, given: Given = None) -> Any:
         """What `show` would print, as a value: a `Fraction`, a sympy expression, a diagram, …"""
-        return _public(session.evaluate(expression, self.scope))
+        return evaluate(expression, self, model=model, given=given)
 
     def draw(self, thing: str) -> Any:
         """The figure that `draw` would make."""
@@ -68,18 +96,39 @@ class Document:
 
 
 def _public(part: Partial[object]) -> object:
-    value, conditions = part.value, part.conditions
+    value = part.value
     if isinstance(value, Term):
-        return Diagram(value, conditions)
+        return Diagram(value, part.conditions, part.oracles)
     if isinstance(value, Product):
-        return value.spaces[0] if len(value.spaces) == 1 else value.spaces
+        return value.spaces[0] if len(value.spaces) == 1 else Tensor(value.spaces)
     return value
 
 
-def _verdict(claim: str, scope: Scope) -> Verdict:
-    verdict = session.ask(claim, scope).verdict
-    assert verdict is not None
-    return verdict
+class _Like(Scope):
+    """A scope in which the lines of a diagram's source declare that diagram's own parts."""
+
+    def __init__(self, diagram: Diagram, source: Source) -> None:
+        super().__init__()
+        name = [x.name.name for x in parse(source) if isinstance(x, syntax.Block)][-1:]
+        file = File(*name)
+        with suppress(NoValue):
+            file.diagram("", diagram.partial)
+        self.meanings = file.meanings
+
+    def define(
+        self,
+        name: syntax.Name | str,
+        value: object,
+        conditions: Sequence[Scalar] = (),
+        oracles: Sequence[Oracle] = (),
+    ) -> None:
+        known = value if isinstance(name, str) else self.meanings.get(name.source_line, value)
+        retyped = (
+            isinstance(value, Term)
+            and isinstance(known, Term)
+            and (known.dom, known.cod) != (value.dom, value.cod)
+        )
+        super().define(name, value if retyped else known, conditions, oracles)
 
 
 def load(path: str | PathLike[str], *, strict: bool = True) -> Document:
@@ -88,12 +137,57 @@ def load(path: str | PathLike[str], *, strict: bool = True) -> Document:
     return Document(scope, session.run_file(Path(path), scope), strict)
 
 
-def loads(text: str, *, strict: bool = True) -> Document:
-    """Run `.diag` source. Its imports are found from the working folder."""
-    scope = Scope()
-    return Document(scope, session.run(source_of(text, "<text>"), scope), strict)
+def loads(text: str, *, strict: bool = True, like: Diagram | None = None) -> Document:
+    """Run `.diag` source. Its imports are found from the working folder.
+
+    Each declaration makes something new, but for the spaces, parameters and bodiless boxes that
+    are written as in the source of `like`. Those are its own, so the diagrams can be compared.
+    """
+    source = source_of(text, "<text>")
+    scope = Scope() if like is None else _Like(like, source)
+    return Document(scope, session.run(source, scope), strict)
 
 
-def prove(claim: str, document: Document | None = None) -> Verdict:
-    """Decide one claim. With no document, names inside `I` and `H` are any finite variables."""
-    return _verdict(claim, document.scope if document else Scope(free_variables=True))
+def prove(
+    claim: ClaimLike,
+    document: Document | None = None,
+    *,
+    model: Model = None,
+    given: Given = None,
+    using: Using = None,
+    within: Tolerance = None,
+) -> Verdict:
+    """Decide one claim. The keywords are a statement's suffixes, with `model` for `in`.
+
+    With no model and no document, the names inside `I` and `H` are any finite variables.
+
+    >>> from diagrammar import H, I
+    >>> print(prove(I("x", "y") <= H("x")).truth, prove(H("x") <= H("y")).truth)
+    true false
+    """
+    suffixes = suffixes_of(model, given, using, within)
+    if isinstance(claim, Decidable):
+        if any(suffixes.values()):
+            raise InputError("this claim takes no `model`, `given`, `using` or `within`")
+        return claim.decide()
+    scope = Scope(free_variables=True) if document is None else document.scope
+    if isinstance(claim, str):
+        return verdict_on(parse_expression(source_of(claim, "<claim>"), "check"), suffixes, scope)
+    return verdict_on(claim_of(claim), suffixes, scope)
+
+
+def evaluate(
+    expression: Operand,
+    document: Document | None = None,
+    *,
+    model: Model = None,
+    given: Given = None,
+) -> Any:
+    """The value of a measure or of any expression: a `Fraction`, a sympy formula, a diagram, …"""
+    subject = (
+        parse_expression(source_of(expression, "<claim>"), "show")
+        if isinstance(expression, str)
+        else written(expression)
+    )
+    scope = None if document is None else document.scope
+    return _public(value_of(subject, suffixes_of(model, given), scope))

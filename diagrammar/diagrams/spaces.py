@@ -23,6 +23,12 @@ class Space:
     def __str__(self) -> str:
         return self.name
 
+    def __matmul__(self, other: Space | Spaces) -> Tensor:
+        return Tensor((self,)).__matmul__(other)
+
+    def __pow__(self, count: int) -> Tensor:
+        return Tensor((self,) * count)
+
 
 @dataclass(frozen=True, eq=False)
 class FiniteSpace(Space):
@@ -52,6 +58,26 @@ class RealSpace(Space):
 
 
 Spaces: TypeAlias = tuple[Space, ...]
+
+
+class Tensor(tuple[Space, ...]):
+    """A product that is written `X @ Y`. A product of one space equals that space."""
+
+    def __matmul__(self, other: Space | Spaces) -> Tensor:
+        if isinstance(other, Space):
+            return Tensor((*self, other))
+        return Tensor(self + other) if isinstance(other, tuple) else NotImplemented
+
+    def __pow__(self, count: int) -> Tensor:
+        return Tensor(self * count)
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__((other,) if isinstance(other, Space) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
 
 
 def product_text(spaces: Spaces) -> str:

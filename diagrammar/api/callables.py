@@ -1,0 +1,77 @@
+"""A Python callable as a formula: it is run at each finite input, with symbols for real ones."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
+
+from diagrammar.api.expressions import Expression, abstraction, braces, pair, written
+from diagrammar.api.spaces import python_values
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
+from diagrammar.errors import InputError
+from diagrammar.numbers.exact import Symbol
+
+
+def argument_names(function: Callable[..., object], count: int) -> list[str]:
+    """Raises unless it takes this many arguments."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # Many of Python's built-ins have none.
+        return [f"x{place + 1}" for place in range(count)]
+    try:
+        names = [*signature.bind(*range(count)).arguments]
+    except TypeError:
+        message = f"the formula takes {len(signature.parameters)} arguments, but the box has"
+        raise InputError(f"{message} {count} inputs", hint="take one for each wire") from None
+    return names if len(names) == count else [f"x{place + 1}" for place in range(count)]
+
+
+def formula_of(function: Callable[..., object], dom: Spaces, cod: Spaces = ()) -> Expression:
+    """`fun x y. …`, with a row for each value of the finite inputs."""
+    finite = [space for space in dom if isinstance(space, FiniteSpace)]
+    taken = {x for space in dom + cod if isinstance(space, FiniteSpace) for x in space.values}
+    names = argument_names(function, len(dom))
+    while True:
+        while taken.intersection(names):
+            names = [name + "'" for name in names]
+        symbols = [_symbols(name, space) for name, space in zip(names, dom, strict=True)]
+        results = [*_results(function, dom, symbols)]
+        # The argument of an enclosing formula must not be captured.
+        own = {x for group in symbols for x in group}
+        values = (value.value for result in results for value in result.bindings.values())
+        outer = (x for x in values if type(x).__name__ == "Variable" and x not in own)
+        taken |= {str(x).partition("[")[0] for x in outer}
+        if taken.isdisjoint(names):
+            break
+    cases = product(*(space.values for space in finite))
+    rows = [pair(case, "->", result) for case, result in zip(cases, results, strict=True)]
+    body = braces(rows) if finite else results[0]
+    return abstraction(names, body) if dom else body
+
+
+def _symbols(name: str, space: Space) -> Sequence[Symbol]:
+    from diagrammar.semantics.continuous.variables import coordinates  # It loads sympy.
+
+    return coordinates(name, space) if isinstance(space, RealSpace) else ()
+
+
+def _results(
+    function: Callable[..., object], dom: Spaces, symbols: Sequence[Sequence[Symbol]]
+) -> Iterator[Expression]:
+    import sympy
+
+    options = [
+        python_values(space)
+        if isinstance(space, FiniteSpace)
+        else [group[0] if len(group) == 1 else sympy.ImmutableMatrix(group)]
+        for space, group in zip(dom, symbols, strict=True)
+    ]
+    for arguments in product(*options):
+        try:
+            result = function(*arguments)
+        except TypeError as error:
+            hint = "use sympy's functions, and `where(x > 0, a, b)` for `if`"
+            message = f"the formula failed on a real input, which is a sympy symbol ({error})"
+            raise InputError(message, hint=hint) from error
+        yield written(result)

@@ -1,0 +1,121 @@
+"""Claims about diagrams, and the axioms, lemmas and divergences that claims may use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
+
+from diagrammar.api.callables import formula_of
+from diagrammar.api.expressions import (
+    Claim,
+    Expressible,
+    Expression,
+    Operand,
+    bound,
+    call,
+    comparison,
+    name_node,
+    nodes,
+    place,
+    written,
+)
+from diagrammar.api.numbers import Exact
+from diagrammar.api.running import Suffixes, declared, several
+from diagrammar.api.spaces import checked_name
+from diagrammar.diagrams.spaces import RealSpace
+from diagrammar.errors import InputError
+from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Test
+from diagrammar.numbers.partial import Partial
+from diagrammar.verdict import Verdict
+
+Given: TypeAlias = Expression | Test | Iterable[Expression | Test] | None
+Using: TypeAlias = Expression | str | Iterable[Expression | str] | None
+Model: TypeAlias = Expressible | str | None
+Tolerance: TypeAlias = Exact | float | None
+
+
+def claim_of(value: object) -> Expression:
+    if isinstance(value, bool):
+        hint = "`==` on diagrams or on sympy's formulas answers at once: write `equal(a, b)`"
+        raise InputError(f"expected a claim, but this is already {value}", hint=hint)
+    return written(value)
+
+
+def suffixes_of(
+    model: Model = None, given: Given = None, using: Using = None, within: Tolerance = None
+) -> Suffixes:
+    assumed = [*given] if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    for text in (x for x in assumed if isinstance(x, str)):
+        hint = "write it as a Python comparison, or at the end of a claim in text"
+        raise InputError(f"expected a claim after `given`, but {text!r:.40} is a string", hint=hint)
+    return {
+        "in": several(model),
+        "given": [claim_of(claim) for claim in assumed if claim is not None],
+        "using": several(using),
+        "within": several(within),
+    }
+
+
+def equal(
+    first: Operand, *others: Operand, by: Expression | Sequence[Expression | None] | None = None
+) -> Claim:
+    """The claim that these are equal. `by` has the rule of each step, and `-rule` reverses one."""
+    rules = [by] * len(others) if by is None or isinstance(by, Expression) else by
+    if not others or len(rules) != len(others):
+        raise InputError("`equal` takes two sides or more, and `by` one rule or None for each step")
+    return comparison("==", [first, *others], rules)
+
+
+def _claim(name: str, *arguments: Expressible) -> Claim:
+    applied = call(name, *arguments)
+    return Claim(applied.node, [applied])
+
+
+def deterministic(diagram: Expressible) -> Claim:
+    """The claim that a diagram commutes with copying."""
+    return _claim("deterministic", diagram)
+
+
+def almost_equal(left: Expressible, right: Expressible, state: Expressible) -> Claim:
+    """The claim that two diagrams are equal almost surely under a state."""
+    return _claim("almost_equal", left, right, state)
+
+
+class Rule(Expression):
+    """An axiom or a lemma, for `using` and `by`. An assumed one has no `verdict`."""
+
+    __slots__ = ("verdict",)
+
+    def __init__(self, name: str, law: Partial[object], verdict: Verdict | None) -> None:
+        named = bound(name, law)
+        super().__init__(named.node, [named])
+        self.verdict = verdict
+
+
+def _rule(keyword: str, name: str, claim: object, suffixes: Suffixes) -> Rule:
+    stated, present = claim_of(claim), {key: nodes(x) for key, x in suffixes.items() if x}
+    at, names = place(f"{keyword} {name} : {stated}"), [name_node(checked_name(name))]
+    statement = syntax.Declaration(*at, name_node(keyword), present, names, None, stated.node, None)
+    parts = [stated, *(part for items in suffixes.values() for part in items)]
+    return Rule(name, *declared(statement, parts))
+
+
+def axiom(name: str, claim: Claim) -> Rule:
+    """An assumed equation. One with nothing abstract in it is checked."""
+    return _rule("axiom", name, claim, {})
+
+
+def lemma(
+    name: str, claim: Claim, *, model: Model = None, given: Given = None, using: Using = None
+) -> Rule:
+    """A checked equation or chain. If its `verdict` is not true, nothing can be proved by it."""
+    return _rule("lemma", name, claim, suffixes_of(model, given, using))
+
+
+def f_divergence(name: str, f: Callable[..., object]) -> Expression:
+    """The divergence Σ q f(p/q), for `divergence=`. f must be convex, and 0 at 1."""
+    formula, names = formula_of(f, (RealSpace("real"),)), [name_node(checked_name(name))]
+    at, keyword = place(f"divergence {name} = {formula}"), name_node("divergence")
+    statement = syntax.Declaration(*at, keyword, {}, names, None, None, formula.node)
+    return bound(name, declared(statement, [formula])[0])
