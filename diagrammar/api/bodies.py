@@ -25,7 +25,7 @@ from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.partial import Partial
 from diagrammar.prover.declarations import tables
 from diagrammar.prover.declarations.tables import Row, Written
-from diagrammar.semantics.finite import values
+from diagrammar.semantics.finite import polynomials, values
 from diagrammar.semantics.finite.coordinates import Coordinates
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import (
@@ -42,6 +42,8 @@ from diagrammar.topics.kernels.bodies import row_of
 BodyLike: TypeAlias = (
     "Exact | str | Expressible | Array | Callable[..., object] | Sequence[BodyLike] | Entries"
 )
+
+_SHARED_TERMS = 2_000
 
 # Weak, so that a box goes when no diagram has it.
 _boxes: WeakValueDictionary[Hashable, Box] = WeakValueDictionary()
@@ -64,6 +66,14 @@ def shared(box: Box) -> Box:
     """The first box that was made like this one."""
     key = box.name, box.dom, box.cod, box.kind, box.label, fingerprint(box)
     return _boxes.setdefault(key, box)
+
+
+def is_small_table(box: Box) -> bool:
+    """Whether a computed box is cheap enough to compare with the others."""
+    table = box.body
+    return (
+        isinstance(table, Table) and sum(map(polynomials.terms, table.numerators)) <= _SHARED_TERMS
+    )
 
 
 def _is_callable(body: object) -> TypeGuard[Callable[..., object]]:

@@ -34,7 +34,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
 
 from diagrammar.api.blocks import Block, Node, block_of_dag
-from diagrammar.api.bodies import BodyLike, box_with, shared
+from diagrammar.api.bodies import BodyLike, box_with, is_small_table, shared
 from diagrammar.api.claims import Given, Tolerance, Using, equal, suffixes_of
 from diagrammar.api.expressions import Expression, Level, Operand, bound, call, chain, pair
 from diagrammar.api.graphs import graph_of, term_of
@@ -330,6 +330,6 @@ class Diagram:
 def _computed(expression: Expression) -> Diagram:
     diagram = Diagram._of(value_of(expression, {}))
     # As in a file, what is computed twice is one box, so that a rule can match it.
-    if isinstance(diagram.term, terms.Generator):
+    if isinstance(diagram.term, terms.Generator) and is_small_table(diagram.term.box):
         diagram.term = terms.Generator(shared(diagram.term.box))
     return diagram
