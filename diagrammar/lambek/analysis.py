@@ -1,6 +1,7 @@
 """The readings of a sentence or sequent in one calculus: whether there are any, how many, which.
 
 Every proof in AB is one in NL, every one in NL is one in L, and every one in L is one in L* and LP.
+The chart serves most sequents, so the other searches are loaded only when they are needed.
 """
 
 from __future__ import annotations
@@ -52,7 +53,7 @@ class Analysis:
 
     @property
     def provisos(self) -> list[str]:
-        """What a count, or the lack of a reading, is relative to."""
+        """Warnings that a count, or the lack of a reading, covers only the instances tried."""
         return open_ranges(edge.entry for edge in self.lattice.word_edges)
 
     def count(self) -> int:
@@ -89,7 +90,7 @@ class Analysis:
             yield reading
 
     def _features_exclude_nothing(self) -> bool:
-        """In NL, whose proofs are among L's: whether all of those on the same entries agree."""
+        """For NL: whether the features agree in every proof in L, and so in every proof in NL."""
         if self.calculus is not Calculus.NL or _has_high_order(self.lattice):
             return False
         lattice, chart = self.lattice, self._chart_in_l
@@ -137,7 +138,7 @@ class Analysis:
 
     @cached_property
     def _forest_is_exact(self) -> bool:
-        """Whether each of its trees is a reading, and a different one."""
+        """Whether the forest's trees are distinct readings, with no features left to check."""
         if self.calculus not in (Calculus.NL, Calculus.LP):
             return True
         repeats = self.calculus is Calculus.LP and _returns_product(self.lattice)
@@ -173,6 +174,7 @@ def _has_high_order(lattice: Lattice) -> bool:
 
 
 def _is_plain(lattice: Lattice) -> bool:
+    """Whether the focused search applies: one entry a word, no features, no product returned."""
     one_path = [edge.start for edge in lattice.edges] == [0, *(e.end for e in lattice.word_edges)]
     return one_path and not lattice.has_features and not _returns_product(lattice)
 

@@ -1,8 +1,9 @@
 """A chart of proof nets, for L, L* and AB. It takes cubic time when the types' order is bounded.
 
-A stretch of atoms that are linked together is one gap, or else an arc and then a stretch. Each net
+A *stretch* is a row of atoms, from one gap to another, that are linked only to each other. An *arc*
+is a link with the stretch beneath it. So a stretch is empty, or an arc and then a stretch. Each net
 has one such analysis, so counting analyses counts proofs up to βη. For each gap and state, the
-chart keeps as one integer the set of gaps where such a stretch can end.
+chart keeps as the bits of one integer the gaps where a stretch that starts there can end.
 """
 
 from __future__ import annotations
@@ -19,7 +20,8 @@ from diagrammar.lambek.states import FAIL, Side, States
 from diagrammar.lambek.types import Calculus, Type
 from diagrammar.limits import Budget
 
-# Gaps are numbered from the right. The last and the first are one gap, with one par between them.
+# Gaps are numbered from the right. A sequent is a circle, so the gap after the goal and that before
+# the first word are the same gap. Only the latter is given its par.
 _END = 0
 _END_PLACE = Place(Gap(par=False), inside_word=False)
 _STEPS_PER_ARC = 12
@@ -188,7 +190,10 @@ class Chart:
 
     @cached_property
     def _useful(self) -> tuple[list[dict[int, int]], list[dict[tuple[int, int], list[int]]]]:
-        """For each gap, the part of its row that is in some proof, and what follows its arcs."""
+        """For each gap, the stretches and the arcs from it that are part of some proof.
+
+        Each arc comes with the states of the stretches that follow it there.
+        """
         needed: list[dict[int, int]] = [defaultdict(int) for _ in self._rows]
         uses: list[dict[tuple[int, int], list[int]]] = [defaultdict(list) for _ in self._rows]
         for start, state, end in self._roots(0):

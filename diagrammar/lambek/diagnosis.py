@@ -47,7 +47,7 @@ def derivable(analysis: Analysis, at: Span | None = None) -> Analysis:
 
 
 def why_not(lattice: Lattice, calculus: Calculus) -> list[str]:
-    """Clauses, the most telling first."""
+    """Reasons, as clauses of a sentence, the most helpful first."""
 
     def ask(question: Callable[[Lattice, Calculus], str | None]) -> list[str]:
         with suppress(OutOfWork, LimitError):

@@ -45,7 +45,7 @@ class Unifier:
         return True
 
     def restricted(self, variables: Iterable[Variable]) -> tuple[Equation, ...]:
-        """What is known of these variables, in a form that depends on nothing else."""
+        """The solution projected to these variables, in a canonical form."""
         first: dict[Value, Value] = {}
         known = []
         for variable in dict.fromkeys(variables):

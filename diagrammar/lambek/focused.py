@@ -25,7 +25,10 @@ _STEPS = 40
 
 
 class Share(NamedTuple):
-    """The context is to be shared among the goals, and the last of them gets `extra` too."""
+    """A problem: to divide the context among the goals so that each is derivable.
+
+    In LP the last goal also gets `extra`, a product that a function has just returned.
+    """
 
     context: Context
     goals: Context
@@ -33,7 +36,7 @@ class Share(NamedTuple):
 
 
 Move: TypeAlias = tuple[Sequence[Link], Sequence[Share], int]
-"""The links that it makes, what is left to prove, and how many moves it stands for."""
+"""A step of the search: the links that it makes, what is left to prove, and its multiplicity."""
 
 
 class FocusedSearch(ABC):

@@ -6,7 +6,6 @@ two premises, or else a par. The order and the winding numbers are those of preg
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,11 +15,12 @@ from diagrammar.lambek.types import Compound, Over, Product, Slash, Type, Under,
 
 
 class Gap(NamedTuple):
-    """A *binder* is a run of tensors with a par just below. `depth` counts the binders that
-    enclose the gap, and the runs of pars below them.
+    """A *run* is a connected group of tensors, or of pars, in the tree of a type. A run of tensors
+    with a par just below it is a *binder*: it takes an argument that has hypotheses of its own.
 
-    Bit `n` of `before` says that the `n`th enclosing binder has a tensor here or to the left, and
-    `after` is its mirror.
+    `depth` counts the binders that enclose the gap, and the runs of pars below them.
+    Bit `n` of `before` says that the `n`th enclosing binder, from the outside, has a tensor at this
+    gap or to its left. `after` says the same of this gap and those to its right.
     """
 
     par: bool
@@ -41,7 +41,7 @@ BOUNDARY = Place(Gap(par=True), inside_word=False)
 
 
 class Literal(NamedTuple):
-    """It links to a later literal with the same `label` and a `winding` one greater."""
+    """An atom in its place. It links to a later one with the same `label` and `winding` + 1."""
 
     label: Type
     winding: int
@@ -50,18 +50,23 @@ class Literal(NamedTuple):
 
 
 class Frame(NamedTuple):
+    """The atoms of one type, and the places between them."""
+
     literals: tuple[Literal, ...]
     places: tuple[Place, ...]
 
 
-@dataclass
 class _Tensors:
-    gaps: list[int] = field(default_factory=list)
-    binds: bool = False
+    """A run of tensors: the gaps that hold them, and whether it is a binder."""
+
+    def __init__(self) -> None:
+        self.gaps: list[int] = []
+        self.binds = False
 
 
 @lru_cache(maxsize=4096)
 def unfold(whole: Type, wanted: bool) -> Frame:
+    """The frame of a goal, which is `wanted`, or of a type of the antecedent."""
     literals: list[Literal] = []
     connectives: list[tuple[bool, tuple[_Tensors, ...]]] = []
 

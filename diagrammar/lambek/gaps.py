@@ -61,7 +61,7 @@ class _Gap:
         self.at, self.goal, self.calculus = self.words.index(GAP), goal, calculus
         self.budget = Budget(SEARCH_STEPS, "the search for the gap's type")
         self.balance = Balances()
-        # What the other words may add up to, at each boundary.
+        # For each boundary, the balances of atoms that the words before it can have, gap aside.
         self.totals: dict[int, set[int]] = defaultdict(set, {0: {0}})
         for start, end, entry in self._lattice(goal).word_edges:
             self.budget.spend(4 * len(self.totals[start]))

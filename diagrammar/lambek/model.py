@@ -109,7 +109,8 @@ def _at_a_point(entry: Entry) -> Type:
 
 
 class _Comb:
-    """Each box reads all the values that are known by then. Functions are called once each."""
+    """Builds a word's abstract meaning. Each function that the word takes is called once, on the
+    output of a new box, a *tooth*. Each box reads all the values that are known by then."""
 
     def __init__(self, name: str, key: object, model: Model) -> None:
         self._key, self._model = key, model

@@ -24,7 +24,7 @@ def is_open(entry: Entry) -> bool:
 
 
 def open_ranges(entries: Iterable[Entry], tried: str = "types made from the others") -> list[str]:
-    """A clause for each variable that has no range of its own. A search is relative to them."""
+    """A warning for each variable with no range of its own, whose instances are not all tried."""
     schemes = dict.fromkeys(entry.scheme or entry for entry in entries)
     return [
         f"`{name}` in `{scheme.text}` ranges only over {tried}"
@@ -40,6 +40,7 @@ def instantiate(edges: Sequence[Edge], goal: Type, widely: bool = False) -> Iter
         return
     types = dict.fromkeys([*(e.entry.type for e in edges if not e.entry.variables), goal])
     offered = fragments_of(types) if widely else parts_of(types)
+    # An instance names every feature of its atoms, so that its occurrences agree in all of them.
     arities: Counter[str] = Counter()
     schemes = {edge.entry for edge in edges if edge.entry.variables}
     ranges = [choice for scheme in schemes for _, choices in scheme.variables for choice in choices]

@@ -1,11 +1,14 @@
 """All that the rest of a proof net needs to know of a stretch whose atoms are linked together.
 
 Planar links cut the plane into regions. After Pentus, they are a proof in L* exactly when each
-region has one par and this order has no cycle: a connective waits for the one above it, and a
-tensor for its region's par. They are a proof in L if, also, no subtype is linked only to itself.
+region has one par and the dependencies have no cycle. A connective depends on its parent in the
+type, and a tensor on the par of its region. They are a proof in L if, also, no subtype is linked
+only to itself, since that would be a sequent with an empty antecedent.
 
-A cycle can leave a stretch only through its outer region or a binder that encloses one of its two
-ends, so the number of profiles depends on the order of the types and not on the sentence.
+A stretch's *outer region* is the one above all its links, which it shares with its neighbours.
+A cycle can leave the stretch only through that region, or through a binder (see `frames.Gap`) that
+encloses one of its two ends. A *profile* records just the dependencies among those, so the number
+of profiles depends on the order of the types and not on the length of the sentence.
 """
 
 from __future__ import annotations
@@ -19,28 +22,35 @@ _OUTER = 0
 
 
 class End(NamedTuple):
-    """The binders round one end. Those with a bit in `live` have tensors not yet in a region."""
+    """How many binders enclose one end of a stretch.
+
+    Bit `n` of `live` says that the `n`th, from the outside, has a tensor whose region is not yet
+    closed. Only such a binder can gain a dependency, and so be part of a later cycle.
+    """
 
     binders: int
     live: int
 
 
-Waits: TypeAlias = tuple[int, int, bool]
-"""For how many binders of the left end, and of the right, it waits; and if for the region."""
+Dependencies: TypeAlias = tuple[int, int, bool]
+"""What one node depends on: the depth of the innermost such live binder round the left end (0 for
+none), the same for the right end, and whether it depends on the outer region's missing par.
+A binder depends on all those outside it, so the innermost stands for them too."""
 
 
 class Profile(NamedTuple):
     """`par` says that the outer region has its par, and `low` is the least depth of any gap.
 
-    `waits` has a row for each binder of the left end, each of the right, and the outer region.
-    Bit `n` of `stops` says that the `n`th run of pars round the left end stops in the outer region.
+    `dependencies` has a row for each binder round the left end, for each round the right end, and
+    for the outer region. `stops` is for the test of empty antecedents: bit `n` says that the `n`th
+    run of pars round the left end stops at a gap of the outer region, and not beneath a link.
     """
 
     par: bool
     left: End
     right: End
     low: int
-    waits: tuple[Waits, ...]
+    dependencies: tuple[Dependencies, ...]
     stops: int
 
 
@@ -56,11 +66,11 @@ class Arc(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def empty(gap: Gap) -> Profile:
-    """Of the stretch that is one gap."""
-    order = _Order(_binders(gap.depth))
-    chain = order.chain(_binders(gap.depth))
-    order.add_gap(gap, chain)
-    profile = order.profile(gap.par, chain, gap.before, chain, gap.after, gap.depth, -1)
+    """The profile of the stretch that is one gap, with no atoms."""
+    graph = _Graph(_binders(gap.depth))
+    chain = graph.chain(_binders(gap.depth))
+    graph.add_gap(gap, chain)
+    profile = graph.profile(gap.par, chain, gap.before, chain, gap.after, gap.depth, -1)
     assert profile is not None
     return profile._replace(stops=-1 << gap.depth // 2)
 
@@ -71,15 +81,17 @@ def link(before: Gap, inner: Profile, after: Gap, allow_empty: bool) -> Arc | No
     if not inner.par:
         return None
     left_size, right_size = _binders(before.depth), _binders(after.depth)
-    order = _Order(max(left_size, right_size, inner.left.binders, inner.right.binders))
-    left = order.chain(max(left_size, inner.left.binders))
-    right = order.chain(max(right_size, inner.right.binders), left[: _binders(inner.low)])
-    order.add_waits(inner.waits[:-1], left[: inner.left.binders], right[: inner.right.binders])
+    graph = _Graph(max(left_size, right_size, inner.left.binders, inner.right.binders))
+    left = graph.chain(max(left_size, inner.left.binders))
+    right = graph.chain(max(right_size, inner.right.binders), left[: _binders(inner.low)])
+    graph.add_dependencies(
+        inner.dependencies[:-1], left[: inner.left.binders], right[: inner.right.binders]
+    )
     left, right = left[:left_size], right[:right_size]
-    order.add_gap(before, left)
+    graph.add_gap(before, left)
     low = min(inner.low, before.depth, after.depth)
     enclosing = 0 if allow_empty else (1 << inner.low // 2) - 1
-    profile = order.profile(before.par, left, before.before, right, after.after, low, enclosing)
+    profile = graph.profile(before.par, left, before.before, right, after.after, low, enclosing)
     return profile and Arc(profile, before.depth)
 
 
@@ -90,23 +102,23 @@ def join(arc: Arc, rest: Profile) -> Profile | None:
     stops = first.stops & rest.stops
     if (first.par and rest.par) or stops >> arc.depth // 2:
         return None
-    order = _Order(max(first.left.binders, first.right.binders, rest.right.binders))
-    left = order.chain(first.left.binders)
-    middle = order.chain(first.right.binders, left[: _binders(first.low)])
-    right = order.chain(rest.right.binders, middle[: _binders(rest.low)])
-    order.add_waits(first.waits, left, middle)
-    order.add_waits(rest.waits, middle, right)
+    graph = _Graph(max(first.left.binders, first.right.binders, rest.right.binders))
+    left = graph.chain(first.left.binders)
+    middle = graph.chain(first.right.binders, left[: _binders(first.low)])
+    right = graph.chain(rest.right.binders, middle[: _binders(rest.low)])
+    graph.add_dependencies(first.dependencies, left, middle)
+    graph.add_dependencies(rest.dependencies, middle, right)
     par, low = first.par or rest.par, min(first.low, rest.low)
     stops |= -1 << arc.depth // 2
-    return order.profile(par, left, first.left.live, right, rest.right.live, low, stops)
+    return graph.profile(par, left, first.left.live, right, rest.right.live, low, stops)
 
 
 def _binders(depth: int) -> int:
     return (depth + 1) // 2
 
 
-class _Order:
-    """What waits for what, among the outer region and a few chains of nested binders."""
+class _Graph:
+    """The dependencies among the outer region and a few chains of nested binders."""
 
     def __init__(self, longest: int) -> None:
         self.stride = max(longest, 1)
@@ -128,8 +140,10 @@ class _Order:
         elif gap.depth % 2:
             self.edges[chain[-1]].append(_OUTER)
 
-    def add_waits(self, waits: tuple[Waits, ...], left: list[int], right: list[int]) -> None:
-        for node, (lefts, rights, outer) in zip([*left, *right, _OUTER], waits, strict=False):
+    def add_dependencies(
+        self, rows: tuple[Dependencies, ...], left: list[int], right: list[int]
+    ) -> None:
+        for node, (lefts, rights, outer) in zip([*left, *right, _OUTER], rows, strict=False):
             targets = self.edges[node]
             if lefts:
                 targets.append(left[lefts - 1])
@@ -148,7 +162,7 @@ class _Order:
         low: int,
         stops: int,
     ) -> Profile | None:
-        """None if there is a cycle. Waiting for what can wait for nothing new is forgotten."""
+        """None if there is a cycle. Dependencies on binders that are not live are dropped."""
         reach = self._closure()
         if reach is None:
             return None
@@ -158,15 +172,15 @@ class _Order:
         def deepest(nodes: int) -> int:
             return (nodes.bit_length() - 2) % self.stride + 1 if nodes else 0
 
-        waits = tuple(
+        rows = tuple(
             (deepest(nodes & lefts), deepest(nodes & rights), not par and bool(nodes & 1 << _OUTER))
             for nodes in map(reach.__getitem__, [*left, *right, _OUTER])
         )
         ends = End(len(left), left_live), End(len(right), right_live)
-        return Profile(par, *ends, low, waits, stops)
+        return Profile(par, *ends, low, rows, stops)
 
     def _closure(self) -> dict[int, int] | None:
-        """For each node, a bit for each that it waits for."""
+        """For each node, a bit for each node that it reaches. None if there is a cycle."""
         reach: dict[int, int] = {}
         opened = set()
         pending = list(reversed(self.edges))

@@ -10,8 +10,9 @@ from diagrammar.lambek.lattice import Link
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-Deep: TypeAlias = Generator[Any, Any, Result]
-"""A recursive function that writes `yield f(x)` for its calls, and is run by `unwind`."""
+Deep: TypeAlias = Generator["Deep[object]", Any, Result]
+"""A recursive function that writes `yield f(x)` for its calls, so that `unwind` can run it on a
+stack of its own. Each `yield` gives that call's result, whose type Python cannot express."""
 
 Way: TypeAlias = tuple[Sequence[Link], Sequence[Item]]
 """One way to prove an item: the links that it makes, and the items left to prove."""
@@ -29,15 +30,17 @@ class Forest(Protocol):
 
 def unwind(call: Deep[Result]) -> Result:
     calls: list[Deep[object]] = [call]
-    result: Any = None
-    while calls:
+    result: Result | None = None
+    while True:
         try:
             calls.append(calls[-1].send(result))
             result = None
         except StopIteration as stop:
             calls.pop()
-            result = stop.value
-    return result  # type: ignore[no-any-return]
+            value: Result = stop.value
+            if not calls:
+                return value
+            result = value
 
 
 def all_linkings(

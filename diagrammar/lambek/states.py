@@ -7,30 +7,32 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from diagrammar.lambek import profiles
 from diagrammar.lambek.features import Equation, Unifier, Value, Variable, agreement
 from diagrammar.lambek.frames import Place
 from diagrammar.limits import Budget
 
-Shape = TypeVar("Shape", profiles.Profile, profiles.Arc)
-
 FAIL = -1
 _STEPS_PER_BINDER = 30
 
 
 class Side(NamedTuple):
-    """A linked literal's features, and the place on its far side."""
+    """One end of a link: its literal's features, and the gap beside it that is outside the link."""
 
     features: tuple[tuple[str, ...], ...]
     place: Place
 
 
-class _State(NamedTuple, Generic[Shape]):
-    """In `known`, the word at the left end is 0, and that at the right is 1 unless `one_word`."""
+class _State(NamedTuple):
+    """`left` and `right` are the feature variables that each end shares with the rest of its word.
 
-    shape: Shape
+    `known` is what the links say of them. There the word at the left end is number 0, and that at
+    the right end is number 1, unless the stretch lies within `one_word`.
+    """
+
+    shape: profiles.Profile | profiles.Arc
     one_word: bool
     left: tuple[str, ...]
     right: tuple[str, ...]
@@ -38,6 +40,8 @@ class _State(NamedTuple, Generic[Shape]):
 
 
 class _Table(dict[int, int]):
+    """A function on states, remembered in a dictionary, which is quicker than a call."""
+
     def __init__(self, compute: Callable[[int], int]) -> None:
         self.compute = compute
 
@@ -51,13 +55,13 @@ class States:
 
     def __init__(self, allow_empty: bool, budget: Budget) -> None:
         self._allow_empty, self._budget = allow_empty, budget
-        self._states: list[_State[Any]] = []
-        self._numbers: dict[_State[Any], int] = {}
+        self._states: list[_State] = []
+        self._numbers: dict[_State, int] = {}
         self.empty = cache(self._empty)
         self.links = cache(lambda left, right: _Table(lambda inner: self._link(left, inner, right)))
         self.joins = cache(lambda arc: _Table(lambda rest: self._join(arc, rest)))
 
-    def _number(self, state: _State[Any]) -> int:
+    def _number(self, state: _State) -> int:
         number = self._numbers.setdefault(state, len(self._states))
         if number == len(self._states):
             self._states.append(state)
@@ -71,7 +75,8 @@ class States:
 
     def _link(self, opener: Side, number: int, closer: Side) -> int:
         inner = self._states[number]
-        self._budget.spend(_STEPS_PER_BINDER * len(inner.shape.waits))
+        assert isinstance(inner.shape, profiles.Profile)
+        self._budget.spend(_STEPS_PER_BINDER * len(inner.shape.dependencies))
         before, after = opener.place, closer.place
         arc = profiles.link(before.gap, inner.shape, after.gap, self._allow_empty)
         if arc is None:
@@ -86,7 +91,8 @@ class States:
 
     def _join(self, arc: int, number: int) -> int:
         first, rest = self._states[arc], self._states[number]
-        self._budget.spend(_STEPS_PER_BINDER * len(rest.shape.waits))
+        assert isinstance(first.shape, profiles.Arc) and isinstance(rest.shape, profiles.Profile)
+        self._budget.spend(_STEPS_PER_BINDER * len(rest.shape.dependencies))
         profile = profiles.join(first.shape, rest.shape)
         if profile is None:
             return FAIL
@@ -95,7 +101,7 @@ class States:
         state = _State(profile, first.one_word and rest.one_word, first.left, rest.right, ())
         return self._agreed(state, equations, middle + (not rest.one_word))
 
-    def _agreed(self, state: _State[Any], equations: list[Equation], last_word: int) -> int:
+    def _agreed(self, state: _State, equations: list[Equation], last_word: int) -> int:
         if equations:
             unifier = Unifier()
             if not unifier.solve(equations):

@@ -1,6 +1,6 @@
 r"""Lambek's types. `A/B` wants a `B` on its right, `B\A` wants one on its left, `A * B` is both.
 
-Equal types are one object, so comparing and hashing them takes constant time.
+In Python `B\A` is `B >> A`. Equal types are one object, so they compare in constant time.
 """
 
 from __future__ import annotations
@@ -41,6 +41,15 @@ class Type:
     has_features = False
     has_product = False
 
+    def __truediv__(self, argument: Type) -> Type:
+        return Over(self, argument) if isinstance(argument, Type) else NotImplemented
+
+    def __rshift__(self, result: Type) -> Type:
+        return Under(self, result) if isinstance(result, Type) else NotImplemented
+
+    def __mul__(self, other: Type) -> Type:
+        return Product(self, other) if isinstance(other, Type) else NotImplemented
+
     def __str__(self) -> str:
         return self._text
 
@@ -72,6 +81,9 @@ class Atom(Type):
             atom = _made[cls, name, given] = super().__new__(cls)
             atom.name, atom.features, atom.has_features = name, given, bool(given)
         return atom
+
+    def __call__(self, *features: str | int) -> Atom:
+        return Atom(self.name, map(str, features))
 
 
 class Compound(Type):

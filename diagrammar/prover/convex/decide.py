@@ -28,7 +28,8 @@ SECONDS = 12
 """One inclusion may need thousands of linear programs, each within its own limit."""
 
 _QUICK_STEPS = 500_000
-"""Listing the vertices above a shadow is tried for this long, before finding the shadow's own."""
+"""The steps allowed for listing a region's vertices, hidden variables included. Past them, the
+vertices of its projection to the coordinates are found instead."""
 
 
 _FALSE = Row((), 1)

@@ -1,4 +1,4 @@
-"""The shadow of a region on some coordinates: its vertices, its facets and its volume.
+"""The shadow, or projection, of a region on some coordinates: its vertices, facets and volume.
 
 The convex hull method: grow a hull of points of the region until a linear program confirms each
 of its facets. The work depends on the shadow, and not on the vertices of the region above it.

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain
 
 from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.semantics.convex.domains import Domain, Domains, placed, width
+from diagrammar.semantics.convex.domains import Domain, Domains, is_among, placed, width
 from diagrammar.trusted.rows import Point, Row, variables_of
 
 VARIABLES = 5_000
@@ -191,6 +191,19 @@ def passing(concept: Region) -> Region:
     variables = system.fresh(concept.width)
     system.impose(concept, variables)
     return system.region(concept.cod, concept.cod, [*variables, *variables], _IMAGE)
+
+
+def as_relation(region: Region, dom: Domains, cod: Domains) -> Region | None:
+    """The region with these inputs and outputs, as a word of that type reads it, if it can."""
+    if region.domains == dom + cod:
+        return replace(region, dom=dom, cod=cod)
+    if region.dom:
+        return None
+    if dom == cod and (region.cod == cod or is_among(region.cod, cod)):
+        return passing(region if region.cod == cod else cylinder(region, cod))
+    if is_among(region.cod, dom + cod):
+        return replace(cylinder(region, dom + cod), dom=dom, cod=cod)
+    return None
 
 
 def region_of(wiring: Wiring) -> Region:

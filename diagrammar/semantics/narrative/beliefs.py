@@ -57,7 +57,7 @@ class StateSpaceModel:
 
     @cached_property
     def rounded(self) -> bool:
-        """Whether the estimates are. They are exact for a short text, or one with parameters."""
+        """Whether estimates are rounded. They are exact for a short text, or with parameters."""
         bottoms = (self._transitions[event.update].denominator for event in self._events)
         return self.ring is None and sum(math.log2(x) for x in bottoms) > SHORT_BITS
 
@@ -68,7 +68,7 @@ class StateSpaceModel:
         return min(filter(None, ends), default=None)
 
     def first_impossible(self, generic: int) -> Scalar:
-        """`impossible_at` is `generic`, but some values of the parameters end the text sooner."""
+        """The first impossible sentence, as a formula: `generic`, or less at some parameters."""
         if self.ring is None:
             return Fraction(generic)
         from diagrammar.numbers.domains import choose, condition

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from diagrammar.elaboration.arguments import definition, misshapen
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.elaboration.values import Product
-from diagrammar.errors import InputError, LimitError
+from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.semantics.convex.domains import UNIT, Domain, Domains, width
+from diagrammar.semantics.convex.domains import (
+    UNIT,
+    Domains,
+    Part,
+    Range,
+    checked_domain,
+    checked_range,
+    width,
+)
 from diagrammar.topics.concepts.constraints import Constraints
-from diagrammar.topics.concepts.values import Concept, Part, as_domains, rational
-
-COORDINATES = 200
+from diagrammar.topics.concepts.values import Concept, as_domains, rational
 
 
 def declare_domain(ctx: Context, statement: syntax.Declaration) -> None:
     name, body = definition(statement)
-    shape = syntax.callee(body)
-    axes: list[tuple[syntax.Expr, tuple[Fraction, Fraction]]]
+    axes: list[tuple[syntax.Expr, Range]]
     match body:
         case syntax.Bracket():
             axes = [(name, _ends(ctx, body))]
@@ -33,30 +37,22 @@ def declare_domain(ctx: Context, statement: syntax.Declaration) -> None:
             axes = [(i.key, _ends(ctx, i.value)) for i in items if isinstance(i, syntax.Pair)]
         case _:
             raise misshapen(statement)
-    if len(axes) > COORDINATES:
-        raise LimitError(f"the domain passes the limit of {COORDINATES} coordinates", body)
-    if shape == "simplex" and len(axes) < 2:
-        raise InputError("a simplex needs at least two coordinates", body)
-    names: list[str] = []
-    for axis, _ in axes:
+    named = []
+    for axis, ends in axes:
         if not isinstance(axis, syntax.Name):
             raise InputError("expected the name of a coordinate", axis, "as in `cube(r, g, b)`")
-        if axis.name in names or (axis.name == name.name and len(axes) > 1):
-            raise InputError(f"`{axis.name}` is used twice", axis, "choose another name")
-        names.append(axis.name)
-    domain = Domain(name.name, tuple(names), tuple(ends for _, ends in axes), shape == "simplex")
+        named.append((axis.name, ends, axis))
+    domain = checked_domain(name.name, named, syntax.callee(body) == "simplex", body)
     ctx.define(name, Product((domain,)))
 
 
-def _ends(ctx: Context, node: syntax.Expr) -> tuple[Fraction, Fraction]:
+def _ends(ctx: Context, node: syntax.Expr) -> Range:
     if not isinstance(node, syntax.Bracket) or node.brackets != "[]" or len(node.items) != 2:
         raise InputError("expected a closed interval", node, "such as `[0, 1]`")
     low, high = (ctx.scalar(item) for item in node.items)
     if any(getattr(end, "is_infinite", False) for end in (low, high)):
         raise InputError("a domain is bounded", node, "give it ends that are far enough apart")
-    if rational(low) >= rational(high):
-        raise InputError("the interval has no length", node, "write its lower end first")
-    return rational(low), rational(high)
+    return checked_range(rational(low), rational(high), node)
 
 
 def declare_concept(ctx: Context, statement: syntax.Declaration) -> None:

@@ -18,29 +18,28 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add, multiply
-from diagrammar.semantics.convex.domains import Domains, coordinate_names, placed, width
+from diagrammar.semantics.convex.domains import (
+    Domains,
+    Part,
+    coordinate_names,
+    placed,
+    width,
+)
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import FiniteSpaces, finite, point_at, size
 from diagrammar.tables import tabulated
 from diagrammar.topics.concepts.beliefs import Beliefs
+from diagrammar.topics.concepts.figures import Drawn, overlaid
 from diagrammar.topics.concepts.tables import number, shown_positions
-from diagrammar.topics.concepts.values import (
-    Concept,
-    Part,
-    as_domains,
-    is_among,
-    point_in,
-    rational,
-)
+from diagrammar.topics.concepts.values import Concept, as_domains, point_in, rational
 from diagrammar.topics.kernels.points import written_index
 from diagrammar.trusted.rows import Point
 
 if TYPE_CHECKING:
     from diagrammar.render.figure import Figure
     from diagrammar.render.options import Options
-    from diagrammar.render.regions import Layer
 
 
 class Location(tuple[object, ...]):
@@ -188,32 +187,17 @@ class Overlay(Pictured):
         return Display(text, tex_text(text))
 
     def figure(self, options: Options) -> Figure:
-        from diagrammar.render.regions import regions_figure
-
-        options.view_of("a concept", "auto", "diagram")
-        if not self.domains:
-            raise InputError("this region has no domain to draw", hint="add `with view = diagram`")
         names = self.names or [thing.name for thing in self.things]
-        layers = [self._layer(*pair) for pair in zip(self.things, names, strict=True)]
-        return regions_figure(self.domains, layers, options)
+        return overlaid(self.domains, [*map(_drawn, self.things, names)], options)
 
-    def _layer(self, thing: Concept | Location | Points, name: str) -> Layer:
-        from diagrammar.render.regions import Layer
 
-        own = _domains(thing)
-        if own == self.domains:
-            panels = {panel: places for panel, (_, places) in enumerate(placed(own))}
-        elif is_among(own, self.domains):
-            panels = {self.domains.index(domain): places for domain, places in placed(own)}
-        else:
-            given, wanted = product_text(own), product_text(self.domains)
-            raise InputError(f"`{name}` is on {given}, and not on {wanted}")
-        if isinstance(thing, Concept):
-            return Layer(name, panels, thing.region)
-        if isinstance(thing, Location):
-            return Layer(name, panels, None, [tuple(map(rational, thing.coordinates))])
-        points = [tuple(map(rational, point)) for point in thing.points]
-        return Layer(name, panels, None, points, thing.labels, joined=not thing.values)
+def _drawn(thing: Concept | Location | Points, name: str) -> Drawn:
+    if isinstance(thing, Concept):
+        return Drawn(name, thing.region.domains, thing.region)
+    if isinstance(thing, Location):
+        return Drawn(name, thing.domains, None, [tuple(map(rational, thing.coordinates))])
+    points = [tuple(map(rational, point)) for point in thing.points]
+    return Drawn(name, thing.domains, None, points, thing.labels, joined=not thing.values)
 
 
 def _domains(thing: Concept | Location | Points) -> Domains:

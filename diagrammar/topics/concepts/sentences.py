@@ -25,15 +25,8 @@ from diagrammar.limits import Budget
 from diagrammar.prover.convex.decide import compare
 from diagrammar.prover.sequents.meanings import MEANINGS_COMPARED
 from diagrammar.semantics.convex import regions
-from diagrammar.semantics.convex.domains import Domain
-from diagrammar.topics.concepts.values import (
-    Concept,
-    as_domains,
-    as_region,
-    boxed,
-    is_among,
-    signature,
-)
+from diagrammar.semantics.convex.domains import Domain, signature
+from diagrammar.topics.concepts.values import Concept, as_domains, boxed
 from diagrammar.topics.lambek.claims import analyse
 from diagrammar.topics.lambek.words import model_of, use_meanings
 
@@ -88,13 +81,8 @@ def _meaning(ctx: Context, entry: Entry) -> terms.Lambda:
         raise InputError(f"`{entry.text}` takes a function, so it cannot mean a region", hint=hint)
     dom, cod = map(as_domains, model_of(ctx).boundary(entry.type))
     own = concept.region
-    if own.domains == dom + cod:
-        shaped = replace(own, dom=dom, cod=cod)
-    elif not own.dom and dom == cod and (own.cod == cod or is_among(own.cod, cod)):
-        shaped = regions.passing(as_region(concept, (), cod))
-    elif not own.dom and is_among(own.cod, dom + cod):
-        shaped = replace(as_region(concept, (), dom + cod), dom=dom, cod=cod)
-    else:
+    shaped = regions.as_relation(own, dom, cod)
+    if shaped is None:
         message = f"`{entry.text} : {entry.type}` needs a region on {signature(dom, cod)}"
         given = signature(own.dom, own.cod)
         raise InputError(f"{message}, but `{meaning.name}` is on {given}", meaning.at)

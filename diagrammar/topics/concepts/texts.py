@@ -46,7 +46,7 @@ _STOP = re.compile(r"[.!?…؟।]+(?=\s|$)|[。！？]+")
 
 
 class Nouns(dict[str, Noun]):
-    """They have names of their own, so `banana` may be a concept too."""
+    """A file's nouns. Their names are apart from all others, so `banana` may be a concept too."""
 
     def __init__(self) -> None:
         self.oracles: dict[str, Sequence[Oracle]] = {}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple, TypeGuard
+from typing import TYPE_CHECKING, TypeGuard
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import Spaces, product_text
@@ -15,15 +15,25 @@ from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sketches import Sketch
 from diagrammar.elaboration.sorts import sort_of, wrong_sort
 from diagrammar.elaboration.values import Product
-from diagrammar.errors import InputError, LimitError, did_you_mean
+from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import is_scalar
 from diagrammar.prover.convex import decide, shapes
 from diagrammar.prover.convex.programs import program_of
 from diagrammar.semantics.convex import regions
-from diagrammar.semantics.convex.domains import Domain, Domains, coordinate_names, placed, width
+from diagrammar.semantics.convex.domains import (
+    Domain,
+    Domains,
+    Part,
+    coordinate_names,
+    is_among,
+    placed,
+    signature,
+    width,
+)
 from diagrammar.semantics.convex.regions import Region
 from diagrammar.tables import tabulated
+from diagrammar.topics.concepts.figures import Drawn, overlaid
 from diagrammar.topics.concepts.tables import number
 from diagrammar.topics.diagrams.terms import compose
 from diagrammar.trusted.rows import Point
@@ -35,34 +45,6 @@ if TYPE_CHECKING:
 
 _SHOWN_VOLUME_WIDTH = 5
 _TITLE_LENGTH = 60
-
-
-class Part(NamedTuple):
-    """Some domains of a product, and the positions of their coordinates."""
-
-    domains: Domains
-    places: Sequence[int]
-
-    def parts(self) -> dict[str, list[Part]]:
-        """Its domains and its coordinates, by name."""
-        found: dict[str, list[Part]] = {}
-        for domain, inside in placed(self.domains):
-            places = [self.places[at] for at in inside]
-            axes = zip(domain.coordinates, domain.axes, places, strict=True)
-            named = {name: Part((axis,), [place]) for name, axis, place in axes}
-            for name, part in (named | {domain.name: Part((domain,), places)}).items():
-                found.setdefault(name, []).append(part)
-        return found
-
-    def named(self, name: str) -> Part:
-        """Where there are two called `r`, the second is `r'`."""
-        parts, stem = self.parts(), name.rstrip("'")
-        if name in parts:
-            return parts[name][0]
-        if len(name) - len(stem) < len(parts.get(stem, ())):
-            return parts[stem][len(name) - len(stem)]
-        hint = did_you_mean(name, parts) or f"there are {', '.join([*parts][:20]) or 'none'}"
-        raise InputError(f"there is no domain or coordinate `{name}` here", hint=hint)
 
 
 @dataclass(frozen=True)
@@ -120,13 +102,7 @@ class Concept(Pictured):
         )
 
     def compare(self, ctx: Context, left: object, operator: str, right: object) -> Verdict:
-        if operator not in ("==", "!=") and any(map(_is_point, (left, right))):
-            hint = "write `contains(A, POINT)`, or compare with an interval, as in `<= [0, 1/2]`"
-            raise InputError(f"`{operator}` is inclusion, which is between regions", hint=hint)
-        dom, cod = boundary_of([left, right])
-        first, second = (as_region(side, dom, cod) for side in (left, right))
-        titles = title(left, "the left side"), title(right, "the right side")
-        return decide.compare(first, operator, second, titles)
+        return compare(left, operator, right)
 
     def display(self) -> Display:
         region, program = self.region, program_of(self.region)
@@ -150,18 +126,26 @@ class Concept(Pictured):
             from diagrammar.render.strings.figures import diagram_figure
 
             return diagram_figure(self.term, options)
-        from diagrammar.topics.concepts.locations import Overlay
-
         region = self.region
         if region.width == len(region.domains) == 2:
             # Two intervals make a plane, which shows how they are related.
             names = tuple(coordinate_names(region.dom, region.cod))
             ranges = tuple(ends for domain in region.domains for ends in domain.ranges)
             region = Region((), (Domain(" × ".join(names), names, ranges),), region.rows)
-        return Overlay(region.domains, [Concept(region, self.name)]).figure(options)
+        return overlaid(region.domains, [Drawn(self.name, region.domains, region)], options)
 
     def __repr__(self) -> str:
         return self.display().text
+
+
+def compare(left: object, operator: str, right: object) -> Verdict:
+    if operator not in ("==", "!=") and any(map(_is_point, (left, right))):
+        hint = "write `contains(A, POINT)`, or compare with an interval, as in `<= [0, 1/2]`"
+        raise InputError(f"`{operator}` is inclusion, which is between regions", hint=hint)
+    dom, cod = boundary_of([left, right])
+    first, second = (as_region(side, dom, cod) for side in (left, right))
+    titles = title(left, "the left side"), title(right, "the right side")
+    return decide.compare(first, operator, second, titles)
 
 
 def boxed(name: str, region: Region) -> Term:
@@ -235,12 +219,25 @@ def as_region(value: object, dom: Domains, cod: Domains) -> Region:
     return regions.singleton(dom, cod, as_point(value, domains))
 
 
-def is_among(some: Domains, domains: Domains) -> bool:
-    return len({*some}) == len(some) and all(domains.count(domain) == 1 for domain in some)
+def hull_of(values: Sequence[object]) -> Region:
+    """Of regions and points, with at least one region to give the domains."""
+    dom, cod = boundary_of(values)
+    if width(dom + cod) == 1:  # An interval is the hull of its ends.
+        values = [x for v in values for x in (v if isinstance(v, list) else [v])]
+    point = tuple, list, Fraction
+    points = [point_in(v, dom + cod) for v in values if isinstance(v, point)]
+    parts = [as_region(v, dom, cod) for v in values if not isinstance(v, point)]
+    parts += [shapes.hull_of_points(dom, cod, points)] if points else []
+    return regions.hull(dom, cod, [*dict.fromkeys(parts)], [])
 
 
-def signature(dom: Domains, cod: Domains) -> str:
-    return f"{product_text(dom)} -> {product_text(cod)}" if dom else product_text(cod)
+def meet_of(values: Sequence[object]) -> Region:
+    """A meet of concepts lies on all the domains that any of them has."""
+    dom, cod = boundary_of(values)
+    if not dom:
+        others = (d for v in values if isinstance(v, Concept) for d in v.region.cod if d not in cod)
+        cod += tuple(dict.fromkeys(others))
+    return regions.meet([as_region(value, dom, cod) for value in values])
 
 
 def rational(value: object) -> Fraction:

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from diagrammar.elaboration.context import Context
-from diagrammar.errors import InputError, did_you_mean
+from diagrammar.errors import CertificateError, InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek.derivations import Derivation
 from diagrammar.lambek.proofs import Line, Proof, Rule
 from diagrammar.prover.sequents.written import Mistake, decide_derivation
 from diagrammar.topics.lambek.claims import is_quoted
 from diagrammar.topics.lambek.grammar import calculus_of, grammar_of, type_of
-from diagrammar.verdict import Verdict
+from diagrammar.verdict import Verdict, unknown
 
 _RULES = {rule.casefold(): rule for rule in Rule}
 
 
 def declare_derivation(ctx: Context, statement: syntax.Derivation) -> Verdict:
     lines, calculus, name = lines_in(ctx, statement), calculus_of(ctx), statement.name
-    verdict = decide_derivation(lines, calculus)
+    try:
+        verdict = decide_derivation(lines, calculus)
+    except CertificateError as cause:
+        ctx.scope.failed[name.name] = statement
+        return unknown(f"the checker rejected the proof of a line: {cause}")
     match verdict.certificate:
         case Proof() as proof:
             ctx.scope.define(name, Derivation(proof, calculus, name.name))
