@@ -10,7 +10,7 @@ from diagrammar.lambek.lattice import Link
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-Deep: TypeAlias = Generator["Deep[object]", Any, Result]
+Deep: TypeAlias = Generator[object, Any, Result]
 """A recursive function that writes `yield f(x)` for its calls, so that `unwind` can run it on a
 stack of its own. Each `yield` gives that call's result, whose type Python cannot express."""
 

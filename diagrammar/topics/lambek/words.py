@@ -10,7 +10,6 @@ from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.elaboration import catalogue, values
 from diagrammar.elaboration.arguments import misshapen
 from diagrammar.elaboration.context import Closure, Context
-from diagrammar.elaboration.scope import Partial
 from diagrammar.elaboration.sketches import STRUCTURAL
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
@@ -20,6 +19,7 @@ from diagrammar.lambek.model import Model
 from diagrammar.lambek.structure import atoms
 from diagrammar.lambek.terms import Lambda
 from diagrammar.lambek.types import Type
+from diagrammar.numbers.partial import Partial
 from diagrammar.prover.sequents.conversion import LogicalForm
 from diagrammar.topics.lambek.grammar import grammar_of, type_of
 
@@ -32,7 +32,7 @@ def use_meanings(ctx: Context, entries: Iterable[Entry]) -> None:
     """The value being built is made of these words' meanings."""
     built = ctx.scope.state(_Meanings)
     for entry in entries:
-        if entry.meaning in built:
+        if entry.meaning and entry.meaning in built:
             ctx.use(built[entry.meaning])
 
 
