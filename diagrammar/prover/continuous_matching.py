@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.numbers.ranges import range_of
 from diagrammar.semantics.continuous.laws import is_arbitrary
 from diagrammar.semantics.continuous.matrices import entries
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.simplifying import surely_equal
-from diagrammar.semantics.continuous.variables import Expr, Variable
+from diagrammar.semantics.continuous.variables import Expr, afresh
 
 
 def paired_boxes(left: Plan, right: Plan) -> list[tuple[Box, Box]] | None:
@@ -76,5 +75,5 @@ def _same_formula(one: Expr, other: Expr, names: Mapping[Expr, Expr]) -> bool:
     if same_tree(one, other):
         return True
     # Renaming makes sympy rebuild a formula, so both sides are renamed.
-    new = {x: Variable(x.name, range_of(x), bool(x.is_integer)) for x in names.values()}
+    new = {x: afresh(x) for x in names.values()}
     return surely_equal(one.xreplace(new), other.xreplace({x: new[y] for x, y in names.items()}))

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import reduce
 
 import sympy
+from sympy.functions.combinatorial.numbers import stirling
 
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.ranges import Interval
@@ -21,6 +21,7 @@ from diagrammar.semantics.continuous.variables import (
     ZERO,
     Expr,
     Variable,
+    above_zero,
     nonnegative,
     oo,
     positive,
@@ -28,6 +29,7 @@ from diagrammar.semantics.continuous.variables import (
 )
 
 OPENED_TERMS = 400
+LOG_DEGREE = 4
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ def _by_substitution(formula: Expr, x: Expr, low: Expr, high: Expr, logarithm: b
         moved = (formula * x).xreplace({sympy.log(x): u, x: sympy.exp(u)})
         low, high = -oo if low == 0 else sympy.log(low), sympy.log(high)
     else:
-        u = Variable("u", Interval(Fraction(0), None))
+        u = above_zero("u")
         moved, low, high = (
             (formula * x**2).xreplace({x: 1 / u}),
             1 / high,
@@ -123,7 +125,12 @@ def _by_terms(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     terms = shapes(formula, x)
     if len(terms) == 1 and (value := _where_it_converges(terms[0], x, low, high)) is not None:
         return value
-    return sympy.Add(*(shape_integral(shape, x, low, high) for shape in terms))
+    value = sympy.Add(*(shape_integral(shape, x, low, high) for shape in terms))
+    # Powers of logarithms may leave constants for which there are no intervals.
+    unknown = (f for f in value.atoms(sympy.polygamma, sympy.zeta) if f.args[0] != 0)
+    if any(not formula.has(f) for f in unknown):
+        raise Stuck
+    return value
 
 
 def _where_it_converges(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr | None:
@@ -136,21 +143,15 @@ def _where_it_converges(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr | 
     two_sided = len(lower) == 2 and low == -oo and shape.left == 0
     if not (one_sided or two_sided) or -1 not in signs(top) or positive(-top):
         return None
-    fall = Variable("r", Interval(Fraction(0), None))
+    fall = above_zero("r")
     exponent = sympy.Add(*(c * x**k for k, c in enumerate([*lower, -fall])))
     value = shape_integral(replace(shape, exponent=exponent), x, low, high).xreplace({fall: -top})
     return sympy.Piecewise((value, top < 0), (min(signs(shape.constant)) * oo, True))
 
 
 def shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
-    if shape.other in (sympy.log(x), sympy.log(1 - x)) and low == 0:
-        # Differentiate under the integral: x^t log x is the derivative of x^t.
-        t = sympy.Dummy(positive=True)
-        step = Shape(left=t) if shape.other == sympy.log(x) else Shape(right=t)
-        moved = shape_integral(shape * step * Shape(other=1 / shape.other), x, low, high)
-        if moved.has(sympy.lowergamma, sympy.Piecewise):
-            raise Stuck
-        return moved.diff(t).xreplace({t: ZERO})
+    if shape.other.has(sympy.log) and low == 0 and shape.other.func is not sympy.erf:
+        return _with_logarithms(shape, x, high)
     if shape.other.func is sympy.erf:
         return _by_parts(shape, x, low, high)
     if shape.other != 1:
@@ -172,6 +173,21 @@ def shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
     return constant * sympy.Add(
         *(c * rule(left + k, *rates, low, high) for k, c in terms if c != 0)
     )
+
+
+def _with_logarithms(shape: Shape, x: Expr, high: Expr) -> Expr:
+    """Differentiate under the integral from 0: x^s log x is the derivative of x^s."""
+    powers = shape.other.as_powers_dict()
+    m, n = (sympy.S(powers.pop(sympy.log(base), 0)) for base in (x, 1 - x))
+    if powers or not all(k.is_Integer and k >= 0 for k in (m, n)) or m + n > LOG_DEGREE:
+        raise Stuck
+    plain, s, t = replace(shape, other=ONE), sympy.Dummy(positive=True), sympy.Dummy(positive=True)
+    # Dominated convergence needs the integral without the logarithms.
+    shape_integral(plain, x, ZERO, high)
+    moved = shape_integral(plain * Shape(left=s, right=t if n else ZERO), x, ZERO, high)
+    if moved.has(sympy.lowergamma, sympy.Piecewise):
+        raise Stuck
+    return moved.diff((s, m), (t, n)).xreplace({s: ZERO, t: ZERO})
 
 
 def _by_parts(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
@@ -317,29 +333,25 @@ def _term_series(term: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
             down, constant = down * base**-slope, constant * base ** (offset + slope * last)
         else:
             up, constant = up * base**slope, constant * base ** (offset + slope * start)
-    u = sympy.Dummy(real=True)
+    # The falling power of degree d has the sum up^d times the d-th derivative of the plain sum.
+    line = list(enumerate(falling_coefficients(polynomial.xreplace({k: k + start}), k)))
     if last != oo:
-        total = _binomial_moments(polynomial, k, start, last - start, up, down)
-    elif first is not None or (positive(1 - up) and positive(1 + up)):
-        moment, total = sympy.exp(u) if first is not None else 1 / (1 - u), ZERO
-        for coefficient in coefficients(polynomial.xreplace({k: k + start}), k):
-            total, moment = total + coefficient * moment.xreplace({u: up}), u * moment.diff(u)
+        n, whole = last - start, factored(up + down)
+        if len(line) > 1 and 0 in signs(whole):
+            raise Stuck
+        plain = whole**n / sympy.factorial(n)
+        ratios = [sympy.Mul(*((n - i) / whole for i in range(d))) for d, _ in line]
+    elif first is not None:
+        plain, ratios = sympy.exp(up), [ONE] * len(line)
+    elif positive(1 - up) and positive(1 + up):
+        plain, ratios = 1 / (1 - up), [sympy.factorial(d) / (1 - up) ** d for d, _ in line]
     else:
         raise Stuck
+    total = plain * sympy.Add(*(c * up**d * ratios[d] for d, c in line))
     return constant * total - sympy.Add(*(term.xreplace({k: start + j}) for j in range(skipped)))
 
 
-def _binomial_moments(
-    polynomial: Expr, k: Expr, start: Expr, n: Expr, up: Expr, down: Expr
-) -> Expr:
-    """Σ polynomial(start + j) up^j down^(n - j) / (j! (n - j)!)."""
-    whole, line = factored(up + down), coefficients(polynomial.xreplace({k: k + start}), k)
-    if len(line) > 1 and 0 in signs(whole):
-        raise Stuck
-    stirling = sympy.functions.combinatorial.numbers.stirling
-    moments = (
-        c * stirling(degree, j) * sympy.Mul(*((n - i) * up / whole for i in range(j)))
-        for degree, c in enumerate(line)
-        for j in range(degree + 1)
-    )
-    return sympy.Add(*moments) * whole**n / sympy.factorial(n)
+def falling_coefficients(polynomial: Expr, k: Expr) -> list[Expr]:
+    """Those of the falling powers 1, k, k (k - 1), …, in which a count's moments are simple."""
+    line = coefficients(polynomial, k)
+    return [sympy.Add(*(c * stirling(n, d) for n, c in enumerate(line))) for d in range(len(line))]

@@ -7,10 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from diagrammar.limits import Budget
-from diagrammar.semantics.continuous.pieces import CELL_STEPS, Piece, comparison
+from diagrammar.semantics.continuous.pieces import CELL_STEPS, OPPOSITE, Piece, comparison
 from diagrammar.semantics.continuous.variables import ZERO, Expr
-
-_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class Joined(NamedTuple):
@@ -30,7 +28,7 @@ def coordinates_read(event: Event) -> int:
 
 def negated(event: Event) -> Event:
     if isinstance(event, str):
-        return _OPPOSITE[event]
+        return OPPOSITE[event]
     return Joined(not event.every, tuple(map(negated, event.parts)))
 
 

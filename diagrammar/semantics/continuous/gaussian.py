@@ -19,11 +19,10 @@ from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous.kalman import Filtered, Linear, Model, filtered
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector, Version, version
-from diagrammar.semantics.continuous.matrices import combinations
+from diagrammar.semantics.continuous.matrices import affine_formulas
 from diagrammar.semantics.continuous.pieces import substituted
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.simplifying import surely_equal
-from diagrammar.semantics.continuous.special import Locus, loci, poles
+from diagrammar.semantics.continuous.special import Locus, loci
 from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates, signs
 
 RUNS = 200
@@ -75,8 +74,10 @@ def posterior(plan: Plan, total: bool = False) -> Posterior | None:
     elif not total:
         nonzero += tuple(_closes(gap) for gap, *_ in whole.gaps)
         whole = whole._replace(gaps=())
-    normal = Normal(_formulas(whole.mean, inputs), whole.covariance)
-    law = version(normal, _formulas(whole.gaps + whole.inherited, inputs), not whole.inherited)
+    normal = Normal(affine_formulas(whole.mean, inputs), whole.covariance)
+    law = version(
+        normal, affine_formulas(whole.gaps + whole.inherited, inputs), not whole.inherited
+    )
     return Posterior(
         Kernel(plan.dom, plan.cod, inputs, (law,), nonzero), lambda: (whole.evidence(),)
     )
@@ -88,11 +89,6 @@ def _linear(body: Kernel) -> Linear | None:
         return body.affine and Linear(*body.affine)
     affine, gaps = body.affine_form_of(law.normal), body.affine_form_of(Normal(law.gaps, ()))
     return affine and gaps and Linear(*affine, gaps.slope, gaps.offset)
-
-
-def _formulas(rows: Rows, inputs: Vector) -> Vector:
-    linear = combinations([row[1:] for row in rows], inputs)
-    return tuple(row[0] + part for row, part in zip(rows, linear, strict=True))
 
 
 def _impossible(found: Filtered) -> bool:
@@ -146,10 +142,8 @@ def _closes(gap: Expr) -> Expr:
 
 def _joined(locus: Locus, special: Filtered, generic: Filtered) -> Filtered:
     def entry(here: Expr, elsewhere: Expr) -> Expr:
-        with suppress(Undefined):
-            value, *divisors = substituted([elsewhere, *poles(elsewhere)], locus.values)
-            if not any(0 in signs(divisor) for divisor in divisors) and surely_equal(value, here):
-                return elsewhere
+        if locus.keeps(elsewhere, here):
+            return elsewhere
         return _if_zero(locus.formula, here, elsewhere)
 
     def rows(these: Rows, those: Rows) -> Rows:

@@ -87,8 +87,7 @@ def _parted(branch: Branch, place: int, divisor: Expr) -> Iterator[Branch]:
     point = (*branch.point[:place], *any_reals(1), *branch.point[place + 1 :])
     for weight, conditions in hit:
         yield branch._replace(point=point, piece=Piece(weight * UNKNOWN, conditions))
-    for way in at_pole.failures():
-        yield from (branch._replace(piece=piece) for piece in branch.piece.where(way))
+    yield from (branch._replace(piece=piece) for piece in branch.piece.unless(at_pole))
 
 
 def _renamed(formulas: Vector, symbols: Vector, values: Vector) -> Vector:

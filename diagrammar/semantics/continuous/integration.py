@@ -105,7 +105,7 @@ def _with_case(
             special = _integral_at(piece, locus.values, symbols)
             if _same_sum([p for part in generic for p in part.at(locus.values)], special):
                 return generic
-    away = [p for part in met for way in locus.condition.failures() for p in part.where(way)]
+    away = [p for part in met for p in part.unless(locus.condition)]
     here = [p for part in Piece().where(locus.condition) for s in special for p in part.meet(s, {})]
     return [*(part for part in generic if part not in met), *away, *here]
 

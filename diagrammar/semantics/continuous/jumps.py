@@ -24,7 +24,6 @@ from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Piece, substituted
 from diagrammar.semantics.continuous.quadrature import INDEX, POINT
-from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.special import Locus, loci, unsolved
 from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, nonnegative, signs
 from diagrammar.semantics.divergences import Divergence, Generator, renyi
@@ -85,7 +84,7 @@ def everywhere(generic: Generic, kind: Divergence, *kernels: Kernel) -> Scalar:
                 if locus.values:
                     moved = tuple(kernel.substitute(locus.values) for kernel in kernels)
                     there = _away_from(found[:place], by_cases(_kind_at(kind, locus.values), moved))
-            if not _agree(value, there, locus):
+            if not locus.keeps(value, there):
                 value = choose(condition(locus.formula, "!=", Fraction(0)), value, there)
         return value
 
@@ -104,8 +103,7 @@ def _away_from(found: Sequence[Locus], value: Scalar) -> Scalar:
     """The value without those of its own cases that lie on the loci."""
     sides = [Piece()]
     for locus in found:
-        ways = locus.condition.failures()
-        sides = [part for side in sides for way in ways for part in side.where(way)]
+        sides = [part for side in sides for part in side.unless(locus.condition)]
         if len(sides) > SIDES:
             return value
 
@@ -127,14 +125,6 @@ def _by_logarithms(value: Scalar) -> Scalar:
         algebra = Field.of([formula])
         return from_sympy(algebra.collected(algebra.quotient(formula), sympy.log))
     return value
-
-
-def _agree(value: Scalar, there: Scalar, locus: Locus) -> bool:
-    with suppress(NoValue, Undefined):
-        poles: list[Scalar] = []
-        here = substitute(value, locus.values, poles)
-        return not poles and surely_equal(to_sympy(here), to_sympy(there))
-    return False
 
 
 def _kind_at(kind: Divergence, values: Mapping[Expr, Expr]) -> Divergence:

@@ -20,8 +20,8 @@ from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import (
     Inverse,
     Matrix,
+    affine_formulas,
     algebra_of,
-    combinations,
     entries,
     identity,
 )
@@ -193,11 +193,6 @@ class _Filter:
         for other in self.covariances.pop(wire).keys() - {wire}:
             del self.covariances[other][wire]
 
-    def _formulas(self, mean: Matrix) -> list[Expr]:
-        rows = self.algebra.rows(mean)
-        linear = combinations([row[1:] for row in rows], self.inputs)
-        return [row[0] + part for row, part in zip(rows, linear, strict=True)]
-
     def result(self) -> Filtered:
         plan, rows = self.plan, []
         for one, height in zip(plan.outputs, map(width, plan.cod), strict=True):
@@ -218,9 +213,8 @@ class _Filter:
         if not self.innovations:
             return ONE
         form = _sum([r.transpose() * inverse.matrix * r for r, inverse in self.innovations])
-        distance = sympy.Add(
-            *(x * y for x, y in zip((ONE, *self.inputs), self._formulas(form), strict=True))
-        )
+        row = affine_formulas(self.algebra.rows(form), self.inputs)
+        distance = sympy.Add(*(x * y for x, y in zip((ONE, *self.inputs), row, strict=True)))
         rank = sum(len(inverse.block) for _, inverse in self.innovations)
         volume = sympy.Mul(*(inverse.determinant for _, inverse in self.innovations))
         if volume.is_Rational and max(volume.p, volume.q) > 10**30:

@@ -28,7 +28,14 @@ from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.means import weighted_integral, without_clashes
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, formula_of, substituted
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
+from diagrammar.semantics.continuous.variables import (
+    ONE,
+    ZERO,
+    Expr,
+    Variable,
+    afresh,
+    signs,
+)
 
 Values: TypeAlias = Mapping[Expr, Expr]
 Vector: TypeAlias = tuple[Expr, ...]
@@ -270,7 +277,7 @@ class Version(Law):
         mark, point = ARBITRARY if self.free else ARBITRARY * UNKNOWN, any_reals(self.size)
         elsewhere, fixed = [], [Piece()]
         for gap in (Condition(gap, "==") for gap in self.gaps):
-            failed = (p for part in fixed for way in gap.failures() for p in part.where(way))
+            failed = (p for part in fixed for p in part.unless(gap))
             elsewhere += [Branch(point, Piece(mark, piece.conditions)) for piece in failed]
             fixed = [piece for part in fixed for piece in part.where(gap)]
         pairs = product(fixed, self.normal.branches())
@@ -377,7 +384,7 @@ class Weighted(Law):
     def branches(self) -> list[Branch]:
         found: list[Branch] = []
         for branch in self.parts:
-            new = {x: Variable(x.name, x.range, bool(x.is_integer)) for x in branch.latents}
+            new = {x: afresh(x) for x in branch.latents}
             found += Branch(()).then(branch._replace(latents=tuple(new.values())), new)
         return found
 

@@ -15,7 +15,12 @@ from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.powers import from_log_sum
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous import closed_forms
-from diagrammar.semantics.continuous.incomplete import WRITTEN_TERMS, Certified, Incomplete
+from diagrammar.semantics.continuous.incomplete import (
+    EXACT_BITS,
+    WRITTEN_TERMS,
+    Certified,
+    Incomplete,
+)
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.partial_moments import by_families
 from diagrammar.semantics.continuous.pieces import FACTORIAL
@@ -80,6 +85,10 @@ def _added_exactly(body: Expr, x: Expr, counts: range) -> Expr:
         raise Stuck
 
     def values(formula: Expr) -> list[Fraction]:
+        common = fmpz(1)
+        for value in column(formula):
+            if (common := common.lcm(value.q)).bit_length() > EXACT_BITS:
+                raise Stuck
         return [Fraction(int(value.p), int(value.q)) for value in column(formula)]
 
     # A term that is not linear in its logarithms has a slope that is no rational.

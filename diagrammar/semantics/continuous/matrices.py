@@ -193,6 +193,12 @@ def combinations(rows: Sequence[Sequence[Expr]], terms: Sequence[Expr]) -> Vecto
     return tuple(map(combination, rows))
 
 
+def affine_formulas(rows: Rows, inputs: Vector) -> Vector:
+    """Each row has a constant, and then a coefficient for each input."""
+    linear = combinations([row[1:] for row in rows], inputs)
+    return tuple(row[0] + part for row, part in zip(rows, linear, strict=True))
+
+
 def leading_minors(rows: Rows) -> Iterator[Expr]:
     """A symmetric matrix is positive definite just when all are positive. They end at a 0."""
     minor = ONE

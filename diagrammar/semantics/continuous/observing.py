@@ -69,9 +69,7 @@ def observe(branches: Sequence[Branch], place: int, value: Expr | str) -> Observ
             conditions = (part.conditions for old in regular for part in old.where(blowup))
             order = edge.branch.order + 1
             found.doubts.extend(Branch((), Piece(UNKNOWN, c), (), order) for c in conditions)
-            regular = [
-                part for old in regular for no in blowup.failures() for part in old.where(no)
-            ]
+            regular = [part for old in regular for part in old.unless(blowup)]
         # Where two regions meet, the point belongs to just one of them.
         rivals = (e for e in edges if e.at == edge.at and e.side != edge.side)
         if not edge.squeezed and not any(e.closed or (e.side > 0 and e in reached) for e in rivals):
@@ -176,7 +174,7 @@ def _pinned(
         others,
         branch.order,
     )
-    for steep in (piece for failure in flat.failures() for piece in Piece().where(failure)):
+    for steep in Piece().unless(flat):
         for solved in solve(Piece(ONE, (*steep.conditions, Condition(formula - value, "=="))), x):
             if not solved.roots:
                 if any(

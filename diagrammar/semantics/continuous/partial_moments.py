@@ -12,11 +12,16 @@ from functools import partial
 from typing import NamedTuple
 
 import sympy
-from sympy.functions.combinatorial.numbers import stirling
 
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous import large
-from diagrammar.semantics.continuous.closed_forms import Shape, coefficients, euler_beta, shapes
+from diagrammar.semantics.continuous.closed_forms import (
+    Shape,
+    coefficients,
+    euler_beta,
+    falling_coefficients,
+    shapes,
+)
 from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf, Incomplete, added_up
 from diagrammar.semantics.continuous.pieces import FACTORIAL, allow_factorials
 from diagrammar.semantics.continuous.solving import Stuck
@@ -79,11 +84,9 @@ def by_families(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
 
 def _powers(polynomial: Expr, x: Expr) -> Iterator[tuple[int, Expr]]:
     """The coefficients of the powers, which for a whole number are the falling ones."""
-    if not polynomial.is_polynomial(x) or len(line := coefficients(polynomial, x)) > DEGREE:
+    if len(coefficients(polynomial, x)) > DEGREE:
         raise Stuck
-    for j, c in enumerate(line):
-        falling = (other * stirling(n, j) for n, other in enumerate(line))
-        yield j, sympy.Add(*falling) if x.is_integer else c
+    return enumerate((falling_coefficients if x.is_integer else coefficients)(polynomial, x))
 
 
 def _term(shape: Shape, x: Expr, low: Expr, high: Expr) -> _Term:

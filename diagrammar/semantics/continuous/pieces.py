@@ -12,6 +12,7 @@ import sympy
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.exact import SIGNS
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.text import source_text
@@ -22,7 +23,7 @@ CELL_STEPS = 20_000
 ELIMINATION_ROWS = 300
 NESTED_CASES = 12
 
-_ALLOWED = {">": {1}, ">=": {0, 1}, "==": {0}}
+OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _RELATIONS = {">": sympy.Gt, ">=": sympy.Ge, "==": sympy.Eq}
 
 FACTORIAL = 25_000
@@ -89,13 +90,17 @@ class Piece(NamedTuple):
                     )
                 ]
             possible = signs(formula)
-            if not possible & _ALLOWED[relation]:
+            if not possible & SIGNS[relation]:
                 return []
             condition = Condition(_same_sign(formula, relation == ">"), relation)
-            if not possible <= _ALLOWED[relation] and condition not in kept:
+            if not possible <= SIGNS[relation] and condition not in kept:
                 kept.append(condition)
         changed = len(kept) > len(self.conditions)
         return [] if changed and _contradictory(tuple(kept)) else [Piece(self.weight, tuple(kept))]
+
+    def unless(self, condition: Condition) -> list[Piece]:
+        """Disjoint parts that cover where the condition fails."""
+        return [part for way in condition.failures() for part in self.where(way)]
 
     def opened(self, formulas: tuple[Expr, ...]) -> list[tuple[Piece, tuple[Expr, ...]]]:
         """Disjoint parts of the piece, and what the formulas are on each, with no case split."""
@@ -322,8 +327,8 @@ def cells(
                     continue
                 parts = [cell]
                 for condition in conditions:
-                    for part, failure in product(parts, condition.failures()):
-                        found += [(rest, values) for rest in _thick(part.where(failure), dense)]
+                    outside = (rest for part in parts for rest in part.unless(condition))
+                    found += [(rest, values) for rest in _thick(outside, dense)]
                     parts = [inner for part in parts for inner in part.where(condition)]
                 raised = [*values[:place], values[place] + weight, *values[place + 1 :]]
                 found += [(part, raised) for part in parts]
@@ -392,8 +397,7 @@ def ways(test: Expr, holds: bool = True) -> list[list[Condition]]:
     if test in (sympy.true, sympy.false):
         return [[]] if bool(test) == holds else []
     if test.is_Relational:
-        opposite = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-        operator = test.rel_op if holds else opposite[test.rel_op]
+        operator = test.rel_op if holds else OPPOSITE[test.rel_op]
         return [[condition] for condition in comparison(test.lhs, operator, test.rhs)]
     if isinstance(test, sympy.Not):
         return ways(test.args[0], not holds)
@@ -414,7 +418,7 @@ def _contradictory(conditions: tuple[Condition, ...]) -> bool:
     """Fourier-Motzkin elimination, with each term as an unknown of its own. True is sure."""
     within = narrowed(conditions)
     curved = (c for c in conditions if not c.formula.as_coeff_Add()[1].as_coeff_Mul()[1].is_Symbol)
-    if within and any(not possible_signs(f, within) & _ALLOWED[relation] for f, relation in curved):
+    if within and any(not possible_signs(f, within) & SIGNS[relation] for f, relation in curved):
         return True
     symbols = {x for condition in conditions for x in condition.formula.free_symbols}
     ranges = [condition for x in symbols for condition in inside(x, range_of(x))]

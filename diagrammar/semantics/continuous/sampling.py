@@ -47,7 +47,7 @@ def sample(wiring: Wiring, wires: Sequence[int], count: int, seed: int) -> list[
     if wiring.inputs:
         raise InputError("a model with inputs cannot be sampled", hint="compose it with a state")
     plan, rng = functor.plan_of(wiring, wires), np.random.default_rng(seed)
-    spaces = [space for space in plan.cod for _ in range(width(space))]
+    spaces = _each(plan.cod)
     check_entries(count * sum(map(width, wiring.spaces)), "the sample")
     posterior = functor.posterior(plan).kernel if functor.observes_reals(plan) else None
     kept = np.empty((0, len(spaces)))

@@ -13,10 +13,14 @@ from typing import Any, NamedTuple
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.ranges import range_of
+from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.text import source_text
+from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous.pieces import Condition, Piece, inside
+from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.solving import Stuck, solve
 from diagrammar.semantics.continuous.variables import ONE, Expr, oo, signs
 
@@ -77,6 +81,14 @@ class Locus(NamedTuple):
     @property
     def condition(self) -> Condition:
         return Condition(self.formula, "==")
+
+    def keeps(self, generic: Scalar, special: Scalar) -> bool:
+        """Whether the generic formula surely has the special value here, and so needs no case."""
+        with suppress(NoValue, Undefined):
+            guards: list[Scalar] = []
+            here = substitute(generic, self.values, guards)
+            return not guards and surely_equal(to_sympy(here), to_sympy(special))
+        return False
 
 
 def loci(formulas: Iterable[Expr]) -> list[Locus]:

@@ -17,17 +17,15 @@ from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.simplifying import tidy
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import (
-    ONE,
     ZERO,
     Expr,
     Variable,
+    above_zero,
     nonnegative,
     oo,
     positive,
     signs,
 )
-
-LOG_DEGREE = 4
 
 _HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh)
 
@@ -44,13 +42,13 @@ def by_substitution(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     for first in (*_stretched(body, x, low, high), (body, x, low, high)):
         for integral in (first, *_squeezed(*first)):
             with suppress(Stuck):
-                return _with_logarithms(*integral)
+                return closed_forms.integral(*integral)
     raise Stuck
 
 
 def _even_half(body: Expr, x: Expr) -> Integral | None:
     """The right half of a body that is symmetric about the zero of an even power."""
-    u = Variable("u", Interval(Fraction(0), None))
+    u = above_zero("u")
     for base in sympy.ordered({p.base for p in body.atoms(sympy.Pow) if p.exp.is_even}):
         if not (slope := base.diff(x)).has(x) and 0 not in signs(slope):
             centre = tidy(x - base / slope)
@@ -61,7 +59,7 @@ def _even_half(body: Expr, x: Expr) -> Integral | None:
 
 def _stretched(body: Expr, x: Expr, low: Expr, high: Expr) -> Iterator[Integral]:
     """By `u = exp(c x)` or `u = x^c`, for each that stands inside an exponential or a divisor."""
-    u = Variable("u", Interval(Fraction(0), None))
+    u = above_zero("u")
     exponents = [e.args[0] for e in body.atoms(sympy.exp)]
     divisors = [p.base for p in body.atoms(sympy.Pow) if p.base.is_Add and not p.exp.is_positive]
     inner = sympy.Tuple(*exponents, *divisors)
@@ -117,24 +115,3 @@ def _as_powers(exponent: Expr, u: Expr) -> Expr:
     if power.has(u):
         return sympy.exp(exponent)
     return u ** tidy(power) * sympy.exp(sympy.expand_mul(exponent - power * sympy.log(u)))
-
-
-def _with_logarithms(body: Expr, u: Expr, low: Expr, high: Expr) -> Expr:
-    """Over a whole range, powers of `log u` and `log(1 - u)` are derivatives in the exponents."""
-    s, t = sympy.Dummy(positive=True), sympy.Dummy(positive=True)
-    plain = body.xreplace({sympy.log(u): s, sympy.log(1 - u): t})
-    if plain == body:
-        return closed_forms.integral(body, u, low, high)
-    if low != 0 or high not in (ONE, oo) or not plain.is_polynomial(s, t):
-        raise Stuck
-    value = ZERO
-    for (m, n), factor in sympy.Poly(plain, s, t, domain=sympy.EX).terms():
-        # Dominated convergence needs the integral without the logarithms.
-        closed_forms.integral(factor := tidy(factor), u, low, high)
-        moved = closed_forms.integral(factor * u**s * ((1 - u) ** t if n else ONE), u, low, high)
-        if m + n > LOG_DEGREE or moved.has(sympy.lowergamma, sympy.Piecewise):
-            raise Stuck
-        value += moved.diff((s, m), (t, n)).xreplace({s: ZERO, t: ZERO})
-    if any(f.args[0] != 0 for f in value.atoms(sympy.polygamma)) or value.has(sympy.zeta):
-        raise Stuck
-    return value

@@ -20,7 +20,7 @@ from diagrammar.semantics.continuous.confirming import differs, instances
 from diagrammar.semantics.continuous.incomplete import Certified
 from diagrammar.semantics.continuous.quadrature import Unbounded
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import Expr, Variable, oo, signs
+from diagrammar.semantics.continuous.variables import Expr, Variable, above_zero, oo, signs
 from diagrammar.watchdog import time_limit
 
 SECONDS = 1.0
@@ -82,7 +82,7 @@ def _inner_point(x: Expr, low: Expr, high: Expr) -> Expr:
     if low == -oo and high == oo:
         return x
     if (high - low).has(oo):
-        step = Variable("t", Interval(Fraction(0), None))
+        step = above_zero("t")
         return low + step if high == oo else high - step
     share = Variable("t", Interval(Fraction(0), Fraction(1)))
     return low * (1 - share) + high * share

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from itertools import count, islice
 from typing import Any, TypeAlias
@@ -10,7 +11,7 @@ from typing import Any, TypeAlias
 import sympy
 
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
-from diagrammar.numbers.parameters import Parameter
+from diagrammar.numbers.parameters import Parameter, range_of
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import to_sympy
@@ -28,6 +29,15 @@ class Variable(Parameter):
 
     def __new__(cls, name: str, within: Interval, integer: bool = False) -> Any:
         return super().__new__(cls, name, within, integer, next(_serials))
+
+
+def afresh(x: Expr) -> Expr:
+    """A new symbol with the same name and range."""
+    return Variable(x.name, range_of(x), bool(x.is_integer))
+
+
+def above_zero(name: str) -> Expr:
+    return Variable(name, Interval(Fraction(0), None))
 
 
 def coordinates(name: str, space: RealSpace) -> tuple[Expr, ...]:
