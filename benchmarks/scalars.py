@@ -19,8 +19,8 @@ from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.semantics import measures
 from diagrammar.semantics.capacity import capacity
-from diagrammar.semantics.divergences import KL
 from diagrammar.semantics.finite.table import Table
+from diagrammar.trusted.information.divergences import KL
 
 
 def rows() -> Iterator[Row]:

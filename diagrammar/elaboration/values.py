@@ -14,6 +14,7 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.values import is_scalar
+from diagrammar.trusted.information.divergences import Divergence
 from diagrammar.verdict import Verdict
 
 
@@ -87,6 +88,10 @@ def display(value: object) -> Display:
             except NoValue:
                 text = f"{value} : {product_text(value.dom)} -> {product_text(value.cod)}"
                 return Display(text, tex_text(text))
+        case Divergence():
+            from diagrammar.semantics.divergences import shown
+
+            return shown(value)
         case Closure():
             return Display(value.definition.text, tex_text(value.definition.text))
         case str():

@@ -23,7 +23,9 @@ EXACT_ONLY = 2_000
 """Up to this many variables times constraints, the exact method is quicker than loading HiGHS."""
 INTERIOR_POINT = 4_000
 SIMPLEX_STEPS = 20_000_000
-SEARCH_SECONDS = 15.0
+SEARCH_STEPS = 1_000_000_000
+"""HiGHS's pivots times the size of the program. Its limit of time would be by the wall clock."""
+INTERIOR_ITERATIONS = 100
 
 
 class Constraint(NamedTuple):
@@ -153,13 +155,14 @@ def _search(
     matrix.start_, matrix.index_, matrix.value_ = starts, rows, entries
     solver = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
     solver.setOptionValue("output_flag", False)
-    solver.setOptionValue("time_limit", SEARCH_SECONDS)
+    solver.setOptionValue("simplex_iteration_limit", SEARCH_STEPS // (len(entries) + 1))
+    solver.setOptionValue("ipm_iteration_limit", INTERIOR_ITERATIONS)
     solver.setOptionValue("solver", "ipm" if len(constraints) > INTERIOR_POINT else "simplex")
     solver.passModel(program)
     solver.run()
     status = solver.getModelStatus()
-    if status == highspy.HighsModelStatus.kTimeLimit:
-        raise OutOfWork(f"a linear program reached its limit of {SEARCH_SECONDS:g} seconds")
+    if status == highspy.HighsModelStatus.kIterationLimit:
+        raise OutOfWork("a linear program reached its limit of iterations")
     if status != highspy.HighsModelStatus.kOptimal:
         return None
     return {row: y for row, y in enumerate(solver.getSolution().col_value) if abs(y) > 1e-11}
@@ -181,7 +184,7 @@ class _Simplex:
     ) -> None:
         self.variables = variables
         self.budget = Budget(SIMPLEX_STEPS, "the exact simplex method")
-        self.columns: dict[int, tuple[list[tuple[int, Any]], Any]] = {}
+        self.columns: dict[int, tuple[list[tuple[int, fmpq]], fmpq]] = {}
         for row, (coefficients, bound, equality) in enumerate(constraints):
             entries = [(variables[name], _exact(a)) for name, a in coefficients.items() if a]
             self.columns[2 * row] = entries, _exact(bound)
@@ -192,7 +195,7 @@ class _Simplex:
         self.inverse = [{at: fmpq(-1 if c < 0 else 1)} for at, c in enumerate(targets)]
         self.levels = [abs(target) for target in targets]
         self.basis: list[int | None] = [None] * len(variables)
-        self.prices: list[Any] = []
+        self.prices: list[fmpq] = []
 
     def solve(self) -> Solution | None:
         """None if the dual is infeasible, so that the primal is unbounded or infeasible."""
@@ -210,12 +213,12 @@ class _Simplex:
     def _artificial(self) -> bool:
         return any(y for c, y in zip(self.basis, self.levels, strict=True) if c is None)
 
-    def _improve(self, first_phase: bool) -> dict[int, Any] | None:
+    def _improve(self, first_phase: bool) -> dict[int, fmpq] | None:
         """Pivot until no column gains, or return a ray along which the gain has no bound."""
         self.prices = [fmpq(0)] * len(self.basis)
         for column, row in zip(self.basis, self.inverse, strict=True):
             if column is None:
-                self._reprice(row, -int(first_phase))
+                self._reprice(row, fmpq(-int(first_phase)))
             elif not first_phase:
                 self._reprice(row, self.columns[column][1])
         stalled = 0
@@ -231,7 +234,10 @@ class _Simplex:
             cautious = stalled > 2 * len(self.basis) + 20
             entering = min(gains) if cautious else max(gains, key=gains.__getitem__)
             entries = self.columns[entering][0]
-            rates = [sum(row[at] * a for at, a in entries if at in row) for row in self.inverse]
+            rates = [
+                sum((row[at] * a for at, a in entries if at in row), fmpq(0))
+                for row in self.inverse
+            ]
             blocking = [
                 (self.levels[at] / rate, -1 if column is None else column, at)
                 for at, (column, rate) in enumerate(zip(self.basis, rates, strict=True))
@@ -247,12 +253,12 @@ class _Simplex:
             self._reprice(self.inverse[leaving], gains[entering])
         return None
 
-    def _gains(self, among: Iterable[int], first_phase: bool) -> dict[int, Any]:
+    def _gains(self, among: Iterable[int], first_phase: bool) -> dict[int, fmpq]:
         gains, prices, steps = {}, self.prices, 0
         for column in among:
             entries, gain = self.columns[column]
             if first_phase:
-                gain = 0
+                gain = fmpq(0)
             for at, a in entries:
                 gain -= prices[at] * a
             steps += len(entries)
@@ -261,11 +267,11 @@ class _Simplex:
         self.budget.spend(steps + len(prices))
         return gains
 
-    def _reprice(self, row: Mapping[int, Any], gain: Any) -> None:
+    def _reprice(self, row: Mapping[int, fmpq], gain: fmpq) -> None:
         for at, entry in row.items():
             self.prices[at] += gain * entry
 
-    def _pivot(self, leaving: int, rates: list[Any], step: Any) -> None:
+    def _pivot(self, leaving: int, rates: list[fmpq], step: fmpq) -> None:
         pivot = {at: entry / rates[leaving] for at, entry in self.inverse[leaving].items()}
         for line, rate in enumerate(rates):
             if rate and line != leaving:
@@ -279,16 +285,16 @@ class _Simplex:
         self.inverse[leaving], self.levels[leaving] = pivot, step
 
 
-def _by_constraint(weights: Mapping[int, Any]) -> dict[int, Fraction]:
-    merged: dict[int, Any] = {}
+def _by_constraint(weights: Mapping[int, fmpq]) -> dict[int, Fraction]:
+    merged: dict[int, fmpq] = {}
     for column, weight in weights.items():
         merged[column // 2] = merged.get(column // 2, 0) + (-weight if column % 2 else weight)
     return {row: _fraction(weight) for row, weight in sorted(merged.items()) if weight}
 
 
-def _exact(number: Fraction | int) -> Any:
+def _exact(number: Fraction | int) -> fmpq:
     return fmpq(number.numerator, number.denominator)
 
 
-def _fraction(number: Any) -> Fraction:
+def _fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))

@@ -33,7 +33,7 @@ from diagrammar.semantics.observations import observing
 from diagrammar.semantics.protocol import Answer, Demand, Semantics
 
 if TYPE_CHECKING:
-    from diagrammar.semantics.divergences import Divergence
+    from diagrammar.trusted.information.divergences import Divergence
 
 Known = Sequence[Scalar]
 

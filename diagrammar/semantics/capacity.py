@@ -10,11 +10,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import sympy
 from flint import arb, arb_mat, ctx
+from numpy.typing import NDArray
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.enclosures import Enclosed, ball_of
@@ -27,9 +28,10 @@ from diagrammar.numbers.operations import add, divide, multiply
 from diagrammar.numbers.polynomials import collected, factored
 from diagrammar.numbers.powers import from_log_sum, logarithm
 from diagrammar.numbers.values import from_sympy, is_constant, to_sympy
-from diagrammar.semantics.divergences import KL, TWO, ZERO, between, if_nonzero, plogp
+from diagrammar.semantics.divergences import TWO, ZERO, Rows, between, fractions, if_nonzero, plogp
+from diagrammar.trusted.information.divergences import KL
 
-Rows = Sequence[Sequence[Scalar]]
+Array: TypeAlias = NDArray[np.float64]
 
 ENTRIES = 1_000_000
 _NEWTON_INPUTS = 600
@@ -49,17 +51,20 @@ def capacity(rows: Rows) -> Scalar:
             if (len(rows), len(rows[0])) != (2, 2):
                 raise
         return _of_binary(rows)
-    rational = all(isinstance(entry, Fraction) for row in rows for entry in row)
+    rational = fractions(rows)
     if not rational:
         with suppress(NoValue):
             return _of_symmetric(rows)
     with ctx.workprec(128):
-        entries = [[ball_of(x) if rational else enclose(x, 128).ball for x in row] for row in rows]
+        entries = [
+            [ball_of(x) if isinstance(x, Fraction) else enclose(x, 128).ball for x in row]
+            for row in rows
+        ]
     law = _best_input(np.array(entries, dtype=float))
     if rational and len(rows) * len(rows[0]) <= _EXACT_ENTRIES:
         guess = [Fraction(p).limit_denominator(_GUESSED_DENOMINATOR) for p in law]
         for candidate in ([Fraction(1, len(rows))] * len(rows), guess):
-            if sum(candidate) == 1 and (value := _if_optimal(rows, candidate)) is not None:
+            if sum(candidate) == 1 and (value := _if_optimal(rational, candidate)) is not None:
                 return value
     key = "capacity", frozenset(rows)
     return Enclosed("capacity", "C", lambda _: _bounds(entries, law), max_bits=64, key=key)
@@ -93,7 +98,7 @@ def _of_binary(rows: Rows) -> Scalar:
     return if_nonzero(determinant, solved, ZERO)
 
 
-def _if_optimal(rows: Rows, law: list[Fraction]) -> Scalar | None:
+def _if_optimal(rows: Sequence[Sequence[Fraction]], law: list[Fraction]) -> Scalar | None:
     output = [
         sum(p * x for p, x in zip(law, column, strict=True)) for column in zip(*rows, strict=True)
     ]
@@ -112,7 +117,7 @@ def _if_optimal(rows: Rows, law: list[Fraction]) -> Scalar | None:
     return from_log_sum(value)
 
 
-def _bounds(entries: list[list[Any]], law: Any) -> Any:
+def _bounds(entries: list[list[arb]], law: Array) -> arb:
     with ctx.workprec(128):
         weights = [arb(float(p)) + 1e-30 for p in law]
         inputs = arb_mat([weights]) / sum(weights, arb(0))
@@ -124,7 +129,7 @@ def _bounds(entries: list[list[Any]], law: Any) -> Any:
         return low.union(high) / arb.const_log2()
 
 
-def _best_input(channel: Any) -> Any:
+def _best_input(channel: Array) -> Array:
     """Blahut and Arimoto's iteration picks the inputs that matter, and Newton's method finishes."""
     tiny = np.finfo(float).tiny
     own = (channel * np.log(channel + tiny)).sum(axis=1)
@@ -138,7 +143,7 @@ def _best_input(channel: Any) -> Any:
     return law
 
 
-def _by_barrier(channel: Any, own: Any) -> Any:
+def _by_barrier(channel: Array, own: Array) -> Array:
     """Follows the maximum of I(p) + μ Σ log p as μ falls to the limit of double precision."""
     count, tiny = len(channel), np.finfo(float).tiny
     law, slack = np.full(count, 1 / count), np.ones(count)
@@ -155,4 +160,4 @@ def _by_barrier(channel: Any, own: Any) -> Any:
         shrink = max((-step / law).max(), (-slack_step / slack).max(), 0)
         length = 1 / max(1, shrink / 0.95)
         law, slack = law + length * step, slack + length * slack_step
-    return law / law.sum()
+    return np.asarray(law / law.sum())

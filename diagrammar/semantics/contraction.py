@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import combinations
 from math import lcm
-from typing import Any
+from typing import TypeVar
 
 from flint import arb, arb_mat, ctx, fmpq
 
@@ -28,19 +28,10 @@ from diagrammar.numbers.polynomials import rational
 from diagrammar.numbers.powers import power
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.correlation import squared_correlation
-from diagrammar.semantics.divergences import (
-    CHI2,
-    HELLINGER,
-    KL,
-    ONE,
-    TV,
-    ZERO,
-    Divergence,
-    between,
-    if_nonzero,
-)
+from diagrammar.semantics.divergences import ONE, ZERO, Rows, between, fractions, if_nonzero
+from diagrammar.trusted.information.divergences import CHI2, HELLINGER, KL, TV, Divergence
 
-Rows = Sequence[Sequence[Scalar]]
+Number = TypeVar("Number", fmpq, arb)
 
 COMPARED_ENTRIES = 20_000_000
 _TANGENTS = 8
@@ -56,20 +47,21 @@ def contraction(kind: Divergence, rows: Rows) -> Scalar:
     def masses(i: int, j: int) -> list[tuple[Scalar, Scalar]]:
         return list(zip(rows[i], rows[j], strict=True))
 
-    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
+    if not (rational_rows := fractions(rows)):
         measure = partial(between, TV) if kind == TV else _of_pair
         return maximum([ZERO, *(measure(masses(i, j)) for i, j in pairs)])
     if kind == TV:
-        return max(_distances(rows, pairs), default=ZERO)
+        return dobrushin(rational_rows)
     # A pair's coefficient is at most its total variation, and at most 1 - (Σ √(PQ))².
-    balls = [[ball_of(entry) for entry in row] for row in rows]
+    balls = [[ball_of(entry) for entry in row] for row in rational_rows]
     roots = arb_mat([[entry.sqrt() for entry in row] for row in balls])
     overlaps = roots * roots.transpose()
     ceilings = (
         (min(distance, exact((1 - overlaps[pair] * overlaps[pair]).upper())), pair)
-        for distance, pair in zip(_distances(rows, pairs), pairs, strict=True)
+        for distance, pair in zip(_distances(rational_rows), pairs, strict=True)
     )
-    found, least = [ZERO], ZERO
+    found: list[Scalar] = [ZERO]
+    least = ZERO
     for ceiling, pair in sorted(ceilings, reverse=True):
         if ceiling <= least:
             break
@@ -107,7 +99,7 @@ def contraction_at(kind: Divergence, rows: Rows, prior: Sequence[Scalar]) -> Sca
     if to_sympy(high).free_symbols or to_sympy(low).free_symbols:
         raise NoValue("the KL contraction at a prior needs values for the parameters")
 
-    def refine(bits: int) -> Any:
+    def refine(bits: int) -> arb:
         return enclose(low, bits).ball.union(enclose(high, bits).ball)
 
     key = "contraction at a prior", *((mass, *row) for mass, row in support)
@@ -119,11 +111,15 @@ def _allow(entries: int) -> None:
         raise LimitError(f"comparing the rows passes the limit of {COMPARED_ENTRIES:,} entries")
 
 
-def _distances(rows: Rows, pairs: list[tuple[int, int]]) -> Iterator[Fraction]:
-    """Total variation between rational rows, in integer arithmetic."""
+def dobrushin(rows: Sequence[Sequence[Fraction]]) -> Fraction:
+    return max(_distances(rows), default=ZERO)
+
+
+def _distances(rows: Sequence[Sequence[Fraction]]) -> Iterator[Fraction]:
+    """Total variation between each pair of rows, in integer arithmetic."""
     scales = [lcm(*(entry.denominator for entry in row)) for row in rows]
     weights = [[int(x * scale) for x in row] for row, scale in zip(rows, scales, strict=True)]
-    for i, j in pairs:
+    for i, j in combinations(range(len(rows)), 2):
         m, n = scales[i], scales[j]
         gaps = (abs(p * n - q * m) for p, q in zip(weights[i], weights[j], strict=True))
         yield Fraction(sum(gaps), 2 * m * n)
@@ -135,9 +131,12 @@ def _of_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
         overlap = add([ONE, -between(HELLINGER, masses)])
         return from_sympy(simplified(to_sympy(add([ONE, -power(overlap, Fraction(2))]))))
     masses = [(p, q) for p, q in masses if p != q]
-    if not all(isinstance(p, Fraction) and isinstance(q, Fraction) for p, q in masses):
+    if masses and not fractions(masses):
         return _of_symmetric_pair(masses)
-    return _maximum_of_le_cam(min(sorted(masses), sorted((q, p) for p, q in masses)))
+    forth, back = (
+        sorted((p, q) for p, q in fractions(m)) for m in (masses, [x[::-1] for x in masses])
+    )
+    return _maximum_of_le_cam(min(forth, back))
 
 
 def _of_symmetric_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
@@ -154,7 +153,7 @@ def _of_symmetric_pair(masses: list[tuple[Scalar, Scalar]]) -> Scalar:
     return multiply([HALF, add(terms)])
 
 
-def _le_cam(entries: Sequence[tuple[Any, Any]], beta: Any) -> tuple[Any, Any]:
+def _le_cam(entries: Sequence[tuple[Number, ...]], beta: Number) -> tuple[Number, Number]:
     """The concave function's value and slope, in rationals or on balls."""
     value = slope = 0 * beta
     rest = 1 - beta
@@ -169,7 +168,7 @@ def _le_cam(entries: Sequence[tuple[Any, Any]], beta: Any) -> tuple[Any, Any]:
     return value, slope
 
 
-def _stays_below(entries: Sequence[tuple[Any, Any]], level: Any) -> bool:
+def _stays_below(entries: Sequence[tuple[arb, ...]], level: arb) -> bool:
     """Whether a few tangents show that a pair of rows cannot beat this level."""
     beta = reach = arb(0.5)
     for _ in range(_TANGENTS):
@@ -184,34 +183,35 @@ def _stays_below(entries: Sequence[tuple[Any, Any]], level: Any) -> bool:
 
 
 def _maximum_of_le_cam(masses: list[tuple[Fraction, Fraction]]) -> Scalar:
-    curve = partial(
-        _le_cam, [(fmpq(*p.as_integer_ratio()), fmpq(*q.as_integer_ratio())) for p, q in masses]
-    )
+    entries = [(fmpq(*p.as_integer_ratio()), fmpq(*q.as_integer_ratio())) for p, q in masses]
+
+    def curve(beta: Fraction) -> tuple[arb, arb]:
+        return _le_cam([(arb(p), arb(q)) for p, q in entries], ball_of(beta))
 
     def bracket(bits: int) -> tuple[Fraction, Fraction]:
         low, high = ZERO, ONE
         for _ in range(bits // 2 + 8):
-            slope = curve(ball_of(middle := (low + high) / 2))[1]
+            slope = curve(middle := (low + high) / 2)[1]
             if slope.contains(0):
                 return middle, middle
             low, high = (middle, high) if slope > 0 else (low, middle)
         return low, high
 
-    def refine(bits: int) -> Any:
+    def refine(bits: int) -> arb:
         with ctx.workprec(2 * bits + 32):
             low, high = bracket(bits)
-            value, slope = curve(ball_of(low))
+            value, slope = curve(low)
             # A concave function lies below its tangent, and its maximum is in the bracket.
             return value.union(value + abs(slope) * ball_of(high - low or ONE))
 
     for end, outwards in ((0, -1), (1, 1)):
-        value, slope = curve(fmpq(end))
+        value, slope = _le_cam(entries, fmpq(end))
         if slope * outwards >= 0:
             return from_sympy(rational(value))
     with ctx.workprec(200):
         guess = bracket(64)[0].limit_denominator(10_000)
-        if curve(ball_of(guess))[1].contains(0):
-            value, slope = curve(fmpq(*guess.as_integer_ratio()))
+        if curve(guess)[1].contains(0):
+            value, slope = _le_cam(entries, fmpq(*guess.as_integer_ratio()))
             if slope == 0:
                 return from_sympy(rational(value))
     return Enclosed("contraction", r"\eta", refine, max_bits=1024, key=("contraction", *masses))

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
 
@@ -21,7 +20,7 @@ from diagrammar.numbers.operations import HALF, add, divide, maximum, multiply
 from diagrammar.numbers.polynomials import Field, rational
 from diagrammar.numbers.powers import power
 from diagrammar.numbers.values import from_sympy, is_constant, to_sympy
-from diagrammar.semantics.divergences import ONE, ZERO, if_nonzero
+from diagrammar.semantics.divergences import ONE, ZERO, fractions, if_nonzero
 
 CORRELATED_VALUES = 300
 EXACT_CORRELATION = 8
@@ -36,15 +35,15 @@ def squared_correlation(support: list[tuple[Scalar, Sequence[Scalar]]]) -> Scala
         rows, columns = columns, rows
     if len(rows) > CORRELATED_VALUES:
         raise LimitError(f"both spaces pass the limit of {CORRELATED_VALUES} values")
-    if len(rows) > EXACT_CORRELATION and all(isinstance(x, Fraction) for row in rows for x in row):
-        ball = _enclosed_correlation(rows)
+    if len(rows) > EXACT_CORRELATION and (exact := fractions(rows)):
+        ball = _enclosed_correlation(exact)
         return Enclosed("contraction", r"\eta", lambda _: ball, max_bits=64, key=("joint", *rows))
     if len(rows) <= 2:
         return _of_two_rows(columns) if len(rows) == 2 else ZERO
-    if not all(isinstance(entry, Fraction) for row in rows for entry in row):
+    if not fractions(rows):
         raise NoValue("this contraction has no closed form; give the parameters values")
     forth, back = (
-        [[x / total for x in line] for line in lines for total in [add(line)]]
+        [[x / total for x in line] for line in fractions(lines) for total in [sum(line)]]
         for lines in (rows, columns)
     )
     there, home = (
@@ -96,7 +95,7 @@ def _simplified(scalar: Scalar) -> Scalar:
     return scalar if isinstance(scalar, Fraction) else from_sympy(simplified(scalar))
 
 
-def _enclosed_correlation(joint: Sequence[Sequence[Fraction]]) -> Any:
+def _enclosed_correlation(joint: Sequence[Sequence[Fraction]]) -> arb:
     """Rayleigh's quotient from below, and Gershgorin's discs in an eigenbasis from above."""
     import numpy as np
 
@@ -117,12 +116,13 @@ def _enclosed_correlation(joint: Sequence[Sequence[Fraction]]) -> Any:
         basis, top = arb_mat(vectors.tolist()), arb_mat(vectors[:, -1:].tolist())
         low = (top.transpose() * gram * top)[0, 0] / (top.transpose() * top)[0, 0]
         discs = (
-            sum(map(abs, row)) for row in basis.solve(gram * basis, algorithm="precond").tolist()
+            sum(map(abs, row), arb(0))
+            for row in basis.solve(gram * basis, algorithm="precond").tolist()
         )
         return low.union(reduce(arb.max, discs))
 
 
-def _greatest_root(polynomial: Any) -> Scalar:
+def _greatest_root(polynomial: fmpq_poly) -> Scalar:
     """Of an irreducible polynomial whose roots are all real."""
     monic = [
         from_sympy(rational(c / polynomial.leading_coefficient())) for c in polynomial.coeffs()
@@ -132,8 +132,8 @@ def _greatest_root(polynomial: Any) -> Scalar:
     if len(monic) == 3:
         return add([-monic[1] / 2, power(monic[1] ** 2 / 4 - monic[0], HALF)])
 
-    def refine(bits: int) -> Any:
+    def refine(bits: int) -> arb:
         with ctx.workprec(bits):
-            return reduce(arb.max, (root.real for root, _ in polynomial.complex_roots()))
+            return reduce(arb.max, (root.real for root, _ in polynomial.numer().complex_roots()))
 
     return Enclosed("contraction", r"\eta", refine, max_bits=1024, key=("root", *monic))

@@ -8,10 +8,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from diagrammar.display import Display, tex_text
 from diagrammar.numbers.exact import SIGNS, Scalar
@@ -23,63 +22,52 @@ from diagrammar.numbers.signs import sign
 from diagrammar.numbers.sizes import NUMBER_BITS
 from diagrammar.numbers.text import display, source_text
 from diagrammar.numbers.values import Undefined, from_sympy, infinite_sign, infinity, is_constant
+from diagrammar.trusted.information.divergences import (
+    CHI2,
+    HELLINGER,
+    KL,
+    TV,
+    Divergence,
+    Generator,
+    renyi,
+)
 
 Masses: TypeAlias = Sequence[tuple[Scalar, Scalar]]
 """The two probabilities, (p, q), of each outcome."""
+Rows: TypeAlias = Sequence[Sequence[Scalar]]
 
 ZERO, ONE, TWO = Fraction(0), Fraction(1), Fraction(2)
 WRITTEN_TERMS = 24
 
 
-class Generator(NamedTuple):
-    """A convex `formula` in a positive `variable`, with f(0+) and the limit of f(t)/t at ∞."""
-
-    formula: Any
-    variable: Any
-    at_zero: Scalar
-    slope: Scalar
-
-
-@dataclass(frozen=True)
-class Divergence:
-    """`order` is set for Rényi's, and `generator` for a declared one."""
-
-    name: str
-    order: Scalar | None = None
-    generator: Generator | None = None
-
-    sort = "a divergence"
-
-    def __str__(self) -> str:
-        return self.name if self.order is None else f"{self.name}({source_text(self.order)})"
-
-    @property
-    def special_orders(self) -> list[Fraction]:
-        """Those that a varying order may meet. Rényi's formula has a pole at 1, and 0^0 at 0."""
-        if self.order is None or is_constant(self.order):
-            return []
-        return [order for order in (ZERO, ONE) if not _settled(self.order, "!=", order)]
-
-    def display(self) -> Display:
-        if self.generator is None:
-            return Display(str(self), tex_text(str(self)))
-        t, f = display(self.generator.variable), display(self.generator.formula)
-        return Display(f"fun {t.text}. {f.text}", rf"{t.latex} \mapsto {f.latex}")
-
-
-KL, TV, CHI2, HELLINGER = map(Divergence, ("kl", "tv", "chi2", "hellinger"))
 NAMED = {divergence.name: divergence for divergence in (KL, TV, CHI2, HELLINGER)}
 
 
-def renyi(order: Scalar) -> Divergence:
-    """The order is in [0, ∞], and is finite if it has parameters."""
-    return KL if order == 1 else Divergence("renyi", order)
+def shown(divergence: Divergence) -> Display:
+    if divergence.generator is None:
+        order = "" if divergence.order is None else f"({source_text(divergence.order)})"
+        return Display(divergence.name + order, tex_text(divergence.name + order))
+    t, f = display(divergence.generator.variable), display(divergence.generator.formula)
+    return Display(f"fun {t.text}. {f.text}", rf"{t.latex} \mapsto {f.latex}")
+
+
+def special_orders(order: Scalar) -> list[Fraction]:
+    """Those that a varying order may meet. Rényi's formula has a pole at 1, and 0^0 at 0."""
+    return [] if is_constant(order) else [x for x in (ZERO, ONE) if not _settled(order, "!=", x)]
+
+
+def fractions(rows: Rows) -> list[list[Fraction]]:
+    """The rows if every entry is rational, and otherwise no rows."""
+    kept = [[entry for entry in row if isinstance(entry, Fraction)] for row in rows]
+    return kept if [*map(len, kept)] == [*map(len, rows)] else []
 
 
 def between(divergence: Divergence, masses: Masses, dominated: bool = False) -> Scalar:
     """D(p || q). `dominated` promises that p is 0 wherever q is."""
     value = _between(divergence, masses, dominated)
-    for order in divergence.special_orders:
+    if divergence.order is None:
+        return value
+    for order in special_orders(divergence.order):
         from diagrammar.numbers.domains import choose, condition
 
         there = _between(renyi(order), masses, dominated)
@@ -89,17 +77,17 @@ def between(divergence: Divergence, masses: Masses, dominated: bool = False) -> 
 
 def _between(divergence: Divergence, masses: Masses, dominated: bool) -> Scalar:
     masses = [(p, q) for p, q in masses if p != 0 or q != 0]
-    rational = all(isinstance(p, Fraction) and isinstance(q, Fraction) for p, q in masses)
+    rational = fractions(masses)
     if divergence == KL and rational:
         if any(not q for _, q in masses):
             return infinity()
-        return from_log_sum(LogSum.of(term for p, q in masses for term in ((p, p), (-p, q))))
+        return from_log_sum(LogSum.of(term for p, q in rational for term in ((p, p), (-p, q))))
     order = divergence.order
     if order is not None and infinite_sign(order):
         ratios = (if_nonzero(q, partial(divide, p, q), _unbounded(p, dominated)) for p, q in masses)
         return logarithm(maximum(list(ratios)), TWO)
     if rational:
-        total = _rational_sum(divergence, masses)
+        total = _rational_sum(divergence, rational)
     else:
         total = add([_term(divergence, p, q, dominated) for p, q in masses])
     if order is not None:
@@ -127,6 +115,7 @@ def _term(divergence: Divergence, p: Scalar, q: Scalar, dominated: bool = False)
     if divergence.generator is not None:
         return _perspective(divergence.generator, p, q, dominated)
     alpha = _exponent(divergence)
+    assert alpha is not None
     if alpha == 0:
         return if_nonzero(p, lambda: q, ZERO)
     if p == 0:
@@ -135,7 +124,7 @@ def _term(divergence: Divergence, p: Scalar, q: Scalar, dominated: bool = False)
     def product() -> Scalar:
         if isinstance(p, Fraction) and isinstance(q, Fraction) and q:
             return multiply([q, power(p / q, alpha)])
-        return multiply([power(p, alpha), power(q, add([ONE, -alpha]))])  # type: ignore[operator]
+        return multiply([power(p, alpha), power(q, add([ONE, -alpha]))])
 
     if _settled(alpha, "<=", ONE):
         return product() if q != 0 else ZERO
@@ -167,7 +156,7 @@ def _perspective(generator: Generator, p: Scalar, q: Scalar, dominated: bool) ->
 
 def _scaled(mass: Scalar, rate: Scalar, positive: bool = False) -> Scalar:
     """mass · rate, with 0 · ∞ = 0. A rate that is infinite at some parameters is by cases."""
-    if not is_constant(rate) and rate.has(infinity()):
+    if not isinstance(rate, Fraction) and not is_constant(rate) and rate.has(infinity()):
         from diagrammar.numbers.domains import choose
 
         (first, test), (other, _) = rate.args
@@ -200,7 +189,7 @@ def _settled(left: Scalar, operator: str, right: Fraction) -> bool:
     return condition(left, operator, right) is True
 
 
-def _rational_sum(divergence: Divergence, masses: Masses) -> Scalar:
+def _rational_sum(divergence: Divergence, masses: Sequence[Sequence[Fraction]]) -> Scalar:
     """Outcomes with one likelihood ratio are merged, which changes no divergence."""
     by_ratio: dict[Fraction, Fraction] = defaultdict(Fraction)
     singular = ZERO
@@ -237,23 +226,25 @@ def _enclosed_sum(divergence: Divergence, by_ratio: dict[Fraction, Fraction]) ->
     from diagrammar.numbers.enclosures import Enclosed, ball_of
     from diagrammar.numbers.intervals import enclose
 
-    @cache
-    def exponent(bits: int) -> Any:
-        return enclose(_exponent(divergence), bits).ball
+    alpha = _exponent(divergence)
 
-    def generated(ratio: Fraction, bits: int) -> Any:
+    @cache
+    def exponent(bits: int) -> arb:
+        return enclose(alpha or ZERO, bits).ball
+
+    def generated(ratio: Fraction, bits: int) -> arb:
         if divergence.generator is None:
-            return ball_of(ratio) ** exponent(bits)
+            return arb(ball_of(ratio) ** exponent(bits))
         formula, variable, *_ = divergence.generator
         return enclose(formula, bits, {variable: Interval(ratio, ratio, True, True)}).ball
 
-    def refine(bits: int) -> Any:
+    def refine(bits: int) -> arb:
         with ctx.workprec(bits + 32):
             return sum((ball_of(q) * generated(r, bits + 32) for r, q in by_ratio.items()), arb(0))
 
     # Σ √(pq) is symmetric, and its key says so.
     masses = [(ratio * q, q) for ratio, q in by_ratio.items()]
-    swapped = [(q, p) for p, q in masses] if _exponent(divergence) == HALF else masses
-    key = _exponent(divergence) or divergence.generator, *min(sorted(masses), sorted(swapped))
+    swapped = [(q, p) for p, q in masses] if alpha == HALF else masses
+    key = alpha or divergence.generator, *min(sorted(masses), sorted(swapped))
     name = f"a sum of {len(by_ratio):,} terms"
     return Enclosed(f"({name})", rf"\text{{{name}}}", refine, max_bits=1024, key=key)

@@ -29,7 +29,7 @@ from diagrammar.semantics.finite.values import values_of
 from diagrammar.semantics.protocol import Answer, Demand
 
 if TYPE_CHECKING:
-    from diagrammar.semantics.divergences import Divergence
+    from diagrammar.trusted.information.divergences import Divergence
 
 Value = TypeVar("Value")
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 from diagrammar.errors import InputError, NoValue
 from diagrammar.numbers.exact import Scalar
@@ -17,10 +16,11 @@ from diagrammar.numbers.operations import add, divide, maximum, multiply
 from diagrammar.numbers.powers import from_log_sum
 from diagrammar.numbers.text import display
 from diagrammar.numbers.values import infinity
-from diagrammar.semantics.divergences import KL, ONE, ZERO, Divergence, between, if_nonzero, plogp
+from diagrammar.semantics.divergences import ONE, ZERO, between, if_nonzero, plogp
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import ARBITRARY, Table
+from diagrammar.trusted.information.divergences import KL, Divergence
 
 Outputs = Sequence[int]
 """Positions among a table's output wires."""
@@ -75,7 +75,7 @@ def _distinct(*tables: Table) -> Iterator[int]:
         yield row
 
 
-def _relative_entropy(ps: Any, qs: Any) -> Scalar:
+def _relative_entropy(ps: Sequence[Entry], qs: Sequence[Entry]) -> Scalar:
     weights: dict[int, int] = defaultdict(int)
     for p, q in zip(ps, qs, strict=True):
         if p:
@@ -129,7 +129,7 @@ def _of_row(kind: Divergence, table: Table, row: int, groups: Sequence[set[int]]
 
 def _shannon(margins: list[tuple[int, list[Entry]]], whole: Entry) -> Scalar:
     """Σ ± p log p over the masses p = weight / whole. The signed weights sum to 0."""
-    counts: dict[Any, int] = defaultdict(int)
+    counts: dict[Entry, int] = defaultdict(int)
     rational = all(type(w) is int for _, weights in margins for w in (whole, *weights))
     for sign, weights in margins:
         for weight in weights:

@@ -20,7 +20,7 @@ from diagrammar.numbers.partial import Partial
 from diagrammar.semantics.events import Event, Point, Query
 
 if TYPE_CHECKING:
-    from diagrammar.semantics.divergences import Divergence
+    from diagrammar.trusted.information.divergences import Divergence
 
 
 class Demand(Protocol):

@@ -31,10 +31,10 @@ from diagrammar.semantics.continuous.matrices import entries, identity, leading_
 from diagrammar.semantics.continuous.queries import CLOSED_FORMS
 from diagrammar.semantics.continuous.values import values_at
 from diagrammar.semantics.continuous.variables import ONE, ZERO
-from diagrammar.semantics.divergences import Divergence
 from diagrammar.semantics.events import Event, Point, Query
 from diagrammar.semantics.finite_kernels import FiniteKernels
 from diagrammar.semantics.protocol import Answer, Demand
+from diagrammar.trusted.information.divergences import Divergence
 
 Value = TypeVar("Value")
 

@@ -108,6 +108,6 @@ def models():
 @pytest.fixture
 def briefly(monkeypatch):
     """Leaves out the long searches, for claims that are meant to stay unknown."""
-    from diagrammar.topics.information import pursuit
+    from diagrammar.prover.information import strategy
 
-    monkeypatch.setattr(pursuit, "THOROUGH", pursuit.THOROUGH[:2])
+    monkeypatch.setattr(strategy, "THOROUGH", strategy.THOROUGH[:2])

@@ -9,15 +9,17 @@ from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
-from diagrammar.semantics.divergences import CHI2, KL, TV, renyi
+from diagrammar.prover.information.programs import labellings
+from diagrammar.prover.information.values import all_hold, exact_values
+from diagrammar.trusted.equations import Labelling
 from diagrammar.trusted.information import order as laws
 from diagrammar.trusted.information.claims import Form, Information, entropy
 from diagrammar.trusted.information.diagrams import InContext, Product
+from diagrammar.trusted.information.divergences import CHI2, KL, TV, renyi
 from diagrammar.trusted.information.layers import Layer, layered_values
 from diagrammar.trusted.information.replay import Proof, replay
 from diagrammar.trusted.information.separation import Shape
 from diagrammar.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
-from diagrammar.trusted.information.witness import all_hold, exact_values
 
 X, Y, Z = (frozenset([wire]) for wire in range(3))
 ONE = Fraction(1)
@@ -25,6 +27,18 @@ ONE = Fraction(1)
 
 def proof_of(models, claim):
     return models.prove(claim).certificate.found[0]
+
+
+def cite(shape, law):
+    """Replays the law as the proof of itself, with the best labellings that there are."""
+    goal = law.condition(shape).difference
+    identical = [
+        Labelling(*({w: w for w in range(len(d.spaces))} for d in pair))
+        for pair in law.equations(shape)
+    ]
+    proof = Proof(((ONE, law),), False, {law: labellings(shape, law) or identical})
+    replay(shape, [], goal, proof)
+    return law.condition(shape)
 
 
 def shape_of(models, name):
@@ -45,7 +59,7 @@ def shape_of(models, name):
 def test_no_step_can_be_dropped_or_reweighted(models, claim):
     found = proof_of(diagrammar if claim.startswith("2*") else models, claim)
     shape, premises, steps = found.problem.shape, found.problem.premises, found.proof.steps
-    assert replay(shape, premises, found.goal, found.proof) == found.bound
+    assert replay(shape, premises, found.goal, found.proof).statement == found.bound
     for place, (weight, fact) in enumerate(steps):
         for changed in ([], [(2 * weight, fact)], [(-weight, fact)], [(float(weight), fact)]):
             corrupt = replace(found.proof, steps=(*steps[:place], *changed, *steps[place + 1 :]))
@@ -68,7 +82,7 @@ def test_no_step_can_be_dropped_or_reweighted(models, claim):
         laws.Weaker(entropy(X), renyi(Fraction(2))),
         laws.Weaker(entropy(X), TV),
         laws.Twin(entropy(X), ((0, 1),)),
-        Size(X),
+        Size(X, ONE),
         CopyLaw(Copy(X, Y, 10), X | Z),
         CopyIndependence(Copy(X, Y, 10), frozenset([10])),
     ],
@@ -76,7 +90,7 @@ def test_no_step_can_be_dropped_or_reweighted(models, claim):
 )
 def test_a_law_that_does_not_apply_is_rejected(models, fact):
     with pytest.raises(CertificateError):
-        fact.condition(shape_of(models, "chain"))
+        cite(shape_of(models, "chain"), fact)
 
 
 def test_a_copy_must_be_on_fresh_wires(models):
@@ -95,7 +109,7 @@ def test_the_chain_rule_is_for_kl_alone(models):
         )
 
     shape = shape_of(models, "chain")
-    assert replay(shape, [], total(KL), Proof((), True)).constant == 0
+    assert replay(shape, [], total(KL), Proof((), True)).statement.constant == 0
     with pytest.raises(CertificateError):
         replay(shape, [], total(TV), Proof((), True))
 
@@ -118,13 +132,13 @@ def test_contexts_and_products_are_checked(models):
         }
         return InContext(replace(fact.whole, divergence=divergence), fact.context, holes)
 
-    assert under(TV).condition(shape).operator == ">="
-    assert Product(fact.whole, (part, part)).condition(shape).operator == "=="
+    assert cite(shape, under(TV)).operator == ">="
+    assert cite(shape, Product(fact.whole, (part, part))).operator == "=="
     wrong = [under(CHI2), under(KL, True), replace(fact, whole=part), Product(fact.whole, (part,))]
     wrong.append(Product(under(TV).whole, (replace(part, divergence=TV),) * 2))
     for corrupt in wrong:
         with pytest.raises(CertificateError):
-            corrupt.condition(shape)
+            cite(shape, corrupt)
 
 
 def test_tables_are_checked_and_evaluated_again(models):

@@ -34,20 +34,13 @@ H(d) <= log(6, 2) in neck
 I(x; w) == 0 in selected
 H(z) == 0 in observed
 I(c; z) <= I(c; y) in open
-I(x; y) <= 0.54 in mixed
-I(x; z) <= capacity(noise) in mixed
-H(y | x) > 0 in mixed
 D(z | x = 0 || z | x = 1) <= D(y | x = 0 || y | x = 1) in mixed
 I(w; z | y = 1) == 0 in mixed
-I(x; y) <= 0.82 in known
-I(x; z) <= 0.64 * I(x; y) in known
 I(x; z) <= I(x; y) in reals
 I(x; y | z) <= I(x; y) in reals
 H(x | y) <= H(x) in reals
 I(S; H) - I(S; W) == I(S; H | W) in probe
 I(S; H) <= 1 in probe
-D[tv](b ; noise || b2 ; noise) <= contraction[tv](noise) * D[tv](b || b2)
-D(b ; noise || b2 ; noise) <= 0.64 * D(b || b2)
 D(p ; k ; l || p ; k2 ; l) <= D(k || k2)
 D[chi2](s ; k || s ; k2) <= D[chi2](k || k2)
 D(p ; copy ; id * k || q ; copy ; id * k) == D(p || q)
@@ -74,6 +67,16 @@ H(p) == D(p ; copy || p * p)
 I[chi2](j ; s * l) <= I[chi2](j)
 I(j) <= H(j ; id * discard)
 I(p ; copy ; id * k) == I(x; y) in chain
+"""
+
+FROM_TABLES = """
+I(x; y) <= 0.54 in mixed
+I(x; z) <= capacity(noise) in mixed
+H(y | x) > 0 in mixed
+I(x; y) <= 0.82 in known
+I(x; z) <= 0.64 * I(x; y) in known
+D[tv](b ; noise || b2 ; noise) <= contraction[tv](noise) * D[tv](b || b2)
+D(b ; noise || b2 ; noise) <= 0.64 * D(b || b2)
 """
 
 FALSE = """
@@ -135,6 +138,15 @@ def test_true_claims_are_proved(models, claim):
     assert verdict.truth is Truth.TRUE
     assert verdict.basis == "a replayed certificate"
     assert all(step.reason for step in verdict.steps)
+
+
+@pytest.mark.parametrize("claim", FROM_TABLES.strip().splitlines())
+def test_a_proof_names_what_it_takes_from_the_tables(models, claim):
+    verdict = models.prove(claim)
+    assert verdict.truth is Truth.TRUE
+    assert verdict.basis in ("exact arithmetic", "interval arithmetic")
+    assert verdict.oracles
+    assert any(step.reason == "from the tables" for step in verdict.steps)
 
 
 @pytest.mark.parametrize("claim", FALSE.strip().splitlines())

@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 import diagrammar
 from diagrammar import Truth
+from diagrammar.prover.information import strategy
+from diagrammar.prover.information.roots import Root
 from diagrammar.prover.information.tuning import tuned
-from diagrammar.topics.information import pursuit
 from diagrammar.trusted.evaluation import Interpretation
 from diagrammar.trusted.information.claims import Condition, Form, Information
-from diagrammar.trusted.information.roots import Root
 
 DECLARED = {"Bit": 2, "One": 1}
 KINDS = ["kernel"] * 5 + ["function"] * 2 + ["partial kernel"]
@@ -136,7 +136,7 @@ def written(terms):
 
 def decide(text, claim):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pursuit, "THOROUGH", pursuit.THOROUGH[:2])
+        patch.setattr(strategy, "THOROUGH", strategy.THOROUGH[:2])
         return diagrammar.loads(text).prove(claim)
 
 

@@ -9,8 +9,8 @@ import diagrammar
 from diagrammar import InputError, Truth
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
+from diagrammar.prover.information.roots import Root, check_root
 from diagrammar.trusted.information.claims import Condition, Form
-from diagrammar.trusted.information.roots import Root, check_root
 
 SOURCE = """
 space Bit = {0, 1}

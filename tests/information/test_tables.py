@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 import diagrammar
 from diagrammar import Truth
 from diagrammar.limits import Budget
+from diagrammar.prover.information import channels
 from diagrammar.prover.information.problems import approximate
-from diagrammar.topics.information import channels
+from diagrammar.prover.information.values import exact_values, value_of
 from diagrammar.trusted.evaluation import Interpretation
 from diagrammar.trusted.information.claims import measures_of
 from diagrammar.trusted.information.separation import Shape
-from diagrammar.trusted.information.witness import exact_values, value_of
 
 MODELS = """
 space Y
@@ -111,7 +111,7 @@ def test_facts_from_tables_hold_however_the_other_kernels_are_filled_in(one, two
     partly, wholly = model("", ""), model(f" = {prior}", f" = {free}")
     known = {node.box for node in partly.nodes if node.box.body is not None}
     facts = [*channels.support_bounds(partly, frozenset(range(4)), known)]
-    facts += channels.table_bounds(Shape(partly), [1])
+    facts += [fact for fact, _ in channels.table_bounds(Shape(partly), [1])]
     measures = [*measures_of(facts)]
     values = exact_values(wholly, measures, Interpretation({}, {}), Budget(10**6, ""))
     for left, _, right, _ in facts:

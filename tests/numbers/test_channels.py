@@ -12,7 +12,7 @@ import diagrammar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.capacity import capacity
 from diagrammar.semantics.contraction import contraction, contraction_at
-from diagrammar.semantics.divergences import CHI2, KL, TV
+from diagrammar.trusted.information.divergences import CHI2, KL, TV
 
 DOC = diagrammar.loads("""
 space Bit = {0, 1}

@@ -18,7 +18,7 @@ from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.limits import Budget
 from diagrammar.trusted.information.claims import Distance
 from diagrammar.trusted.information.diagrams import Filling, InContext
-from diagrammar.trusted.information.order import is_bounded
+from diagrammar.trusted.information.divergences import is_bounded
 
 WALK_STEPS = 1_000_000
 

@@ -1,160 +1,123 @@
-"""Decides claims and the consistency of figures, by turns of proof and of search.
+"""Decides a claim in `I`, `H` and `D`: by its values, by a proof, or by a counterexample.
 
-Each turn costs more than the last, so an easy claim of either truth is settled quickly.
+>>> from diagrammar.diagrams.spaces import Space
+>>> from diagrammar.trusted.information.claims import entropy
+>>> free = Wiring([Space("X"), Space("Y")], [], (0, 1), (), {"x": (0,), "y": (1,)})
+>>> x, y = frozenset(free.named("x")), frozenset(free.named("y"))
+>>> print(decide(free, [(Form.of(entropy(x, y)), "<=", Form.of(entropy(x)))]).basis)
+a replayed certificate
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, islice
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from diagrammar.prover.information.problems import OTHERWISE, Problem
-from diagrammar.prover.information.proofs import Effort, Proved, contradiction, prove
-from diagrammar.trusted.information.claims import Condition
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import LimitError, NoValue, Source, Span
+from diagrammar.numbers.exact import Scalar
+from diagrammar.prover.information import tables
+from diagrammar.prover.information.questions import Question
+from diagrammar.trusted.information.claims import Condition, Form, is_shannon, measures_of
+from diagrammar.verdict import Truth, Verdict
 
 if TYPE_CHECKING:
-    from diagrammar.prover.information.witnesses import Search, Witness
+    from diagrammar.prover.information.strategy import Strategy
 
-    Turn = Effort | Callable[[Search], Witness | None]
-
-SUBSETS = 250
-
-PROOFS: Sequence[Turn] = (Effort.ORDER, Effort.SMALL)
-QUICK: Sequence[Turn] = (*PROOFS, lambda search: search.run(0))
-THOROUGH: Sequence[Turn] = (
-    lambda search: search.construct(0),
-    Effort.WIDE,
-    lambda search: search.construct(1),
-    lambda search: search.run(1),
-    lambda search: search.run(2),
-    Effort.UTMOST,
-)
+Inequality: TypeAlias = tuple[Form, str, Form]
+"""With any of `==`, `!=`, `<`, `<=`, `>` and `>=`."""
 
 
-class Inconsistent(Exception):
-    """No distribution meets the premises."""
+class Evaluation(NamedTuple):
+    """For a model whose boxes all have bodies. Either function may raise `NoValue`.
 
-    def __init__(self, conflict: Proved) -> None:
-        self.conflict = conflict
+    `verdict` compares the measures' values. `conditions` gives the scalars that are 0 where the
+    evidence is impossible, and raises an `InputError` if it always is.
+    """
 
-
-class Inquiry:
-    """A claim's clauses must all hold, and a clause holds if one of its inequalities does."""
-
-    def __init__(self, problem: Problem, claim: Sequence[list[Condition]]) -> None:
-        self.problem = problem
-        self.open = [clause for written in claim for clause in _inequalities(written)]
-        self.proofs: list[tuple[Condition, Proved]] = []
-        self.counterexample: Witness | None = None
-        self._tried: set[tuple[Problem, Effort]] = set()
-        self._searches: dict[int, Search] = {}
-
-    @property
-    def settled(self) -> bool:
-        return self.counterexample is not None or not self.open
-
-    def advance(self, turns: Sequence[Turn]) -> bool:
-        """Whether these turns settle it. Raises `Inconsistent` if the premises conflict."""
-        for turn in turns:
-            if self.settled:
-                break
-            if isinstance(turn, Effort):
-                self._prove(self.problem, turn)
-            else:
-                searches = map(self._search, self.open)
-                self.counterexample = next(filter(None, map(turn, searches)), None)
-        return self.settled
-
-    def attempt(self, richer: Problem) -> None:
-        """Try for short proofs with more premises, which must follow from the problem's own."""
-        for effort in (Effort.ORDER, Effort.SMALL):
-            self._prove(richer, effort)
-
-    def _prove(self, problem: Problem, effort: Effort) -> None:
-        if (problem, effort) in self._tried:
-            return
-        self._tried.add((problem, effort))
-        if problem.has_figures and self.open:
-            # Even an easy proof waits for this, since a vacuous truth helps nobody.
-            efforts = {Effort.ORDER: (Effort.ORDER, Effort.SMALL), Effort.SMALL: ()}
-            for level in efforts.get(effort, (effort,)):
-                if conflict := contradiction(problem, level):
-                    raise Inconsistent(smallest(conflict, level))
-        for clause in [*self.open]:
-            tries = [(condition, problem) for condition in clause]
-            if len(clause) > 1:
-                others = [other.negated()._replace(figure=OTHERWISE) for other in clause[1:]]
-                tries.append((clause[0], problem.assuming([*problem.premises, *others])))
-            for condition, setting in tries:
-                if not condition.is_linear:
-                    continue
-                if proof := prove(setting, condition.difference, condition.operator == ">", effort):
-                    self.proofs.append((condition, proof))
-                    self.open = [other for other in self.open if other is not clause]
-                    break
-
-    def _search(self, clause: list[Condition]) -> Search:
-        if id(clause) not in self._searches:
-            broken = [condition.negated() for condition in clause]
-            self._searches[id(clause)] = _search_for(self.problem, broken)
-        return self._searches[id(clause)]
+    verdict: Callable[[], Verdict]
+    conditions: Callable[[], Sequence[Scalar]]
 
 
-def _search_for(problem: Problem, extra: Sequence[Condition] = ()) -> Search:
-    from diagrammar.prover.information.witnesses import Search
+def decide(
+    model: Wiring,
+    claim: Sequence[Inequality],
+    givens: Sequence[Inequality] = (),
+    nonzero: Sequence[Scalar] = (),
+) -> Verdict:
+    """Whether all of `claim` holds wherever the givens do, and no scalar of `nonzero` is 0.
 
-    return Search(problem.assuming([*problem.assumptions, *extra]))
+    The measures name the model's wires by number. Its inputs may have any joint law.
+    """
+    clauses = [(oriented(*inequality),) for inequality in claim]
+    premises = [oriented(*given, figure) for figure, given in enumerate(givens)]
+    measures = [*measures_of([*(condition for (condition,) in clauses), *premises])]
+    question = Question(model, measures, clauses, premises, nonzero=nonzero, drawn=model)
+    if givens:
+        texts = [question.notation.condition(premise).text for premise in premises]
+        question = replace(question, figures=[Span(Source("<given>", t), 0, len(t)) for t in texts])
+    evaluation = Evaluation(
+        lambda: tables.compare_values(question), lambda: tables.evidence(question)
+    )
+    return answer(question, evaluation)
 
 
-def _inequalities(clause: list[Condition]) -> list[list[Condition]]:
-    """`==` and `!=` stand alone in their clauses, and are written out."""
-    left, operator, right, figure = clause[0]
-    if operator == "==":
-        return [[Condition(a, ">=", b, figure)] for a, b in ((left, right), (right, left))]
-    if operator == "!=":
-        return [[Condition(a, ">", b, figure) for a, b in ((left, right), (right, left))]]
-    return [clause]
+def oriented(left: Form, sign: str, right: Form, figure: int = 0) -> Condition:
+    if "<" in sign:
+        return Condition(right, sign.replace("<", ">"), left, figure)
+    return Condition(left, sign, right, figure)
 
 
-def satisfy(problem: Problem, turns: Sequence[Turn]) -> Witness | None:
-    """A distribution that meets the premises. Raises `Inconsistent` if provably none does."""
-    search = _search_for(problem)
-    for turn in turns:
-        if not isinstance(turn, Effort):
-            if witness := turn(search):
-                return witness
-            continue
-        if conflict := _conflict(problem, turn):
-            raise Inconsistent(smallest(conflict, turn))
+def answer(question: Question, evaluation: Evaluation | None, continuous: bool = True) -> Verdict:
+    """`continuous` says that the claim's formulas are so in the measures: there is no `if`."""
+    problem, measures = question.problem, question.measures
+    problem.check_restrictions()
+
+    @cache
+    def strategy() -> Strategy:
+        """Made on demand, since a claim that its values settle should not load the searches."""
+        from diagrammar.prover.information.strategy import Strategy
+
+        return Strategy(question)
+
+    evaluation = evaluation if tables.is_concrete(question) else None
+    # A proof cannot tell that a concrete claim is defined nowhere, which is an error.
+    defined = problem.shape.total and all(map(is_shannon, measures)) and not problem.shape.real
+    # Nor is it of use against a figure, which only the value can match.
+    figures = any(c.difference.constant != 0 for clause in question.clauses for c in clause)
+    proof_first = (not evaluation or (defined and not figures)) and not problem.premises
+    if proof_first and (verdict := strategy().by_order()) is not None:
+        return verdict
+    if evaluation and (tables.is_numeric(question) or problem.stand_ins):
+        try:
+            if (verdict := _by_values(evaluation)) is not None:
+                return verdict
+        except LimitError:
+            if (verdict := strategy().quickly(with_tables=False)) is None:
+                raise
+            return verdict
+        evaluation = None
+    nonzero = evaluation.conditions() if evaluation else ()
+    if nonzero and problem.restrictions:
+        from diagrammar.prover.numbers.compare import compare
+
+        # An error if the evidence is impossible at all the parameters that are given.
+        compare(Fraction(0), "==", Fraction(0), nonzero=nonzero, given=problem.restrictions)
+    if (verdict := strategy().quickly(with_tables=True)) is not None:
+        return verdict.where(nonzero)
+    with suppress(LimitError):
+        if evaluation and (verdict := _by_values(evaluation)) is not None:
+            return verdict
+    return strategy().thoroughly(continuous).where(nonzero)
+
+
+def _by_values(evaluation: Evaluation) -> Verdict | None:
+    with suppress(NoValue):
+        verdict = evaluation.verdict()
+        if verdict.truth is not Truth.UNKNOWN:
+            return verdict
     return None
-
-
-def _conflict(problem: Problem, effort: Effort) -> Proved | None:
-    if effort is Effort.WIDE:
-        # A few figures have few variables, where all of them together may have too many.
-        parts = islice(_parts(problem, problem.figures, 4), SUBSETS)
-        if conflict := next(filter(None, (contradiction(p, Effort.SMALL) for p in parts)), None):
-            return conflict
-    return contradiction(problem, effort)
-
-
-def smallest(conflict: Proved, effort: Effort) -> Proved:
-    """The conflict with the fewest figures, or else one from which none can be dropped."""
-    problem = conflict.problem
-
-    def among(part: Problem) -> Proved | None:
-        efforts = [level for level in Effort if level <= max(effort, Effort.SMALL)]
-        return next(filter(None, (contradiction(part, level) for level in efforts)), None)
-
-    for figure in conflict.figures:
-        if figure in conflict.figures:
-            conflict = among(problem.keeping(set(conflict.figures) - {figure})) or conflict
-    fewer = _parts(problem, problem.figures, len(conflict.figures) - 1)
-    limit = SUBSETS if effort <= Effort.SMALL else 10
-    return next(filter(None, map(among, islice(fewer, limit))), conflict)
-
-
-def _parts(problem: Problem, figures: Sequence[int], most: int) -> Iterator[Problem]:
-    for count in range(1, min(most, len(figures) - 1) + 1):
-        yield from map(problem.keeping, combinations(figures, count))

@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import prod
 from random import Random
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.trusted.evaluation import Interpretation, Row, Rows, Values, capacity
 
 Odds: TypeAlias = Mapping[Values | None, Fraction | int]
@@ -32,7 +33,7 @@ class Draft:
     """`rule` makes the rows that `odds` lacks."""
 
     sizes: Mapping[Space, int]
-    point: Mapping[Any, Any]
+    point: Mapping[Symbol, Scalar]
     rule: Rule = first_value
     odds: dict[tuple[Box, Values], Odds] = field(default_factory=dict)
 

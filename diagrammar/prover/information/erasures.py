@@ -10,10 +10,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.values import infinite_sign, is_constant
 from diagrammar.prover.information.drafts import Draft, Odds
 from diagrammar.prover.information.problems import Problem, approximate
@@ -52,7 +51,9 @@ def candidates(problem: Problem, evaluate: Evaluate) -> Iterator[Draft]:
             yield family.draft(count, kept)
 
 
-def lossless(problem: Problem, point: Mapping[Any, Scalar], counts: list[int]) -> Iterator[Draft]:
+def lossless(
+    problem: Problem, point: Mapping[Symbol, Scalar], counts: list[int]
+) -> Iterator[Draft]:
     """Tables that pass on one of so many values, and erase nothing."""
     family = _Family(problem)
     return (replace(family.draft(count, {}), point=point) for count in sorted(set(counts)))

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import inf, log2, nan, sqrt
-from typing import Any
 
 from diagrammar.numbers.decimals import nearest_float
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import infinite_sign
 from diagrammar.prover.information.problems import approximate
-from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence, Generator, Masses
+from diagrammar.trusted.information.divergences import HELLINGER, KL, TV, Divergence, Generator
 
 _DUST = 1e-13
 
@@ -27,7 +26,7 @@ def near(scalar: Scalar) -> float:
     return (1e308 if value > 0 else -1e308) if nearest is None else nearest
 
 
-def estimate(divergence: Divergence, masses: Masses) -> float:
+def estimate(divergence: Divergence, masses: Sequence[tuple[float, float]]) -> float:
     if divergence is KL:
         return sum(p * log2(p / q) if q else inf for p, q in masses if p)
     masses = [(p, max(q, 0.0)) for p, q in masses if p or q > _DUST]
@@ -48,7 +47,7 @@ def estimate(divergence: Divergence, masses: Masses) -> float:
     return peak + log2(rest) / (alpha - 1)
 
 
-def formula_near(formula: Scalar, point: Mapping[Any, Scalar | float]) -> float:
+def formula_near(formula: Scalar, point: Mapping[Symbol, Scalar | float]) -> float:
     from diagrammar.numbers.intervals import enclose
 
     ends = {s: Fraction(value) if isinstance(value, float) else value for s, value in point.items()}

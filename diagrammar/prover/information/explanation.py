@@ -18,7 +18,6 @@ from diagrammar.prover.information.notation import (
 )
 from diagrammar.prover.information.problems import COMPUTED, OTHERWISE
 from diagrammar.prover.information.proofs import Proved
-from diagrammar.semantics.divergences import TV
 from diagrammar.trusted.information import order as laws
 from diagrammar.trusted.information import shannon
 from diagrammar.trusted.information.claims import (
@@ -31,7 +30,8 @@ from diagrammar.trusted.information.claims import (
     is_shannon,
 )
 from diagrammar.trusted.information.diagrams import InContext, Product, Triangle
-from diagrammar.trusted.information.order import Fact
+from diagrammar.trusted.information.divergences import TV
+from diagrammar.trusted.information.order import Law
 
 STEPS_SHOWN = 60
 _MERGED = 200
@@ -58,7 +58,7 @@ class Explanation:
         self.notation = notation.with_copies(originals)
         self.weighted = _merged(proved.proof.steps)
 
-    def condition(self, fact: Fact | int) -> Condition:
+    def condition(self, fact: Law | int) -> Condition:
         if isinstance(fact, int):
             return self.proved.problem.premises[fact]
         return fact.condition(self.shape)
@@ -116,7 +116,7 @@ class Explanation:
             written = joined(map(self.notation.form, sides), operator("=="))
             yield self.notation.step(written, "chain rule", sides)
 
-    def reason(self, fact: Fact | int) -> str:
+    def reason(self, fact: Law | int) -> str:
         match fact:
             case int():
                 return _PREMISES.get(self.proved.problem.premises[fact].figure, "given")
@@ -183,7 +183,7 @@ def _noun(measure: Measure) -> str:
     return "entropy" if len(measure.sides) == 1 else "information"
 
 
-def _merged(steps: Sequence[tuple[Fraction, Fact | int]]) -> list[tuple[Fraction, Fact | int]]:
+def _merged(steps: Sequence[tuple[Fraction, Law | int]]) -> list[tuple[Fraction, Law | int]]:
     """Joins `I(A; B | C)` and `I(A; E | B, C)` of one weight and kind into `I(A; B, E | C)`."""
     groups: dict[tuple[type, Fraction], list[Information]] = defaultdict(list)
     others = []
@@ -193,7 +193,7 @@ def _merged(steps: Sequence[tuple[Fraction, Fact | int]]) -> list[tuple[Fraction
             groups[type(fact), weight].append(measure)
         else:
             others.append((weight, fact))
-    merged: list[tuple[Fraction, Fact | int]] = []
+    merged: list[tuple[Fraction, Law | int]] = []
     for (kind, weight), measures in groups.items():
         while join := next(_joins(measures), None):
             measures[:] = [join[2], *(m for m in measures if m not in join[:2])]

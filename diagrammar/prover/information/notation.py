@@ -16,7 +16,6 @@ from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.decimals import decimal_text
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display, source_text
-from diagrammar.semantics.divergences import KL, Divergence
 from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
@@ -28,6 +27,7 @@ from diagrammar.trusted.information.claims import (
     Measure,
     Wires,
 )
+from diagrammar.trusted.information.divergences import KL, Divergence
 
 LONG_NUMBER = 40
 

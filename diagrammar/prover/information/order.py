@@ -15,7 +15,6 @@ from diagrammar.prover.information.contexts import Contexts
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, Translation, fact_rows, holds, row_of
 from diagrammar.prover.information.twins import Twins
-from diagrammar.semantics.divergences import TV
 from diagrammar.trusted.information.claims import (
     Condition,
     Contrast,
@@ -26,15 +25,15 @@ from diagrammar.trusted.information.claims import (
     is_shannon,
 )
 from diagrammar.trusted.information.diagrams import Product, Triangle
+from diagrammar.trusted.information.divergences import TV, is_bounded
 from diagrammar.trusted.information.order import (
     AtMostOne,
     ChainRule,
-    Fact,
+    Law,
     Nonnegative,
     Processing,
     Vanishes,
     Weaker,
-    is_bounded,
 )
 from diagrammar.trusted.information.replay import lone, tame
 from diagrammar.trusted.information.separation import Shape
@@ -64,7 +63,7 @@ def order_rows(problem: Problem, goal: Form, translate: Translation, entropic: b
         for side in _sides(problem, goal)
     )
     shape, twins = problem.shape, Twins(problem.shape)
-    facts: list[Fact] = [*map(Nonnegative, above), *map(Vanishes, below)]
+    facts: list[Law] = [*map(Nonnegative, above), *map(Vanishes, below)]
     facts += [AtMostOne(measure) for measure in below if is_bounded(measure.divergence)]
     facts += _triangles(shape, above, below)
     rows = [*fact_rows(shape, facts, translate, entropic)]
@@ -85,7 +84,7 @@ def order_rows(problem: Problem, goal: Form, translate: Translation, entropic: b
 
 def order_path(
     shape: Shape, larger: Measure, smaller: Measure, entropic: bool, twins: Twins | None = None
-) -> Sequence[Fact] | None:
+) -> Sequence[Law] | None:
     """Laws that add up to `larger >= smaller`."""
     if larger == smaller or not tame(shape, Form(((1, larger), (-1, smaller))), entropic):
         return None
@@ -93,9 +92,9 @@ def order_path(
     return twins.path(larger, smaller) if twins and not path else path
 
 
-def processing_path(shape: Shape, larger: Measure, smaller: Measure) -> Sequence[Fact] | None:
+def processing_path(shape: Shape, larger: Measure, smaller: Measure) -> Sequence[Law] | None:
     """Laws that lead down from one measure to the other, each of which has been checked."""
-    start: list[Fact] = []
+    start: list[Law] = []
     if larger.divergence != smaller.divergence:
         start = [Weaker(larger, smaller.divergence)]
         if not holds(shape, start[0]):
@@ -117,7 +116,7 @@ def processing_path(shape: Shape, larger: Measure, smaller: Measure) -> Sequence
     return None
 
 
-def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence[Fact]]:
+def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence[Law]]:
     if isinstance(larger, Distance) and isinstance(smaller, Distance):
         yield from ([fact] for fact in _in_contexts(shape, smaller, [larger], 1))
     elif isinstance(larger, Contrast) and isinstance(smaller, Contrast):
@@ -140,22 +139,20 @@ def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence
                     yield [*path, ChainRule(middle, end)]
 
 
-def _side_by_side(larger: Information, smaller: Information) -> list[list[Fact]]:
+def _side_by_side(larger: Information, smaller: Information) -> list[list[Law]]:
     """Ways to replace one side and then the other, the shortest first."""
     paths = []
     for old, new in product((larger, larger.flipped()), (smaller, smaller.flipped())):
         middle = old.between(new.left, old.right)
         steps = (old, middle), (middle.flipped(), new.flipped())
-        path: list[Fact] = [Processing(a, b) for a, b in steps if a != b]
+        path: list[Law] = [Processing(a, b) for a, b in steps if a != b]
         paths.append(path)
     return sorted(paths, key=len)
 
 
-def _in_contexts(
-    shape: Shape, whole: Distance, parts: Sequence[Distance], holes: int
-) -> list[Fact]:
+def _in_contexts(shape: Shape, whole: Distance, parts: Sequence[Distance], holes: int) -> list[Law]:
     """The first context with one hole, or a few with several."""
-    found: list[Fact] = []
+    found: list[Law] = []
     with budgeted():
         valid = (fact for fact in Contexts(whole, parts, holes) if holds(shape, fact))
         for fact in islice(valid, 1 if holes == 1 else SEVERAL):
@@ -197,7 +194,7 @@ def _outputs(distance: Distance) -> Spaces:
     return distance.first.spaces_of(distance.first.outputs)
 
 
-def _triangles(shape: Shape, above: Iterable[Measure], below: Iterable[Measure]) -> Iterator[Fact]:
+def _triangles(shape: Shape, above: Iterable[Measure], below: Iterable[Measure]) -> Iterator[Law]:
     """The way round by a diagram at which other distances meet, and how each leg is bounded."""
     legs, ends = (
         [m for m in side if isinstance(m, Distance) and m.divergence == TV][:SEVERAL]

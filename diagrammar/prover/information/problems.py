@@ -6,19 +6,20 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any
 
+from diagrammar.basis import Oracle
 from diagrammar.limits import OutOfWork
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Comparison, Scalar, Symbol
 from diagrammar.numbers.ranges import Interval
-from diagrammar.semantics.divergences import KL, TV
 from diagrammar.trusted.information.claims import Condition, Measure, measures_of
+from diagrammar.trusted.information.divergences import KL, TV
+from diagrammar.trusted.information.replay import is_linear
 from diagrammar.trusted.information.separation import Shape
+from diagrammar.trusted.information.theorems import Claim, is_restriction
+from diagrammar.trusted.theorem import Theorem, believe
 
 COMPUTED = -1
 """The figure of a premise that follows from the model's tables."""
-DEFINED = -2
-"""The figure of a premise that keeps a formula defined."""
 OTHERWISE = -3
 """The figure of a premise that holds unless the claim is true for another reason."""
 
@@ -30,13 +31,15 @@ class Problem:
     """A premise that has no measure in it restricts the parameters.
 
     A formula that is not linear is a constant, in which symbols stand in for finite measures. Such
-    a problem has no linear proof. `known` has the measures that the model's tables fix.
+    a problem has no linear proof. `known` has the measures that the model's tables fix, and
+    `lemmas` has a theorem for each premise that was computed from the tables.
     """
 
     shape: Shape
     premises: tuple[Condition, ...] = ()
-    stand_ins: Mapping[Any, Measure] = field(default_factory=dict)
+    stand_ins: Mapping[Symbol, Measure] = field(default_factory=dict)
     known: Mapping[Measure, Scalar] = field(default_factory=dict)
+    lemmas: Mapping[Condition, Theorem] = field(default_factory=dict)
 
     @property
     def measures(self) -> list[Measure]:
@@ -48,8 +51,14 @@ class Problem:
         return bool(self.stand_ins) or (KL in divergences and TV in divergences)
 
     def is_restriction(self, premise: Condition) -> bool:
-        symbols = getattr(premise.difference.constant, "free_symbols", ())
-        return not premise.difference.terms and self.stand_ins.keys().isdisjoint(symbols)
+        return is_restriction(premise, self.stand_ins)
+
+    def believing(self, computed: Iterable[tuple[Condition, Oracle]]) -> Problem:
+        """With more premises. A proof that cites one rests on its oracle."""
+        lemmas = {
+            c: believe(Claim(self.shape, (), ((c,),)), True, oracle) for c, oracle in computed
+        }
+        return replace(self, premises=(*self.premises, *lemmas), lemmas={**self.lemmas, **lemmas})
 
     def assuming(self, premises: Iterable[Condition]) -> Problem:
         return replace(self, premises=tuple(premises))
@@ -65,7 +74,8 @@ class Problem:
     def linear_premises(self) -> Iterator[tuple[int, Condition]]:
         """Those that can be steps of a proof, with their positions."""
         for position, premise in enumerate(self.premises):
-            if premise.difference.terms and premise.operator != "!=" and premise.is_linear:
+            usable = premise.difference.terms and premise.operator != "!="
+            if usable and is_linear(self.shape, premise):
                 yield position, premise
 
     @property
@@ -84,7 +94,7 @@ class Problem:
             compare(Fraction(0), "==", Fraction(0), given=self.restrictions)
 
     @property
-    def restrictions(self) -> list[tuple[Scalar, str, Scalar]]:
+    def restrictions(self) -> list[Comparison]:
         kept = filter(self.is_restriction, self.premises)
         return [(left.constant, operator, right.constant) for left, operator, right, _ in kept]
 

@@ -7,17 +7,20 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.errors import CertificateError
+from diagrammar.prover.equations.free import labelling
 from diagrammar.prover.information.problems import Problem, approximate
+from diagrammar.trusted.equations import Labelling
 from diagrammar.trusted.information.claims import Condition, Form
-from diagrammar.trusted.information.order import Fact, Nonnegative
+from diagrammar.trusted.information.order import Law, Nonnegative
 from diagrammar.trusted.information.replay import Proof, tame, two_infinities
 from diagrammar.trusted.information.separation import Shape
 
 if TYPE_CHECKING:
     from diagrammar.prover.linear import Linear
 
-Steps: TypeAlias = Iterable[tuple[Fraction | int, Fact | int]]
+Steps: TypeAlias = Iterable[tuple[Fraction | int, Law | int]]
 Translation: TypeAlias = Callable[[Form], "Linear"]
 
 _SLACK = "slack"
@@ -36,15 +39,27 @@ class Row(NamedTuple):
     ties: bool = False
 
 
-def holds(shape: Shape, fact: Fact) -> Condition | None:
+def holds(shape: Shape, fact: Law) -> Condition | None:
     try:
-        return fact.condition(shape)
+        condition = fact.condition(shape)
+        return None if labellings(shape, fact) is None else condition
     except CertificateError:
         return None
 
 
+def labellings(shape: Shape, law: Law) -> list[Labelling] | None:
+    """Evidence for the equations between diagrams that a law needs, or None if one is false."""
+    found = []
+    for left, right in law.equations(shape):
+        alike = left.spaces_of(left.inputs) == right.spaces_of(right.inputs)
+        if not alike or not (labels := labelling(normal_form(left), normal_form(right))):
+            return None
+        found.append(labels)
+    return found
+
+
 def fact_rows(
-    shape: Shape, facts: Iterable[Fact], translate: Translation, entropic: bool
+    shape: Shape, facts: Iterable[Law], translate: Translation, entropic: bool
 ) -> Iterator[Row]:
     """A row for each of these facts that applies."""
     for fact in facts:
@@ -62,7 +77,7 @@ def premise_rows(problem: Problem, translate: Translation, entropic: bool) -> It
 
 
 def row_of(
-    shape: Shape, condition: Condition, facts: Sequence[Fact | int], translate: Translation
+    shape: Shape, condition: Condition, facts: Sequence[Law | int], translate: Translation
 ) -> Row:
     form = condition.difference
     steps = [(1, fact) for fact in facts]
@@ -95,7 +110,7 @@ def solve(
     multipliers = lower_bound({_SLACK: 1} if goal is None else goal, constraints)
     if multipliers is None:
         return None
-    weights: dict[Fact | int, Fraction] = defaultdict(Fraction)
+    weights: dict[Law | int, Fraction] = defaultdict(Fraction)
     for position, multiplier in multipliers.items():
         row, sign = origins[position]
         for share, fact in row.steps():

@@ -3,37 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 from diagrammar.diagrams.spaces import FiniteSpace
-from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import infinite_sign
 from diagrammar.prover.information import shannon
 from diagrammar.prover.information.bottlenecks import bottleneck
+from diagrammar.prover.information.lemmas import compared
+from diagrammar.prover.information.notation import collected
 from diagrammar.prover.information.order import lone_rows, order_path, order_rows
 from diagrammar.prover.information.problems import Problem, budgeted
-from diagrammar.prover.information.programs import Row, premise_rows, solve
+from diagrammar.prover.information.programs import Row, labellings, premise_rows, solve
 from diagrammar.prover.information.variables import Variables
 from diagrammar.trusted.information.claims import (
     Condition,
     Form,
     Information,
+    Measure,
     is_shannon,
     measures_of,
 )
+from diagrammar.trusted.information.constants import sign
 from diagrammar.trusted.information.replay import (
     Bound,
     Proof,
     converges,
-    coordinates,
     replay,
+    two_infinities,
 )
-from diagrammar.verdict import Truth
+from diagrammar.trusted.theorem import Theorem
 
 MOST_VARIABLES = 11
 MOST_WITH_HIDDEN = 9
@@ -53,12 +55,26 @@ class Effort(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Proved:
-    """A replayed proof that `goal >= bound.constant` under the problem's premises."""
+    """A replayed proof that `goal >= bound.constant` under the problem's premises.
+
+    `sign` is the theorem that this constant is positive, if the checker cannot see it.
+    """
 
     problem: Problem
     goal: Form
     proof: Proof
-    bound: Bound
+    theorem: Theorem
+    sign: Theorem | None = None
+
+    @property
+    def bound(self) -> Bound:
+        assert isinstance(self.theorem.statement, Bound)
+        return self.theorem.statement
+
+    @property
+    def lemmas(self) -> list[Theorem]:
+        """The computed facts that it rests on."""
+        return [*filter(None, [*map(self.problem.lemmas.get, self.bound.premises), self.sign])]
 
     @property
     def figures(self) -> list[int]:
@@ -69,11 +85,17 @@ class Proved:
 
 def prove(problem: Problem, goal: Form, strict: bool, effort: Effort) -> Proved | None:
     """A proof that `goal >= 0`, or that `goal > 0`."""
+    if strict and two_infinities(problem.shape, goal):
+        return None
     for found in lower_bounds(problem, goal, effort):
-        if strict and found.bound.may_tie:
-            return None
-        if _is_positive(problem, found.bound.constant, strict and not found.bound.strict):
-            return found
+        constant, strictly = found.bound.constant, strict and not found.bound.strict
+        if (known := sign(constant)) is not None:
+            if known >= strictly:
+                return found
+        elif lemma := compared(
+            constant, ">" if strictly else ">=", Fraction(0), problem.restrictions
+        ):
+            return replace(found, sign=lemma)
     return None
 
 
@@ -83,20 +105,13 @@ def contradiction(problem: Problem, effort: Effort) -> Proved | None:
 
 
 def lower_bounds(problem: Problem, goal: Form, effort: Effort) -> Iterator[Proved]:
-    for proof in () if problem.stand_ins else _Search(problem, goal).proofs(effort):
-        if proof is not None:
-            yield Proved(problem, goal, proof, replay(problem.shape, problem.premises, goal, proof))
-
-
-def _is_positive(problem: Problem, constant: Scalar, strictly: bool) -> bool:
-    if isinstance(constant, Fraction | int):
-        return constant > 0 if strictly else constant >= 0
-    if sign := infinite_sign(constant):
-        return sign > 0
-    from diagrammar.prover.numbers.compare import compare
-
-    verdict = compare(constant, ">" if strictly else ">=", Fraction(0), given=problem.restrictions)
-    return verdict.truth is Truth.TRUE
+    shape = problem.shape
+    for found in filter(None, () if problem.stand_ins else _Search(problem, goal).proofs(effort)):
+        laws = (law for _, law in found.steps if not isinstance(law, int))
+        proof = replace(
+            found, labellings={law: labels for law in laws if (labels := labellings(shape, law))}
+        )
+        yield Proved(problem, goal, proof, replay(shape, problem.premises, goal, proof))
 
 
 class _Search:
@@ -129,8 +144,8 @@ class _Search:
             yield from self._by_order()
 
     def _by_order(self) -> Iterator[Proof | None]:
-        def translate(form: Form) -> dict[Any, Fraction | int]:
-            return {measure: a for measure, a in coordinates(form, False).items() if a}
+        def translate(form: Form) -> dict[Measure, Fraction | int]:
+            return {measure: a for a, measure in collected(form).terms}
 
         if infinite_sign(self.goal.constant) > 0:
             yield Proof((), False)

@@ -14,11 +14,14 @@ from itertools import combinations, permutations, product
 from math import prod
 from typing import TYPE_CHECKING
 
+from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.limits import Budget
+from diagrammar.numbers.logarithms import LogSum
+from diagrammar.numbers.powers import from_log_sum
 from diagrammar.prover.information.programs import Row, Steps, fact_rows
 from diagrammar.prover.information.twins import Twins
 from diagrammar.prover.information.variables import Variables, bits_of, expansion, subsets
-from diagrammar.trusted.information.order import Fact, Nonnegative
+from diagrammar.trusted.information.order import Law, Nonnegative
 from diagrammar.trusted.information.replay import Proof
 from diagrammar.trusted.information.shannon import Copy, CopyIndependence, CopyLaw, Size
 
@@ -72,7 +75,13 @@ def model_rows(variables: Variables) -> list[Row]:
 
 
 def size_rows(variables: Variables) -> Iterator[Row]:
-    return fact_rows(variables.shape, map(Size, variables.groups), variables.translate, True)
+    shape, laws = variables.shape, []
+    for group in variables.groups:
+        spaces = shape.model.spaces_of(shape.canonical(group))
+        sizes = [(1, len(space.values)) for space in spaces if isinstance(space, FiniteSpace)]
+        if len(sizes) == len(spaces):
+            laws.append(Size(group, from_log_sum(LogSum.of(sizes))))
+    return fact_rows(shape, laws, variables.translate, True)
 
 
 def _ordered_rows(variables: Variables) -> Iterator[Row]:
@@ -200,7 +209,7 @@ def copies(variables: Variables, whole: bool) -> Iterator[tuple[Variables, list[
             image = copy.image
             fresh = [frozenset(image[w] for w in variables.wires(b)) for b in bits_of(originals)]
             wider = Variables(variables.shape, [*variables.groups, *fresh])
-            facts: list[Fact] = [CopyIndependence(copy, variables.wires(rest))]
+            facts: list[Law] = [CopyIndependence(copy, variables.wires(rest))]
             facts += [
                 CopyLaw(copy, variables.wires(some | beside))
                 for some, beside in product([*subsets(originals)][1:], subsets(over))

@@ -20,13 +20,12 @@ from diagrammar.numbers.text import display, source_text
 from diagrammar.prover.equations.source import declarations
 from diagrammar.prover.information.layers import are_few, as_tables, bias
 from diagrammar.prover.information.notation import Notation, Written, joined, number, operator, word
-from diagrammar.prover.information.problems import DEFINED
+from diagrammar.prover.information.roots import Root
+from diagrammar.prover.information.values import divergence_at, scalar_at
 from diagrammar.prover.information.witnesses import Witness, wirings_of
 from diagrammar.trusted.evaluation import Interpretation, distribution
-from diagrammar.trusted.information.claims import NONE, Condition, Form, Measure, Wires
+from diagrammar.trusted.information.claims import DEFINED, NONE, Condition, Form, Measure, Wires
 from diagrammar.trusted.information.layers import Layer
-from diagrammar.trusted.information.roots import Root
-from diagrammar.trusted.information.witness import divergence_at, scalar_at
 
 TABLE_ROWS = 2_000
 
@@ -93,7 +92,7 @@ def _file(witness: Witness, parts: Sequence[Part], rounded: bool) -> Iterator[st
             yield f"space {spell(space.name)} = {{{', '.join(map(spell, space.values))}}}"
     sizes = {space: max(tables.size(space) for _, tables in parts) for space in spaces}
     yield from declarations(Interpretation(sizes, {}, point), spaces, [])
-    taken = {thing.name for thing in (*spaces, *point, *stand_ins)}
+    taken = {space.name for space in spaces} | {symbol.name for symbol in (*point, *stand_ins)}
     for divergence in dict.fromkeys(measure.divergence for measure in witness.values):
         if f := divergence_at(divergence, point).generator:
             taken.add(divergence.name)

@@ -7,15 +7,16 @@ Only some wires carry a value, and the others are constant. Floats find the tabl
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from math import ceil, prod
 from random import Random
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace
@@ -23,9 +24,9 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.prover.information.problems import budgeted
+from diagrammar.prover.information.roots import Knob, Root, check_root
 from diagrammar.trusted.evaluation import (
     Interpretation,
-    Row,
     Values,
     capacity,
     distribution,
@@ -39,8 +40,8 @@ from diagrammar.trusted.information.claims import (
     measures_of,
 )
 from diagrammar.trusted.information.layers import Layer
-from diagrammar.trusted.information.replay import coordinates
-from diagrammar.trusted.information.roots import Knob, Root, check_root
+from diagrammar.trusted.information.replay import entropies
+from diagrammar.trusted.information.witness import Weight
 
 ATTEMPTS = 12
 STEPS = 100_000
@@ -48,6 +49,8 @@ MOST_ENTRIES = 512
 MOST_KNOBS = 300
 ITERATIONS = 40
 DIGITS = 14
+
+Array: TypeAlias = NDArray[np.float64]
 
 _MARGIN = 1e-6
 _NUDGE = 1e-30
@@ -169,7 +172,9 @@ class _Family:
                 self.knobs.append([(box, at, rows[at][shift], rows[at][0]) for at in group])
                 self.start.append(noise * self.random.uniform(0.5, 1) / len(shifts))
 
-    def _tables(self, turns: Any, number: Any) -> dict[Box, dict[Values, dict[Values, Any]]]:
+    def _tables(
+        self, turns: Iterable[Weight], number: Callable[[Fraction], Weight]
+    ) -> dict[Box, dict[Values, dict[Values, Weight]]]:
         tables = {
             box: {at: {out: number(w) for out, w in row.items()} for at, row in rows.items()}
             for box, rows in self.base.items()
@@ -182,7 +187,7 @@ class _Family:
                     row[loses] = row[loses] - turn
         return tables
 
-    def _room(self, turns: Any) -> Any:
+    def _room(self, turns: Array) -> Array:
         """How far each knob is from making a chance negative."""
         tables = self._tables(turns.tolist(), float)
         rows = ((tables[box][at], gains, loses) for (box, at, gains, loses), *_ in self.knobs)
@@ -190,33 +195,32 @@ class _Family:
             [min(row[a], 1 - row[a] if b is None else row[b]) for row, a, b in rows], float
         )
 
-    def values(self, forms: Sequence[Form], turns: Any, budget: Budget) -> tuple[Any, Any]:
+    def values(self, forms: Sequence[Form], turns: Array, budget: Budget) -> tuple[Array, Array]:
         """Each form's value, and its slope along each knob, by complex steps."""
         budget.spend(len(turns) * (1 + len(turns) // 50))
         nudged = turns[:, None] + 1j * _NUDGE * np.eye(len(turns))
         tables, concrete = self._tables(nudged.view(_Batch), float), Interpretation({}, {})
 
-        def rows(box: Box, at: Values) -> Row:
+        def rows(box: Box, at: Values) -> Mapping[Values, Weight]:
             if box.body is None:
                 return tables[box][at]
             return {out: float(weight) for out, weight in concrete.row(box, at).items()}
 
-        entropies: dict[Any, Any] = {}
+        joints: dict[Wires, Array] = {}
         totals = np.zeros((len(forms), len(turns)), complex)
         zeros = (0,) * len(self.live.inputs)
-        wires: Any
         for total, form in zip(totals, forms, strict=True):
             total += float(form.constant)
-            for wires, weight in coordinates(form, True).items():
-                if wires not in entropies:
+            for wires, weight in entropies(form).items():
+                if wires not in joints:
                     joint = distribution(self.live, rows, zeros, sorted(wires), budget)
                     masses = np.array([mass + 0 * total for mass in joint.values()])
                     masses /= masses.sum(axis=0)
-                    entropies[wires] = -(masses * np.log2(masses)).sum(axis=0)
-                total += float(weight) * entropies[wires]
+                    joints[wires] = -(masses * np.log2(masses)).sum(axis=0)
+                total += float(weight) * joints[wires]
         return totals[:, 0].real, totals.imag / _NUDGE
 
-    def _solve(self, turns: Any, free: Any, budget: Budget) -> Any:
+    def _solve(self, turns: Array, free: NDArray[np.bool_], budget: Budget) -> Array | None:
         """Turns that seem to meet the conditions, or None. Only the `free` knobs move."""
         forms = [condition.difference for condition in self.conditions]
         exact = np.array([condition.operator == "==" for condition in self.conditions])
@@ -239,11 +243,11 @@ class _Family:
             turns = turns + step
         return None
 
-    def root(self, budget: Budget) -> tuple[Root, Any] | None:
+    def root(self, budget: Budget) -> tuple[Root, Array] | None:
         """A checked one, with its turns. The knobs that the equations leave get few digits."""
         if not self.knobs:
             return None
-        found = self._solve(np.array(self.start), np.ones(len(self.knobs)), budget)
+        found = self._solve(np.array(self.start), np.ones(len(self.knobs), bool), budget)
         if found is None:
             return None
         exact = [at for at, condition in enumerate(self.conditions) if condition.operator == "=="]
@@ -253,11 +257,9 @@ class _Family:
         pivots = _pivots(slopes * np.sqrt(self._room(found)))
         free = np.isin(np.arange(len(self.knobs)), [*pivots.values()])
         for digits in (1, 2, 4, 8, DIGITS):
-            turns = np.where(free, found, found.round(digits))
-            if (
-                self._room(turns).min() < 1e-12
-                or (turns := self._solve(turns, free, budget)) is None
-            ):
+            start = np.where(free, found, found.round(digits))
+            turns = self._solve(start, free, budget) if self._room(start).min() >= 1e-12 else None
+            if turns is None:
                 continue
             rounded = [Fraction(round(turn * 10**DIGITS), 10**DIGITS) for turn in turns.tolist()]
             tables = Interpretation(self.sizes, self._tables(rounded, Fraction))
@@ -269,7 +271,7 @@ class _Family:
         return None
 
 
-def _pivots(matrix: Any) -> Mapping[int, int]:
+def _pivots(matrix: Array) -> Mapping[int, int]:
     """A column for each of as many independent rows as there are."""
     pivots = {}
     while abs(matrix).max() > 1e-6:

@@ -8,7 +8,7 @@ from functools import cached_property
 from diagrammar.diagrams.isomorphism import ancestries
 from diagrammar.prover.information.programs import holds
 from diagrammar.trusted.information.claims import Information, Measure, Wires, entropy
-from diagrammar.trusted.information.order import Fact, Twin
+from diagrammar.trusted.information.order import Law, Twin
 from diagrammar.trusted.information.separation import Shape
 
 
@@ -31,7 +31,7 @@ class Twins:
         }
         return kinds if len(numbers) < len(nodes) else {}
 
-    def path(self, larger: Measure, smaller: Measure) -> Sequence[Fact] | None:
+    def path(self, larger: Measure, smaller: Measure) -> Sequence[Law] | None:
         if self.kinds and isinstance(larger, Information) and isinstance(smaller, Information):
             for other in (smaller, smaller.flipped()):
                 twin = self._twin(larger, other)

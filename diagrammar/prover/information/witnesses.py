@@ -13,21 +13,30 @@ from functools import cached_property
 from itertools import islice, product
 from math import inf, isnan
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import SIGNS, Scalar
+from diagrammar.numbers.exact import SIGNS, Scalar, Symbol
 from diagrammar.numbers.values import Undefined, infinite_sign, is_constant
 from diagrammar.prover.information import drafts, erasures, layers
 from diagrammar.prover.information.drafts import Draft
 from diagrammar.prover.information.estimates import estimate, formula_near, near
 from diagrammar.prover.information.problems import Problem, budgeted
+from diagrammar.prover.information.values import (
+    Point,
+    all_hold,
+    basis_of,
+    divergence_at,
+    exact_values,
+    scalar_at,
+)
 from diagrammar.semantics.finite.table import Table
-from diagrammar.trusted.evaluation import Interpretation, Row, Values, capacity
+from diagrammar.trusted.evaluation import Interpretation, Values, capacity
 from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
@@ -37,17 +46,10 @@ from diagrammar.trusted.information.claims import (
     is_shannon,
 )
 from diagrammar.trusted.information.layers import Layer, is_free, layered_values
-from diagrammar.trusted.information.witness import (
-    Laws,
-    all_hold,
-    divergence_at,
-    exact_values,
-    inputs_of,
-    scalar_at,
-)
+from diagrammar.trusted.information.witness import Distributions, Weight
 
 if TYPE_CHECKING:
-    from diagrammar.trusted.information.roots import Root
+    from diagrammar.prover.information.roots import Root
 
 GLANCE = 60
 """Candidates in the first, quick look. The later searches try 10 and 100 times as many."""
@@ -55,6 +57,8 @@ BATCH = 20
 STEPS_EACH = 300
 EXACT_TRIALS = 40
 POINTS = 24
+
+Number = TypeVar("Number")
 
 _TOLERANCE = 1e-10
 _NO_VALUE = (Undefined, CertificateError, NoValue, ArithmeticError, IndexError, ValueError)
@@ -72,8 +76,17 @@ class Witness:
     values: Mapping[Measure, Scalar]
 
     @property
-    def point(self) -> Mapping[Any, Scalar]:
+    def point(self) -> Point:
         return self.source.point if isinstance(self.source, Interpretation) else {}
+
+    @property
+    def basis(self) -> Basis:
+        """How the search saw that the values meet the premises."""
+        return basis_of(
+            self.problem.premises,
+            self.values,
+            _with_stand_ins(self.problem, self.point, self.values),
+        )
 
 
 def wirings_of(problem: Problem) -> list[Wiring]:
@@ -100,7 +113,7 @@ class Search:
         self.random = Random(0)
         self.trials = EXACT_TRIALS
         self.budget = Budget(0, "")
-        self._concrete: dict[tuple[int, Box, Values], Row] = {}
+        self._concrete: dict[tuple[int, Box, Values], Mapping[Values, Weight]] = {}
         self._constants: dict[tuple[int, Scalar], float] = {}
 
     @cached_property
@@ -116,7 +129,7 @@ class Search:
         return [box.body.filled for box in self.boxes if isinstance(box.body, Table)]
 
     @cached_property
-    def parameters(self) -> set[Any]:
+    def parameters(self) -> set[Symbol]:
         """Those of the tables and the divergences, on which a measure's value may depend."""
         scalars: list[Scalar] = []
         for divergence in (measure.divergence for measure in self.measures):
@@ -129,20 +142,19 @@ class Search:
         return _symbols(scalars)
 
     @cached_property
-    def points(self) -> list[Mapping[Any, Scalar]]:
+    def points(self) -> list[Point]:
         constants = (side.constant for c in self.problem.premises for side in (c.left, c.right))
         symbols = (self.parameters | _symbols(constants)) - self.problem.stand_ins.keys()
         if not symbols:
             return [{}]
         from diagrammar.numbers.parameters import ranges_of
         from diagrammar.prover.numbers.points import samples
-        from diagrammar.semantics.finite.choices import clashes
 
         restrictions = [*filter(self.problem.is_restriction, self.problem.premises)]
         allowed = (
             p for p in islice(samples(ranges_of(symbols)), 400) if _hold(restrictions, {}, p)
         )
-        return [*islice((p for p in allowed if not any(clashes(p))), POINTS)]
+        return [*islice(filter(_is_coherent, allowed), POINTS)]
 
     def run(self, depth: int) -> Witness | None:
         """Look at depth 0, 1 or 2."""
@@ -285,9 +297,9 @@ class Search:
 
     def _estimates(self, draft: Draft, budget: Budget) -> dict[Measure, float]:
         exact = Interpretation(draft.sizes, {}, draft.point)
-        made: dict[tuple[Box, Values], Row] = {}
+        made: dict[tuple[Box, Values], Mapping[Values, Weight]] = {}
 
-        def rows(box: Box, inputs: Values) -> Row:
+        def rows(box: Box, inputs: Values) -> Mapping[Values, Weight]:
             if box.body is not None:
                 key = id(draft.point), box, inputs
                 if key not in self._concrete:
@@ -300,14 +312,13 @@ class Search:
                 made[box, inputs] = {o: float(n / total) for o, n in odds.items() if o is not None}
             return made[box, inputs]
 
-        wires = NONE.union(*(measure.wires for measure in self.sought))
-        laws = Laws(self.model, wires, rows, 1.0, budget)
+        laws = Distributions(self.model, self.sought, rows, 1.0, budget)
         values = {measure: near(value) for measure, value in self.known.items()}
         for measure in self.sought:
             divergence = measure.divergence
             if draft.point:
                 divergence = divergence_at(divergence, draft.point)
-            pairs = laws.masses(measure, inputs_of(measure, exact))
+            pairs = laws.masses(measure, exact)
             values[measure] = max(estimate(divergence, masses) for masses in pairs)
         return values
 
@@ -319,7 +330,9 @@ class Search:
         def parts(form: Form) -> list[float]:
             key = id(draft.point), form.constant
             if self.problem.stand_ins:
-                self._constants[key] = formula_near(form.constant, self._point(draft.point, values))
+                self._constants[key] = formula_near(
+                    form.constant, _with_stand_ins(self.problem, draft.point, values)
+                )
             elif key not in self._constants:
                 self._constants[key] = near(scalar_at(form.constant, draft.point))
             return [self._constants[key], *(c * values[m] for c, m in form.terms)]
@@ -369,29 +382,39 @@ class Search:
         return self._checked(draft.interpretation(self.inputs))
 
     def _checked(self, tables: Interpretation) -> Witness | None:
+        if tables.point and not _is_coherent(tables.point):
+            return None
         try:
             budget = Budget(2_000_000, "exact evaluation")
             values = self.known | exact_values(self.model, self.sought, tables, budget)
         except (Undefined, CertificateError, NoValue):
             return None
         values = {measure: values[measure] for measure in self.measures}
-        point = self._point(tables.point, values)
+        point = _with_stand_ins(self.problem, tables.point, values)
         meets = not any(map(infinite_sign, point.values())) and _hold(
             self.problem.premises, values, point
         )
         return Witness(self.problem, tables, values) if meets else None
 
-    def _point(self, point: Mapping[Any, Any], values: Mapping[Measure, Any]) -> dict[Any, Any]:
-        return {**point, **{s: values[measure] for s, measure in self.problem.stand_ins.items()}}
+
+def _with_stand_ins(
+    problem: Problem, point: Point, values: Mapping[Measure, Number]
+) -> dict[Symbol, Scalar | Number]:
+    return {**point, **{symbol: values[measure] for symbol, measure in problem.stand_ins.items()}}
 
 
-def _symbols(scalars: Iterable[Scalar]) -> set[Any]:
+def _is_coherent(point: Point) -> bool:
+    """Whether it gives no conditional two different arbitrary rows."""
+    from diagrammar.semantics.finite.choices import clashes
+
+    return not any(clashes(point))
+
+
+def _symbols(scalars: Iterable[Scalar]) -> set[Symbol]:
     return {symbol for scalar in scalars for symbol in getattr(scalar, "free_symbols", ())}
 
 
-def _hold(
-    conditions: Sequence[Condition], values: Mapping[Measure, Scalar], point: Mapping[Any, Fraction]
-) -> bool:
+def _hold(conditions: Sequence[Condition], values: Mapping[Measure, Scalar], point: Point) -> bool:
     try:
         return all_hold(conditions, values, point)
     except (Undefined, NoValue):

@@ -27,7 +27,7 @@ from diagrammar.numbers.text import display
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.prover.numbers.compare import compare
 from diagrammar.prover.numbers.points import refutes, samples
-from diagrammar.semantics.divergences import Generator
+from diagrammar.trusted.information.divergences import Generator
 from diagrammar.verdict import Truth, Verdict
 from diagrammar.watchdog import time_limit
 

@@ -61,8 +61,9 @@ from diagrammar.semantics.continuous.variables import (
     signs,
     width,
 )
-from diagrammar.semantics.divergences import CHI2, KL, TV, Divergence, between, if_nonzero
+from diagrammar.semantics.divergences import between, if_nonzero
 from diagrammar.semantics.finite.table import points
+from diagrammar.trusted.information.divergences import CHI2, KL, TV, Divergence
 
 CORNER_INPUTS = 8
 LISTED_ATOMS = 1_000

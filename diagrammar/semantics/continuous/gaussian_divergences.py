@@ -28,7 +28,8 @@ from diagrammar.semantics.continuous.variables import (
     nonnegative,
     oo,
 )
-from diagrammar.semantics.divergences import CHI2, HELLINGER, KL, TV, Divergence, between
+from diagrammar.semantics.divergences import between
+from diagrammar.trusted.information.divergences import CHI2, HELLINGER, KL, TV, Divergence
 
 BIT = sympy.log(2)
 APART = (Fraction(1), Fraction(0)), (Fraction(0), Fraction(1))

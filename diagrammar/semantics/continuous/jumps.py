@@ -26,7 +26,8 @@ from diagrammar.semantics.continuous.pieces import Piece, substituted
 from diagrammar.semantics.continuous.quadrature import INDEX, POINT
 from diagrammar.semantics.continuous.special import Locus, loci, unsolved
 from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, nonnegative, signs
-from diagrammar.semantics.divergences import Divergence, Generator, renyi
+from diagrammar.semantics.divergences import special_orders
+from diagrammar.trusted.information.divergences import Divergence, Generator, renyi
 
 CASES = 200
 SIDES = 16
@@ -63,7 +64,8 @@ def everywhere(generic: Generic, kind: Divergence, *kernels: Kernel) -> Scalar:
 
     def by_cases(kind: Divergence, kernels: tuple[Kernel, ...]) -> Scalar:
         suspects = Suspects()
-        suspects.add(*(to_sympy(kind.order) - to_sympy(order) for order in kind.special_orders))
+        if (order := kind.order) is not None:
+            suspects.add(*(to_sympy(order) - to_sympy(x) for x in special_orders(order)))
         value = generic(kind, kernels, suspects)
         solved = [
             formula

@@ -26,7 +26,6 @@ from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import Normal, Point, Vector
 from diagrammar.semantics.continuous.matrices import entries, identity, leading_minors
 from diagrammar.semantics.continuous.variables import ONE, width
-from diagrammar.semantics.divergences import Divergence
 from diagrammar.semantics.finite.evidence import TableOfP
 from diagrammar.semantics.finite.table import Table
 from diagrammar.topics.continuous.distributions import Distribution
@@ -34,6 +33,7 @@ from diagrammar.topics.continuous.points import coordinates_in, values_at
 from diagrammar.topics.continuous.questions import Setting, event, law_given, together
 from diagrammar.topics.kernels.events import wires_named
 from diagrammar.topics.kernels.queries import sides_of
+from diagrammar.trusted.information.divergences import Divergence
 from diagrammar.verdict import Verdict
 
 

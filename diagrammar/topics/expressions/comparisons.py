@@ -30,7 +30,7 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
     if any(mentions_information(part) for part in (node, *ctx.suffixes.get("given", ()))):
         from diagrammar.topics.information import claims
 
-        return claims.decide(ctx, node)
+        return claims.decide(ctx, node, compare_values)
     return compare_values(ctx, node)
 
 

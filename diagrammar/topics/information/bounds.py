@@ -1,192 +1,21 @@
-"""`bounds(EXPR)`: the least and greatest values that a model and the givens leave.
-
-An end is proved by a certificate, and is attained if a distribution has exactly that value.
-"""
+"""`bounds(EXPR)`: the least and greatest values that a model and the givens leave."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import StrEnum
-from fractions import Fraction
-from itertools import filterfalse
-from typing import TYPE_CHECKING
-
-from diagrammar.diagrams.spaces import Space
-from diagrammar.display import Display, Step, tex_text
 from diagrammar.elaboration.arguments import positional
-from diagrammar.errors import InputError, NoValue, did_you_mean
+from diagrammar.elaboration.context import Context
+from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import infinity, is_constant
-from diagrammar.prover.information import source
-from diagrammar.prover.information.decide import QUICK, THOROUGH, Inconsistent, satisfy
-from diagrammar.prover.information.explanation import Explanation
-from diagrammar.prover.information.notation import Notation, balanced, number
-from diagrammar.prover.information.problems import Problem, approximate
-from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, prove
-from diagrammar.prover.information.witnesses import Search, Witness
-from diagrammar.topics.information import forms, tables, verdicts
+from diagrammar.prover.information import bounds as ranges
+from diagrammar.topics.information import forms
 from diagrammar.topics.information.reading import Reader
-from diagrammar.trusted.information.claims import Condition, Form, is_shannon, measures_of
-from diagrammar.trusted.information.layers import is_free
-from diagrammar.trusted.information.witness import value_of
-from diagrammar.verdict import Truth
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 
-class Reach(StrEnum):
-    ATTAINED = "attained"
-    SOMEWHERE = "attained at some values of the parameters"
-    EXCLUDED = "not attained"
-    UNKNOWN = "not known to be attained"
-    UNBOUNDED = "there is no bound"
-    NO_BOUND = "no bound was found"
-
-
-_CLOSED = (Reach.ATTAINED, Reach.SOMEWHERE, Reach.UNKNOWN)
-
-
-@dataclass(frozen=True)
-class End:
-    """The least value of a form: a proof that it is no less, and a distribution that shows more."""
-
-    reach: Reach
-    proof: Proved | None = None
-    witness: Witness | None = None
-
-    @property
-    def value(self) -> Scalar:
-        return self.proof.bound.constant if self.proof else -infinity()
-
-
-@dataclass(frozen=True)
-class Range:
-    """`high` is the least value of minus the form."""
-
-    form: Form
-    low: End
-    high: End
-    notation: Notation
-
-    sort = "a range"
-
-    def _ends(self) -> Iterator[tuple[str, End, int]]:
-        yield from (("low", self.low, 1), ("high", self.high, -1))
-
-    def attribute(self, name: str) -> Scalar:
-        for word, end, sign in self._ends():
-            if word == name:
-                if end.reach not in (Reach.ATTAINED, Reach.UNBOUNDED):
-                    raise NoValue(f"the {word} end may not be the best one: {end.reach}")
-                return sign * end.value
-        hint = did_you_mean(name, ("low", "high")) or "it has `low` and `high`"
-        raise InputError(f"a range has no part `{name}`", hint=hint)
-
-    def display(self) -> Display:
-        low, high = (number(sign * end.value) for _, end, sign in self._ends())
-        closed = [end.reach in _CLOSED for end in (self.low, self.high)]
-        left, right = "(["[closed[0]], ")]"[closed[1]]
-        remark = f"low end: {self.low.reach}; high end: {self.high.reach}"
-        if self.low.reach is self.high.reach is Reach.ATTAINED:
-            remark = "both ends are attained"
-        latex = rf"\left{left}{low.latex}, {high.latex}\right{right} \quad {tex_text(remark)}"
-        return Display(f"{left}{low.text}, {high.text}{right}, {remark}", latex)
-
-    def explain(self) -> Iterator[Step]:
-        for word, end, sign in self._ends():
-            yield Step(f"The {word} end: {end.reach}.")
-            if end.proof:
-                sides = (self.form, Form(constant=sign * end.value))[::sign]
-                claim = Condition(sides[0], ">" if end.reach is Reach.EXCLUDED else ">=", sides[1])
-                yield from Explanation(end.proof, self.notation).steps(claim)
-            elif end.witness:
-                yield Step("Any number of independent copies of this can be added to a solution:")
-            if end.witness:
-                yield from source.steps(end.witness, self.notation)
-
-
-def bounds(ctx: Context, call: syntax.Call) -> Range:
+def bounds(ctx: Context, call: syntax.Call) -> ranges.Range:
     (node,) = positional(call, 1)
     reader = Reader(ctx, [node])
     form = forms.form(reader, node)
-    problem, notation = reader.finish(forms.premises(reader, ctx.given))
-    if problem.stand_ins:
+    question = reader.question(forms.premises(reader, ctx.given))
+    if question.stand_ins:
         raise InputError("`bounds` needs sums of `I`, `H` and `D` with rational weights", node)
-    problem.check_restrictions()
-    problem = tables.with_known_values(reader, problem)
-    problem = tables.with_channels(reader, problem) or problem
-    try:
-        possible = satisfy(problem, (*QUICK, *THOROUGH[:4])) is not None
-    except Inconsistent as error:
-        raise verdicts.impossible(reader, notation, error.conflict) from None
-    return Range(
-        form, _least(problem, form, possible), _least(problem, form * -1, possible), notation
-    )
-
-
-def _least(problem: Problem, form: Form, possible: bool) -> End:
-    best: Proved | None = None
-    for efforts, depth in (((Effort.ORDER, Effort.SMALL), 0), ((Effort.WIDE,), 1)):
-        found = [proof for effort in efforts for proof in lower_bounds(problem, form, effort)]
-        best = max([*filter(None, [best]), *found], key=_height, default=None)
-        if best is None:
-            if possible and (ray := _ray(problem, form)):
-                return End(Reach.UNBOUNDED, witness=ray)
-            continue
-        end = Form(constant=best.bound.constant)
-        at_end = balanced(form - end, "==")
-        if witness := _meeting(problem, [*problem.assumptions, at_end], depth):
-            return End(Reach.ATTAINED if _always(witness) else Reach.SOMEWHERE, best, witness)
-    if best is None:
-        return End(Reach.NO_BOUND)
-    excess = form - Form(constant=best.bound.constant)
-    strict = any(prove(problem, excess, True, effort) for effort in (Effort.ORDER, Effort.SMALL))
-    return End(Reach.EXCLUDED if strict else Reach.UNKNOWN, best)
-
-
-def _height(proof: Proved) -> tuple[Fraction, bool]:
-    return approximate(proof.bound.constant), proof.bound.strict
-
-
-def _meeting(problem: Problem, conditions: list[Condition], depth: int) -> Witness | None:
-    search = Search(problem.assuming(conditions))
-    return search.run(depth) or search.construct(depth)
-
-
-def _always(witness: Witness) -> bool:
-    """Whether the same tables meet the conditions at every value of the parameters."""
-    if not witness.point:
-        return True
-    problem, values = witness.problem, witness.values
-    if Search(problem).parameters:
-        return False
-    from diagrammar.prover.numbers.compare import compare
-
-    for left, sign, right, _ in filterfalse(problem.is_restriction, problem.premises):
-        ours, theirs = (value_of(side, values, {}) for side in (left, right))
-        if compare(ours, sign, theirs, given=problem.restrictions).truth is not Truth.TRUE:
-            return False
-    return True
-
-
-def _ray(problem: Problem, form: Form) -> Witness | None:
-    """A distribution that lowers the form and harms no premise. Entropies add over products."""
-    conditions = [*problem.assumptions, Condition(Form(), ">", form)]
-    model = problem.shape.model
-    spaces = [space for node in model.nodes for space in node.box.cod]
-    if not (
-        is_free(model)
-        and all(type(space) is Space for space in spaces)
-        and all(map(is_shannon, measures_of(conditions)))
-        and all(is_constant(condition.difference.constant) for condition in conditions)
-    ):
-        return None
-    kept = {">": ">=", ">=": ">=", "==": "==", "!=": "=="}
-    rates = [
-        Condition(Form(c.left.terms), kept[c.operator], Form(c.right.terms), c.figure)
-        for c in problem.assumptions
-    ]
-    return _meeting(problem, [*rates, balanced(Form(form.terms) * -1, ">")], 0)
+    return ranges.bounds(question, form)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeAlias
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.operations import add, divide, multiply
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import infinite_sign, is_scalar
@@ -113,7 +113,8 @@ def _cases(reader: Reader, node: syntax.Expr) -> Cases:
                 total = _sum(total, part) if isinstance(part, Extreme) else total
             return total
         case syntax.Chain(operands=operands, operators=signs) if set(signs) <= {"*", "/"}:
-            factor, varying = Fraction(1), []
+            factor: Scalar = Fraction(1)
+            varying = []
             for sign, operand in zip(["*", *signs], operands, strict=True):
                 part = _cases(reader, operand)
                 if isinstance(part, Extreme) or part.terms:
@@ -137,7 +138,7 @@ def _formula(reader: Reader, node: syntax.Expr) -> Form:
     """What is not linear becomes a formula, in which a symbol stands in for each measure."""
     bound: dict[str, object] = {}
 
-    def rewritten(part: Any) -> Any:
+    def rewritten(part: object) -> Any:
         if isinstance(part, list):
             return [rewritten(item) for item in part]
         if not isinstance(part, syntax.Expr):
@@ -155,7 +156,7 @@ def _formula(reader: Reader, node: syntax.Expr) -> Form:
     return Form(constant=value)
 
 
-def _stand_in(reader: Reader, measure: Measure) -> Any:
+def _stand_in(reader: Reader, measure: Measure) -> Symbol:
     from diagrammar.numbers.parameters import parameter
 
     if measure not in reader.stand_ins.values():
@@ -207,7 +208,7 @@ def _with_margin(reader: Reader, node: syntax.Expr) -> tuple[Cases, Scalar | Non
 
 
 def _tolerance(reader: Reader, node: syntax.Expr) -> Scalar:
-    return Context(reader.ctx.scope, {"within": [node]}).within
+    return Context(reader.ctx.scope, {"within": [node]}).within or Fraction(0)
 
 
 def _compared(

@@ -8,35 +8,33 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Copy, Discard, Identity, Term
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.elaboration.sketches import parallel_arrows
-from diagrammar.errors import InputError, NoValue
+from diagrammar.errors import NoValue
 from diagrammar.grammar import syntax
-from diagrammar.prover.information.notation import Notation, Written, applied, word
-from diagrammar.prover.information.problems import DEFINED, Problem
-from diagrammar.semantics.divergences import Divergence
+from diagrammar.numbers.exact import Symbol
+from diagrammar.prover.information.notation import Written, applied, word
+from diagrammar.prover.information.questions import Question, require_distributions
 from diagrammar.topics.information import arguments
 from diagrammar.topics.information.calls import measure_calls
 from diagrammar.topics.information.spelling import refuse_run_together
 from diagrammar.topics.numbers.divergences import divergence_of
-from diagrammar.trusted.evaluation import needed
 from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
     Contrast,
     Distance,
     Event,
-    Form,
     Information,
     Measure,
     Wires,
 )
-from diagrammar.trusted.information.separation import Shape
+from diagrammar.trusted.information.divergences import Divergence
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -57,13 +55,12 @@ class Reader:
         self.open: list[int] = []
         self.labels: dict[Measure, Written] = {}
         self.sources: dict[Wiring, str] = {}
-        self.stand_ins: dict[Any, Measure] = {}
+        self.stand_ins: dict[Symbol, Measure] = {}
         self.figures: list[syntax.Expr] = []
         calls = [call for node in (*nodes, *ctx.given) for call in measure_calls(ctx, node)]
         self._terms = {call: self._diagrams(call) for call in calls}
-        self.on_model = ctx.has_model and not all(self._terms.values())
-        if self.on_model:
-            model = ctx.model
+        self.model = ctx.model if ctx.has_model and not all(self._terms.values()) else None
+        if model := self.model:
             self.spaces, self.nodes = [*model.spaces], [*model.nodes]
             self.names, self.open = {**model.names}, [*model.inputs]
         # Only contexts relate a divergence to an entropy, so then every diagram is kept whole.
@@ -72,33 +69,31 @@ class Reader:
         self.measures = {call: self._measure(call) for call in calls}
         refuse_run_together(self._free)
 
-    def finish(self, premises: Sequence[Condition]) -> tuple[Problem, Notation]:
-        nodes = self.nodes
-        if self.open:
-            spaces = tuple(self.spaces[wire] for wire in self.open)
-            taken = {node.box.name for node in nodes}
-            name = "input" if self.ctx.has_model else "joint"
-            while name in taken:
-                name += "'"
-            nodes = [Node(Box(name, (), spaces), (), tuple(self.open)), *nodes]
-        wires = NONE.union(*(measure.wires for measure in self.measures.values()))
-        kept = needed(Wiring(self.spaces, nodes, (), ()), wires) if wires else []
-        for box in (node.box for node in kept if node.box.kind is Kind.BOX):
-            raise _no_law(box, self.ctx.setting)
-        model = Wiring(self.spaces, kept, (), (), self.names)
-        guards = [
-            Condition(Form(constant=scalar), "!=", Form(), DEFINED)
-            for scalar in dict.fromkeys(self.ctx.conditions)
-        ]
+    def question(
+        self, givens: Sequence[Condition], claim: Sequence[list[Condition]] = ()
+    ) -> Question:
+        ctx = self.ctx
+        question = Question(
+            Wiring(self.spaces, self.nodes, tuple(self.open), (), self.names),
+            [*self.measures.values()],
+            [*map(tuple, claim)],
+            givens,
+            self.figures,
+            nonzero=[*dict.fromkeys(ctx.conditions)],
+            stand_ins=self.stand_ins,
+            labels=self.labels,
+            diagrams=self.sources,
+            drawn=self.model,
+            prior="input" if ctx.has_model else "joint",
+            at=next(iter(ctx.suffixes.get("in", ())), None),
+        )
         # A stand-in's name would mean nothing in the statement's remark on where it is defined.
-        self.ctx.conditions[:] = [
+        ctx.conditions[:] = [
             scalar
-            for scalar in self.ctx.conditions
+            for scalar in ctx.conditions
             if self.stand_ins.keys().isdisjoint(getattr(scalar, "free_symbols", ()))
         ]
-        problem = Problem(Shape(model), (*premises, *guards), self.stand_ins)
-        usual = {measure: measure for measure in reversed(self.measures.values())}
-        return problem, Notation(model, usual, self.labels, self.sources)
+        return question
 
     def _diagrams(self, call: syntax.Call) -> list[Term]:
         """The diagrams that a call measures, or none if it is about wires."""
@@ -116,8 +111,7 @@ class Reader:
         else:
             terms = self._measured([sides.left, sides.right], generalise=True)
         for box in (node.box for term in terms for node in term.wiring.nodes):
-            if box.kind is Kind.BOX:
-                raise _no_law(box, call)
+            require_distributions([box], call)
             if not box.kind.total:
                 raise Unreadable(f"`{box.name}` is partial, so this may not be a Markov kernel")
         return terms
@@ -225,15 +219,11 @@ class Reader:
     def _contrast(self, sides: syntax.Versus, divergence: Divergence) -> Contrast:
         subjects, events = [], []
         for side in (sides.left, sides.right):
-            conditional = isinstance(side, syntax.Conditional)
-            items, given = (side.subjects, side.conditions) if conditional else ([side], [])  # type: ignore[attr-defined]
+            items, given = [side], []
+            if isinstance(side, syntax.Conditional):
+                items, given = side.subjects, side.conditions
             subjects.append(arguments.wires_of(self.ctx.model, arguments.opened(items)))
             events.append(self._event(given))
         if subjects[0] != subjects[1]:
             raise Unreadable("the two sides of `D` are laws of different wires")
         return Contrast(frozenset(subjects[0]), events[0], events[1], divergence)
-
-
-def _no_law(box: Box, at: syntax.Expr | None) -> InputError:
-    message = f"`{box.name}` is a plain box, which gives no distribution to measure"
-    return InputError(message, at, "declare it as a `kernel`")

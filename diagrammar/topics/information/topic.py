@@ -11,12 +11,14 @@ TOPIC = Topic(
             "Some distribution with the model's shape meets all the claims; "
             "`tables = yes` also keeps its tables.",
             lazy("information.consistent", "consistent"),
+            basis=None,
         ),
         Builtin(
             "shape",
             "shape(MODEL)",
             "The model with its bodies forgotten: the same graph, kinds and spaces.",
             lazy("information.shapes", "shape"),
+            basis=None,
         ),
         Builtin(
             "bounds",

@@ -11,7 +11,8 @@ from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.values import is_constant
-from diagrammar.semantics.divergences import KL, NAMED, Divergence, renyi
+from diagrammar.semantics.divergences import NAMED
+from diagrammar.trusted.information.divergences import KL, Divergence, renyi
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context

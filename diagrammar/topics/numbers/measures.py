@@ -16,11 +16,11 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.semantics import measures
-from diagrammar.semantics.divergences import Divergence
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Table
 from diagrammar.topics.information import arguments
 from diagrammar.topics.numbers.divergences import divergence_of
+from diagrammar.trusted.information.divergences import Divergence
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context

@@ -11,16 +11,16 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.errors import NoValue
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import infinite_sign, is_constant
-from diagrammar.semantics.divergences import KL, Divergence
+from diagrammar.trusted.information.divergences import KL, Divergence
 
 Wires: TypeAlias = frozenset[int]
 Event: TypeAlias = frozenset[tuple[int, int]]
 """Wires, each with the position of the value that it is known to have."""
 
 NONE: Wires = frozenset()
+DEFINED = -2
+"""The `figure` of a premise that keeps a formula defined."""
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Form:
 
 
 class Condition(NamedTuple):
-    """`operator` is one of `>=`, `>`, `==` and `!=`. `figure` numbers the claim that it is from."""
+    """`operator` is one of `>=`, `>`, `==` and `!=`. `figure` numbers the given that it is from."""
 
     left: Form
     operator: str
@@ -132,30 +132,13 @@ class Condition(NamedTuple):
     def difference(self) -> Form:
         return self.left - self.right
 
-    @property
-    def is_linear(self) -> bool:
-        """Whether `difference` says the same. It would cancel constants that may be infinite."""
-        return not (unbounded_sides(self.left.constant) and unbounded_sides(self.right.constant))
-
     def negated(self) -> Condition:
         opposite = {">=": ">", ">": ">=", "==": "!=", "!=": "=="}[self.operator]
         return Condition(self.right, opposite, self.left, self.figure)
 
 
-def unbounded_sides(constant: Scalar) -> set[bool]:
-    """Holds True if the constant may be ∞ at some parameters, and False if it may be -∞."""
-    if is_constant(constant):
-        return {sign > 0} if (sign := infinite_sign(constant)) else set()
-    from diagrammar.numbers.domains import may_be_infinite
-    from diagrammar.numbers.intervals import enclose
-
-    if not may_be_infinite(constant):
-        return set()
-    try:
-        ends = zip((False, True), enclose(constant), strict=True)
-    except NoValue:
-        return {False, True}
-    return {side for side, end in ends if not end.is_finite()}
+Clause: TypeAlias = tuple[Condition, ...]
+"""It holds if one of its conditions does."""
 
 
 def measures_of(conditions: Iterable[Condition]) -> Iterator[Measure]:

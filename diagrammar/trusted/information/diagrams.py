@@ -11,17 +11,21 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from diagrammar.diagrams.boxes import Box
-from diagrammar.diagrams.terms import Parallel, Wired
+from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
-from diagrammar.errors import CertificateError
-from diagrammar.semantics.divergences import KL, TV, Divergence
+from diagrammar.trusted.core import require
 from diagrammar.trusted.information.claims import Condition, Distance, Form
-from diagrammar.trusted.information.order import is_bounded, same_diagram
+from diagrammar.trusted.information.divergences import KL, TV, Divergence, is_bounded
+from diagrammar.trusted.information.order import Law
 from diagrammar.trusted.information.separation import Shape
 
 
 def is_additive(divergence: Divergence) -> bool:
     return divergence == KL or divergence.order is not None
+
+
+def boundary(wiring: Wiring) -> tuple[Spaces, Spaces]:
+    return wiring.spaces_of(wiring.inputs), wiring.spaces_of(wiring.outputs)
 
 
 class Filling(NamedTuple):
@@ -37,7 +41,7 @@ class Filling(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class InContext:
+class InContext(Law):
     """The two diagrams of `whole` are one total diagram, but for what is in its holes."""
 
     whole: Distance
@@ -48,17 +52,18 @@ class InContext:
         divergence = self.whole.divergence
         boxes = [node.box for node in self.context.nodes]
         used = [self.holes[box] for box in boxes if box in self.holes]
-        if not (
+        require(
             all(box.kind.total for box in boxes)
             and all(filling.distance.divergence == divergence for filling in used)
             and (is_bounded(divergence) or not any(filling.swapped for filling in used))
-            and (len(used) <= 1 or is_bounded(divergence) or is_additive(divergence))
-            and same_diagram(self._filled(0), self.whole.first)
-            and same_diagram(self._filled(1), self.whole.second)
-        ):
-            raise CertificateError("the diagrams are not these parts in one context")
+            and (len(used) <= 1 or is_bounded(divergence) or is_additive(divergence)),
+            "the diagrams are not these parts in one context",
+        )
         parts = Form(tuple((1, filling.distance) for filling in used))
         return Condition(parts, ">=", Form.of(self.whole))
+
+    def equations(self, shape: Shape) -> Sequence[tuple[Wiring, Wiring]]:
+        return (self._filled(0), self.whole.first), (self._filled(1), self.whole.second)
 
     def _filled(self, side: int) -> Wiring:
         builder = WiringBuilder(self.context.spaces_of(self.context.inputs))
@@ -67,11 +72,7 @@ class InContext:
             inputs = tuple([here[wire] for wire in read])
             if box in self.holes:
                 part = self.holes[box].sides[side]
-                if (box.dom, box.cod) != (
-                    part.spaces_of(part.inputs),
-                    part.spaces_of(part.outputs),
-                ):
-                    raise CertificateError("a part does not fit its hole")
+                require((box.dom, box.cod) == boundary(part), "a part does not fit its hole")
                 made = builder.splice(part, inputs)
             else:
                 made = builder.add(box, inputs)
@@ -80,27 +81,31 @@ class InContext:
 
 
 @dataclass(frozen=True)
-class Product:
+class Product(Law):
     """KL and Rényi's divergences between products are the sums of those between their factors."""
 
     whole: Distance
     parts: Sequence[Distance]
 
     def condition(self, shape: Shape) -> Condition:
-        firsts = Parallel([Wired(part.first) for part in self.parts]).wiring
-        seconds = Parallel([Wired(part.second) for part in self.parts]).wiring
-        if not (
-            is_additive(self.whole.divergence)
-            and all(part.divergence == self.whole.divergence for part in self.parts)
-            and same_diagram(firsts, self.whole.first)
-            and same_diagram(seconds, self.whole.second)
-        ):
-            raise CertificateError("the diagrams are not the products of these parts")
+        alike = all(part.divergence == self.whole.divergence for part in self.parts)
+        require(alike and is_additive(self.whole.divergence), "these divergences do not add up")
         return Condition(Form.of(self.whole), "==", Form(tuple((1, part) for part in self.parts)))
+
+    def equations(self, shape: Shape) -> Sequence[tuple[Wiring, Wiring]]:
+        firsts, seconds = [p.first for p in self.parts], [p.second for p in self.parts]
+        return (_tensor(firsts), self.whole.first), (_tensor(seconds), self.whole.second)
+
+
+def _tensor(parts: Sequence[Wiring]) -> Wiring:
+    builder = WiringBuilder(tuple(space for part in parts for space in boundary(part)[0]))
+    free = iter(builder.inputs)
+    made = [builder.splice(part, [next(free) for _ in part.inputs]) for part in parts]
+    return builder.finish(wire for outputs in made for wire in outputs)
 
 
 @dataclass(frozen=True)
-class Triangle:
+class Triangle(Law):
     """Total variation is a metric."""
 
     first: Wiring
@@ -112,7 +117,6 @@ class Triangle:
             return Form.of(Distance(one, other, TV))
 
         sides = self.first, self.middle, self.last
-        if len({(side.spaces_of(side.inputs), side.spaces_of(side.outputs)) for side in sides}) > 1:
-            raise CertificateError("the diagrams have different types")
+        require(len(set(map(boundary, sides))) == 1, "the diagrams have different types")
         round_about = apart(self.first, self.middle) + apart(self.middle, self.last)
         return Condition(round_about, ">=", apart(self.first, self.last))

@@ -11,14 +11,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.errors import CertificateError
+from diagrammar.trusted.core import require
 from diagrammar.trusted.evaluation import capacity
-from diagrammar.trusted.information.claims import Form, Measure, is_shannon
-from diagrammar.trusted.information.replay import coordinates
+from diagrammar.trusted.information.claims import Form, Measure, Wires, is_shannon
+from diagrammar.trusted.information.replay import entropies
 
 
 class Layer(NamedTuple):
@@ -43,11 +43,11 @@ def rank(masks: Iterable[int]) -> int:
     return len(basis)
 
 
-def rates(layer: Layer, entropies: Mapping[Any, Fraction | int]) -> tuple[Fraction | int, ...]:
+def rates(layer: Layer, weights: Mapping[Wires, Fraction | int]) -> tuple[Fraction | int, ...]:
     """What a sum of joint entropies gains with each repeat of the layer, and each bit of coins."""
     fair: Fraction | int = 0
     whole: Fraction | int = 0
-    for wires, coefficient in entropies.items():
+    for wires, coefficient in weights.items():
         masks = {layer.masks.get(wire, 0) for wire in wires}
         fair += coefficient * rank(mask >> 1 for mask in masks)
         whole += coefficient * rank(masks)
@@ -63,29 +63,27 @@ def is_free(model: Wiring) -> bool:
 def layered_values(
     model: Wiring, measures: Sequence[Measure], layers: Sequence[Layer]
 ) -> dict[Measure, Fraction]:
-    if not is_free(model) or not all(map(is_shannon, measures)):
-        raise CertificateError("layers need Shannon's measures, and kernels that are free")
+    shannon = all(map(is_shannon, measures))
+    require(shannon and is_free(model), "layers need Shannon's measures, and kernels that are free")
     bits: Counter[int] = Counter()
     values = dict.fromkeys(measures, Fraction(0))
     for layer in layers:
         _check(model, layer)
         bits.update({wire: layer.times for wire, mask in layer.masks.items() if mask})
         for measure in measures:
-            repeated, by_coin = rates(layer, coordinates(Form.of(measure), True))
+            repeated, by_coin = rates(layer, entropies(Form.of(measure)))
             values[measure] += layer.times * repeated + layer.coins * by_coin
     for wire, count in bits.items():
         room = capacity(model.spaces[wire])
-        if room != inf and count >= int(room).bit_length():
-            raise CertificateError("a space is too small for its layers")
+        require(room == inf or count < int(room).bit_length(), "a space is too small for its bits")
     return values
 
 
 def _check(model: Wiring, layer: Layer) -> None:
-    if not (isinstance(layer.times, int) and 0 <= layer.coins <= layer.times):
-        raise CertificateError("a coin has at most one bit")
+    require(isinstance(layer.times, int) and 0 <= layer.coins <= layer.times, "a coin is too rich")
     for position, (box, read, written) in enumerate(model.nodes):
         drawn = [1 << bit for bit, origin in enumerate(layer.origins) if origin == position]
         known = [layer.masks.get(wire, 0) for wire in read] + drawn
         made = [layer.masks.get(wire, 0) for wire in written]
-        if (drawn and box.kind is Kind.FUNCTION) or rank(known + made) > rank(known):
-            raise CertificateError(f"`{box.name}` cannot make its outputs from what it reads")
+        require(not drawn or box.kind is not Kind.FUNCTION, "a function draws a bit")
+        require(rank(known + made) == rank(known), "a box cannot make its outputs from its inputs")

@@ -5,18 +5,12 @@ Each law checks its own side conditions, and then states one comparison.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Protocol
 
-from diagrammar.diagrams.isomorphism import isomorphism
-from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.errors import CertificateError
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.signs import order
-from diagrammar.numbers.values import infinite_sign, is_constant
-from diagrammar.semantics.divergences import HELLINGER, KL, TV, Divergence
+from diagrammar.trusted.core import require
 from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
@@ -27,33 +21,29 @@ from diagrammar.trusted.information.claims import (
     Measure,
     is_shannon,
 )
+from diagrammar.trusted.information.constants import infinite
+from diagrammar.trusted.information.divergences import HELLINGER, KL, TV, Divergence, is_bounded
 from diagrammar.trusted.information.separation import Shape
+from diagrammar.trusted.numbers import Compared
 
 
-class Fact(Protocol):
+class Law:
     def condition(self, shape: Shape) -> Condition:
-        """What it states, or `CertificateError` if it does not apply."""
+        """What it states if its `equations` hold, or `CertificateError` if it does not apply."""
+        raise NotImplementedError
+
+    def equations(self, shape: Shape) -> Sequence[tuple[Wiring, Wiring]]:
+        """The diagrams that it takes to be equal. A proof has a labelling for each pair."""
+        return ()
 
 
 def _stated(applies: bool, left: Measure, operator: str, right: Measure | None) -> Condition:
-    if not applies:
-        raise CertificateError("a law is used where it does not apply")
+    require(applies, "a law is used where it does not apply")
     return Condition(Form.of(left), operator, Form.of(right) if right else Form())
 
 
-def is_bounded(divergence: Divergence) -> bool:
-    """Whether it is at most 1. These are also the symmetric ones."""
-    return divergence in (TV, HELLINGER)
-
-
-def same_diagram(left: Wiring, right: Wiring) -> bool:
-    return left.spaces_of(left.inputs) == right.spaces_of(right.inputs) and (
-        isomorphism(normal_form(left), normal_form(right)) is not None
-    )
-
-
 @dataclass(frozen=True)
-class Nonnegative:
+class Nonnegative(Law):
     measure: Measure
 
     def condition(self, shape: Shape) -> Condition:
@@ -61,17 +51,16 @@ class Nonnegative:
 
 
 @dataclass(frozen=True)
-class AtMostOne:
+class AtMostOne(Law):
     measure: Measure
 
     def condition(self, shape: Shape) -> Condition:
-        if not is_bounded(self.measure.divergence):
-            raise CertificateError("this divergence has no bound")
+        require(is_bounded(self.measure.divergence), "this divergence has no bound")
         return Condition(Form(constant=Fraction(1)), ">=", Form.of(self.measure))
 
 
 @dataclass(frozen=True)
-class Vanishes:
+class Vanishes(Law):
     """The two distributions that the measure compares are equal."""
 
     measure: Measure
@@ -83,12 +72,15 @@ class Vanishes:
             case Contrast():
                 equal = m.first == m.second or shape.separated(m.subject, m.known, NONE)
             case Distance():
-                equal = same_diagram(m.first, m.second)
+                equal = True
         return _stated(equal, m, "==", None)
+
+    def equations(self, shape: Shape) -> Sequence[tuple[Wiring, Wiring]]:
+        return [(m.first, m.second)] if isinstance(m := self.measure, Distance) else ()
 
 
 @dataclass(frozen=True)
-class Processing:
+class Processing(Law):
     """One side of `smaller` is drawn from a side of `larger`, or its condition is as good."""
 
     larger: Information | Contrast
@@ -112,7 +104,7 @@ class Processing:
 
 
 @dataclass(frozen=True)
-class ChainRule:
+class ChainRule(Law):
     """`I(A, C; B | E) >= I(A; B | C, E)`, which needs no subtraction."""
 
     larger: Information
@@ -126,7 +118,7 @@ class ChainRule:
 
 
 @dataclass(frozen=True)
-class Twin:
+class Twin(Law):
     """Wires that are made in the same way, from the same kernels, have the same law."""
 
     measure: Information
@@ -134,14 +126,16 @@ class Twin:
 
     def condition(self, shape: Shape) -> Condition:
         image = dict(self.image)
-        if not shape.total or not self.measure.wires <= image.keys():
-            raise CertificateError("these wires need not have the same law")
-        equal = same_diagram(shape.marginal([*image]), shape.marginal([*image.values()]))
-        return _stated(equal, self.measure, "==", self.measure.renamed(image))
+        require(shape.total and self.measure.wires <= image.keys(), "these wires may differ in law")
+        return _stated(True, self.measure, "==", self.measure.renamed(image))
+
+    def equations(self, shape: Shape) -> Sequence[tuple[Wiring, Wiring]]:
+        image = dict(self.image)
+        return [(shape.marginal([*image]), shape.marginal([*image.values()]))]
 
 
 @dataclass(frozen=True)
-class Weaker:
+class Weaker(Law):
     """Rényi's divergence grows with its order, KL's being 1, and Hellinger's is at most TV."""
 
     measure: Measure
@@ -150,16 +144,11 @@ class Weaker:
     def condition(self, shape: Shape) -> Condition:
         pair = self.measure.divergence, self.divergence
         high, low = (Fraction(1) if d == KL else d.order for d in pair)
-        applies = pair == (TV, HELLINGER) if None in (high, low) else _at_least(high, low)
+        if high is None or low is None:
+            applies = pair == (TV, HELLINGER)
+        elif isinstance(high, Fraction) and isinstance(low, Fraction):
+            applies = high >= low
+        else:
+            applies = infinite(high) > 0 or Compared(high, ">=", low) in shape.lemmas
         weaker = replace(self.measure, divergence=self.divergence)
         return _stated(applies, self.measure, ">=", weaker)
-
-
-def _at_least(high: Scalar, low: Scalar) -> bool:
-    if is_constant(high) and is_constant(low):
-        return order(high, low) >= 0
-    from diagrammar.numbers.positivity import possible_signs
-
-    return infinite_sign(high) > 0 or (
-        not infinite_sign(low) and -1 not in possible_signs(high - low)
-    )

@@ -9,80 +9,111 @@ survives too, if it is `lone` and no other ties caps together: the caps are then
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple
 
-from diagrammar.errors import CertificateError
+from diagrammar.basis import Basis
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import infinite_sign
+from diagrammar.trusted.core import Statement, Theorem, derive, require
+from diagrammar.trusted.equations import Labelling, check_equal
+from diagrammar.trusted.information import diagrams, order, shannon
 from diagrammar.trusted.information.claims import (
     Condition,
     Form,
     Information,
     Measure,
+    Wires,
     is_shannon,
-    unbounded_sides,
 )
-from diagrammar.trusted.information.order import Fact, Nonnegative, is_bounded
+from diagrammar.trusted.information.constants import Bounded, infinite, varying_terms
+from diagrammar.trusted.information.divergences import is_bounded
+from diagrammar.trusted.information.order import Law
 from diagrammar.trusted.information.separation import Shape
-from diagrammar.trusted.information.shannon import check_copies
+
+# A class from elsewhere could state anything.
+_LAWS = {
+    law
+    for module in (order, diagrams, shannon)
+    for law in vars(module).values()
+    if isinstance(law, type) and issubclass(law, Law)
+}
 
 
 @dataclass(frozen=True)
 class Proof:
-    """A step's fact is a law, or the position of a premise."""
+    """A step cites a law, or the position of a premise."""
 
-    steps: tuple[tuple[Fraction, Fact | int], ...]
+    steps: tuple[tuple[Fraction, Law | int], ...]
     entropic: bool
+    labellings: Mapping[Law, Sequence[Labelling]] = field(default_factory=dict)
 
 
-class Bound(NamedTuple):
-    """The goal is at least `constant`, and more than it if `strict`.
+@dataclass(frozen=True)
+class Bound(Statement):
+    """Where the premises hold, the goal is at least `constant`, and more than it if `strict`."""
 
-    If it may be `∞ - ∞`, the claim's two sides may be equal even so.
-    """
-
+    shape: Shape
+    premises: tuple[Condition, ...]
+    goal: Form
     constant: Scalar
     strict: bool
-    may_tie: bool
 
 
-def replay(shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof) -> Bound:
-    """The lower bound that the proof gives, or `CertificateError`."""
-    may_tie = two_infinities(shape, goal)
-    if infinite_sign(goal.constant) > 0:
-        return Bound(goal.constant, False, may_tie)
-    if proof.entropic and not converges(shape, goal):
-        raise CertificateError("the claim conditions an infinite quantity on a real wire")
-    check_copies(shape, [fact for _, fact in proof.steps])
+def replay(shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof) -> Theorem:
+    """The `Bound` that the proof gives, from the premises that it cites."""
+    constant, strict = goal.constant, False
+    if infinite(constant) <= 0:
+        constant, strict = _add_up(shape, premises, goal, proof)
+    cited = tuple(premises[step] for _, step in proof.steps if isinstance(step, int))
+    bound = Bound(shape, cited, goal, constant, strict)
+    return derive(bound, True, [*shape.lemmas.values()], basis=Basis.CERTIFICATE)
+
+
+def _add_up(
+    shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof
+) -> tuple[Scalar, bool]:
+    require(
+        not proof.entropic or converges(shape, goal), "an infinite measure has a real condition"
+    )
+    shannon.check_copies(shape, [step for _, step in proof.steps])
     rest = coordinates(goal, proof.entropic)
     constant, strict = goal.constant, False
     forms: list[Form] = []
-    for weight, fact in proof.steps:
-        if isinstance(fact, int) and not 0 <= fact < len(premises):
-            raise CertificateError("there is no such premise")
-        condition = premises[fact] if isinstance(fact, int) else fact.condition(shape)
+    for weight, step in proof.steps:
+        if isinstance(step, int):
+            require(0 <= step < len(premises), "there is no such premise")
+            condition = premises[step]
+            require(is_linear(shape, condition), "a step may subtract infinities")
+        else:
+            condition = _applied(shape, step, proof.labellings)
         form, operator = condition.difference, condition.operator
-        if operator == "!=" or not isinstance(weight, Fraction | int):
-            raise CertificateError("a step is no inequality with an exact weight")
-        if not condition.is_linear:
-            raise CertificateError("a step may subtract infinities")
-        if weight < 0 and operator != "==":
-            raise CertificateError("an inequality has a negative weight")
-        forms += [] if isinstance(fact, Nonnegative) else [form]
+        require(isinstance(weight, Fraction | int), "a weight is not exact")
+        require(operator == "==" or (operator in (">=", ">") and weight >= 0), "a step is reversed")
+        forms += [] if isinstance(step, order.Nonnegative) else [form]
         for coordinate, coefficient in coordinates(form, proof.entropic).items():
             rest[coordinate] -= weight * coefficient
         constant -= weight * form.constant
         strict |= operator == ">" and weight > 0
-    if any(rest.values()):
-        raise CertificateError("the steps do not add up to the claim")
-    ties = sum(two_infinities(shape, form) for form in forms)
-    for form in forms:
-        if not tame(shape, form, proof.entropic) and (proof.entropic or ties > 1 or not lone(form)):
-            raise CertificateError("a step may subtract infinities")
-    return Bound(constant, strict, may_tie)
+    require(not any(rest.values()), "the steps do not add up to the claim")
+    alone = not proof.entropic and sum(two_infinities(shape, form) for form in forms) <= 1
+    survive = (tame(shape, form, proof.entropic) or (alone and lone(form)) for form in forms)
+    require(all(survive), "a step may subtract infinities")
+    return constant, strict
+
+
+def _applied(shape: Shape, law: Law, labellings: Mapping[Law, Sequence[Labelling]]) -> Condition:
+    require(type(law) in _LAWS, "a step cites no law")
+    if equations := law.equations(shape):
+        require(len(labellings.get(law, ())) == len(equations), "an equation has no labelling")
+        for (left, right), labelling in zip(equations, labellings[law], strict=True):
+            check_equal(left, right, labelling)
+    return law.condition(shape)
+
+
+def entropies(form: Form) -> dict[Wires, Fraction | int]:
+    """A sum of Shannon's measures, as the coefficient of each joint entropy."""
+    return {key: c for key, c in coordinates(form, True).items() if isinstance(key, frozenset)}
 
 
 def coordinates(form: Form, entropic: bool) -> defaultdict[Hashable, Fraction | int]:
@@ -110,10 +141,28 @@ def is_finite(shape: Shape, measure: Measure) -> bool:
     return measure.divergence.generator is None and shape.real.isdisjoint(measure.wires)
 
 
+def unbounded_sides(shape: Shape, constant: Scalar) -> set[bool]:
+    """Holds True if the constant may be ∞ at some parameters, and False if it may be -∞."""
+    if isinstance(constant, Fraction) or infinite(constant):
+        return {sign > 0} if (sign := infinite(constant)) else set()
+    terms = varying_terms(constant).items()
+    ends = [(term, above, weight) for term, weight in terms for above in (True, False)]
+    return {
+        above == bool(w > 0) for term, above, w in ends if Bounded(term, above) not in shape.lemmas
+    }
+
+
+def is_linear(shape: Shape, condition: Condition) -> bool:
+    """Whether its `difference` says the same. That would cancel constants that may be infinite."""
+    return not all(
+        unbounded_sides(shape, side.constant) for side in (condition.left, condition.right)
+    )
+
+
 def two_infinities(shape: Shape, form: Form) -> bool:
     """Whether both a positive and a negative part of the form may be infinite."""
     signs = {coefficient > 0 for coefficient, m in form.terms if not is_finite(shape, m)}
-    return len(signs | unbounded_sides(form.constant)) == 2
+    return len(signs | unbounded_sides(shape, form.constant)) == 2
 
 
 def converges(shape: Shape, form: Form) -> bool:
@@ -127,7 +176,7 @@ def converges(shape: Shape, form: Form) -> bool:
 
 def tame(shape: Shape, form: Form, entropic: bool) -> bool:
     """Whether a true comparison of this form with 0 stays true on the way to the limit."""
-    if infinite_sign(form.constant) or (entropic and not converges(shape, form)):
+    if infinite(form.constant) or (entropic and not converges(shape, form)):
         return False
     if not two_infinities(shape, form):
         return True
@@ -140,4 +189,4 @@ def tame(shape: Shape, form: Form, entropic: bool) -> bool:
 def lone(form: Form) -> bool:
     """Whether the measures that it adds can be capped far above those that it takes away."""
     added, taken = ({m for c, m in form.terms if (c > 0) == sign} for sign in (True, False))
-    return added.isdisjoint(taken) and not infinite_sign(form.constant)
+    return added.isdisjoint(taken) and not infinite(form.constant)

@@ -9,24 +9,38 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from diagrammar.diagrams.boxes import Kind, Observation
-from diagrammar.diagrams.normal_form import normal_form
+from diagrammar.diagrams.boxes import Box, Kind, Observation
 from diagrammar.diagrams.spaces import FiniteSpace, Space
-from diagrammar.diagrams.wiring import Wiring
-from diagrammar.errors import CertificateError
+from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.trusted.core import Theorem, require
 from diagrammar.trusted.evaluation import needed
 from diagrammar.trusted.information.claims import Wires
 
 
 class Shape:
-    """A model without inputs, conditioned on the success of its partial kernels."""
+    """A model without inputs, conditioned on the success of its partial kernels.
 
-    def __init__(self, model: Wiring) -> None:
-        if model.inputs or any(node.box.kind is Kind.BOX for node in model.nodes):
-            raise CertificateError("the model is not a distribution")
-        form = normal_form(replace(model, outputs=tuple(range(len(model.spaces)))))
-        self.model, self.form = model, form
-        self.same = dict(form.merged)
+    `lemmas` are about the constants in a claim, such as the orders of Rényi's divergences.
+    """
+
+    def __init__(self, model: Wiring, lemmas: Iterable[Theorem] = ()) -> None:
+        plain = any(node.box.kind is Kind.BOX for node in model.nodes)
+        require(not model.inputs and not plain, "the model is not a distribution")
+        self.lemmas = {lemma.statement: lemma for lemma in lemmas if lemma.holds}
+        # Equal functions of equal inputs give one wire. `form` has only the first of them.
+        self.same: dict[int, int] = {}
+        results: dict[tuple[Box, tuple[int, ...]], tuple[int, ...]] = {}
+        nodes = []
+        for node in model.nodes:
+            if self.same:
+                node = Node(node.box, tuple(self.same.get(w, w) for w in node.inputs), node.outputs)
+            if node.box.kind is Kind.FUNCTION and node[:2] in results:
+                self.same.update(zip(node.outputs, results[node[:2]], strict=True))
+            else:
+                results[node[:2]] = node.outputs
+                nodes.append(node)
+        self.model = model
+        self.form = form = Wiring(model.spaces, nodes, (), ())
         self.total = all(node.box.kind.total for node in form.nodes)
         self.functions = [node for node in form.nodes if node.box.kind is Kind.FUNCTION]
         # Only abstract and listed spaces are known to be finite.
@@ -41,10 +55,8 @@ class Shape:
                 self.constants.update(read)
 
     def canonical(self, wires: Iterable[int]) -> set[int]:
-        """Equal functions of equal inputs give one wire."""
         found = {self.same.get(wire, wire) for wire in wires}
-        if not all(0 <= wire < len(self.model.spaces) for wire in found):
-            raise CertificateError("a wire is not the model's")
+        require(all(0 <= w < len(self.model.spaces) for w in found), "a wire is not the model's")
         return found
 
     def determined(self, given: Iterable[int]) -> set[int]:

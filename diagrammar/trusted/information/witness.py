@@ -1,25 +1,27 @@
-"""The exact value of each measure under small tables, and whether conditions hold of the values.
+"""Refutes a claim by evaluating it exactly, under small tables or layers of bits.
 
-A model with partial kernels is conditioned on their success.
+A model with partial kernels is conditioned on their success. KL's values are sums of logarithms of
+rational numbers, and those of total variation and χ² are rational.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import cmp_to_key
+from typing import Any, TypeAlias
 
+from diagrammar.basis import Basis
 from diagrammar.diagrams.wiring import Wiring
+from diagrammar.errors import Unchecked
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import SIGNS, Scalar
-from diagrammar.numbers.operations import add, maximum, multiply
-from diagrammar.numbers.signs import order
-from diagrammar.numbers.values import Undefined, from_sympy, is_constant, to_sympy
-from diagrammar.semantics.divergences import Divergence, Masses, between, renyi
-from diagrammar.trusted.evaluation import Interpretation, Rows, Values, distribution
+from diagrammar.numbers.exact import SIGNS, Scalar, Symbol
+from diagrammar.numbers.logarithms import LogSum
+from diagrammar.trusted.core import Theorem, derive, require
+from diagrammar.trusted.evaluation import Interpretation, Rows, Values, distribution, table_oracles
 from diagrammar.trusted.information.claims import (
+    NONE,
     Condition,
     Contrast,
     Distance,
@@ -28,36 +30,50 @@ from diagrammar.trusted.information.claims import (
     Information,
     Measure,
     Wires,
+    measures_of,
 )
+from diagrammar.trusted.information.constants import infinite, logarithms
+from diagrammar.trusted.information.divergences import CHI2, KL, TV, Divergence
+from diagrammar.trusted.information.layers import Layer, layered_values
+from diagrammar.trusted.information.theorems import Claim, Consistent
+from diagrammar.trusted.numbers import holds_at, require_admissible, value_at
 
-Point = Mapping[Any, Scalar]
+Weight: TypeAlias = Any
+Value: TypeAlias = tuple[int, LogSum]
+"""∞ times -1, 0 or 1, plus a finite part."""
 
 _TOGETHER = 8
+_ZERO = LogSum({})
 
 
-class Laws:
-    """The distributions that measures compare. `one` fixes the kind of number."""
+class Distributions:
+    """Those that measures compare. `one` fixes the kind of number, since searches use floats."""
 
-    def __init__(self, model: Wiring, wires: Wires, rows: Rows, one: Any, budget: Budget) -> None:
+    def __init__(
+        self, model: Wiring, measures: Sequence[Measure], rows: Rows, one: Weight, budget: Budget
+    ) -> None:
         self.model, self.rows, self.one, self.budget = model, rows, one, budget
-        self.together = wires if len(wires) <= _TOGETHER else frozenset()
-        self.joints: dict[Wires, dict[Values, Any]] = {}
+        wires = NONE.union(*(measure.wires for measure in measures))
+        self.together = wires if len(wires) <= _TOGETHER else NONE
+        self.joints: dict[Wires, dict[Values, Weight]] = {}
 
-    def masses(self, measure: Measure, inputs: Iterable[Values]) -> Iterator[Masses]:
-        """The pair of distributions; for diagrams, the pair at each of these inputs."""
+    def masses(
+        self, measure: Measure, sizes: Interpretation
+    ) -> Iterator[list[tuple[Weight, Weight]]]:
+        """Each outcome's two probabilities; for diagrams, such a list at each input."""
         match measure:
             case Distance(first, second):
-                for at in inputs:
-                    p, q = (
+                for at in sizes.values(first.spaces_of(first.inputs)):
+                    sides = (
                         distribution(d, self.rows, at, None, self.budget) for d in (first, second)
                     )
-                    yield self._aligned(p, q)
+                    yield self._aligned(*sides)
             case Contrast(subject, first, second):
-                p, q = (self._law([subject], event, measure.wires) for event in (first, second))
-                yield self._aligned(p, q)
+                laws = (self._law([subject], event, measure.wires) for event in (first, second))
+                yield self._aligned(*laws)
             case Information(left, right, given, _, event):
                 joint = self._law([left, right, given], event, measure.wires)
-                ac, bc, c = defaultdict(int), defaultdict(int), defaultdict(int)  # type: ignore[var-annotated]
+                ac, bc, c = (defaultdict[object, Weight](int) for _ in range(3))
                 for (x, y, z), weight in joint.items():
                     ac[x, z] += weight
                     bc[y, z] += weight
@@ -66,10 +82,14 @@ class Laws:
                 # The outcomes that only the product reaches count as one.
                 yield [*pairs, (0 * self.one, self.one - sum(q for _, q in pairs))]
 
-    def _aligned(self, p: Mapping[Any, Any], q: Mapping[Any, Any]) -> Masses:
+    def _aligned(
+        self, p: Mapping[Any, Weight], q: Mapping[Any, Weight]
+    ) -> list[tuple[Weight, Weight]]:
         return [(self.one * p.get(key, 0), self.one * q.get(key, 0)) for key in {**p, **q}]
 
-    def _law(self, parts: Sequence[Wires], event: Event, wires: Wires) -> dict[Any, Any]:
+    def _law(
+        self, parts: Sequence[Wires], event: Event, wires: Wires
+    ) -> dict[tuple[Values, ...], Weight]:
         wires |= self.together
         listed = sorted(wires)
         if wires not in self.joints:
@@ -77,81 +97,96 @@ class Laws:
         self.budget.spend(len(self.joints[wires]))
         place = {wire: position for position, wire in enumerate(listed)}
         places = [[place[wire] for wire in sorted(part)] for part in parts]
-        law: dict[Any, Any] = defaultdict(int)
+        law: dict[tuple[Values, ...], Weight] = defaultdict(int)
         for run, weight in self.joints[wires].items():
             if weight != 0 and all(run[place[wire]] == value for wire, value in event):
                 law[tuple([tuple([run[at] for at in part]) for part in places])] += weight
         total = self.one * sum(law.values())
-        if total == 0:
-            raise Undefined("the evidence is impossible")
+        require(total != 0, "the evidence is impossible")
         return {key: weight / total for key, weight in law.items()}
 
 
-def inputs_of(measure: Measure, tables: Interpretation) -> Iterable[Values]:
-    if not isinstance(measure, Distance):
-        return ()
-    return tables.values(measure.first.spaces_of(measure.first.inputs))
+def refute(
+    claim: Claim,
+    conditions: Sequence[Condition],
+    source: Interpretation | list[Layer],
+    budget: Budget,
+) -> Theorem:
+    """The source meets the conditions, which have all the givens and deny one case of the claim.
 
-
-def exact_values(
-    model: Wiring, measures: Sequence[Measure], tables: Interpretation, budget: Budget
-) -> dict[Measure, Scalar]:
-    """Raises `CertificateError` if a table is not of its kind, and `Undefined` if a value is."""
+    Raises `Unchecked` if a value is neither rational nor a sum of logarithms.
+    """
+    denied = any(all(c.negated() in conditions for c in case) for case in claim.cases)
+    require(
+        denied and all(c in conditions for c in claim.givens), "the example is of another claim"
+    )
+    model, measures = claim.shape.model, [*measures_of(conditions), *claim.stand_ins.values()]
+    tables = source if isinstance(source, Interpretation) else Interpretation({}, {})
+    require_admissible(tables.point)
     tables.validate()
-    wires = frozenset().union(*(measure.wires for measure in measures))
-    laws = Laws(model, wires, tables.row, Fraction(1), budget)
-    values = {}
-    for measure in measures:
-        divergence = divergence_at(measure.divergence, tables.point)
-        values[measure] = maximum(
-            [
-                between(divergence, [(from_sympy(p), from_sympy(q)) for p, q in masses])
-                for masses in laws.masses(measure, inputs_of(measure, tables))
-            ]
-        )
-    return values
+    if isinstance(source, Interpretation):
+        laws = Distributions(model, measures, tables.row, Fraction(1), budget)
+        values = {
+            m: max(
+                (_between(m.divergence, pair) for pair in laws.masses(m, tables)),
+                key=cmp_to_key(_order),
+            )
+            for m in measures
+        }
+    else:
+        values = {m: _rational(x) for m, x in layered_values(model, measures, source).items()}
+    point = {**tables.point, **{x: _formula(values[m]) for x, m in claim.stand_ins.items()}}
+    for left, operator, right, _ in conditions:
+        if left.terms or right.terms:
+            met = _order(_sum(left, values, point), _sum(right, values, point)) in SIGNS[operator]
+        else:
+            met = holds_at((left.constant, operator, right.constant), point)
+        require(met, "the example does not meet a condition")
+    sides = [d for m in measures if isinstance(m, Distance) for d in (m.first, m.second)]
+    oracles = table_oracles(node.box for wiring in (model, *sides) for node in wiring.nodes)
+    holds = isinstance(claim, Consistent)
+    basis = Basis.CERTIFICATE if holds else Basis.COUNTEREXAMPLE
+    return derive(claim, holds, basis=basis, hypotheses=claim.hypotheses, oracles=oracles)
 
 
-def scalar_at(scalar: Scalar, point: Point) -> Scalar:
-    if is_constant(scalar):
-        return from_sympy(scalar)
-    from diagrammar.numbers.substitution import substitute
-
-    return substitute(scalar, point)
-
-
-def divergence_at(divergence: Divergence, point: Point) -> Divergence:
-    if divergence.order is not None:
-        return renyi(scalar_at(divergence.order, point))
-    if (f := divergence.generator) is None:
-        return divergence
-    others = {symbol: value for symbol, value in point.items() if symbol != f.variable}
-    at_zero, slope = scalar_at(f.at_zero, point), scalar_at(f.slope, point)
-    generator = f._replace(
-        formula=to_sympy(scalar_at(f.formula, others)), at_zero=at_zero, slope=slope
-    )
-    return replace(divergence, generator=generator)
+def _between(divergence: Divergence, masses: Sequence[tuple[Fraction, Fraction]]) -> Value:
+    if divergence not in (KL, TV, CHI2) or not all(
+        isinstance(x, Fraction) for pair in masses for x in pair
+    ):
+        raise Unchecked(f"a value of `{divergence.name}` may be no sum of logarithms")
+    if divergence == TV:
+        return _rational(Fraction(sum(abs(p - q) for p, q in masses), 2))
+    if any(p and not q for p, q in masses):
+        return 1, _ZERO
+    if divergence == KL:
+        return 0, LogSum.of(term for p, q in masses for term in ((p, p), (-p, q)))
+    return _rational(Fraction(sum((p - q) ** 2 / q for p, q in masses if q)))
 
 
-def value_of(form: Form, values: Mapping[Measure, Scalar], point: Point) -> Scalar:
-    terms = [multiply([Fraction(coefficient), values[m]]) for coefficient, m in form.terms]
-    return add([*terms, scalar_at(form.constant, point)])
+def _rational(number: Fraction) -> Value:
+    return 0, LogSum.of([(number, 2)])
 
 
-def all_hold(
-    conditions: Iterable[Condition], values: Mapping[Measure, Scalar], point: Point
-) -> bool:
-    """The point must give each parameter a value in its range."""
-    if point:
-        from diagrammar.numbers.ranges import range_of
+def _formula(value: Value) -> Scalar:
+    import sympy
 
-        for symbol, value in point.items():
-            side = range_of(symbol)
-            above = side.low is None or order(value, side.low) >= 1 - side.low_closed
-            below = side.high is None or order(side.high, value) >= 1 - side.high_closed
-            if not (above and below) or (symbol.is_integer and value % 1):
-                return False
-    return all(
-        order(value_of(left, values, point), value_of(right, values, point)) in SIGNS[operator]
-        for left, operator, right, _ in conditions
-    )
+    require(not value[0], "a formula has an infinite measure in it")
+    logs = (sympy.log(n, 2) * weight for n, weight in value[1].reduced.items())
+    return sum(logs, Fraction(0)) / value[1].denominator
+
+
+def _sum(form: Form, values: Mapping[Measure, Value], point: Mapping[Symbol, Scalar]) -> Value:
+    constant = infinite(form.constant), logarithms(form.constant) or _ZERO
+    if constant == (0, _ZERO):
+        constant = _rational(value_at(form.constant, point))
+    parts = [(1, constant), *((c, values[measure]) for c, measure in form.terms)]
+    infinities = {sign if c > 0 else -sign for c, (sign, _) in parts if c} - {0}
+    require(len(infinities) < 2, "the example subtracts infinities")
+    return sum(infinities), sum((finite * c for c, (_, finite) in parts), _ZERO)
+
+
+def _order(left: Value, right: Value) -> int:
+    """The sign of `left - right`. An infinity equals itself."""
+    if left[0] or right[0]:
+        return (left[0] > right[0]) - (left[0] < right[0])
+    return (left[1] - right[1]).sign()

@@ -9,21 +9,22 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_mpoly_ctx
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
-from diagrammar.trusted.evaluation import Interpretation, Row, Values, distribution
+from diagrammar.trusted.evaluation import Interpretation, Values, distribution
 from diagrammar.trusted.information.claims import Condition, Form, is_shannon, measures_of
-from diagrammar.trusted.information.replay import coordinates
+from diagrammar.trusted.information.replay import entropies
+from diagrammar.trusted.information.witness import Weight
 
 Knob: TypeAlias = Sequence[tuple[Box, Values, Values, Values | None]]
 """Rows, each with the outcome that gains and the one that loses. None is failure."""
-Logs: TypeAlias = Mapping[str, tuple[Any, Any]]
+Logs: TypeAlias = Mapping[str, tuple[fmpq_mpoly, fmpq_mpoly]]
 """The pairs `f, q` of `Σ q ln|f|`, under the text of `f`."""
 
 
@@ -60,7 +61,7 @@ class _Family:
         self.model, self.tables, self.budget = model, root.tables, budget
         self.ring = fmpq_mpoly_ctx.get(("t", len(root.knobs)), "lex")
         self.radius = _exact(root.radius)
-        self.rows: dict[tuple[Box, Values], dict[Values, Any]] = {}
+        self.rows: dict[tuple[Box, Values], dict[Values, Weight]] = {}
         for turn, knob in zip(self.ring.gens(), root.knobs, strict=True):
             for box, at, gains, loses in knob:
                 row = self.rows[box, at] = dict(self.row(box, at))
@@ -75,7 +76,7 @@ class _Family:
                 if loses in row:
                     row[loses] = row[loses] - turn
         for moved in self.rows.values():
-            rest = 1 - sum(moved.values())
+            rest: Weight = 1 - sum(moved.values())
             masses = [*moved.values()] if rest == 0 else [*moved.values(), rest]
             if not all(self.ball(mass, self.radius) > 0 for mass in masses):
                 raise CertificateError("a knob makes a chance negative")
@@ -83,24 +84,23 @@ class _Family:
         if not self.ball(self.success, self.radius) > 0:
             raise CertificateError("the evidence may be impossible")
 
-    def row(self, box: Box, inputs: Values) -> Row:
+    def row(self, box: Box, inputs: Values) -> Mapping[Values, Weight]:
         if (box, inputs) in self.rows:
             return self.rows[box, inputs]
         row = self.tables.row(box, inputs)
         return {outcome: self.ring.constant(_exact(weight)) for outcome, weight in row.items()}
 
-    def masses(self, wires: Sequence[int]) -> list[Any]:
-        joint = distribution(self.model, self.row, (), wires, self.budget)
+    def masses(self, wires: Sequence[int]) -> list[fmpq_mpoly]:
+        joint: Mapping[Values, Weight] = distribution(self.model, self.row, (), wires, self.budget)
         return [self.ring.constant(1) * mass for mass in joint.values() if mass != 0]
 
     def logs(self, form: Form) -> Logs:
         """The form times `ln 2` and the chance of success. Factoring makes identities cancel."""
         terms = [(self.ring.constant(2), _exact(form.constant) * self.success)]
-        for wires, weight in coordinates(form, True).items():
+        for wires, weight in entropies(form).items():
             terms.append((self.success, _exact(weight) * self.success))
-            listed: Any = wires
-            terms += [(mass, -_exact(weight) * mass) for mass in self.masses(sorted(listed))]
-        logs: dict[str, tuple[Any, Any]] = {}
+            terms += [(mass, -_exact(weight) * mass) for mass in self.masses(sorted(wires))]
+        logs: dict[str, tuple[fmpq_mpoly, fmpq_mpoly]] = {}
         for argument, q in terms:
             self.budget.spend(len(argument))
             content, factors = argument.factor()
@@ -108,9 +108,9 @@ class _Family:
                 factors += [(self.ring.constant(p), sign * n) for p, n in whole.factor_smooth(15)]
             for f, power in factors:
                 logs[str(f)] = f, logs.get(str(f), (f, 0))[1] + power * q
-        return {text: (f, q) for text, (f, q) in logs.items() if q != 0}
+        return {text: (f, q) for text, (f, q) in logs.items() if not q.is_zero()}
 
-    def ball(self, polynomial: Any, radius: fmpq) -> arb:
+    def ball(self, polynomial: fmpq_mpoly, radius: fmpq) -> arb:
         """Holds its values on the cube of this radius."""
         parts = (
             arb(0, 1) * c * radius ** sum(powers) if any(powers) else arb(c)
@@ -126,8 +126,8 @@ class _Family:
         total = arb(0)
         for f, q in logs.values():
             parts = f, q, f.derivative(knob), q.derivative(knob)
-            f, q, df, dq = (self.ball(part, self.radius) for part in parts)
-            total += dq * abs(f).log() + q * df / f
+            x, y, dx, dy = (self.ball(part, self.radius) for part in parts)
+            total += dy * abs(x).log() + y * dx / x
         return total
 
     def has_root(self, equations: Sequence[Logs]) -> bool:

@@ -12,39 +12,46 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from itertools import permutations
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import sympy
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.display import Step
-from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.numbers.exact import Comparison, Scalar, Symbol
 from diagrammar.numbers.operations import add, multiply
 from diagrammar.numbers.parameters import parameter
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.values import Undefined, is_constant, to_sympy
 from diagrammar.prover.information.explanation import Explanation
+from diagrammar.prover.information.goals import Goals
 from diagrammar.prover.information.notation import Notation, Written, balanced
 from diagrammar.prover.information.problems import Problem
 from diagrammar.prover.information.proofs import Effort, Proved, lower_bounds, prove
+from diagrammar.prover.information.questions import Question
+from diagrammar.prover.information.verdicts import cannot_hold
 from diagrammar.prover.numbers.compare import compare
-from diagrammar.semantics.divergences import KL, TV
-from diagrammar.topics.information.reading import Reader
-from diagrammar.topics.information.verdicts import cannot_hold
 from diagrammar.trusted.information.claims import (
     Condition,
+    Contrast,
+    Distance,
     Form,
-    Information,
     Measure,
     measures_of,
 )
+from diagrammar.trusted.information.divergences import KL, TV
 from diagrammar.trusted.information.replay import is_finite
-from diagrammar.verdict import Truth, Verdict, all_of, unconverted
+from diagrammar.trusted.information.theorems import Claim, Consistent
+from diagrammar.trusted.theorem import Theorem, believe, resting_on
+from diagrammar.verdict import Truth, Verdict
 
 MOST_MEASURES = 8
 
 T = TypeVar("T")
+_ALGEBRA = Oracle("measures taken as real variables", Basis.EXACT_ARITHMETIC)
+_NO_SOLUTION = Oracle("the search for values of the measures", Basis.COMPUTER_ALGEBRA)
+_PINSKER = Oracle("Pinsker's inequality", Basis.EXACT_ARITHMETIC)
 _TRIVIAL = Condition(Form(), ">=", Form())
 
 
@@ -56,15 +63,14 @@ class _Fact(NamedTuple):
     pinsker: Written | None = None
 
 
-def proved(
-    problem: Problem, notation: Notation, claim: Sequence[list[Condition]], arithmetic: bool
-) -> Verdict | None:
+def proved(question: Question, goals: Goals, continuous: bool) -> Verdict | None:
     """A true verdict, if one is found. Raises `Undefined` if the claim is defined nowhere.
 
-    One measure may be infinite if the claim is plain `arithmetic`, and is then true outright.
+    One measure may be infinite if the claim is `continuous` in it, and is then true outright.
     """
+    problem, notation, claim = goals.problem, question.notation, goals.open.values()
     conditions = [condition for clause in claim for condition in clause]
-    if not (algebra := _Algebra.of(problem, notation, conditions, int(arithmetic))):
+    if not (algebra := _Algebra.of(problem, notation, conditions, int(continuous))):
         return None
     if not all(any(map(algebra.holds_at_infinity, clause)) for clause in claim):
         return None
@@ -80,12 +86,21 @@ def proved(
         else:
             return None
         verdict = algebra.decide(option, [*assumed, *(fact.condition for fact in used)])
-        parts.append(_verdict(Truth.TRUE, "by arithmetic", used, notation, verdict))
-    return all_of(parts)
+        parts.append((used, verdict))
+    earlier = [proof for _, proof in goals.proofs.values()]
+    theorem = _theorem(question.claim, problem, [f for used, _ in parts for f in used], earlier)
+    # The measures' stand-ins mean nothing outside, so only these theorems' oracles are kept.
+    theorem = resting_on(theorem, (o for _, v in parts if v.theorem for o in v.theorem.oracles))
+    return Verdict(
+        theorem,
+        "; ".join(dict.fromkeys(_reason("by arithmetic", used, notation) for used, _ in parts)),
+        lambda: [step for used, rest in parts for step in (*_steps(used, notation), *rest.steps)],
+    )
 
 
-def conflict(reader: Reader, problem: Problem, notation: Notation) -> Verdict | None:
+def conflict(question: Question, claim: Consistent, problem: Problem) -> Verdict | None:
     """A false verdict, if no numbers meet both the figures and the model's linear facts."""
+    notation = question.notation
     if not (algebra := _Algebra.of(problem, notation, ())):
         return None
     facts = [*algebra.facts(problem.keeping(()), problem.premises)]
@@ -101,7 +116,9 @@ def conflict(reader: Reader, problem: Problem, notation: Notation) -> Verdict | 
     if (figures := _fewest(problem.figures, lambda some: clash(some, facts))) is None:
         return None
     used = _fewest(facts, partial(clash, figures)) or ()
-    return _verdict(Truth.FALSE, cannot_hold(reader, figures), used, notation, None)
+    theorem = resting_on(_theorem(claim, problem, used, ()), [_NO_SOLUTION])
+    reason = _reason(cannot_hold(question, figures), used, notation)
+    return Verdict(theorem, reason, lambda: _steps(used, notation))
 
 
 def _bounded(problem: Problem) -> Iterator[Measure]:
@@ -124,27 +141,36 @@ def _fewest(items: Sequence[T], enough: Callable[[Sequence[T]], bool]) -> Sequen
     return items
 
 
-def _verdict(
-    truth: Truth, head: str, facts: Sequence[_Fact], notation: Notation, rest: Verdict | None
-) -> Verdict:
-    def steps() -> Iterator[Step]:
-        for condition, proof, pinsker in facts:
-            if proof:
-                claim = balanced(proof.goal, ">=") if pinsker else condition
-                yield from Explanation(proof, notation).steps(claim)
-            if pinsker:
-                yield notation.step(pinsker, "Pinsker's inequality", [condition.difference])
-        yield from () if rest is None else rest.steps
+def _theorem(
+    claim: Claim, problem: Problem, facts: Sequence[_Fact], others: Sequence[Proved]
+) -> Theorem:
+    """It rests on every computed premise, since the prover for numbers is given them all."""
+    proofs = [*others, *(fact.proof for fact in facts if fact.proof)]
+    premises = [*problem.lemmas.values(), *(t for p in proofs for t in (p.theorem, *p.lemmas))]
+    oracles = [oracle for premise in premises for oracle in premise.oracles]
+    oracles += [_PINSKER for fact in facts if fact.pinsker]
+    holds = not isinstance(claim, Consistent)
+    return resting_on(believe(claim, holds, _ALGEBRA, claim.hypotheses), oracles)
 
+
+def _reason(head: str, facts: Sequence[_Fact], notation: Notation) -> str:
     listed = " and ".join((f.pinsker or notation.condition(f.condition)).text for f in facts)
-    basis = Basis.COMPUTER_ALGEBRA if rest is None else rest.basis
-    return unconverted(truth, f"{head}, since {listed or 'no measure is negative'}", basis, steps)
+    return f"{head}, since {listed or 'no measure is negative'}"
+
+
+def _steps(facts: Sequence[_Fact], notation: Notation) -> Iterator[Step]:
+    for condition, proof, pinsker in facts:
+        if proof:
+            claim = balanced(proof.goal, ">=") if pinsker else condition
+            yield from Explanation(proof, notation).steps(claim)
+        if pinsker:
+            yield notation.step(pinsker, "Pinsker's inequality", [condition.difference])
 
 
 class _Algebra:
     def __init__(self, problem: Problem, notation: Notation, measures: Sequence[Measure]) -> None:
         self.notation = notation
-        self.symbols: dict[Measure, Any] = {}
+        self.symbols: dict[Measure, Symbol] = {}
         for measure in measures:
             name = notation.measure(measure).text
             while any(symbol.name == name for symbol in self.symbols.values()):
@@ -226,10 +252,11 @@ class _Algebra:
                 rf"{d.latex} \ge \frac{{2}}{{\ln 2}} {tv.latex}^2",
             )
             middles = [replace(small, divergence=KL)]
-            if not isinstance(small, Information):
-                # Total variation is symmetric.
-                swapped: dict[str, Any] = {"first": small.second, "second": small.first}
-                middles.append(replace(small, divergence=KL, **swapped))
+            # Total variation is symmetric.
+            if isinstance(small, Distance):
+                middles.append(Distance(small.second, small.first))
+            elif isinstance(small, Contrast):
+                middles.append(Contrast(small.subject, small.second, small.first))
             if large in middles:
                 yield _Fact(condition, None, written)
                 continue

@@ -15,19 +15,19 @@ from functools import cache
 from itertools import combinations, permutations
 from math import prod
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.operations import maximum, minimum
 from diagrammar.numbers.powers import from_log_sum
 from diagrammar.prover.information.order import processing_path
 from diagrammar.prover.information.problems import COMPUTED
 from diagrammar.semantics.capacity import capacity
-from diagrammar.semantics.contraction import contraction
-from diagrammar.semantics.divergences import CHI2, HELLINGER, KL, TV, Divergence
+from diagrammar.semantics.contraction import contraction, dobrushin
+from diagrammar.semantics.divergences import Rows, fractions
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.network import table_of
 from diagrammar.trusted.evaluation import Interpretation, Row, Values, distribution, needed
@@ -42,6 +42,7 @@ from diagrammar.trusted.information.claims import (
     entropy,
 )
 from diagrammar.trusted.information.diagrams import InContext
+from diagrammar.trusted.information.divergences import CHI2, HELLINGER, KL, TV, Divergence
 from diagrammar.trusted.information.separation import Shape
 
 MOST_TABLES = 4
@@ -50,27 +51,30 @@ MOST_MEASURES = 8
 MOST_WIRES = 6
 SUPPORT_STEPS = 200_000
 
-Rows = Sequence[Sequence[Scalar]]
+_NOISE = Oracle("the entropies of a table's rows", Basis.INTERVAL_ARITHMETIC)
+_CAPACITY = Oracle("a channel's capacity", Basis.INTERVAL_ARITHMETIC)
+_MAJORISATION = Oracle("the sums of a table's columns", Basis.EXACT_ARITHMETIC)
+_CONTRACTION = Oracle("a channel's contraction coefficient", Basis.EXACT_ARITHMETIC)
 
 
-def table_bounds(shape: Shape, tables: Sequence[int]) -> Iterator[Condition]:
+def table_bounds(shape: Shape, tables: Sequence[int]) -> Iterator[tuple[Condition, Oracle]]:
     """For the nodes at these positions, which are total tables of fractions."""
     for position in tables[-MOST_TABLES:] if shape.total else ():
         box, read, written = shape.model.nodes[position]
-        rows = table_of(box).rows
+        rows = fractions(table_of(box).rows)
         if len(rows) * len(rows[0]) > MOST_ENTRIES:
             continue
         x, y = frozenset(read), frozenset(written)
         noises = [from_log_sum(LogSum.entropy(row)) for row in rows]
         noise, carried = Form.of(entropy(y, x)), Form.of(Information(x, y))
-        yield Condition(noise, ">=", Form(constant=minimum(noises)), COMPUTED)
-        yield Condition(Form(constant=maximum(noises)), ">=", noise, COMPUTED)
+        yield Condition(noise, ">=", Form(constant=minimum(noises)), COMPUTED), _NOISE
+        yield Condition(Form(constant=maximum(noises)), ">=", noise, COMPUTED), _NOISE
         if x:
-            yield Condition(Form(constant=capacity(rows)), ">=", carried, COMPUTED)
+            yield Condition(Form(constant=capacity(rows)), ">=", carried, COMPUTED), _CAPACITY
         columns = zip(*rows, strict=True)
         if x and all(sum(column) <= 1 for column in columns):
             # A table that merges no mass majorises: what comes out is at least as spread.
-            yield Condition(Form.of(entropy(y)), ">=", Form.of(entropy(x)), COMPUTED)
+            yield Condition(Form.of(entropy(y)), ">=", Form.of(entropy(x)), COMPUTED), _MAJORISATION
 
 
 def support_bounds(model: Wiring, wires: Wires, tables: set[Box]) -> Iterator[Condition]:
@@ -83,9 +87,9 @@ def support_bounds(model: Wiring, wires: Wires, tables: set[Box]) -> Iterator[Co
     @cache
     def possible(box: Box, inputs: Values) -> Row:
         if box in tables:
-            return {out: 1 for out, weight in plain.row(box, inputs).items() if weight}
+            return {out: Fraction(1) for out, weight in plain.row(box, inputs).items() if weight}
         budget.spend(prod(map(plain.size, box.cod)))
-        return dict.fromkeys(plain.values(box.cod), 1)
+        return dict.fromkeys(plain.values(box.cod), Fraction(1))
 
     support = distribution(model, possible, (), listed, budget)
     for place, wire in enumerate(listed):
@@ -105,7 +109,7 @@ def support_bounds(model: Wiring, wires: Wires, tables: set[Box]) -> Iterator[Co
 
 def contractions(
     shape: Shape, measures: Sequence[Measure], tables: set[Box]
-) -> Iterator[Condition]:
+) -> Iterator[tuple[Condition, Oracle]]:
     """`smaller <= η · larger`, where only boxes among `tables` lead from one to the other."""
     for larger, smaller in permutations(measures[:MOST_MEASURES], 2):
         divergence = larger.divergence
@@ -115,13 +119,16 @@ def contractions(
         if channel and channel.nodes and all(node.box in tables for node in channel.nodes):
             rate = _rate(divergence, kernel_of(channel).rows)
             if 0 < rate < 1:
-                yield Condition(Form.of(larger) * rate, ">=", Form.of(smaller), COMPUTED)
+                yield (
+                    Condition(Form.of(larger) * rate, ">=", Form.of(smaller), COMPUTED),
+                    _CONTRACTION,
+                )
 
 
 def _rate(divergence: Divergence, rows: Rows) -> Fraction:
     """Total variation's coefficient is at least that of every other f-divergence."""
     exact = contraction(divergence if divergence in (KL, CHI2, HELLINGER) else TV, rows)
-    return exact if isinstance(exact, Fraction) else Fraction(contraction(TV, rows))
+    return exact if isinstance(exact, Fraction) else dobrushin(fractions(rows))
 
 
 def _channel(shape: Shape, larger: Measure, smaller: Measure) -> Wiring | None:
@@ -142,8 +149,8 @@ def _channel(shape: Shape, larger: Measure, smaller: Measure) -> Wiring | None:
     (source,), (before,), (after,) = shared, larger.sides - shared, smaller.sides - shared
     # The boxes between must be fed only by `before`, and be no cause of it or of the source.
     nodes = shape.model.nodes
-    found = shape.model.ancestors(after - before, reads=lambda at: set(nodes[at].inputs) - before)
-    between = [nodes[at] for at in sorted(found)]
+    causes = shape.model.ancestors(after - before, reads=lambda at: set(nodes[at].inputs) - before)
+    between = [nodes[at] for at in sorted(causes)]
     made = NONE.union(*(node.outputs for node in between))
     earlier = NONE.union(*(node.outputs for node in needed(shape.model, source | before)))
     if not made.isdisjoint(earlier):

@@ -1,0 +1,110 @@
+"""The order in which tactics are tried, on a claim and on the consistency of figures."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from diagrammar.basis import Basis, Oracle
+from diagrammar.numbers.values import Undefined
+from diagrammar.prover.information import tables, verdicts
+from diagrammar.prover.information.goals import (
+    PROOFS,
+    QUICK,
+    THOROUGH,
+    Goals,
+    Inconsistent,
+    satisfy,
+)
+from diagrammar.prover.information.proofs import MOST_VARIABLES, Effort
+from diagrammar.prover.information.questions import Question
+from diagrammar.trusted.information.claims import is_shannon
+from diagrammar.trusted.information.theorems import Consistent
+from diagrammar.trusted.theorem import believe
+from diagrammar.verdict import Verdict, unknown
+
+_NO_POINT = Oracle("the search for values of the parameters", Basis.COMPUTER_ALGEBRA)
+
+
+class Strategy:
+    """Each method goes on from the last, and gives a verdict if it reaches one."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.goals = Goals(question.problem, question.claim.cases)
+
+    def by_order(self) -> Verdict | None:
+        with possible(self.question):
+            self.goals.advance([Effort.ORDER])
+        return self._verdict()
+
+    def quickly(self, with_tables: bool) -> Verdict | None:
+        if with_tables:
+            self.goals.problem = tables.with_known_values(self.question)
+        with possible(self.question):
+            self.goals.advance(QUICK)
+        return self._verdict()
+
+    def thoroughly(self, continuous: bool) -> Verdict:
+        question, goals, problem = self.question, self.goals, self.goals.problem
+        if problem.needs_algebra(question.measures):
+            from diagrammar.prover.information import formulas
+
+            if (verdict := formulas.proved(question, goals, continuous)) is not None:
+                return verdict
+        with possible(question):
+            if richer := tables.with_channels(question, problem):
+                goals.attempt(richer)
+            goals.advance(THOROUGH)
+        verdict = self._verdict()
+        return _given_up(question) if verdict is None else verdict
+
+    def _verdict(self) -> Verdict | None:
+        if found := self.goals.counterexample:
+            return verdicts.witnessed(self.question, self.question.claim, found)
+        return verdicts.proved(self.question, self.goals.proofs) if self.goals.settled else None
+
+
+def consistent(question: Question) -> Verdict:
+    """Whether some distribution with the model's shape meets the givens."""
+    claim = Consistent(question.problem.shape, question.problem.premises, ((),), question.stand_ins)
+    problem = tables.with_known_values(question)
+    try:
+        problem.check_restrictions()
+        witness = satisfy(problem, QUICK)
+        if not witness and (richer := tables.with_channels(question, problem)):
+            satisfy(richer, PROOFS)
+        if not witness and problem.needs_algebra():
+            from diagrammar.prover.information import formulas
+
+            if (conflict := formulas.conflict(question, claim, problem)) is not None:
+                return conflict
+        witness = witness or satisfy(problem, THOROUGH)
+    except Inconsistent as error:
+        return verdicts.conflicting(question, claim, error.conflict)
+    except Undefined:
+        reason = "no values of the parameters meet the claims that have no `I`, `H` or `D`"
+        return Verdict(believe(claim, False, _NO_POINT), reason)
+    return verdicts.witnessed(question, claim, witness) if witness else _given_up(question)
+
+
+@contextmanager
+def possible(question: Question) -> Iterator[None]:
+    """A claim that is made of no distribution is an error, as one given impossible evidence is."""
+    try:
+        yield
+    except Inconsistent as error:
+        raise verdicts.impossible(question, error.conflict) from None
+
+
+def _given_up(question: Question) -> Verdict:
+    advice = "a `given` claim or a table may settle it"
+    if question.stand_ins:
+        advice = "a claim that is not linear needs few measures, all of them finite"
+    elif question.wires & question.problem.shape.real:
+        advice = "a real wire may have infinite entropy, which no step may subtract"
+    elif not all(map(is_shannon, question.measures)):
+        advice = "only data processing and its kin apply to these measures"
+    elif len(question.wires) > MOST_VARIABLES:
+        advice = f"all of Shannon's inequalities are tried on at most {MOST_VARIABLES} variables"
+    return unknown(f"no proof was found, and no distribution among small tables; {advice}")
