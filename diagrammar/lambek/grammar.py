@@ -59,6 +59,11 @@ class Grammar:
         self._use_as_atoms(names.keys() - variables.keys())
         self.lexicon.add(Entry(words, whole, meaning, tuple(variables.items())))
 
+    def refuse_variable(self, name: str, at: Span | None = None) -> None:
+        if name in self.variables:
+            hint = "it stands, without features, in the type of a `word`"
+            raise InputError(f"`{name}` is a type variable", at, hint)
+
     def _use_as_atoms(self, names: Set[str]) -> None:
         """Once `X` is used as an atom it is one in the earlier entries too."""
         if USUAL_VARIABLE in names and USUAL_VARIABLE not in self.atoms:

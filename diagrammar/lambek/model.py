@@ -65,6 +65,11 @@ class Model:
             message = f"`{whole}` needs a kernel {wanted}, but `{meaning.name}` is {given}"
             raise InputError(message, meaning.at, "a kernel takes its inputs in sentence order")
 
+    def is_conceptual(self, whole: Type) -> bool:
+        """Whether an atom's space has coordinates, as only the domains of concepts have."""
+        spaces = (space for atom in atoms(whole) for space in self.declared.get(atom.name, ()))
+        return any(hasattr(space, "coordinates") for space in spaces)
+
     def spaces(self, whole: Type) -> Spaces:
         """Of an atom or a product of atoms."""
         if is_function(whole):

@@ -15,10 +15,11 @@ from diagrammar.elaboration.sorts import sort_of
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.lambek import terms
+from diagrammar.lambek.analysis import Analysis
 from diagrammar.lambek.diagnosis import derivable
 from diagrammar.lambek.lattice import Entry, Lattice
 from diagrammar.lambek.meaning import wiring_of
-from diagrammar.lambek.model import is_function
+from diagrammar.lambek.model import Model, is_function
 from diagrammar.lambek.readings import Reading
 from diagrammar.lambek.structure import uncurried
 from diagrammar.limits import Budget
@@ -40,29 +41,37 @@ def region(ctx: Context, call: syntax.Call) -> Concept:
         part.name if isinstance(part, syntax.Name) else part.text for part in subject.antecedent
     )
     if number:
-        return _concept(ctx, analysis.reading(ctx.whole_number(number[0], least=1)), name)
+        reading = analysis.reading(ctx.whole_number(number[0], least=1))
+        return concept_of(ctx, model_of(ctx), reading, name)
+    return common_concept(ctx, model_of(ctx), analysis, name, f"region({subject.text[:100]}, 1)")
+
+
+def common_concept(
+    ctx: Context, model: Model, analysis: Analysis, name: str, choice: str
+) -> Concept:
+    """There must be a reading. `choice` shows how to ask for the first, should they differ."""
     readings = analysis.readings()
-    first = _concept(ctx, next(readings), name)
+    first = concept_of(ctx, model, next(readings), name)
     budget = Budget(MEANINGS_COMPARED, "comparing the regions of the readings")
     for count, reading in enumerate(readings, 2):
         budget.spend()
-        other = _concept(ctx, reading, name).region
+        other = concept_of(ctx, model, reading, name).region
         same = (other.dom, other.cod) == (first.region.dom, first.region.cod)
         if not same or not compare(first.region, "==", other, ("", "")):
-            hint = f"choose one by its number: `region({subject.text[:100]}, 1)`"
-            raise InputError(f"readings 1 and {count} have different regions", call, hint)
+            hint = f"choose one by its number: `{choice}`"
+            raise InputError(f"readings 1 and {count} have different regions", hint=hint)
     return first
 
 
-def _concept(ctx: Context, reading: Reading, name: str) -> Concept:
-    model, lattice = model_of(ctx), reading.lattice
+def concept_of(ctx: Context, model: Model, reading: Reading, name: str) -> Concept:
+    lattice = reading.lattice
     for atom, _ in reading.atoms:
         spaces = model.declared.get(atom.name)
         if spaces is None or not all(isinstance(space, Domain) for space in spaces):
             hint = f"write `atom {atom.name} = SPACE` with a product of domains, or `1` for truth"
             raise InputError(f"the atom `{atom.name}` has no conceptual space", hint=hint)
     use_meanings(ctx, reading.entries)
-    entries = {e: replace(e, meaning=_meaning(ctx, e)) for e in reading.entries if e.words}
+    entries = {e: replace(e, meaning=_meaning(ctx, model, e)) for e in reading.entries if e.words}
     edges = [
         edge._replace(entry=entries.get(edge.entry, edge.entry)) for edge in lattice.word_edges
     ]
@@ -70,7 +79,7 @@ def _concept(ctx: Context, reading: Reading, name: str) -> Concept:
     return Concept.of_diagram(Wired(wiring_of(boxes, model)), name)
 
 
-def _meaning(ctx: Context, entry: Entry) -> terms.Lambda:
+def _meaning(ctx: Context, model: Model, entry: Entry) -> terms.Lambda:
     """The entry's meaning, with a box for each concept and relation."""
     meaning = entry.meaning or terms.Constant(entry.text)
     if not isinstance(meaning, terms.Constant):
@@ -79,7 +88,7 @@ def _meaning(ctx: Context, entry: Entry) -> terms.Lambda:
     if any(is_function(slash.argument) for slash in uncurried(entry.type)[0]):
         hint = f"give it a term: `word {entry.text} : {entry.type} = fun …`"
         raise InputError(f"`{entry.text}` takes a function, so it cannot mean a region", hint=hint)
-    dom, cod = map(as_domains, model_of(ctx).boundary(entry.type))
+    dom, cod = map(as_domains, model.boundary(entry.type))
     own = concept.region
     shaped = regions.as_relation(own, dom, cod)
     if shaped is None:

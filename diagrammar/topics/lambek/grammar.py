@@ -42,9 +42,8 @@ def _named(
     features = [_feature(item) for item in items or ()]
     if (failed := ctx.scope.failed.get(name)) and failed.text.startswith("type"):
         raise InputError(f"`{name}` has a faulty declaration", node, f"correct line {failed.line}")
-    if name in grammar.variables and (features or not in_entry):
-        hint = "it stands, without features, in the type of a `word`"
-        raise InputError(f"`{name}` is a type variable", node, hint)
+    if features or not in_entry:
+        grammar.refuse_variable(name, node)
     if name not in grammar.abbreviations:
         return Atom(name, features)
     whole = grammar.abbreviations[name]

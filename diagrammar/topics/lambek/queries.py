@@ -22,7 +22,6 @@ from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.model import NoDiagram
 from diagrammar.lambek.polymorphism import open_ranges
 from diagrammar.lambek.readings import Reading
-from diagrammar.lambek.structure import atoms
 from diagrammar.prover.sequents.conversion import LogicalForm
 from diagrammar.prover.sequents.meanings import Meaning, common_meaning, formula_of, meaning_in
 from diagrammar.topics.lambek import values
@@ -101,12 +100,9 @@ def generate(ctx: Context, call: syntax.Call) -> values.Sentences:
 
 def meaning(ctx: Context, call: syntax.Call) -> object:
     subject = split_arguments(call, 1, 2)[0][0]
-    if isinstance(subject, syntax.Sequent):
-        declared, goal = model_of(ctx).declared, type_of(ctx, subject.succedent)
-        spaces = [space for atom in atoms(goal) for space in declared.get(atom.name, ())]
-        # Only the domain of a conceptual space has coordinates, and there a meaning is a region.
-        if any(hasattr(space, "coordinates") for space in spaces):
-            return catalogue.form("region")(ctx, call)
+    goal = type_of(ctx, subject.succedent) if isinstance(subject, syntax.Sequent) else None
+    if goal and model_of(ctx).is_conceptual(goal):
+        return catalogue.form("region")(ctx, call)
     return _of_every_reading(ctx, call, lambda found: _meaning(ctx, found))
 
 

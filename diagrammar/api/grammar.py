@@ -1,0 +1,261 @@
+r"""Lambek grammar for Python. `a / b` and `a * b` are as in a file, and `b >> a` is `b\a`.
+
+The slashes are the residuals of the product:
+
+>>> a, b, c = atoms("a b c")
+>>> def holds(antecedent, goal, calculus="L"):
+...     return bool(Sequent(antecedent, goal, calculus).decide())
+>>> holds([(a / b) * b], a), holds([b * (b >> a)], a)
+(True, True)
+>>> holds([a], (a * b) / b), holds([a], b >> (b * a))
+(True, True)
+
+Lifting needs hypotheses, composition needs associativity, and only LP forgets the order:
+
+>>> [holds([a], b / (a >> b), calculus) for calculus in ("AB", "NL", "L")]
+[False, True, True]
+>>> [holds([a / b, b / c], a / c, calculus) for calculus in ("AB", "NL", "L")]
+[False, False, True]
+>>> [holds([a / b], b >> a, calculus) for calculus in ("L", "L*", "LP")]
+[False, False, True]
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TypeAlias
+
+from diagrammar.api.concepts import Concept
+from diagrammar.api.deciding import decided
+from diagrammar.api.diagram import Diagram
+from diagrammar.api.running import declaring
+from diagrammar.api.spaces import SpacesLike, checked_name, product_of
+from diagrammar.api.terms import LambdaTerm, term
+from diagrammar.basis import Basis, Oracle
+from diagrammar.errors import InputError
+from diagrammar.formats.nltk import read_ccg
+from diagrammar.lambek import structure
+from diagrammar.lambek.analysis import Analysis, analysis_of
+from diagrammar.lambek.derivations import Derivation
+from diagrammar.lambek.diagnosis import derivable
+from diagrammar.lambek.gaps import Filler, fillers
+from diagrammar.lambek.grammar import Grammar, calculus_named
+from diagrammar.lambek.lexicon import Lexicon as Entries
+from diagrammar.lambek.model import Model
+from diagrammar.lambek.polymorphism import open_ranges
+from diagrammar.lambek.readings import Reading
+from diagrammar.lambek.terms import Lambda
+from diagrammar.lambek.types import Atom, Type, sequent_text
+from diagrammar.prover.sequents.conversion import LogicalForm
+from diagrammar.prover.sequents.decide import decide_sequent
+from diagrammar.prover.sequents.meanings import Meaning, common_meaning, formula_of, meaning_in
+from diagrammar.topics.concepts.sentences import common_concept, concept_of
+from diagrammar.topics.lambek.values import Readings, Sentences
+from diagrammar.verdict import Truth, Verdict
+
+Antecedent: TypeAlias = str | Type | Iterable[str | Type]
+"""Words, a type, or a list of these."""
+
+_MEANING = Oracle("the value of `meaning`", Basis.EXACT_ARITHMETIC)
+
+
+def atoms(names: str) -> tuple[Atom, ...]:
+    """An atomic type for each name. Calling one gives it features: `np("sg", "C")`."""
+    return tuple(map(Atom, checked_name(names).replace(",", " ").split()))
+
+
+class Lexicon:
+    """Words with their types and meanings.
+
+    >>> s, np, X = atoms("s np X")
+    >>> english = Lexicon({"Ann": np, "sings": np >> s, "dances": np >> s})
+    >>> english.word("and", (X >> X) / X, lambda q, p: p & q)
+    >>> english.formula("Ann sings and dances", s)
+    <term sings(Ann) ∧ dances(Ann)>
+    """
+
+    def __init__(self, words: dict[str, Type | list[Type]] | None = None) -> None:
+        self.grammar, self.model = Grammar(), Model()
+        self._diagrams: dict[Lambda | None, Sequence[Diagram]] = {}
+        for word, types in (words or {}).items():
+            for type_ in types if isinstance(types, list) else [types]:
+                self.word(word, type_)
+
+    @classmethod
+    def from_nltk(cls, path: str | PathLike[str]) -> Lexicon:
+        """The entries of an NLTK CCG lexicon."""
+        lexicon = cls()
+        with declaring():
+            read_ccg(Path(path)).add_to(lexicon.grammar)
+        return lexicon
+
+    def atom(self, atom: Atom, spaces: SpacesLike) -> None:
+        """Give an atom the space that is its meaning."""
+        self.grammar.add_atom(_name(atom))
+        self.model.declare(atom.name, product_of(spaces))
+
+    def variable(self, atom: Atom, *choices: Type) -> None:
+        """Make an atom a type variable in later entries, with these types as its range, if any."""
+        self.grammar.add_variable(_name(atom), [*map(self._closed, choices)])
+
+    def word(self, words: str | Iterable[str], type_: Type, meaning: object = None) -> None:
+        """An entry for a word, or for each of a list. The meaning is whatever `term` takes."""
+        value, type_ = None, _checked(type_)
+        for atom in structure.atoms(type_):
+            if atom.features:
+                self.grammar.refuse_variable(atom.name)
+        if meaning is not None:
+            built = term(meaning)
+            self.model.check_meaning(value := built.value, type_)
+            self._diagrams[value] = built.diagrams
+        for text in [words] if isinstance(words, str) else words:
+            self.grammar.add_word(checked_name(text), type_, value)
+
+    def sequent(self, sentence: Antecedent, goal: Type, calculus: str = "L") -> Sequent:
+        return Sequent(sentence, goal, calculus, self)
+
+    def prove(self, sentence: Antecedent, goal: Type, calculus: str = "L") -> Verdict:
+        return self.sequent(sentence, goal, calculus).decide()
+
+    def count(self, sentence: Antecedent, goal: Type, calculus: str = "L") -> int:
+        return self.sequent(sentence, goal, calculus).count()
+
+    def readings(self, sentence: Antecedent, goal: Type, calculus: str = "L") -> Readings:
+        return self.sequent(sentence, goal, calculus).readings()
+
+    def meaning(
+        self, sentence: Antecedent, goal: Type, calculus: str = "L", number: int | None = None
+    ) -> Diagram | Concept | LambdaTerm:
+        return self.sequent(sentence, goal, calculus).meaning(number)
+
+    def formula(
+        self, sentence: Antecedent, goal: Type, calculus: str = "L", number: int | None = None
+    ) -> LambdaTerm:
+        return self.sequent(sentence, goal, calculus).formula(number)
+
+    def gap(self, sentence: Antecedent, goal: Type, calculus: str = "L") -> list[Filler]:
+        """The simplest types for the word `_`, each with the words that have it."""
+        asked = self.sequent(sentence, goal, calculus)
+        with declaring():
+            return fillers(self.grammar.lexicon, asked.antecedent, goal, asked.calculus)
+
+    def generate(self, goal: Type, length: int, calculus: str = "L") -> Sentences:
+        """The sentences of this type with at most so many words, lazily."""
+        entries = Entries(self.grammar.lexicon)
+        return Sentences(entries, self._closed(goal), _positive(length), calculus_named(calculus))
+
+    def _closed(self, type_: object) -> Type:
+        for atom in structure.atoms(checked := _checked(type_)):
+            self.grammar.refuse_variable(atom.name)
+        return checked
+
+
+class Sequent:
+    """The claim that types, or words of a lexicon, derive a goal. Readings count from 1."""
+
+    def __init__(
+        self,
+        antecedent: Antecedent,
+        goal: Type,
+        calculus: str = "L",
+        lexicon: Lexicon | None = None,
+    ) -> None:
+        self.lexicon = lexicon = lexicon or Lexicon()
+        parts = antecedent if isinstance(antecedent, Iterable) else [antecedent]
+        parts = [parts] if isinstance(parts, str) else parts
+        self.antecedent = [x if isinstance(x, str) else lexicon._closed(x) for x in parts]
+        self.goal, self.calculus = lexicon._closed(goal), calculus_named(calculus)
+
+    def decide(self) -> Verdict:
+        words, edges = self.lexicon.grammar.lexicon.edges(self.antecedent)
+        verdict = decided(lambda: decide_sequent(words, edges, self.goal, self.calculus))
+        if verdict.truth is not Truth.FALSE:
+            return verdict
+        provisos = dict.fromkeys(open_ranges(edge.entry for edge in edges))
+        return replace(verdict, reason="; ".join([verdict.reason, *provisos]))
+
+    def __bool__(self) -> bool:
+        return bool(self.decide())
+
+    def count(self) -> int:
+        with declaring():
+            return self._analysis().count()
+
+    def readings(self) -> Readings:
+        """Iterating gives every reading, lazily."""
+        with declaring():
+            return Readings(self._analysis())
+
+    def reading(self, number: int = 1) -> Reading:
+        with declaring():
+            return derivable(self._analysis()).reading(_positive(number))
+
+    def proof(self, number: int = 1) -> Derivation:
+        """A reading's sequent proof, which prints as a `derivation` block."""
+        return Derivation(self.reading(number).proof, self.calculus)
+
+    def formula(self, number: int | None = None) -> LambdaTerm:
+        """Of that reading, or else the one that all the readings have."""
+        with declaring():
+            if number is not None:
+                return LambdaTerm(self.reading(number).formula)
+            found = common_meaning(derivable(self._analysis()), formula_of, "number=1")
+        assert isinstance(found, LogicalForm)
+        return LambdaTerm(found.term)
+
+    def meaning(self, number: int | None = None) -> Diagram | Concept | LambdaTerm:
+        """Of that reading, or else the one that all the readings have.
+
+        It is a concept if the goal's atoms are domains, and else a diagram or, failing that, a term.
+        """
+        model, used = self.lexicon.model, list[Diagram]()
+
+        def meaning(reading: Reading) -> Meaning:
+            used.extend(
+                d for e in reading.entries for d in self.lexicon._diagrams.get(e.meaning, ())
+            )
+            return meaning_in(model, reading)
+
+        with declaring() as ctx:
+            analysis = derivable(self._analysis())
+            chosen = None if number is None else analysis.reading(_positive(number))
+            if model.is_conceptual(self.goal):
+                name = " ".join(map(str, self.antecedent))
+                if chosen:
+                    return Concept(concept_of(ctx, model, chosen, name))
+                return Concept(common_concept(ctx, model, analysis, name, "number=1"))
+            found = meaning(chosen) if chosen else common_meaning(analysis, meaning, "number=1")
+        if isinstance(found, LogicalForm):
+            return LambdaTerm(found.term)
+        conditions = dict.fromkeys(x for diagram in used for x in diagram.conditions)
+        oracles = dict.fromkeys([*(x for diagram in used for x in diagram.oracles), _MEANING])
+        return Diagram(found, tuple(conditions), tuple(oracles))
+
+    def _analysis(self) -> Analysis:
+        words, edges = self.lexicon.grammar.lexicon.edges(self.antecedent)
+        return analysis_of(words, edges, self.goal, self.calculus)
+
+    def __repr__(self) -> str:
+        parts = (f'"{x}"' if isinstance(x, str) else x for x in self.antecedent)
+        return f"<sequent {sequent_text(parts, self.goal)} in {self.calculus}>"
+
+
+def _checked(type_: object) -> Type:
+    if not isinstance(type_, Type):
+        raise TypeError(f"expected a type made from diagrammar.atoms(), not {type_!r}")
+    return type_
+
+
+def _name(atom: object) -> str:
+    if not isinstance(atom, Atom) or atom.features:
+        raise TypeError(f"expected an atom with no features, not {atom!r}")
+    return atom.name
+
+
+def _positive(number: int) -> int:
+    if not isinstance(number, int) or number < 1:
+        raise InputError("expected a whole number of at least 1")
+    return number
