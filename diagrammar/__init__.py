@@ -14,14 +14,17 @@ from typing import TYPE_CHECKING
 _EXPORTS = {
     "api.blocks": "Block system",
     "api.claims": "Rule almost_equal axiom deterministic equal f_divergence lemma",
+    "api.concepts": "Concept concept cube domain hull relation simplex",
     "api.diagram": "Diagram",
     "api.distributions": "bernoulli beta binomial density exponential gamma mixture "
     "normal poisson softmax uniform",
     "api.document": "Document evaluate load loads prove",
     "api.expressions": "Claim Expression",
+    "api.grammar": "Lexicon Sequent atoms",
     "api.measures": "D H I P builtin capacity contraction covariance law mean "
     "variance where wire wires",
     "api.spaces": "integers naturals param reals space",
+    "api.terms": "LambdaTerm term",
     "errors": "InputError",
     "teaching.measurement.run": "measure",
     "verdict": "Truth Verdict",
@@ -38,6 +41,13 @@ if TYPE_CHECKING:
     from diagrammar.api.claims import equal as equal
     from diagrammar.api.claims import f_divergence as f_divergence
     from diagrammar.api.claims import lemma as lemma
+    from diagrammar.api.concepts import Concept as Concept
+    from diagrammar.api.concepts import concept as concept
+    from diagrammar.api.concepts import cube as cube
+    from diagrammar.api.concepts import domain as domain
+    from diagrammar.api.concepts import hull as hull
+    from diagrammar.api.concepts import relation as relation
+    from diagrammar.api.concepts import simplex as simplex
     from diagrammar.api.diagram import Diagram as Diagram
     from diagrammar.api.distributions import bernoulli as bernoulli
     from diagrammar.api.distributions import beta as beta
@@ -57,6 +67,9 @@ if TYPE_CHECKING:
     from diagrammar.api.document import prove as prove
     from diagrammar.api.expressions import Claim as Claim
     from diagrammar.api.expressions import Expression as Expression
+    from diagrammar.api.grammar import Lexicon as Lexicon
+    from diagrammar.api.grammar import Sequent as Sequent
+    from diagrammar.api.grammar import atoms as atoms
     from diagrammar.api.measures import D as D
     from diagrammar.api.measures import H as H
     from diagrammar.api.measures import I as I
@@ -76,6 +89,8 @@ if TYPE_CHECKING:
     from diagrammar.api.spaces import param as param
     from diagrammar.api.spaces import reals as reals
     from diagrammar.api.spaces import space as space
+    from diagrammar.api.terms import LambdaTerm as LambdaTerm
+    from diagrammar.api.terms import term as term
     from diagrammar.errors import InputError as InputError
     from diagrammar.teaching.measurement.run import measure as measure
     from diagrammar.verdict import Truth as Truth

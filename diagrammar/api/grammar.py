@@ -209,7 +209,7 @@ class Sequent:
     def meaning(self, number: int | None = None) -> Diagram | Concept | LambdaTerm:
         """Of that reading, or else the one that all the readings have.
 
-        It is a concept if the goal's atoms are domains, and else a diagram or, failing that, a term.
+        It is a concept if the goal's atoms are domains. Else it is a diagram, or at least a term.
         """
         model, used = self.lexicon.model, list[Diagram]()
 
