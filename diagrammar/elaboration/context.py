@@ -16,7 +16,7 @@ from diagrammar.elaboration.scope import Scope, Value
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.numbers.exact import Comparison, Scalar, Symbol
 from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.values import is_scalar
 from diagrammar.verdict import Verdict
@@ -28,6 +28,7 @@ class Context:
     A value has those of its parts. `apart` builds a part that keeps its own.
     `working` collects, unevaluated, the sums that `--explain` shows.
     `remarks` are what a reader must be told with the result.
+    `points` are the numbers that `subs` will put into a call's value, which it may use at once.
     A suffix is marked in `read` when asked for, so that none can be ignored in silence.
     """
 
@@ -42,6 +43,7 @@ class Context:
         self.working: list[Callable[[], Iterable[Step]]] = []
         self.remarks: list[str] = []
         self.read: set[str] = set()
+        self.points: Mapping[syntax.Expr, Mapping[Symbol, Scalar]] = {}
         self._models: dict[syntax.Expr, Partial[Term]] = {}
 
     def bind(self, values: Mapping[str, object]) -> Context:

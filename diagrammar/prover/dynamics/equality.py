@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
-from math import ceil
+from math import ceil, floor
 
 from flint import arb
 
@@ -19,6 +19,7 @@ from diagrammar.diagrams.spaces import RealSpace, product_text
 from diagrammar.diagrams.terms import Wired
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.prover.dynamics.conclusions import concluded
@@ -26,8 +27,8 @@ from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import Conditions
 from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.simplifying import surely_equal
-from diagrammar.semantics.continuous.variables import ZERO, Expr, ends
-from diagrammar.semantics.dynamics.algebras import Balls
+from diagrammar.semantics.continuous.variables import ZERO, ends
+from diagrammar.semantics.dynamics.algebras import FORMULAS, Balls
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.systems import (
@@ -88,7 +89,7 @@ def equal(left: System, right: System, conditions: Conditions) -> Verdict:
 
 
 def _search(
-    left: System, right: System, conditions: Conditions, point: Mapping[Expr, Expr] | None
+    left: System, right: System, conditions: Conditions, point: Mapping[Formula, Formula] | None
 ) -> tuple[Verdict, list[Verdict]]:
     """The verdict, and one on each pairing that was tried. Those that fail at `point` are not."""
     claim, partners, tried = SameSystem(left, right), _partners(left, right, point), []
@@ -112,7 +113,9 @@ def _search(
     return replace(tried[0], theorem=theorem, reason=tried[0].reason + others), tried
 
 
-def _partners(left: System, right: System, point: Mapping[Expr, Expr] | None) -> list[list[int]]:
+def _partners(
+    left: System, right: System, point: Mapping[Formula, Formula] | None
+) -> list[list[int]]:
     """For each state on the left, those on the right that it may be."""
     ours, theirs = (None if point is None else _moves(side, point) for side in (left, right))
 
@@ -134,36 +137,38 @@ def _partners(left: System, right: System, point: Mapping[Expr, Expr] | None) ->
 class _Sampled(Balls):
     """Each parameter has its value in `point`, or else one in its range."""
 
-    def __init__(self, point: Mapping[Expr, Expr]) -> None:
+    def __init__(self, point: Mapping[Formula, Formula]) -> None:
         self._point = point
 
-    def number(self, constant: Expr) -> arb:
+    def number(self, constant: Formula) -> arb:
         point = {x: self._point.get(x, _sample(x)) for x in constant.free_symbols}
         return super().number(constant.xreplace(point))
 
 
-def _sample(parameter: Expr) -> Expr:
+def _sample(parameter: Formula) -> Formula:
     return _inside(range_of(parameter), bool(parameter.is_integer), 0)
 
 
-def _parameters(system: System) -> set[Expr]:
+def _parameters(system: System) -> set[Formula]:
     boxes = {node.box for node in system.step.nodes if node.box.body is not None}
     bodies = (body_of(x) for x in boxes if not isinstance(x.body, Table) or x.body.ring is not None)
     return {x for body in bodies for law in body.cases for x in law.symbols - {*body.inputs}}
 
 
-def _inside(interval: Interval, integer: bool, place: int) -> Expr:
+def _inside(interval: Interval, integer: bool, place: int) -> Formula:
+    low: Formula
+    high: Formula
     low, high = ends(interval)
     share = to_sympy(Fraction(3 + place, 7 + 2 * place))
     if integer:
-        whole = ceil(low) if low.is_finite else min(high // 1 - 1, 1) if high.is_finite else 1
-        return to_sympy(Fraction(int(whole) + (whole == low and not interval.low_closed)))
+        whole = ceil(low) if low.is_finite else min(floor(high) - 1, 1) if high.is_finite else 1
+        return to_sympy(Fraction(whole + (low == whole and not interval.low_closed)))
     if low.is_finite and high.is_finite:
         return low + share * (high - low)
     return low + share if low.is_finite else high - share if high.is_finite else share
 
 
-def _moves(system: System, parameters: Mapping[Expr, Expr]) -> list[Sequence[arb]] | None:
+def _moves(system: System, parameters: Mapping[Formula, Formula]) -> list[Sequence[arb]] | None:
     """Each state's next value at a point that no renaming of the states changes."""
     if system.program is None:
         return None
@@ -219,7 +224,9 @@ def _paired(left: System, right: System, pairing: Sequence[int], conditions: Con
     if left.program is None or other.program is None:
         return decide_equal(Wired(left.step), Wired(step), conditions)
     symbols = [x for port in left.inputs + left.states for x in symbols_for(port)]
-    ours, theirs = (_step(program).values(symbols) for program in (left.program, other.program))
+    ours, theirs = (
+        _step(program).values(symbols, FORMULAS) for program in (left.program, other.program)
+    )
     names = [f"the next {name}" for name in coordinate_names(left.states)]
     names += [f"the output {name}" for name in coordinate_names(left.outputs)]
     undecided, proved = None, []

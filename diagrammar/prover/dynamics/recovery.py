@@ -17,6 +17,7 @@ from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.errors import InputError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.definiteness import pivots
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import symbols_of
 from diagrammar.prover.numbers.compare import compare
@@ -24,7 +25,8 @@ from diagrammar.semantics.continuous.kernel import normal_box
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import combinations, inverse_of
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
-from diagrammar.semantics.continuous.variables import ZERO, Expr, width
+from diagrammar.semantics.continuous.variables import ZERO, width
+from diagrammar.semantics.dynamics.algebras import FORMULAS
 from diagrammar.semantics.dynamics.circuits import Circuit
 from diagrammar.semantics.dynamics.equations import Equations, equations, inner_wires
 from diagrammar.semantics.dynamics.maps import Map
@@ -66,7 +68,7 @@ def model_of(circuit: Circuit) -> Term:
     return Wired(builder.finish([moved[wire] for wire in model.outputs], names))
 
 
-def hierarchy(system: System, errors: Sequence[str] | None, nonzero: Sequence[Expr] = ()) -> Term:
+def hierarchy(system: System, errors: Sequence[str] | None, nonzero: Sequence[Scalar] = ()) -> Term:
     """`errors` names the error units, if they are not to be found by `_error_units`."""
     if system.program is None:
         raise _Refusal(0, "its updates are not deterministic formulas in real numbers")
@@ -102,13 +104,13 @@ def _error_units(system: System) -> list[str]:
     return lagging or [port.name for port in cut.defined if not read.isdisjoint(cut.symbols[port])]
 
 
-def _symbols(formulas: Sequence[Expr]) -> frozenset[Expr]:
+def _symbols(formulas: Sequence[Formula]) -> frozenset[Formula]:
     return frozenset().union(*map(symbols_of, formulas))
 
 
 class _Reader:
     def __init__(
-        self, system: System, found: Equations, errors: Sequence[str], nonzero: Sequence[Expr]
+        self, system: System, found: Equations, errors: Sequence[str], nonzero: Sequence[Scalar]
     ) -> None:
         self.system, self.symbols, self.nonzero = system, found.symbols, nonzero
         self.errors = {p: x for p, x in (found.defined | found.nexts).items() if p.name in errors}
@@ -184,14 +186,14 @@ class _Reader:
         function = self._map(formulas, port)
         rows = [
             [x if x.is_Rational else tidy(x) for x in row]
-            for row in function.jacobian(self.symbols[port])
+            for row in function.jacobian(self.symbols[port], FORMULAS)
         ]
         if not all(_symbols(row).isdisjoint(self.everything) for row in rows):
             return None
         # A jump has no slope, so the formulas must also be what the slope says.
         if not function.affine:
             rest, line = (
-                function.values([ZERO] * width(port.space)),
+                function.values([ZERO] * width(port.space), FORMULAS),
                 combinations(rows, self.symbols[port]),
             )
             if not all(
@@ -208,7 +210,7 @@ class _Reader:
             hint = f"an error is P * ({unit.name} - prediction), with P symmetric"
             raise _Refusal(2, f"{about} is not positive definite", hint)
         covariance = inverse_of(precision).matrix
-        rest = self._map(formulas, unit).values([ZERO] * len(formulas))
+        rest = self._map(formulas, unit).values([ZERO] * len(formulas), FORMULAS)
         mean = tuple(-x for x in combinations(covariance, rest))
         return _Level(error, self._read(mean, self.units), mean, covariance)
 
@@ -218,10 +220,10 @@ class _Reader:
             return False
         return all(self._holds(pivot, ">", ZERO) for pivot in pivots(rows, tidy))
 
-    def _rate(self, unit: Port, levels: Mapping[Port, _Level]) -> Expr:
+    def _rate(self, unit: Port, levels: Mapping[Port, _Level]) -> Formula:
         error, formulas = levels[unit].error, self.nexts[unit]
         slope = self._slope(formulas, error)
-        rate = -slope[0][0] if slope else ZERO
+        rate: Formula = -slope[0][0] if slope else ZERO
         scalar = slope and all(
             self._holds(x, "==", -rate * int(i == j))
             for i, row in enumerate(slope)
@@ -232,7 +234,7 @@ class _Reader:
             raise _Refusal(4, f"`{unit.name}` does not move against its own error", hint)
         own, rising = self.symbols[unit], [ZERO] * len(formulas)
         for level in (level for level in levels.values() if unit in level.parents):
-            transposed = [*zip(*self._map(level.mean, unit).jacobian(own), strict=True)]
+            transposed = [*zip(*self._map(level.mean, unit).jacobian(own, FORMULAS), strict=True)]
             sent = combinations(transposed, self.symbols[level.error])
             rising = [*map(sympy.Add, rising, sent)]
         silent = {x: ZERO for port in self.errors for x in self.symbols[port]}
@@ -247,7 +249,7 @@ class _Reader:
                 raise _Refusal(5, reason, f"it is {actual}, and the predictions need {brief(up)}")
         return rate
 
-    def _holds(self, left: Expr, operator: str, right: Expr) -> bool:
+    def _holds(self, left: Formula, operator: str, right: Formula) -> bool:
         if operator == "==" and surely_equal(left, right):
             return True
         verdict = compare(left, operator, right, nonzero=self.nonzero)

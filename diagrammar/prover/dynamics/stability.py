@@ -18,6 +18,7 @@ from diagrammar.prover.numbers.compare import compare
 from diagrammar.semantics.continuous.pieces import Condition
 from diagrammar.semantics.continuous.variables import ZERO
 from diagrammar.semantics.dynamics import settling, uniqueness
+from diagrammar.semantics.dynamics.algebras import FORMULAS
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
@@ -53,7 +54,7 @@ def schur_cohn(update: Map) -> Iterator[Condition]:
     """All of these hold just where a small linear system's eigenvalues are inside the circle."""
     if len(update.variables) > _SYMBOLIC_STATES:
         raise NoValue(_UNDECIDED)
-    slope = update.jacobian([ZERO] * len(update.variables))
+    slope = update.jacobian([ZERO] * len(update.variables), FORMULAS)
     terms = sympy.Matrix(slope).charpoly(sympy.Dummy()).all_coeffs()
     while len(terms) > 1:
         top, last = terms[0], terms[-1]
@@ -132,7 +133,7 @@ def _only_solution(update: Map, point: FixedPoint) -> bool:
     symbols, root = [x for port in point.ports for x in symbols_for(port)], point.root
     centre = root.exact or [to_sympy(exact(x.mid())) for x in root.region]
     radius = ZERO if root.exact else to_sympy(min(exact(x.rad()) for x in root.region))
-    gaps = settling.residual_of(update).values(symbols)
+    gaps = settling.residual_of(update).values(symbols, FORMULAS)
     if not all(gap.is_algebraic_expr() for gap in gaps):
         return False
     fixed = [(gap, "==", ZERO) for gap in gaps]

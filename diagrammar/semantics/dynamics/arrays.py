@@ -7,16 +7,27 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.floats import ON_FLOATS
-from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics.algebras import BALLS
-from diagrammar.semantics.dynamics.tapes import AFFINE, CONSTANT, POWER, SELECT, SOURCE, Slots, Tape
+from diagrammar.semantics.dynamics.tapes import (
+    AFFINE,
+    CONSTANT,
+    POWER,
+    SELECT,
+    SOURCE,
+    Operation,
+    Slots,
+    Tape,
+)
 
-Array: TypeAlias = Any
+Array: TypeAlias = NDArray[np.float64]
+Positions: TypeAlias = NDArray[np.intp]
 Stage: TypeAlias = Callable[[Array], Array]
 
 _FUNCTIONS: dict[object, Callable[..., Array]] = {**ON_FLOATS, SELECT: np.where}
@@ -25,16 +36,16 @@ _DENSE = 4
 """Rows share one matrix if it has at most this many entries for each of their terms."""
 
 
-def as_float(constant: Expr) -> float:
+def as_float(constant: Formula) -> float:
     if constant.is_Rational and -_LARGEST < constant.p < _LARGEST:
-        return constant.p / constant.q  # type: ignore[no-any-return]
+        return float(constant.p / constant.q)
     return float(BALLS.number(constant))
 
 
 def compiled(tape: Tape, sources: Slots, results: Slots) -> Stage:
     """From an array with a row for each source, to one with a row for each result."""
     depth: dict[int, int] = {}
-    groups: dict[tuple[int, Any, Any], list[int]] = defaultdict(list)
+    groups: dict[tuple[int, Operation, int | None], list[int]] = defaultdict(list)
     constants = []
     for slot in tape.needed(results):
         operation, arguments, data = tape.instructions[slot]
@@ -98,7 +109,7 @@ def _affine(
         yield made, _product(matrices, reads, np.array(offsets))
 
 
-def _product(matrices: Array, reads: Array, offsets: Array) -> Stage:
+def _product(matrices: Array, reads: Positions, offsets: Array) -> Stage:
     if matrices.shape[1] == 1:
         weights, across = matrices[:, 0].T[:, :, None].copy(), reads.T.copy()
         return lambda memory: np.add.reduce(weights * memory.take(across, 0)) + offsets

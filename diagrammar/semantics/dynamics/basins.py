@@ -75,7 +75,7 @@ def _adapted_frame(slope: Array) -> Array:
     if aim >= 1 or np.linalg.norm(slope, 2) <= aim:
         return plain
     try:
-        return np.linalg.cholesky(stability.lyapunov_form(slope / aim)).T
+        return np.linalg.cholesky(stability.lyapunov_form(slope / aim)).T.astype(float)
     except np.linalg.LinAlgError:
         return plain
 

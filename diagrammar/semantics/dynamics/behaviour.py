@@ -13,10 +13,10 @@ from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import RealSpace, Spaces
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.sizes import allowed
 from diagrammar.semantics.continuous import functor as continuous
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics.algebras import BALLS, is_short
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.roots import enclosed
@@ -100,7 +100,7 @@ def _boxed(wiring: Wiring) -> Box:
 
 def orbit(
     program: Program, start: Vector, inputs: Sequence[Vector], names: Sequence[str]
-) -> tuple[list[Vector], list[Expr]]:
+) -> tuple[list[Vector], list[Formula]]:
     """A real function's states and outputs: formulas while they are short, and then enclosures.
 
     With them come the formulas that the run divides by, and that may be 0.
@@ -112,7 +112,7 @@ def orbit(
         program.nexts + program.outputs,
     )
     held, rows, state = len(start), list[Vector](), start
-    divisors: list[Expr] = []
+    divisors: list[Formula] = []
     for time, given in enumerate(inputs, 1):
         if not all(map(is_short, state)):
             break

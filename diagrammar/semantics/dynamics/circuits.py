@@ -20,13 +20,15 @@ from diagrammar.diagrams.spaces import RealSpace, Space
 from diagrammar.diagrams.terms import Identity, Parallel, Sequential, Term, Wired
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import InputError, LimitError
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.parameters import parameter
 from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous.chains import Power
 from diagrammar.semantics.continuous.kernel import body_of, normal_of
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
 from diagrammar.semantics.continuous.matrices import entries, inverse_of
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates, width
+from diagrammar.semantics.continuous.variables import ONE, ZERO, real_coordinates, width
+from diagrammar.semantics.dynamics.algebras import FORMULAS
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.networks import End, Network
 from diagrammar.semantics.dynamics.systems import (
@@ -52,7 +54,7 @@ class Level(NamedTuple):
     inputs: Vector
     mean: Vector
     precision: Rows | None = None
-    determinant: Expr = None
+    determinant: Formula = ONE
 
 
 class Unit(NamedTuple):
@@ -131,7 +133,7 @@ class Circuit:
     model: Wiring
     causes: tuple[str, ...]
     units: tuple[tuple[Unit, ...], ...]
-    rate: Expr = RATE
+    rate: Formula = RATE
     lag: bool = False
     wired: Callable[[], System] | None = field(default=None, repr=False)
 
@@ -187,7 +189,7 @@ class Circuit:
 def circuit(
     name: str,
     term: Term,
-    rate: Expr = RATE,
+    rate: Formula = RATE,
     lag: bool = False,
     transitions: Mapping[str, Term] | None = None,
 ) -> Circuit:
@@ -283,7 +285,9 @@ def _adder(space: Space, count: int) -> System:
     return System("+", (Port("δ", space),) * count, (), (Port("δ", space),), step)
 
 
-def _level_system(box: Box, level: Level, units: Sequence[Unit], rate: Expr, lag: bool) -> System:
+def _level_system(
+    box: Box, level: Level, units: Sequence[Unit], rate: Formula, lag: bool
+) -> System:
     above, below = box.dom, tuple(map(dual, box.cod))
     states = tuple(map(Port, (unit.name for unit in units), box.cod))
     named = tuple(Port(error_name(name), space) for name, space in states)
@@ -302,7 +306,7 @@ def _level_system(box: Box, level: Level, units: Sequence[Unit], rate: Expr, lag
         slots = [tape.sources(sum(width(builder.spaces[w]) for w in group)) for group in groups]
         dom = tuple(builder.spaces[wire] for wire in read)
         symbols = real_coordinates("x", dom)
-        values = Map(tape, {}, sum(slots, ()), write(tape, *slots)).values(symbols)
+        values = Map(tape, {}, sum(slots, ()), write(tape, *slots)).values(symbols, FORMULAS)
         return builder.add(function_box(word, dom, tuple(cod), symbols, tuple(values)), read)
 
     def predicted(tape: Tape, x: Slots) -> Slots:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from itertools import islice
 from operator import mul
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from flint import arb, ctx
@@ -21,9 +21,10 @@ from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.display import tex_text
 from diagrammar.errors import InputError, NoValue
 from diagrammar.numbers.enclosures import Enclosed
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import ZERO, Expr, width
-from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, Algebra, is_short
+from diagrammar.semantics.continuous.variables import ZERO, width
+from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, Algebra, Number, is_short
 from diagrammar.semantics.dynamics.circuits import Circuit, error_name, errors_on, moved_on
 from diagrammar.semantics.dynamics.maps import Map, run
 from diagrammar.semantics.dynamics.systems import (
@@ -139,28 +140,28 @@ class Clamped:
         layout = self._layout
         return self._map(inputs, layout.free + layout.errors * self.circuit.lag)
 
-    def program(self, rate: Expr) -> Program:
+    def program(self, rate: Formula) -> Program:
         tape, _, slot, inputs, free, lagging, *_, nexts = self._layout
         return Program(tape, inputs, free + lagging, nexts, free, {slot: rate})
 
-    def update(self, inputs: Vector, rate: Expr) -> Map:
+    def update(self, inputs: Vector, rate: Formula) -> Map:
         return self.program(rate).update(inputs)
 
-    def surprise(self, inputs: Vector, point: Sequence[Any], algebra: Algebra = BALLS) -> Any:
+    def surprise(self, inputs: Vector, point: Sequence[Number], algebra: Algebra[Number]) -> Number:
         """The part of the free energy that the units move: `Σ εᵀ Σ⁻¹ ε`."""
         gaps, errors = self._layout.gaps, self._layout.errors
         values = self._map(inputs, gaps + errors).values(point, algebra)
         return algebra.total([*map(mul, values[: len(gaps)], values[len(gaps) :])])
 
-    def free_energy(self, inputs: Vector, point: Vector) -> Expr:
+    def free_energy(self, inputs: Vector, point: Vector) -> Formula:
         volumes = (level.determinant for _, level, units in self.circuit.levels if units)
-        return sympy.Add(self.surprise(inputs, point, FORMULAS), *map(sympy.log, volumes))
+        return FORMULAS.total([self.surprise(inputs, point, FORMULAS), *map(sympy.log, volumes)])
 
-    def divisors(self, inputs: Vector, point: Vector) -> list[Expr]:
+    def divisors(self, inputs: Vector, point: Vector) -> list[Formula]:
         """What the predictions divide by."""
         return self._map(inputs, self._layout.gaps).divisors(point)
 
-    def _predictions(self, given: Mapping[int, Expr]) -> list[Expr]:
+    def _predictions(self, given: Mapping[int, Formula]) -> list[Formula]:
         """The free units, from the top down: formulas while they are short, and then enclosures."""
         layout, known = self._layout, dict(given)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import coordinates
+from diagrammar.semantics.dynamics.algebras import FORMULAS
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.systems import Port, System, by_port, flat, on_tape
 from diagrammar.semantics.dynamics.tapes import Tape
@@ -45,7 +46,7 @@ def equations(system: System, kept: Iterable[str] = ()) -> Equations | None:
     symbols = {port: symbols_for(port) for port in sources}
     results = flat(values, cut.values()) + flat(slots, step.outputs)
     point = [x for vector in symbols.values() for x in vector]
-    formulas = iter(Map(tape, {}, flat(slots, sources.values()), results).values(point))
+    formulas = iter(Map(tape, {}, flat(slots, sources.values()), results).values(point, FORMULAS))
 
     def taken(ports: Iterable[Port]) -> Mapping[Port, Vector]:
         return {port: by_port([port], formulas)[port.name] for port in ports}

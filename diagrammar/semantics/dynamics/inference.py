@@ -14,11 +14,12 @@ from flint import arb, arb_mat, ctx
 from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.numbers.decimals import decimal_text
 from diagrammar.numbers.enclosures import exact as exact_value
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import Rationals, inverse_of
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
+from diagrammar.semantics.continuous.variables import ONE, ZERO
 from diagrammar.semantics.dynamics import searches, settling, stability
-from diagrammar.semantics.dynamics.algebras import BALLS, rational
+from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, rational
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.maps import Map
@@ -29,7 +30,7 @@ from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 _HALVINGS = 12
 
 
-def picked_rate(clamped: Clamped, inputs: Vector, start: Vector) -> Expr:
+def picked_rate(clamped: Clamped, inputs: Vector, start: Vector) -> Formula:
     gradient = clamped.gradient(inputs)
     return searches.safe_rate(gradient, start[: len(gradient.variables)], clamped.circuit.lag)
 
@@ -51,7 +52,7 @@ def minima(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector]) -> Re
         return rest._replace(reached=None, fault=str(cause))
 
 
-def stable_at(clamped: Clamped, inputs: Vector, rate: Expr, point: FixedPoint) -> bool | None:
+def stable_at(clamped: Clamped, inputs: Vector, rate: Formula, point: FixedPoint) -> bool | None:
     return settling.attracts(clamped.update(inputs, rate), point.root, clamped.lagging(inputs))
 
 
@@ -64,12 +65,12 @@ def _arrival(
 
 def arriving_rate(
     clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rest: Rest
-) -> Expr:
+) -> Formula:
     """A round rate at which the run provably ends where the descent does."""
     assert rest.reached
     start = clamped.start(inputs, values)
     first, fault = picked_rate(clamped, inputs, start), "no rate was proved to be stable"
-    for rate in (first / 2**halvings for halvings in range(_HALVINGS)):
+    for rate in (first / (1 << halvings) for halvings in range(_HALVINGS)):
         if not stable_at(clamped, inputs, rate, rest.reached):
             continue
         update = clamped.update(inputs, rate)
@@ -84,7 +85,7 @@ def arriving_rate(
     raise NoValue(fault)
 
 
-def settle(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rate: Expr) -> Rest:
+def settle(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rate: Formula) -> Rest:
     """`rate` is `RATE` if any small one will do."""
     if not clamped.circuit.descends:
         if rate is RATE:
@@ -111,12 +112,12 @@ def settle(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector], rate:
 def is_lowest(clamped: Clamped, inputs: Vector, point: FixedPoint, rest: Rest) -> bool:
     """Whether its free energy is certainly less than at every other point that may be stable."""
     with ctx.workprec(stability.BITS):
-        own = clamped.surprise(inputs, point.root.balls)
+        own = clamped.surprise(inputs, point.root.balls, BALLS)
         rivals = (x for x in rest.points if x is not point and x.stable is not False)
-        return all(own < clamped.surprise(inputs, x.root.balls) for x in rivals)
+        return all(own < clamped.surprise(inputs, x.root.balls, BALLS) for x in rivals)
 
 
-def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Expr:
+def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Formula:
     """`2/λ` for the largest eigenvalue of H. With lag it is `1/λ`, if the circuit is linear."""
     gradient, lag = clamped.gradient(inputs), clamped.circuit.lag
     if len(gradient.variables) > settling.CERTIFIED_UNITS:
@@ -130,7 +131,7 @@ def critical_rate(clamped: Clamped, inputs: Vector, root: Root) -> Expr:
     if all(entry.contains(0) for entry in curvature.entries()):
         raise NoValue("the free energy is flat where the circuit settles")
 
-    def at_rate(rate: Expr) -> arb_mat:
+    def at_rate(rate: Formula) -> arb_mat:
         return settling.ball_jacobian(clamped.update(inputs, rate), root, clamped.lagging(inputs))
 
     def refine(bits: int) -> arb:
@@ -150,7 +151,9 @@ def recognition(clamped: Clamped, inputs: Vector, point: FixedPoint) -> tuple[Ve
         exact = settling.rational_jacobian(gradient, None)
         if exact is not None:
             return mean, Rationals().rows(exact.inv())
-        return mean, inverse_of(tuple(map(tuple, gradient.jacobian([ZERO] * size)))).matrix
+        return mean, inverse_of(
+            tuple(map(tuple, gradient.jacobian([ZERO] * size, FORMULAS)))
+        ).matrix
     with ctx.workprec(stability.BITS):
         curvature = arb_mat(gradient.jacobian(root.balls[:size], BALLS))
         if not stability.positive_definite(curvature):
@@ -160,14 +163,14 @@ def recognition(clamped: Clamped, inputs: Vector, point: FixedPoint) -> tuple[Ve
         inverse = curvature.inv()
 
     @cache
-    def entry(row: int, column: int) -> Expr:
+    def entry(row: int, column: int) -> Formula:
         return _decimal(inverse[row, column])
 
     covariance = tuple(tuple(entry(*sorted((i, j))) for j in range(size)) for i in range(size))
     return mean if root.exact else tuple(map(_decimal, root.balls[:size])), covariance
 
 
-def _decimal(ball: arb) -> Expr:
+def _decimal(ball: arb) -> Formula:
     """A number that goes by its first digits."""
     digits = decimal_text(exact_value(ball.mid()))
     return enclosed(f"({digits}…)" if ball < 0 else f"{digits}…", lambda bits: ball)

@@ -15,12 +15,18 @@ from typing import NamedTuple
 
 import numpy as np
 import sympy
-from flint import arb, ctx, fmpq_poly
+from flint import acb, arb, ctx, fmpq_poly
 
 from diagrammar.errors import NoValue
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
-from diagrammar.semantics.dynamics.algebras import BALLS, POLYNOMIALS, Irrational, rational
+from diagrammar.semantics.dynamics.algebras import (
+    BALLS,
+    FORMULAS,
+    POLYNOMIALS,
+    Irrational,
+    rational,
+)
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.roots import Root, certified
 from diagrammar.semantics.dynamics.stability import BITS
@@ -56,7 +62,8 @@ def zeros(residual: Map) -> Zeros:
 
 def _of_factor(residual: Map, factor: fmpq_poly) -> Iterator[Root]:
     if factor.degree() > 2:
-        balls = [z.real for z, _ in factor.complex_roots() if z.imag.is_zero()]
+        roots: list[tuple[acb, int]] = factor.complex_roots()  # type: ignore[assignment]  # flint's stub
+        balls = [z.real for z, _ in roots if z.imag.is_zero()]
         return (Root(residual, None, [ball], [ball]) for ball in balls)
     c, b, *rest = map(rational, factor.coeffs())
     values = [-c / b] if not rest else []
@@ -71,7 +78,7 @@ def _reach(residual: Map) -> int | None:
     if len(residual.tape.needed(residual.results)) > _FORMULA_SLOTS:
         return None
     x = sympy.Dummy(real=True)
-    (formula,) = residual.values([x])
+    (formula,) = residual.values([x], FORMULAS)
     with suppress(NoValue):
         for reach in _REACHES:
             tails = (

@@ -7,19 +7,20 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import mul
-from typing import Any
 
 import numpy as np
 import sympy
 from flint import arb, arb_mat
 
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
+from diagrammar.numbers.exact import Formula
+from diagrammar.semantics.continuous.variables import ONE, ZERO, signs
 from diagrammar.semantics.dynamics.algebras import (
     FORMULAS,
     FRACTIONS,
     Algebra,
     Balls,
     Irrational,
+    Number,
     rational,
 )
 from diagrammar.semantics.dynamics.arrays import Array, Stage, as_float, compiled
@@ -40,7 +41,7 @@ class Map:
     """From `variables` to `results`, while the tape's other sources have their `given` values."""
 
     tape: Tape
-    given: Mapping[int, Expr]
+    given: Mapping[int, Formula]
     variables: Slots
     results: Slots
 
@@ -52,11 +53,11 @@ class Map:
             for operation, arguments, _ in map(self.tape.instructions.__getitem__, order)
         )
 
-    def values(self, point: Sequence[Any], algebra: Algebra = FORMULAS) -> list[Any]:
+    def values(self, point: Sequence[Number], algebra: Algebra[Number]) -> list[Number]:
         known = self._run(self._order, point, algebra)
         return [known[slot] for slot in self.results]
 
-    def jacobian(self, point: Sequence[Any], algebra: Algebra = FORMULAS) -> list[list[Any]]:
+    def jacobian(self, point: Sequence[Number], algebra: Algebra[Number]) -> list[list[Number]]:
         slopes, order = self._slopes
         known, number, zero = self._run(order, point, algebra), algebra.number, algebra.number(ZERO)
         gradients = {slot: {column: number(ONE)} for column, slot in enumerate(self.variables)}
@@ -97,12 +98,12 @@ class Map:
         )
         return steps, tuple(place[slot] for slot in self.results)
 
-    def divisors(self, point: Sequence[Expr]) -> list[Expr]:
+    def divisors(self, point: Sequence[Formula]) -> list[Formula]:
         """What the results divide by at this point, as far as it may be 0."""
         instructions = self.tape.instructions
         if not any(_has_pole(instructions[slot]) for slot in self._order):
             return []
-        known, found = self._run(self._order, point, FORMULAS), dict[int, dict[Expr, None]]()
+        known, found = self._run(self._order, point, FORMULAS), dict[int, dict[Formula, None]]()
         for slot in self._order:
             operation, arguments, _ = instruction = instructions[slot]
             own = [x for argument in arguments for x in found[argument]]
@@ -120,12 +121,12 @@ class Map:
         divisors = dict.fromkeys(x for slot in self.results for x in found[slot])
         return [x for x in divisors if 0 in signs(x)]
 
-    def exactly(self, point: Sequence[Expr]) -> list[Expr]:
+    def exactly(self, point: Sequence[Formula]) -> list[Formula]:
         """`values`, through fractions where they will do."""
         try:
             return [*map(rational, self.values([*map(FRACTIONS.number, point)], FRACTIONS))]
         except Irrational:
-            return self.values(point)
+            return self.values(point, FORMULAS)
 
     @cached_property
     def floats(self) -> Stage:
@@ -161,7 +162,9 @@ class Map:
         partials = (x for places in slopes.values() for _, x in places if x is not None)
         return slopes, tape.needed(partials)
 
-    def _run(self, order: Sequence[int], point: Sequence[Any], algebra: Algebra) -> dict[int, Any]:
+    def _run(
+        self, order: Sequence[int], point: Sequence[Number], algebra: Algebra[Number]
+    ) -> dict[int, Number]:
         known = {slot: algebra.number(self.given[slot]) for slot in order if slot in self.given}
         known.update(zip(self.variables, point, strict=True))
         run(self.tape, order, known, algebra)
@@ -173,7 +176,9 @@ def _has_pole(instruction: Instruction) -> bool:
     return bool(data < 0) if operation is POWER else operation in (sympy.Pow, sympy.tan)
 
 
-def run(tape: Tape, order: Sequence[int], known: dict[int, Any], algebra: Algebra) -> None:
+def run(
+    tape: Tape, order: Sequence[int], known: dict[int, Number], algebra: Algebra[Number]
+) -> None:
     """Add the values of these slots to `known`, which has those of the sources."""
     for slot in order:
         operation, arguments, data = tape.instructions[slot]

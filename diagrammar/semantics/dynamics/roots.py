@@ -18,11 +18,12 @@ from flint import arb, arb_mat, ctx, fmpq_mat
 from diagrammar.display import tex_text
 from diagrammar.errors import NoValue
 from diagrammar.numbers.enclosures import Enclosed, exact
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
-from diagrammar.semantics.continuous.variables import ZERO, Expr
-from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational, rational
+from diagrammar.semantics.continuous.variables import ZERO
+from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, FRACTIONS, Irrational, rational
 from diagrammar.semantics.dynamics.arrays import Array
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.stability import BITS, identity, midpoints
@@ -68,8 +69,9 @@ class Root:
         return (self.found if bits <= 64 else self.balls)[place]
 
 
-def enclosed(name: str, refine: Callable[[int], arb], key: Hashable = None) -> Expr:
-    return Enclosed(name, tex_text(name), refine, max_bits=BITS - 64, key=key)
+def enclosed(name: str, refine: Callable[[int], arb], key: Hashable = None) -> Formula:
+    number: Formula = Enclosed(name, tex_text(name), refine, max_bits=BITS - 64, key=key)
+    return number
 
 
 def solve_affine(residual: Map) -> Root | None:
@@ -85,7 +87,7 @@ def solve_affine(residual: Map) -> Root | None:
         if joined.rank() > slope.rank():
             return None
         raise NoValue("there are infinitely many fixed points")
-    rows = residual.jacobian(origin)
+    rows = residual.jacobian(origin, FORMULAS)
     algebra = algebra_of(entries(rows, [offset]))
     solution = algebra.solve(algebra.matrix(rows), algebra.matrix([[-x] for x in offset]))
     if solution is None:

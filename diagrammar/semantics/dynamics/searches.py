@@ -8,9 +8,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics.arrays import Array, as_float
 from diagrammar.semantics.dynamics.maps import Map
 
@@ -72,7 +72,7 @@ def descend(gradient: Map, points: Array, steps: int) -> Array:
     return points
 
 
-def safe_rate(gradient: Map, start: Vector, lag: bool) -> Expr:
+def safe_rate(gradient: Map, start: Vector, lag: bool) -> Formula:
     """A round number, at most half the critical rate at either end of the descent."""
     with np.errstate(all="ignore"):
         first = np.array([[as_float(x)] for x in start])

@@ -18,10 +18,10 @@ from flint import arb, arb_mat, ctx, fmpq_mat
 
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.numbers.exact import SIGNS
+from diagrammar.numbers.exact import SIGNS, Formula
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Condition, inside
-from diagrammar.semantics.continuous.variables import ZERO, Expr, signs, width
+from diagrammar.semantics.continuous.variables import ZERO, signs, width
 from diagrammar.semantics.dynamics import lines, orbits, searches, stability
 from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational, RememberingBalls
 from diagrammar.semantics.dynamics.arrays import Array
@@ -82,7 +82,7 @@ class Rest(NamedTuple):
     fault: str = ""
     complete: bool = False
     update: Map | None = None
-    rate: Expr | None = None
+    rate: Formula | None = None
 
 
 def rational_jacobian(function: Map, point: Vector | None) -> fmpq_mat | None:
@@ -256,7 +256,7 @@ def _linear(residual: Map, ports: Ports, stable: Callable[[Root], bool | None]) 
     return Rest([point], point, "", True)
 
 
-def _slide(gradient: Map, ports: Ports, start: Expr, roots: Sequence[Root]) -> Rest:
+def _slide(gradient: Map, ports: Ports, start: Formula, roots: Sequence[Root]) -> Rest:
     """A slow descent on the line ends at the next zero downhill."""
     if not roots:
         return Rest((), None, _NO_POINT, True)

@@ -56,7 +56,7 @@ def contraction_slack(matrix: arb_mat) -> arb:
     for squarings in range(_SQUARINGS):
         # The bound is at most n times too large, so by here it has half of the true slack.
         if (trace := power.trace().upper()) * matrix.nrows() < 1:
-            return 1 - (trace ** (arb(1) / 2 ** (squarings + 1))).upper()
+            return 1 - (trace ** (arb(1) / (2 << squarings))).upper()
         if not trace < 1e30:
             break
         power *= power

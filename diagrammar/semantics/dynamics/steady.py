@@ -15,7 +15,7 @@ from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError, NoValue
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.dynamics.arrays import Array
+from diagrammar.semantics.dynamics.arrays import Positions
 from diagrammar.semantics.dynamics.systems import System, closed, spaces_of
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.network import table_of
@@ -76,19 +76,19 @@ def _successors(system: System, inputs: Sequence[Vector]) -> list[int]:
     return [*np.broadcast_to(following, size(finite(states))).tolist()]
 
 
-def _index(columns: Sequence[Array], spaces: Spaces) -> Array:
+def _index(columns: Sequence[Positions], spaces: Spaces) -> Positions:
     index = np.zeros(1, np.intp)
     for column, space in zip(columns, finite(spaces), strict=True):
         index = index * len(space.values) + column
     return index
 
 
-def _columns(index: Array, spaces: Spaces) -> list[Array]:
+def _columns(index: Positions, spaces: Spaces) -> list[Positions]:
     shape = [len(space.values) for space in finite(spaces)]
     return list(np.unravel_index(index, shape)) if shape else []
 
 
-def _everywhere(wiring: Wiring) -> tuple[list[Array], list[Array]]:
+def _everywhere(wiring: Wiring) -> tuple[list[Positions], list[Positions]]:
     """Every value of a function's inputs, with its outputs there, as positions."""
     dom = wiring.spaces_of(wiring.inputs)
     check_entries(size(finite(dom)) * max(len(dom), 1), "the list of inputs and states")

@@ -18,9 +18,10 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces, pr
 from diagrammar.diagrams.terms import Identity, Term, Wired
 from diagrammar.diagrams.wiring import Wiring, WiringBuilder
 from diagrammar.errors import InputError
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.kernel import Kernel, body_of
 from diagrammar.semantics.continuous.laws import Point, Vector
-from diagrammar.semantics.continuous.variables import ZERO, Expr, width
+from diagrammar.semantics.continuous.variables import ZERO, width
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.tapes import Slots, Tape
 
@@ -51,7 +52,7 @@ class Program(NamedTuple):
     states: Slots
     nexts: Slots
     outputs: Slots
-    given: Mapping[int, Expr]
+    given: Mapping[int, Formula]
 
     def update(self, inputs: Vector) -> Map:
         """The map from states to next states, under constant inputs."""

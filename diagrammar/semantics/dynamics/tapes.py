@@ -14,7 +14,7 @@ import sympy
 from diagrammar.errors import NoValue
 from diagrammar.numbers.evaluation import Evaluator
 from diagrammar.numbers.exact import Formula
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr
+from diagrammar.semantics.continuous.variables import ONE, ZERO
 
 Slots = tuple[int, ...]
 Operation = str | type
@@ -26,7 +26,7 @@ _A, _B, _C, _Y = (sympy.Dummy(letter, real=True) for letter in "abcy")
 _ABOVE = sympy.Piecewise((1, sympy.Gt(_A, _B)), (0, True))
 
 # The partial derivatives of y = f(a, b). On a ball that holds a kink, a test has no value.
-_PARTIALS: dict[Operation, tuple[Expr, ...]] = {
+_PARTIALS: dict[Operation, tuple[Formula, ...]] = {
     sympy.Mul: (_B, _A),
     sympy.Pow: (_B * _A ** (_B - 1), _Y * sympy.log(_A)),
     sympy.Max: (_ABOVE, 1 - _ABOVE),
@@ -75,7 +75,7 @@ class Tape:
         return self._slots[instruction]
 
     def affine(
-        self, coefficients: Sequence[Expr], slots: Sequence[int], offset: Expr = ZERO
+        self, coefficients: Sequence[Formula], slots: Sequence[int], offset: Formula = ZERO
     ) -> int:
         if not slots:
             return self.emit(CONSTANT, (), offset)
@@ -87,7 +87,7 @@ class Tape:
     def difference(self, left: int, right: int) -> int:
         return self.affine((ONE, sympy.S.NegativeOne), (left, right))
 
-    def add(self, formulas: Iterable[Expr], symbols: Sequence[Expr], slots: Slots) -> Slots:
+    def add(self, formulas: Iterable[Formula], symbols: Sequence[Formula], slots: Slots) -> Slots:
         """The slots of these formulas, whose symbols stand for the given slots."""
         return tuple(map(_Recorder(self, symbols, slots).value, formulas))
 
@@ -128,7 +128,7 @@ class Tape:
 
     def pullback(self, results: Slots, weights: Slots, variables: Slots) -> Slots:
         """The transposed Jacobian of the results in the variables, times the weights."""
-        scales: Mapping[int, list[Expr]] = defaultdict(list)
+        scales: Mapping[int, list[Formula]] = defaultdict(list)
         terms: Mapping[int, list[int]] = defaultdict(list)
         for result, weight in zip(results, weights, strict=True):
             scales[result].append(ONE)

@@ -12,7 +12,7 @@ from flint import arb, arb_mat
 from diagrammar.errors import NoValue
 from diagrammar.numbers.intervals import enclose
 from diagrammar.semantics.dynamics import stability
-from diagrammar.semantics.dynamics.algebras import RememberingBalls
+from diagrammar.semantics.dynamics.algebras import FORMULAS, RememberingBalls
 from diagrammar.semantics.dynamics.equations import symbols_for
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.orbits import Box
@@ -52,7 +52,7 @@ def is_alone(update: Map, point: FixedPoint) -> bool:
 def _image(update: Map, point: FixedPoint) -> Box | None:
     symbols = [x for port in point.ports for x in symbols_for(port)]
     try:
-        bounds = [enclose(formula) for formula in update.values(symbols)]
+        bounds = [enclose(formula) for formula in update.values(symbols, FORMULAS)]
     except NoValue:
         return None
     return [x.ball for x in bounds] if all(x.finite for x in bounds) else None

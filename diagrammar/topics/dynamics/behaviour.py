@@ -21,11 +21,12 @@ from diagrammar.errors import InputError, LimitError
 from diagrammar.formats.spreadsheets import csv_text
 from diagrammar.grammar import syntax
 from diagrammar.numbers.domains import require
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.text import source_text
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import Expr, width
+from diagrammar.semantics.continuous.variables import width
 from diagrammar.semantics.dynamics import behaviour as exact
 from diagrammar.semantics.dynamics import inference, runs
 from diagrammar.semantics.dynamics.arrays import Array, as_float
@@ -58,9 +59,9 @@ class Column(NamedTuple):
     """Exact numbers or floats, by time. In a finite `space` they are positions."""
 
     name: str
-    values: Sequence[Expr]
+    values: Sequence[Formula | float]
     space: Space | None = None
-    variances: Sequence[Expr] | None = None
+    variances: Sequence[Formula] | None = None
 
 
 class Timed(Pictured, ABC):
@@ -89,18 +90,18 @@ class Timed(Pictured, ABC):
         if len(columns) > SHOWN_COLUMNS:
             notes.append(f"{len(columns) - SHOWN_COLUMNS:,} more columns are not shown")
         columns, count = columns[:SHOWN_COLUMNS], len(columns[0].values)
-        rows: list[list[Cell]] = [["t", *(column.name for column in columns)]]
+        rows: list[list[Cell] | None] = []
         for time in (
             range(count) if count <= SHOWN_ROWS else [*range(SHOWN_ROWS - 2), -1, count - 1]
         ):
             cells = (_shown(column.values[time], column.space) for column in columns)
-            rows.append([str(time), *cells] if time >= 0 else ["…"] * (len(columns) + 1))
-        return tabulated(rows[0], rows[1:], 1, notes)
+            rows.append([str(time), *cells] if time >= 0 else None)
+        return tabulated(["t", *(column.name for column in columns)], rows, 1, notes)
 
     def figure(self, options: Options) -> Figure:
         from diagrammar.render.circuits import Track, time_figure
 
-        def floats(values: Sequence[Expr]) -> list[float]:
+        def floats(values: Sequence[Formula | float]) -> list[float]:
             return [x if isinstance(x, float | int) else as_float(x) for x in values]
 
         tracks = [
@@ -113,19 +114,19 @@ class Timed(Pictured, ABC):
         return self.display().text
 
 
-def _plain(value: Expr, space: Space | None) -> object:
+def _plain(value: Formula | float, space: Space | None) -> object:
     if isinstance(space, FiniteSpace):
         return space.values[int(value)]
-    if not isinstance(value, float):
+    if not isinstance(value, float | int):
         return source_text(value) if value.free_symbols or value.is_Integer else as_float(value)
     whole = isinstance(space, RealSpace) and space.integer and math.isfinite(value)
     return int(value) if whole else float(value)
 
 
-def _shown(value: Expr, space: Space | None) -> Cell:
+def _shown(value: Formula | float, space: Space | None) -> Cell:
     if isinstance(space, FiniteSpace):
         return brief_value(space.values[int(value)])
-    return f"{value:.6g}" if isinstance(value, float) else brief_value(value)
+    return f"{value:.6g}" if isinstance(value, float | int) else brief_value(value)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -204,14 +205,16 @@ def _by_time(inputs: Mapping[str, Sequence[Vector]], steps: int) -> list[list[Ve
     return [[values[time] for values in inputs.values()] for time in range(steps + 1)]
 
 
-def _prepared(settings: Settings, inputs: Mapping[str, Sequence[Vector]]) -> tuple[Vector, Expr]:
+def _prepared(settings: Settings, inputs: Mapping[str, Sequence[Vector]]) -> tuple[Vector, Formula]:
     """A circuit's start under its first inputs, and its rate."""
     own, first = settings.clamped, tuple(x for values in inputs.values() for x in values[0])
     start = own.start(first, settings.start)
     if settings.rate is not RATE:
         return start, settings.rate
     last = tuple(x for values in inputs.values() for x in values[-1])
-    return start, min(inference.picked_rate(own, given, start) for given in {first, last})
+    return start, min(
+        (inference.picked_rate(own, given, start) for given in {first, last}), key=float
+    )
 
 
 def _check_states(settings: Settings) -> None:

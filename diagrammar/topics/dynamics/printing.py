@@ -11,9 +11,10 @@ from diagrammar.diagrams.spaces import product_text
 from diagrammar.display import Display, tex_text
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers import printing
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.text import display
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import Expr, width
+from diagrammar.semantics.continuous.variables import width
 from diagrammar.semantics.dynamics.clamped import Clamped
 from diagrammar.semantics.dynamics.equations import equations, inner_wires
 from diagrammar.semantics.dynamics.systems import Ports, System, coordinate_names, spaces_of
@@ -27,7 +28,7 @@ _COORDINATE = re.compile(r'"(\w+\[\d+\])"')
 _IN_PLACE = re.compile(r'(?<=[=~] )"([^"]*[(+*/-][^"]*)"\(([^"]*)\)$')
 
 
-def brief_value(value: Expr | str) -> Display:
+def brief_value(value: Formula | str) -> Display:
     """Decimals alone stand for a long number, or one that has no formula."""
     if isinstance(value, str):
         return as_display(spell(value))
@@ -59,7 +60,7 @@ def display_system(system: System) -> Display:
     found = equations(system, [n for n, wire in inner_wires(system).items() if wire not in nexts])
     if found is None:
         return _as_block(system, head)
-    lines: list[tuple[str, Expr]] = []
+    lines: list[tuple[str, Formula]] = []
 
     def add(ports: Ports, vectors: Iterable[Vector], mark: str = "") -> None:
         marked = [port._replace(name=port.name + mark) for port in ports]

@@ -13,11 +13,11 @@ from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.domains import require
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import from_sympy
 from diagrammar.prover.dynamics import stability
 from diagrammar.prover.equations.problems import NO_CONDITIONS
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics import inference, settling, steady
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
@@ -51,7 +51,7 @@ class Settled(Pictured):
     chosen: Vector | None
     fault: str
     found: FixedPoint | None = None
-    rate: Callable[[], Expr] | None = None
+    rate: Callable[[], Formula] | None = None
     complete: bool = True
     remark: str = ""
 
@@ -106,7 +106,7 @@ def settled(settings: Settings) -> Settled:
         return _finite(settings) if own.finite else _answer(settings, _rest(settings), True)
     rest = _rest(settings)
 
-    def rate() -> Expr:
+    def rate() -> Formula:
         if rest.rate is not None:
             return rest.rate
         return inference.arriving_rate(own, settings.flat_inputs, settings.start, rest)
@@ -159,7 +159,7 @@ def start_of(settings: Settings) -> Vector:
 
 
 def _answer(
-    settings: Settings, rest: Rest, started: bool, rate: Callable[[], Expr] | None = None
+    settings: Settings, rest: Rest, started: bool, rate: Callable[[], Formula] | None = None
 ) -> Settled:
     """Without a start of the user's own, a rival fixed point leaves the answer open.
 

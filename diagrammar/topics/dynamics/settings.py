@@ -11,15 +11,17 @@ from diagrammar.elaboration.arguments import split_arguments
 from diagrammar.elaboration.context import Closure, Context
 from diagrammar.errors import InputError, LimitError, NoValue, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Formula
+from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous.laws import Point, Vector
-from diagrammar.semantics.continuous.variables import Expr, width
+from diagrammar.semantics.continuous.variables import width
 from diagrammar.semantics.dynamics.circuits import RATE, Circuit
 from diagrammar.semantics.dynamics.clamped import Clamped, clamp
 from diagrammar.semantics.dynamics.systems import Port, Ports, Program, System
 from diagrammar.topics.continuous.points import coordinates_in, point_in
-from diagrammar.topics.dynamics.values import subject
+from diagrammar.topics.dynamics.values import Dynamic, subject
 
 STEPS = 1_000_000
 DEFAULT_STEPS = 20
@@ -32,6 +34,10 @@ class Settings:
         self.ctx, self.call = ctx, call
         (self.node,), named = split_arguments(call, 1, 1, None)
         body = subject(ctx, self.node)
+        # A system may settle at the values that `subs` gives, and have no formula for all values.
+        self._point = ctx.points.get(call, {}) if "start" in options else {}
+        if self._point:
+            body = Dynamic(body).substituted(ctx, self._point).body
         if isinstance(body, Circuit):
             self.subject: System | Clamped = clamp(body, named)
             wires = [*body.causes, *body.wires]
@@ -67,13 +73,13 @@ class Settings:
         return program
 
     @cached_property
-    def rate(self) -> Expr:
+    def rate(self) -> Formula:
         own = self.clamped.circuit.rate
         if "rate" not in self.options:
             return own
         if own is not RATE:
             raise InputError("the circuit has a rate already", self.options["rate"], "keep one")
-        return rate_in(self.ctx, self.options["rate"])
+        return self._at_point(rate_in(self.ctx, self.options["rate"]))
 
     @cached_property
     def inputs(self) -> list[Vector]:
@@ -94,7 +100,10 @@ class Settings:
     def value(self, node: syntax.Expr, space: Space, ctx: Context | None = None) -> Vector:
         point = point_in(ctx or self.ctx, node, space)
         checks.support(self.ctx.conditions, Point(point), (space,))
-        return point
+        return tuple(map(self._at_point, point)) if isinstance(space, RealSpace) else point
+
+    def _at_point(self, formula: Formula) -> Formula:
+        return to_sympy(substitute(formula, self._point)) if self._point else formula
 
     def whole(self, option: str) -> int | None:
         return self.ctx.whole_number(self.options[option]) if option in self.options else None
@@ -154,7 +163,7 @@ class Settings:
         return points
 
 
-def rate_in(ctx: Context, node: syntax.Expr) -> Expr:
+def rate_in(ctx: Context, node: syntax.Expr) -> Formula:
     rate = to_sympy(ctx.scalar(node))
     if rate.is_infinite:
         raise InputError("a rate is finite", node)

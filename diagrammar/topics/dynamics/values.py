@@ -14,10 +14,9 @@ from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sorts import sort_of, wrong_sort
 from diagrammar.errors import InputError, LimitError, did_you_mean
 from diagrammar.grammar import syntax
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.dynamics.equality import equal
-from diagrammar.semantics.continuous.variables import Expr
 from diagrammar.semantics.dynamics import circuits, networks
 from diagrammar.semantics.dynamics.circuits import Circuit
 from diagrammar.semantics.dynamics.clamped import clamp
@@ -86,7 +85,7 @@ class Dynamic(Pictured):
         hint = did_you_mean(name, [*parts, "start"]) or "its parts are step, update and start"
         raise InputError(f"{self.sort} has no part `{name}`", hint=hint)
 
-    def substituted(self, ctx: Context, point: Mapping[Expr, Scalar]) -> Dynamic:
+    def substituted(self, ctx: Context, point: Mapping[Formula, Scalar]) -> Dynamic:
         """The same at these values of its parameters."""
         from diagrammar.topics.kernels.operations import substitute
 

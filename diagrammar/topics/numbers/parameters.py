@@ -17,7 +17,7 @@ from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add
 from diagrammar.numbers.parameters import Point
 from diagrammar.numbers.ranges import range_of
-from diagrammar.numbers.values import Undefined, infinite_sign
+from diagrammar.numbers.values import Undefined, infinite_sign, is_constant
 from diagrammar.prover.numbers.parametric import require_guards
 from diagrammar.semantics.finite.choices import Instance
 from diagrammar.topics.numbers.functions import mapped
@@ -44,7 +44,7 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
         if x in point:
             raise InputError(f"`{x.name}` is given twice", pair.key, "keep one")
         point[x] = _in_range(ctx, x, pair.value)
-    part = ctx.apart(lambda inner: inner.evaluate(subjects[0]))
+    part = _told(ctx, call, subjects[0], point).apart(lambda inner: inner.evaluate(subjects[0]))
     value = part.value
     ctx.oracles += part.oracles
     poles: list[Scalar] = []
@@ -64,6 +64,26 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
     # Only the conditions of what was written may leave points out.
     require_guards(poles, [(guard, "!=", Fraction(0)) for guard in ctx.conditions if poles])
     return result
+
+
+def _told(ctx: Context, call: syntax.Call, subject: syntax.Expr, point: Point) -> Context:
+    """Tells the point to each call that the subject is plain arithmetic on.
+
+    A call inside another is not told, since `diff` or `limit` needs it at other points too.
+    """
+    whole = {**ctx.points.get(call, {}), **point}
+    numbers = {x: value for x, value in whole.items() if is_constant(value)}
+    inner, pending, calls = ctx.bind({}), [subject], []
+    while pending:
+        match node := pending.pop():
+            case syntax.Call():
+                calls.append(node)
+            case syntax.Attribute(base=base) | syntax.Index(base=base):
+                pending.append(base)
+            case syntax.Chain() | syntax.Negation() | syntax.Bracket():
+                pending += syntax.children(node)
+    inner.points = dict.fromkeys(calls, numbers)
+    return inner
 
 
 def differentiate(ctx: Context, call: syntax.Call) -> object:
