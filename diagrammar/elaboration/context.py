@@ -28,7 +28,7 @@ class Context:
     A value has those of its parts. `apart` builds a part that keeps its own.
     `working` collects, unevaluated, the sums that `--explain` shows.
     `remarks` are what a reader must be told with the result.
-    `points` are the numbers that `subs` will put into a call's value, which it may use at once.
+    `points` are what `subs` will put into a call's value. The call may put them in at once.
     A suffix is marked in `read` when asked for, so that none can be ignored in silence.
     """
 

@@ -219,7 +219,7 @@ def test_claims(document, claim, truth):
 @pytest.mark.parametrize(
     "claim",
     [
-        "subs(settle(leak, k = b, u = 1).x, b = 2) == -1 given b < 1",
+        "subs(abs(settle(leak, k = b, u = 1).x), b = 2) == 1 given b < 1",
         "subs(behaviour(flip, steps = 2).x, a = 0) == 0",
         "behaviour(subs(flip, a = 0), steps = 2).x == 0",
         "behaviour(subs(nested, a = 0), steps = 1).x == 2",
@@ -345,7 +345,9 @@ def test_a_linear_system_with_a_parameter_agrees_with_its_instances(entries):
         here = limit_of(document, f"settle(subs(s, a = {value})).x")
         assert bool(document.prove(f"stable(subs(s, a = {value}))")) == (here is not None)
         general = limit_of(document, f"subs(settle(s).x, a = {value})")
-        assert general == (here if everywhere == "true" else None)
+        assert general == here
+        formula = limit_of(document, f"subs(max(settle(s).x, -10^6), a = {value})")
+        assert formula == (here if everywhere == "true" else None)
         assert here is not None or everywhere == "false"
 
 
@@ -365,3 +367,28 @@ def test_the_enclosures_of_a_long_run_hold_it(update):
             gap = abs(x * centre.denominator - centre.numerator) / centre.denominator
             assert gap * radius.denominator <= radius.numerator
     assert now > 900
+
+
+SQUASH = """
+system squash(u: R) {
+  x = 1
+  x' = tanh(b*x) + u
+}
+"""
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "subs(settle(leak, k = b, u = 1).x, b = 1/2) == 2",
+        "subs(settle(leak, k = b, u = 1).x, b = a/2) == 2/(2 - a)",
+        "subs(settle(squash, u = 1).x, b = 1/2) == settle(subs(squash, b = 1/2), u = 1).x",
+        "subs(settle(squash, u = a).x + b, a = 0, b = 1/2) == 1/2",
+        "subs(subs(settle(squash, u = a).x, b = 1/2), a = 0) == 0",
+        "subs(settle(squash, u = 0, start = {x: -a}).x, a = 1, b = 2) < 0",
+        "subs(diff(settle(leak, k = a/2, u = 1).x, a), a = 1) == 2",
+        "subs(settle(leak, k = a/2, u = 1).x, a = 1 - a) == 2/(1 + a)",
+    ],
+)
+def test_subs_round_settle_needs_a_limit_at_its_own_point_alone(claim):
+    assert diagrammar.loads(HEAD + SQUASH).prove(claim)

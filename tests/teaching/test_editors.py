@@ -1,4 +1,5 @@
 import asyncio
+import html
 import json
 import re
 import sys
@@ -14,7 +15,8 @@ from pygls.lsp.client import LanguageClient
 from pygments.lexers import get_lexer_for_filename
 from pygments.token import Token
 
-from diagrammar.editors.notebook import Cells
+from diagrammar.editors.analysis import Analysis
+from diagrammar.editors.notebook import Cells, outcomes_html
 from diagrammar.elaboration import catalogue
 from diagrammar.files import source_of
 from diagrammar.grammar.formatter import formatted
@@ -185,3 +187,13 @@ def test_a_cell_run_again_replaces_what_it_declared(cell_id):
     cells.run("word Ada : s", cell_id)
     _, outcomes = cells.run('check "Ada" |- s\nrefute "Ada" |- np')
     assert [outcome.status for outcome in outcomes] == ["holds", "holds"]
+
+
+def test_a_shown_value_keeps_its_proviso():
+    text = "param a in [0, 1]\nshow 1/a"
+    _, (result,) = Cells().run(text)
+    assert "a != 0" in result.proviso
+    analysis = Analysis(source_of(text, "test"))
+    list(analysis.run())
+    assert analysis.hover(len(text) - 4).endswith(result.proviso)
+    assert result.proviso in html.unescape(re.sub("<.*?>", "", outcomes_html([result])))

@@ -156,16 +156,14 @@ def _parameters(system: System) -> set[Formula]:
 
 
 def _inside(interval: Interval, integer: bool, place: int) -> Formula:
-    low: Formula
-    high: Formula
     low, high = ends(interval)
-    share = to_sympy(Fraction(3 + place, 7 + 2 * place))
+    share: Formula = to_sympy(Fraction(3 + place, 7 + 2 * place))
     if integer:
         whole = ceil(low) if low.is_finite else min(floor(high) - 1, 1) if high.is_finite else 1
         return to_sympy(Fraction(whole + (low == whole and not interval.low_closed)))
     if low.is_finite and high.is_finite:
-        return low + share * (high - low)
-    return low + share if low.is_finite else high - share if high.is_finite else share
+        return share * (high - low) + low
+    return share + low if low.is_finite else -share + high if high.is_finite else share
 
 
 def _moves(system: System, parameters: Mapping[Formula, Formula]) -> list[Sequence[arb]] | None:

@@ -30,7 +30,7 @@ def counts(system: System) -> Table:
     states, held = spaces_of(system.states), len(system.states)
     steady = _index(sources[len(inputs) :], states) == _index(results[:held], states)
     cells = _index(sources[: len(inputs)] + results[held:], inputs + outputs)
-    steady, cells, _ = np.broadcast_arrays(steady, cells, *sources[:1] or [np.zeros(1)])
+    steady, cells, _ = np.broadcast_arrays(steady, cells, *sources[:1] or [np.zeros(1, np.intp)])
     numerators = np.bincount(cells[steady], minlength=size(inputs) * size(outputs)).tolist()
     headings = tuple(port.name for port in system.inputs + system.outputs)
     return Table(inputs, outputs, numerators, [1] * size(inputs), (), headings)

@@ -38,6 +38,7 @@ class Settings:
         self._point = ctx.points.get(call, {}) if "start" in options else {}
         if self._point:
             body = Dynamic(body).substituted(ctx, self._point).body
+            ctx.read.add("given")  # It may be there to make the system settle.
         if isinstance(body, Circuit):
             self.subject: System | Clamped = clamp(body, named)
             wires = [*body.causes, *body.wires]

@@ -15,9 +15,9 @@ from diagrammar.numbers.derivatives import derivative
 from diagrammar.numbers.domains import require
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.operations import add
-from diagrammar.numbers.parameters import Point
+from diagrammar.numbers.parameters import Point, ranges_of
 from diagrammar.numbers.ranges import range_of
-from diagrammar.numbers.values import Undefined, infinite_sign, is_constant
+from diagrammar.numbers.values import Undefined, infinite_sign
 from diagrammar.prover.numbers.parametric import require_guards
 from diagrammar.semantics.finite.choices import Instance
 from diagrammar.topics.numbers.functions import mapped
@@ -72,7 +72,10 @@ def _told(ctx: Context, call: syntax.Call, subject: syntax.Expr, point: Point) -
     A call inside another is not told, since `diff` or `limit` needs it at other points too.
     """
     whole = {**ctx.points.get(call, {}), **point}
-    numbers = {x: value for x, value in whole.items() if is_constant(value)}
+    # The point is put in again afterwards, which must then change nothing.
+    settled = {
+        x: value for x, value in whole.items() if whole.keys().isdisjoint(ranges_of([value]))
+    }
     inner, pending, calls = ctx.bind({}), [subject], []
     while pending:
         match node := pending.pop():
@@ -82,7 +85,7 @@ def _told(ctx: Context, call: syntax.Call, subject: syntax.Expr, point: Point) -
                 pending.append(base)
             case syntax.Chain() | syntax.Negation() | syntax.Bracket():
                 pending += syntax.children(node)
-    inner.points = dict.fromkeys(calls, numbers)
+    inner.points = dict.fromkeys(calls, settled)
     return inner
 
 
