@@ -12,8 +12,8 @@ from diagrammar.elaboration import catalogue
 from diagrammar.topics.lazy import lazy
 
 TOPICS = (
-    "expressions", "diagrams", "lambek", "numbers", "kernels", "information", "equations",
-    "continuous", "figures", "concepts", "dynamics", "exercises",
+    "expressions", "diagrams", "lambek", "numbers", "kernels", "queries", "information",
+    "equations", "continuous", "figures", "concepts", "dynamics", "exercises",
 )  # fmt: skip
 _DIAG = catalogue.Importer(".diag", "The declarations of another file.", import_diag)
 

@@ -119,7 +119,7 @@ def _verdict(ctx: Context, claim: syntax.Expr) -> tuple[Context, Verdict]:
     try:
         return ctx, ctx.claim(claim)
     except NoValue as cause:
-        from diagrammar.topics.kernels.generic import with_generic_tables
+        from diagrammar.topics.expressions.generic import with_generic_tables
 
         if generic := with_generic_tables(ctx, claim):
             return _verdict(generic, claim)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Protocol, runtime_checkable
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, Spaces, product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, Displayable, Step, tex_text
 from diagrammar.elaboration.context import Closure, Context
@@ -14,6 +14,7 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.grammar.spelling import spell
 from diagrammar.numbers.values import is_scalar
+from diagrammar.semantics.choice import semantics_for
 from diagrammar.trusted.information.divergences import Divergence
 from diagrammar.verdict import Verdict
 
@@ -65,13 +66,7 @@ class Explainable(Protocol):
 
 def kernel_of(term: Term) -> Displayable:
     """The kernel that a diagram denotes, in the semantics that fits its wires."""
-    if any(isinstance(space, RealSpace) for space in term.wiring.spaces):
-        from diagrammar.semantics.continuous import functor as continuous
-
-        return continuous.kernel_of(term.wiring)
-    from diagrammar.semantics.finite import functor as finite
-
-    return finite.kernel_of(term.wiring)
+    return semantics_for(term.wiring.spaces).kernel(term.wiring)
 
 
 def display(value: object) -> Display:
@@ -111,9 +106,7 @@ def explain(value: object) -> Iterable[Step]:
     if isinstance(value, Explainable):
         return value.explain()
     if isinstance(value, Term) and is_concrete_and_finite(value):
-        from diagrammar.topics.kernels import operations
-
-        return operations.explain(value)
+        return semantics_for(value.wiring.spaces).working(value.wiring)
     return ()
 
 

@@ -27,6 +27,7 @@ from diagrammar.errors import InputError
 from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.partial import Partial
 from diagrammar.semantics.choice import semantics_for
+from diagrammar.semantics.computed import short_name
 from diagrammar.semantics.events import Equals, Event, Point, Query, Value, values_in
 from diagrammar.semantics.finite.interventions import intervene, wire_key
 from diagrammar.semantics.observations import observing
@@ -95,7 +96,9 @@ def invert(kernel: Term, prior: Term, name: str = "") -> Partial[Generator]:
 def disintegrate(joint: Term, given: int = 1, name: str = "") -> Partial[Generator]:
     """From the inputs and the first `given` outputs, to the other outputs."""
     if given >= len(joint.cod):
-        message = f"`{joint}` gives {product_text(joint.cod)}, so no wire would be left"
+        message = (
+            f"`{short_name(str(joint))}` gives {product_text(joint.cod)}, so no wire would be left"
+        )
         raise InputError(message, hint="disintegrate a joint state, on `X * Y`")
     name = name or f"disintegrate({joint}, {given})"
     return _semantics(joint).conditional(joint.wiring, given, name)
@@ -157,7 +160,9 @@ def _semantics(term: Term) -> Semantics:
 
 def _check_chain(term: Term) -> None:
     if term.dom != term.cod:
-        message = f"`{term}` is {product_text(term.dom)} -> {product_text(term.cod)}"
+        message = (
+            f"`{short_name(str(term))}` is {product_text(term.dom)} -> {product_text(term.cod)}"
+        )
         raise InputError(message, hint="a chain has the same spaces in and out")
 
 

@@ -12,9 +12,9 @@ from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.values import is_scalar, to_sympy
 from diagrammar.prover.declarations import checks
 from diagrammar.prover.models import Known, check_inputs
-from diagrammar.semantics.continuous.indicators import flat
 from diagrammar.semantics.continuous.laws import Law, Vector
 from diagrammar.semantics.continuous.queries import CLOSED_FORMS, law_given
+from diagrammar.semantics.continuous.values import flat
 from diagrammar.semantics.continuous.variables import ONE
 from diagrammar.semantics.events import Expression, Query, wires_of
 

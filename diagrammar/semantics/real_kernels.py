@@ -20,13 +20,13 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.poles import guards_of
-from diagrammar.numbers.text import source_text
+from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.computed import boxed, kind_of, power_name
 from diagrammar.semantics.continuous import chains, divergences, functor, queries
 from diagrammar.semantics.continuous.indicators import indicator
 from diagrammar.semantics.continuous.kernel import Kernel, coordinates_of
-from diagrammar.semantics.continuous.laws import Normal
+from diagrammar.semantics.continuous.laws import Law, Normal
 from diagrammar.semantics.continuous.matrices import entries, identity, leading_minors
 from diagrammar.semantics.continuous.queries import CLOSED_FORMS
 from diagrammar.semantics.continuous.values import values_at
@@ -49,7 +49,7 @@ class RealKernels:
 
     def merged(self, term: Term, name: str) -> Partial[Generator]:
         normalised = functor.observes_reals(functor.plan_of(term.wiring, term.wiring.outputs))
-        return _box(name, kernel_of(term), Kind.KERNEL if normalised else kind_of(term))
+        return _box(name, _kernel_of(term), Kind.KERNEL if normalised else kind_of(term))
 
     def working(self, wiring: Wiring) -> Iterable[Step]:
         return ()
@@ -68,7 +68,7 @@ class RealKernels:
 
     def apply(self, term: Term, point: Point) -> Partial[object]:
         """A distribution comes as a `Law`."""
-        kernel = kernel_of(term)
+        kernel = _kernel_of(term)
         law = kernel.law(tuple(x for value in point for x in coordinates_of(value)))
         if kind_of(term) is not Kind.FUNCTION:
             return _from(law, kernel)
@@ -85,7 +85,7 @@ class RealKernels:
         return _from(values[0] if len(values) == 1 else tuple(values), kernel)
 
     def power(self, term: Term, exponent: Scalar, demand: Demand) -> Partial[Generator]:
-        steps, what = to_sympy(exponent), f"the power {source_text(exponent)}"
+        steps, what = to_sympy(exponent), f"the power {brief(exponent)}"
         if not steps.is_integer:
             hint = "whole numbers come from `floor`, or the spaces `natural` and `integer`"
             raise InputError(f"{what} need not be whole", hint=hint)
@@ -133,7 +133,12 @@ class RealKernels:
         return _information(kind, query, others)
 
 
-def kernel_of(term: Term) -> Kernel:
+def law_of_state(state: Term) -> Partial[Law]:
+    kernel = _kernel_of(state)
+    return _from(kernel.cases[0], kernel)
+
+
+def _kernel_of(term: Term) -> Kernel:
     """Not normalised, unless it observes a real wire."""
     plan = functor.plan_of(term.wiring, term.wiring.outputs)
     observes = functor.observes_reals(plan)
@@ -153,11 +158,11 @@ def _chain(term: Term) -> Kernel:
     if term.dom != term.cod or not kind_of(term).total:
         wanted = "a kernel from a space to itself, with no observation"
         raise InputError(f"expected {wanted}, not `{term}`")
-    return kernel_of(term)
+    return _kernel_of(term)
 
 
 def _markov(term: Term, demand: Demand) -> Kernel:
-    kernel, fault = kernel_of(term), "can fail, so it needs `normalise`"
+    kernel, fault = _kernel_of(term), "can fail, so it needs `normalise`"
     if not kind_of(term).total:
         for law in kernel.cases:
             demand(kernel.nonzero, law.mass(), "==", ONE, f"`{term}` {fault}")

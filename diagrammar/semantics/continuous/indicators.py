@@ -14,11 +14,17 @@ from diagrammar.semantics.continuous import events
 from diagrammar.semantics.continuous.events import Joined, negated
 from diagrammar.semantics.continuous.functor import body
 from diagrammar.semantics.continuous.images import restricted
-from diagrammar.semantics.continuous.kernel import Kernel, coordinates_of, finite_among
+from diagrammar.semantics.continuous.kernel import Kernel, coordinates_of
 from diagrammar.semantics.continuous.laws import Point, Vector
-from diagrammar.semantics.continuous.measures import interleaved
-from diagrammar.semantics.continuous.values import bound, values_at
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates
+from diagrammar.semantics.continuous.values import bound, flat, values_at
+from diagrammar.semantics.continuous.variables import (
+    ONE,
+    ZERO,
+    Expr,
+    finite_among,
+    interleaved,
+    real_coordinates,
+)
 from diagrammar.semantics.events import Comparison, Connective, Equals, Event, Member
 from diagrammar.semantics.finite.indicators import unordered
 from diagrammar.semantics.finite.table import points
@@ -64,10 +70,6 @@ def _gaps(model: Wiring, event: Event) -> Gaps:
                 lambda run: tuple(x for part in found for x in part.formulas(run)),
                 [negated(whole) if event.operator == "not" else whole],
             )
-
-
-def flat(value: object) -> list[object]:
-    return [x for part in value for x in flat(part)] if isinstance(value, list | tuple) else [value]
 
 
 def _gap(left: object, right: object) -> Expr:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from diagrammar.diagrams.spaces import FiniteSpace, Space
-from diagrammar.numbers.values import from_sympy
+from diagrammar.numbers.values import from_sympy, is_scalar, to_sympy
 from diagrammar.semantics.continuous.laws import Vector
-from diagrammar.semantics.continuous.variables import width
+from diagrammar.semantics.continuous.variables import Variable, width
 from diagrammar.semantics.finite.values import values_of
 
 
@@ -23,3 +23,13 @@ def bound(coordinates: Vector, space: Space) -> object:
 def values_at(point: Vector, spaces: Sequence[Space]) -> list[object]:
     rest = iter(point)
     return [bound(tuple(islice(rest, width(space))), space) for space in spaces]
+
+
+def flat(value: object) -> list[object]:
+    return [x for part in value for x in flat(part)] if isinstance(value, list | tuple) else [value]
+
+
+def variables_in(values: Sequence[object]) -> Vector:
+    """The symbols for wires that these values have in them."""
+    numbers = (to_sympy(value) for value in flat(values) if is_scalar(value))
+    return tuple({x for number in numbers for x in number.atoms(Variable)})

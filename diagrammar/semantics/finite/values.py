@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from diagrammar.diagrams.spaces import FiniteSpace, product_text
+from diagrammar.diagrams.spaces import FiniteSpace, Spaces, product_text
 from diagrammar.errors import InputError
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display
@@ -56,7 +56,7 @@ def position(space: FiniteSpace, value: Scalar | str | bool) -> int:
     return space.position(display(value).text)
 
 
-def check_parts(spaces: FiniteSpaces, count: int) -> None:
+def check_parts(spaces: Spaces, count: int) -> None:
     if count != len(spaces):
         product = product_text(spaces)
         raise InputError(f"a value of {product} has {len(spaces)} parts, but this has {count}")

@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from diagrammar.basis import Basis, Oracle
-from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display, Pictured, Step
@@ -20,6 +19,7 @@ from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import is_constant
+from diagrammar.semantics.computed import boxed
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.printing import SHOWN_COLUMNS, point_text
 from diagrammar.semantics.finite.table import Table, finite, points
@@ -27,7 +27,7 @@ from diagrammar.semantics.narrative.circuits import Noun
 from diagrammar.tables import tabulated
 from diagrammar.topics.concepts.tables import number, shown_positions
 from diagrammar.topics.concepts.texts import Text
-from diagrammar.topics.kernels.operations import boxed
+from diagrammar.topics.queries.operations import first_like
 from diagrammar.trusted.theorem import Informal, believe
 from diagrammar.verdict import Truth, Verdict
 
@@ -117,7 +117,8 @@ def _beliefs(ctx: Context, call: syntax.Call, smoothed: bool) -> Beliefs | Term:
         raise InputError(reason, call, "there is no belief given evidence of probability 0")
     beliefs = Beliefs(text, nouns, smoothed)
     if moment:
-        return boxed(ctx, call.text, beliefs.after(sentence), Kind.KERNEL)
+        ctx.conditions += (table := beliefs.after(sentence)).nonzero
+        return first_like(ctx, boxed(call.text, table))
     ctx.conditions += map(polynomials.scalar, text.model.divisors(length))
     return beliefs
 

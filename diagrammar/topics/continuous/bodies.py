@@ -24,6 +24,7 @@ from diagrammar.semantics.continuous.laws import (
     Vector,
     as_normal,
 )
+from diagrammar.semantics.continuous.values import values_at
 from diagrammar.semantics.continuous.variables import (
     ZERO,
     Expr,
@@ -35,13 +36,7 @@ from diagrammar.semantics.continuous.variables import (
 )
 from diagrammar.semantics.finite.table import points, size
 from diagrammar.topics.continuous.distributions import OUTPUT, InOrder, law_of, number, table
-from diagrammar.topics.continuous.points import (
-    coordinates_in,
-    defined,
-    parts,
-    point_in,
-    values_at,
-)
+from diagrammar.topics.continuous.points import coordinates_in, defined, parts, point_in
 from diagrammar.topics.continuous.topic import DISTRIBUTIONS
 from diagrammar.topics.kernels.points import is_literal, is_unknown, with_values
 

@@ -9,19 +9,25 @@ from typing import Any
 
 import sympy
 
-from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
-from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.boxes import Kind
+from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
+from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.display import Display, tex_text
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
 from diagrammar.elaboration.context import Closure, Context
-from diagrammar.elaboration.sorts import wrong_sort
+from diagrammar.elaboration.sketches import settled
+from diagrammar.elaboration.sorts import sort_of, wrong_sort
 from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import from_sympy, is_scalar, to_sympy
+from diagrammar.prover.continuous import equal
 from diagrammar.prover.declarations import checks
+from diagrammar.semantics.computed import boxed
 from diagrammar.semantics.continuous import families
+from diagrammar.semantics.continuous.functor import body
+from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
     Branch,
     Law,
@@ -32,7 +38,8 @@ from diagrammar.semantics.continuous.laws import (
     Weighted,
 )
 from diagrammar.semantics.continuous.pieces import Piece
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, coordinates, positive
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, coordinates, positive, width
+from diagrammar.semantics.real_kernels import law_of_state
 from diagrammar.topics.continuous.vectors import shape, shape_text
 from diagrammar.verdict import Verdict
 
@@ -58,9 +65,11 @@ class Distribution:
         return display_law(self.law)
 
     def compare(self, ctx: Context, left: object, operator: str, right: object) -> Verdict:
-        from diagrammar.topics.continuous.queries import compare_laws
-
-        return compare_laws(ctx, left, operator, right)
+        if operator != "==":
+            message = f"distributions compare with `==`, not `{operator}`"
+            raise InputError(message, hint="or use `refute`")
+        ours, theirs = as_states(ctx, [left, right])
+        return equal(ours.wiring, theirs.wiring, ctx.within)
 
 
 @dataclass(frozen=True)
@@ -269,7 +278,8 @@ def _mixed(ctx: Context, parts: Sequence[tuple[Expr, Law]], at: syntax.Expr) -> 
 
 
 def density(ctx: Context, call: syntax.Call) -> Distribution:
-    from diagrammar.topics.continuous.points import bound, defined
+    from diagrammar.semantics.continuous.values import bound
+    from diagrammar.topics.continuous.points import defined
 
     nodes, _ = split_arguments(call, 1, 2)
     formula = ctx.evaluate(nodes[0])
@@ -303,12 +313,46 @@ OUTPUT = " output"
 
 def law_of(ctx: Context, value: object, at: syntax.Expr) -> Law:
     """The law of a distribution, a state, a number or a vector."""
-    from diagrammar.topics.continuous.queries import kernel_of
-
     if isinstance(value, Distribution):
         return value.law
     if isinstance(value, Term) and not value.dom:
-        return kernel_of(ctx, value).cases[0]
+        return ctx.use(law_of_state(value))
     if (is_scalar(value) or isinstance(value, list)) and len(shape(value, at)) < 2:
         return Point(tuple(map(to_sympy, value if isinstance(value, list) else [value])))
     raise wrong_sort(at, value, "a number, a vector or a distribution")
+
+
+def as_states(ctx: Context, sides: Sequence[object]) -> list[Term]:
+    """Each distribution as a state, on the spaces of a diagram beside it if there is one."""
+    sides = [settled(side) for side in sides]
+    terms = [side for side in sides if isinstance(side, Term)]
+    laws = [side.law for side in sides if isinstance(side, Distribution)]
+    if len(terms) + len(laws) != len(sides):
+        raise InputError(f"cannot compare {' with '.join(map(sort_of, sides))}")
+    counting = all(
+        x.is_integer
+        for law in laws
+        if not isinstance(law, Normal)
+        for b in law.branches()
+        for x in b.point
+        if not isinstance(x, str)
+    )
+    counting = counting and not any(isinstance(law, Normal) for law in laws)
+    cod: Spaces = (
+        terms[0].cod if terms else (RealSpace("real", dimension=laws[0].size, integer=counting),)
+    )
+    if any(term.dom for term in terms) or any(law.size != sum(map(width, cod)) for law in laws):
+        raise InputError("the two sides are not states on the same space")
+    return [
+        state_on(ctx, side, cod, "the distribution")
+        if isinstance(side, Distribution)
+        else terms.pop(0)
+        for side in sides
+    ]
+
+
+def state_on(ctx: Context, value: Distribution, cod: Spaces, name: str) -> Generator:
+    law = value.law_on(cod[0]) if len(cod) == 1 else value.law
+    checks.support(ctx.conditions, law, cod)
+    kind = Kind.KERNEL if law.mass() == 1 else Kind.PARTIAL
+    return boxed(name, body(Kernel((), cod, (), (law,))), kind)

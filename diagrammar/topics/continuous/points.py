@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 import sympy
 
@@ -12,26 +11,12 @@ from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
-from diagrammar.numbers.values import from_sympy, to_sympy
+from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.declarations import checks
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import ZERO, width
-from diagrammar.semantics.finite.values import values_of
 from diagrammar.topics.continuous.vectors import shape, shape_text
 from diagrammar.topics.kernels import points as finite
-
-
-def bound(coordinates: Vector, space: Space) -> object:
-    """What a wire with these coordinates stands for in a formula."""
-    if isinstance(space, FiniteSpace):
-        return values_of(space)[space.position(*coordinates)]
-    numbers = [from_sympy(x) for x in coordinates]
-    return numbers[0] if width(space) == 1 else numbers
-
-
-def values_at(point: Vector, spaces: Sequence[Space]) -> list[object]:
-    rest = iter(point)
-    return [bound(tuple(islice(rest, width(space))), space) for space in spaces]
 
 
 def coordinates_in(value: object, space: Space, at: Span | None = None) -> Vector:

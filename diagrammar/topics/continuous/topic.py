@@ -1,4 +1,4 @@
-"""The built-ins for distributions, their moments, and matrices."""
+"""The built-ins for distributions and matrices."""
 
 from __future__ import annotations
 
@@ -25,11 +25,6 @@ _DISTRIBUTIONS = {
     "mixture([w, …], [d, …])": "The mixture with these weights, also written `w * d + …`.",
     "density(fun x. f, SPACE)": "The distribution with this density, on a space or an interval.",
 }
-_MOMENTS = {
-    "mean(x | …)": "The mean of a formula in a model's wires, or of a state or a distribution.",
-    "variance(x | …)": "The variance of a number, with the arguments of `mean`.",
-    "covariance(x, y | …)": "The covariance of two numbers, or the covariance matrix of a vector.",
-}
 _MATRICES = {
     "transpose(A)": "The transpose of a matrix.",
     "diagonal([a, b, …])": "The square matrix with these entries on its diagonal.",
@@ -42,7 +37,6 @@ TOPIC = Topic(
         _builtin(module, signature, doc)
         for module, table in (
             ("distributions", _DISTRIBUTIONS),
-            ("moments", _MOMENTS),
             ("vectors", _MATRICES),
         )
         for signature, doc in table.items()

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from diagrammar import limits
 from diagrammar.diagrams.boxes import Box, Kind, constant, observation
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces, product_text
 from diagrammar.diagrams.terms import Generator, Term, Wired, mismatch_words
-from diagrammar.diagrams.wiring import WiringBuilder
+from diagrammar.diagrams.wiring import Node, WiringBuilder
 from diagrammar.elaboration.arguments import positional
-from diagrammar.elaboration.catalogue import builtin
+from diagrammar.elaboration.catalogue import builtin, form
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.names import undeclared
 from diagrammar.elaboration.sketches import STRUCTURAL
@@ -20,7 +21,6 @@ from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.finite.interventions import named_apart
 from diagrammar.topics.diagrams.boxes import body_of
-from diagrammar.topics.kernels import events
 
 Wires = tuple[int, ...]
 
@@ -176,12 +176,8 @@ class _Body:
                 pass
             case syntax.Connective() | syntax.Comparison() | syntax.Pair():
                 model = self.builder.finish((), self.names)
-                observers = events.observers
-                names = (part.name for part in syntax.walk(item) if isinstance(part, syntax.Name))
-                read = self.spaces([wire for name in names for wire in self.names.get(name, ())])
-                if any(isinstance(space, RealSpace) for space in read):
-                    from diagrammar.topics.continuous.surgery import observers
-                for box, inputs, _ in observers(self.ctx, model, item):
+                observers = cast(list[Node], form("observe")(self.ctx, model, item))
+                for box, inputs, _ in observers:
                     self.builder.add(box, inputs)
                 return
             case _:

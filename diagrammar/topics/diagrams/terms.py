@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -19,6 +18,7 @@ from diagrammar.diagrams.terms import (
     Term,
     mismatch_words,
 )
+from diagrammar.elaboration import catalogue
 from diagrammar.elaboration.sketches import (
     STRUCTURAL,
     Sketch,
@@ -29,8 +29,7 @@ from diagrammar.elaboration.sketches import (
     unify,
 )
 from diagrammar.elaboration.sorts import wrong_sort
-from diagrammar.elaboration.values import is_concrete_and_finite
-from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import is_scalar
 
@@ -119,15 +118,8 @@ def _repeat(ctx: Context, node: syntax.Chain, base: Term, times: object) -> Term
         raise InputError("a diagram's power is a whole number, 0 or more", node.operands[1])
     worth_squaring = base.size <= _LARGEST_SQUARED
     if not isinstance(times, Fraction) or (times > _LONGEST_UNROLLED_POWER and worth_squaring):
-        if is_concrete_and_finite(base):
-            from diagrammar.topics.kernels import operations
-
-            return operations.power(ctx, base, times)
-        if all(part.box.body is not None for part in base.wiring.nodes):
-            from diagrammar.topics.continuous import queries
-
-            with suppress(NoValue):  # Only a linear-Gaussian kernel can be squared.
-                return queries.power(ctx, base, times)
+        if isinstance(merged := catalogue.form("power")(ctx, base, times), Term):
+            return merged
         if not isinstance(times, Fraction):
             raise InputError("a symbolic power needs a finite or linear-Gaussian kernel", node)
     if times * base.size > limits.DIAGRAM_SIZE:

@@ -26,6 +26,7 @@ from diagrammar.numbers.text import source_text
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.continuous.values import bound
 from diagrammar.semantics.continuous.variables import width
 from diagrammar.semantics.dynamics import behaviour as exact
 from diagrammar.semantics.dynamics import inference, runs
@@ -42,7 +43,6 @@ from diagrammar.semantics.dynamics.systems import (
 )
 from diagrammar.semantics.finite.table import Table, check_entries
 from diagrammar.tables import Cell, tabulated
-from diagrammar.topics.continuous.points import bound
 from diagrammar.topics.dynamics.oracles import oracle_of
 from diagrammar.topics.dynamics.printing import SHOWN_COLUMNS, SHOWN_ROWS, brief_value
 from diagrammar.topics.dynamics.rest import start_of

@@ -18,6 +18,7 @@ from diagrammar.numbers.values import from_sympy
 from diagrammar.prover.dynamics import stability
 from diagrammar.prover.equations.problems import NO_CONDITIONS
 from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.continuous.values import bound
 from diagrammar.semantics.dynamics import inference, settling, steady
 from diagrammar.semantics.dynamics.circuits import RATE
 from diagrammar.semantics.dynamics.clamped import Clamped
@@ -25,7 +26,6 @@ from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.settling import FixedPoint, Rest
 from diagrammar.semantics.dynamics.systems import Ports, by_port, coordinate_names, stateless
 from diagrammar.tables import Cell, as_display, tabulated
-from diagrammar.topics.continuous.points import bound
 from diagrammar.topics.dynamics.oracles import oracle_of
 from diagrammar.topics.dynamics.printing import brief_value
 from diagrammar.topics.dynamics.settings import Settings, missing

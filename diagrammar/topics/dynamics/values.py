@@ -21,6 +21,7 @@ from diagrammar.semantics.dynamics import circuits, networks
 from diagrammar.semantics.dynamics.circuits import Circuit
 from diagrammar.semantics.dynamics.clamped import clamp
 from diagrammar.semantics.dynamics.systems import System, pruned, stateless
+from diagrammar.semantics.substitution import substitute
 from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -87,10 +88,9 @@ class Dynamic(Pictured):
 
     def substituted(self, ctx: Context, point: Mapping[Formula, Scalar]) -> Dynamic:
         """The same at these values of its parameters."""
-        from diagrammar.topics.kernels.operations import substitute
 
         def at(term: Term) -> Term:
-            return substitute(ctx, term, point)
+            return ctx.use(substitute(term, point))
 
         body = self.body
         if isinstance(body, System):

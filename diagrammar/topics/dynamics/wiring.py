@@ -9,10 +9,10 @@ from diagrammar.grammar import syntax
 from diagrammar.semantics.dynamics import networks, systems
 from diagrammar.semantics.dynamics.behaviour import unrolled
 from diagrammar.semantics.dynamics.steady import counts
+from diagrammar.semantics.finite.slopes import Slopes
 from diagrammar.semantics.finite.table import Table
 from diagrammar.topics.dynamics.settings import Settings
 from diagrammar.topics.dynamics.values import Dynamic, name_of, system_in
-from diagrammar.topics.kernels.operations import Slopes
 
 
 def machine(ctx: Context, call: syntax.Call) -> Dynamic:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from textwrap import shorten
 from typing import TYPE_CHECKING
 
-from diagrammar.basis import Basis
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Step
 from diagrammar.elaboration import sketches
@@ -17,10 +17,14 @@ from diagrammar.elaboration.values import Comparable, explain, is_concrete_and_f
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import is_scalar
-from diagrammar.verdict import Truth, Verdict, all_of, unconverted
+from diagrammar.semantics.choice import semantics_for
+from diagrammar.trusted.theorem import Informal, believe
+from diagrammar.verdict import Truth, Verdict, all_of
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
+
+VALUES = Oracle("comparing values", Basis.EXACT_ARITHMETIC)
 
 # A quick look at the text spares walking every long equation.
 _MAY_MEASURE = re.compile(r"\b[IHD]\b")
@@ -63,7 +67,6 @@ def compare_values(ctx: Context, node: syntax.Comparison) -> Verdict:
 
 def _sides(ctx: Context, node: syntax.Comparison) -> list[object]:
     """A written table or value takes its spaces from the side that is plainest to evaluate."""
-    from diagrammar.elaboration.sketches import settled
 
     def doubt(side: syntax.Expr) -> int:
         if isinstance(side, syntax.Name):
@@ -81,7 +84,7 @@ def _sides(ctx: Context, node: syntax.Comparison) -> list[object]:
         if not number and doubt(side) > (0 if isinstance(known, str) else 1):
             from diagrammar.topics.kernels.literals import read_beside
 
-            return read_beside(ctx, side, first, settled(known))
+            return read_beside(ctx, side, first, sketches.settled(known))
         return ctx.sketch(side)
 
     return [value(side) for side in node.operands]
@@ -113,17 +116,13 @@ def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdic
             raise InputError(f"the sides have {len(left)} and {len(right)} entries")
         return all_of(_compare(ctx, a, "==", b) for a, b in zip(left, right, strict=True))
     if operator in ("==", "!=") and {type(left), type(right)} <= {str, Fraction}:
-        truth = Truth.TRUE if (left == right) == (operator == "==") else Truth.FALSE
-        return unconverted(truth, f"the values are {left} and {right}", Basis.EXACT_ARITHMETIC)
+        holds, claim = (left == right) == (operator == "=="), Informal(f"{left} {operator} {right}")
+        return Verdict(believe(claim, holds, VALUES), f"the values are {left} and {right}")
     raise InputError(f"`{operator}` cannot compare {sort_of(left)} with {sort_of(right)}")
 
 
 def _as_number(ctx: Context, value: object) -> object:
     """A finite diagram without inputs or outputs is the chance that its run survives."""
     if isinstance(value, Term) and not value.dom + value.cod and is_concrete_and_finite(value):
-        from diagrammar.semantics.finite.functor import kernel_of
-
-        table = kernel_of(value.wiring)
-        ctx.conditions += table.nonzero
-        return table.entry(0, 0)
+        return ctx.use(semantics_for(value.wiring.spaces).apply(value, ()))
     return value

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from diagrammar.basis import Basis, Oracle
+from diagrammar.basis import Oracle
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration import catalogue, sketches
@@ -20,7 +20,8 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.values import is_scalar
 from diagrammar.topics.diagrams import terms
 from diagrammar.topics.expressions import comparisons
-from diagrammar.verdict import Truth, Verdict, unconverted
+from diagrammar.trusted.theorem import Informal, believe
+from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -117,7 +118,8 @@ def _call(ctx: Context, node: syntax.Call) -> object:
         raise wrong_sort(node.function, function, "a function", hint)
     if isinstance(function, Closure):
         return _apply(ctx, function, [ctx.evaluate(argument) for argument in node.arguments])
-    from diagrammar.topics.kernels import operations, points
+    from diagrammar.topics.kernels import points
+    from diagrammar.topics.queries import operations
 
     inner = points.with_values(ctx, node, [s for s in function.dom if isinstance(s, FiniteSpace)])
     return operations.apply(ctx, function, [inner.evaluate(item) for item in node.arguments])
@@ -176,7 +178,7 @@ def _connective(ctx: Context, node: syntax.Expr) -> Verdict:
         hint = "they stand in `P`, `observe`, `if` and `fun`; list or check claims one by one"
         raise InputError("`and`, `or` and `not` join events, or comparisons of values", node, hint)
     reason = f"`{node.text}` {'holds' if truth else 'fails'}"
-    return unconverted(Truth.TRUE if truth else Truth.FALSE, reason, Basis.EXACT_ARITHMETIC)
+    return Verdict(believe(Informal(node.text), truth, comparisons.VALUES), reason)
 
 
 def _out_of_place(ctx: Context, node: syntax.Expr) -> object:

@@ -20,10 +20,12 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Symbol
 from diagrammar.prover.information.notation import Written, applied, word
 from diagrammar.prover.information.questions import Question, require_distributions
+from diagrammar.semantics.finite.indicators import conjunction
 from diagrammar.topics.information import arguments
 from diagrammar.topics.information.calls import measure_calls
 from diagrammar.topics.information.spelling import refuse_run_together
 from diagrammar.topics.numbers.divergences import divergence_of
+from diagrammar.topics.queries.events import events_of
 from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
@@ -197,12 +199,10 @@ class Reader:
     def _event(self, items: Sequence[syntax.Expr]) -> Event:
         if not items:
             return frozenset()
-        from diagrammar.topics.kernels.events import event_of
-
         if not all(isinstance(item, syntax.Pair | syntax.Comparison) for item in items):
             raise Unreadable("a condition is neither a wire nor a wire's value")
         try:
-            _, event = event_of(self.ctx, self.ctx.model, items)
+            event = conjunction(self.ctx.model, events_of(self.ctx, self.ctx.model, items)[1])
         except NoValue as cause:
             raise Unreadable("a condition needs the values of its wire") from cause
         if event.tests or event.contradictory:

@@ -19,7 +19,7 @@ from diagrammar.numbers.values import is_scalar
 from diagrammar.prover.declarations import tables
 from diagrammar.prover.declarations.tables import Row, Written
 from diagrammar.semantics.finite.coordinates import Coordinates
-from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.finite.functor import ELIMINATION, kernel_of
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import (
     FiniteSpaces,
@@ -42,6 +42,8 @@ def elaborate_body(
     body = _body(ctx, node, name, inputs, outputs, kind)
     box = Box(name, dom, cod, kind)
     if isinstance(body, Term):
+        if not isinstance(body, Generator):
+            ctx.oracles.append(ELIMINATION)
         return tables.table_of_diagram(body, box, ctx.conditions, node)
     return tables.table_of_rows(body, box, ctx.conditions, ctx.scope.state(Coordinates))
 
@@ -73,8 +75,8 @@ def _body(
             return value
         if isinstance(value, list) and value and isinstance(value[0], list):
             tables.check_height(len(value), dom, node)
-            return [(_evaluated_row(node, row, cod), node) for row in value]
-        return [(_evaluated_row(node, value, cod), node)] * height
+            return [(_evaluated_row(ctx, node, row, cod), node) for row in value]
+        return [(_evaluated_row(ctx, node, value, cod), node)] * height
     return [(row_of(ctx, node, cod), node)] * height
 
 
@@ -196,14 +198,15 @@ def row_of(ctx: Context, node: syntax.Expr, cod: FiniteSpaces) -> Row:
             node = connectives.as_comparisons(connectives.as_event(node, ctx.declares("not")))
         case _ if _is_row(ctx, node, cod) and syntax.callee(node) != "if":
             return {points.written_index(ctx, node, cod): Fraction(1)}
-    return _evaluated_row(node, ctx.evaluate(node), cod)
+    return _evaluated_row(ctx, node, ctx.evaluate(node), cod)
 
 
-def _evaluated_row(node: syntax.Expr, value: object, cod: FiniteSpaces) -> Row:
+def _evaluated_row(ctx: Context, node: syntax.Expr, value: object, cod: FiniteSpaces) -> Row:
     try:
         if isinstance(value, Term):
             if value.dom or value.cod != cod:
                 raise wrong_sort(node, value, f"a distribution on {product_text(cod)}")
+            ctx.oracles.append(ELIMINATION)
             return dict(enumerate(kernel_of(value.wiring).filled.row(0)))
         if hasattr(value, "probabilities"):
             if len(cod) != 1:

@@ -10,10 +10,10 @@ from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.values import Product
 from diagrammar.grammar import syntax
+from diagrammar.semantics.computed import kind_of, short_name
 from diagrammar.semantics.finite.values import value_of
 from diagrammar.topics.kernels import points
 from diagrammar.topics.kernels.bodies import elaborate_body
-from diagrammar.topics.kernels.operations import kind_of, short_name
 
 
 def read_beside(ctx: Context, node: syntax.Expr, other: syntax.Expr, known: object) -> object:

@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.context import Closure, Context
 from diagrammar.elaboration.sketches import STRUCTURAL
 from diagrammar.elaboration.sorts import sort_of
-from diagrammar.elaboration.values import display
 from diagrammar.errors import InputError
 from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import is_constant, is_scalar
-from diagrammar.semantics.finite import values
+from diagrammar.numbers.values import is_scalar
+from diagrammar.semantics.finite import indicators, values
 from diagrammar.semantics.finite.table import FiniteSpaces
-from diagrammar.semantics.finite.values import Value, values_of
+from diagrammar.semantics.finite.values import values_of
 from diagrammar.verdict import Truth, Verdict
-
-_RELATIONS: dict[str, Callable[..., bool]] = {
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt,
-    "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-}  # fmt: skip
 
 
 def _plain(space: FiniteSpace, value: object) -> Scalar | str | bool:
@@ -41,13 +33,13 @@ def position_of(space: FiniteSpace, value: object) -> int:
 
 def index_of_value(spaces: FiniteSpaces, value: object) -> int:
     """The row or column of a value of a product. Tuples may be nested."""
-    parts = _flat(value)
+    parts = flattened(value)
     values.check_parts(spaces, len(parts))
     return values.index(spaces, [*map(_plain, spaces, parts)])
 
 
-def _flat(value: object) -> list[object]:
-    return [x for part in value for x in _flat(part)] if isinstance(value, tuple) else [value]
+def flattened(value: object) -> list[object]:
+    return [x for part in value for x in flattened(part)] if isinstance(value, tuple) else [value]
 
 
 def parts_of(node: syntax.Expr) -> list[syntax.Expr]:
@@ -138,28 +130,7 @@ def holds(ctx: Context, claim: syntax.Expr) -> bool | None:
 
 def related(ctx: Context, operands: Sequence[syntax.Expr], operators: Sequence[str]) -> bool | None:
     sides = [ctx.evaluate(operand) for operand in operands]
-    if any(isinstance(side, str) for side in sides):
-        # Beside a value that is a name, a name is a value too, even if a parameter has it.
-        sides = [
-            side if isinstance(side, Value) else syntax.value_spelling(node) or side
-            for node, side in zip(operands, sides, strict=True)
-        ]
-    plain = {*map(type, sides)} <= {Fraction, str}
-    if not plain and not all(isinstance(part, Value) for side in sides for part in _flat(side)):
-        if not all(is_scalar(side) and is_constant(side) for side in sides):
-            return None
-        from diagrammar.numbers.signs import order
-
-        pairs = zip(sides, operators, sides[1:], strict=False)
-        return all(_RELATIONS[sign](order(left, right), 0) for left, sign, right in pairs)
-    for left, sign, right in zip(sides, operators, sides[1:], strict=False):
-        if sign not in ("==", "!=") and {type(left), type(right)} != {Fraction}:
-            odd = right if isinstance(left, Fraction) else left
-            message = f"`{sign}` compares numbers, and `{display(odd).text}` is not one"
-            raise InputError(message, hint="list the values that you mean: `x in {low, medium}`")
-        if not _RELATIONS[sign](left, right):
-            return False
-    return True
+    return indicators.related(sides, operators, map(syntax.value_spelling, operands))
 
 
 def _truth(verdict: Verdict) -> bool:

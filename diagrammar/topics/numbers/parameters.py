@@ -19,6 +19,8 @@ from diagrammar.numbers.parameters import Point, ranges_of
 from diagrammar.numbers.ranges import range_of
 from diagrammar.numbers.values import Undefined, infinite_sign
 from diagrammar.prover.numbers.parametric import require_guards
+from diagrammar.semantics import substitution
+from diagrammar.semantics.finite import slopes
 from diagrammar.semantics.finite.choices import Instance
 from diagrammar.topics.numbers.functions import mapped
 
@@ -54,9 +56,7 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
     if isinstance(value, Parametric):
         return value.substituted(ctx, point)
     if isinstance(value, Term):
-        from diagrammar.topics.kernels import operations
-
-        return operations.substitute(ctx, value, point)
+        return ctx.use(substitution.substitute(value, point))
     try:
         result = mapped(at.value, value, subjects[0])
     except Undefined as fault:
@@ -95,9 +95,7 @@ def differentiate(ctx: Context, call: syntax.Call) -> object:
     for node in variables:
         x = _parameter(ctx, node)
         if isinstance(value, Term):
-            from diagrammar.topics.kernels import operations
-
-            value = operations.differentiate(ctx, value, x)
+            value = ctx.use(slopes.differentiate(value.wiring, x))
         else:
             value = mapped(partial(derivative, x=x, nonzero=ctx.conditions), value, subject)
     return value

@@ -1,0 +1,49 @@
+"""Tables of new parameters, for small finite kernels that have no body.
+
+They come from breaking a stick: each is the chance of a value, given that no earlier one came. As
+they range over [0, 1], the table ranges over all kernels.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+
+from diagrammar.basis import Basis, Oracle
+from diagrammar.diagrams.boxes import Box, Kind
+from diagrammar.diagrams.spaces import FiniteSpace
+from diagrammar.diagrams.wiring import Wiring
+from diagrammar.semantics.finite.parameters import with_bodies
+from diagrammar.semantics.finite.table import Table, finite, points, size
+
+ENTRIES = 64
+GENERIC_TABLES = Oracle("generic tables for kernels without bodies", Basis.EXACT_ARITHMETIC)
+
+
+def with_generic_tables(wirings: Mapping[str, Wiring]) -> dict[str, Wiring]:
+    """Those that have such kernels, with one table for each. Empty if they are too large."""
+    boxes = {node.box for wiring in wirings.values() for node in wiring.nodes if _is_open(node.box)}
+    if sum(size(finite(box.dom + box.cod)) for box in boxes) > ENTRIES:
+        return {}
+    body = cache(lambda box: _table(box) if box in boxes else box.body)
+    return {
+        name: with_bodies(wiring, body)
+        for name, wiring in wirings.items()
+        if any(node.box in boxes for node in wiring.nodes)
+    }
+
+
+def _is_open(box: Box) -> bool:
+    listed = all(isinstance(space, FiniteSpace) for space in box.dom + box.cod)
+    return listed and box.body is None and box.kind in (Kind.KERNEL, Kind.PARTIAL)
+
+
+def _table(box: Box) -> Table:
+    from diagrammar.semantics.finite.choices import broken_stick, chance  # Loads sympy.
+
+    dom, cod = finite(box.dom), finite(box.cod)
+    columns = range(size(cod) - box.kind.total)
+    rows = (
+        broken_stick(chance(box.name, cod, at, point) for at in columns) for point in points(dom)
+    )
+    return Table.from_rows(dom, cod, (row[: size(cod)] for row in rows))

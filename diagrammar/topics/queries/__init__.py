@@ -1,0 +1,1 @@
+"""Probabilities, conditionals and interventions, read once for every semantics."""
