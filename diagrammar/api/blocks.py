@@ -93,8 +93,8 @@ class Block:
         self._direct("return", wires)
 
     def declare(self, keyword: str, name: str) -> Partial[object]:
-        head = name_node(keyword), {}, name_node(name)
-        block = syntax.Block(*place(f"{keyword} {name}"), *head, [*self._inputs], [*self._lines])
+        at, lines = place(f"{keyword} {name}"), [*self._lines]
+        block = syntax.Block(*at, name_node(keyword), {}, name_node(name), [*self._inputs], lines)
         return declared(block, self._parts)[0]
 
 
@@ -107,7 +107,7 @@ def block_of_dag(graph: nx.DiGraph[Node], boxes: Mapping[Node, object] | None) -
     if not graph.is_directed():
         raise InputError("a graph of causes is directed", hint="use a `networkx.DiGraph`")
     if boxes is None:
-        boxes = {node: box for node, box in graph.nodes(data="box") if box is not None}
+        boxes = {node: graph.nodes[node]["box"] for node in graph if "box" in graph.nodes[node]}
     for stray in (node for node in boxes if node not in graph):
         raise InputError(f"the graph has no node `{stray}`")
     block = Block()

@@ -212,7 +212,7 @@ class _Reader:
             case Mapping() as table:
                 chances = ((ats, self._probability(x)) for ats, x in self.keys.entries(table))
                 return {at: chance for ats, chance in chances for at in ats}
-            case value if isinstance(value, Expression) or hasattr(value, "as_expression"):
+            case value if hasattr(value, "as_expression"):
                 return row_of(self.ctx, node_in(self.ctx, value), self.cod)
             case value if not self.cod and value != ():
                 return {0: self._probability(value)}

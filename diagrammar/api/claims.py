@@ -13,11 +13,11 @@ from diagrammar.api.expressions import (
     Operand,
     bound,
     call,
+    claim_of,
     comparison,
     name_node,
     nodes,
     place,
-    written,
 )
 from diagrammar.api.numbers import Exact
 from diagrammar.api.running import Suffixes, declared, several
@@ -33,13 +33,6 @@ Given: TypeAlias = Expression | Test | Iterable[Expression | Test] | None
 Using: TypeAlias = Expression | str | Iterable[Expression | str] | None
 Model: TypeAlias = Expressible | str | None
 Tolerance: TypeAlias = Exact | float | None
-
-
-def claim_of(value: object) -> Expression:
-    if isinstance(value, bool):
-        hint = "`==` on diagrams or on sympy's formulas answers at once: write `equal(a, b)`"
-        raise InputError(f"expected a claim, but this is already {value}", hint=hint)
-    return written(value)
 
 
 def suffixes_of(

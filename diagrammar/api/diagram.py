@@ -297,7 +297,7 @@ class Diagram:
             return NotImplemented
         return (self.dom, self.cod) == (other.dom, other.cod) and bool(self.equals(other))
 
-    def figure(self, **options: Any) -> Figure:
+    def figure(self, **options: object) -> Figure:
         """The picture, with the options of `draw … with`. It has `.svg()` and `.save(path)`."""
         from diagrammar.topics.figures.figure import figure_of_value
 

@@ -8,9 +8,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
-from diagrammar.api.claims import Given, Model, Tolerance, Using, claim_of, suffixes_of
+from diagrammar.api.claims import Given, Model, Tolerance, Using, suffixes_of
 from diagrammar.api.diagram import Diagram
-from diagrammar.api.expressions import Expression, Operand, written
+from diagrammar.api.expressions import Expression, Operand, claim_of, written
 from diagrammar.api.running import value_of, verdict_on
 from diagrammar.api.source import File
 from diagrammar.basis import Oracle

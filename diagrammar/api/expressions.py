@@ -14,13 +14,14 @@ from functools import lru_cache, reduce
 from typing import NoReturn, Protocol, TypeAlias, runtime_checkable
 
 from diagrammar.api.numbers import Array, Exact, is_sympy, plain
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.spaces import Space, product_text
 from diagrammar.elaboration.scope import Definition
 from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, Source
 from diagrammar.grammar import syntax
 from diagrammar.grammar.spelling import spell
-from diagrammar.numbers.exact import Node, Symbol
+from diagrammar.numbers.exact import Formula, Node, Symbol
 from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.text import source_text
 
@@ -324,6 +325,13 @@ def written(value: object) -> Expression:
     raise InputError(f"expected a number, a value or a diagram, not {value!r:.60}")
 
 
+def claim_of(value: object) -> Expression:
+    if isinstance(value, bool):
+        hint = "`==` on diagrams or on sympy's formulas answers at once: write `equal(a, b)`"
+        raise InputError(f"expected a claim, but this is already {value}", hint=hint)
+    return written(value)
+
+
 _FUNCTIONS = {
     "Abs": "abs", "ceiling": "ceil", "Max": "max", "Min": "min", "Mod": "mod", "binomial": "choose",
     **{name: name for name in (
@@ -334,20 +342,23 @@ _FUNCTIONS = {
 """The built-in for each of sympy's functions that the language has."""
 
 
+_SYMPY = Oracle("a comparison that sympy settled", Basis.COMPUTER_ALGEBRA)
+
+
 @lru_cache(maxsize=1024, typed=True)
-def _formula(formula: Node) -> Expression:
+def _formula(formula: Formula) -> Expression:
     """sympy's tree is rebuilt, so that each division and root in it gives its condition."""
     head, parts = type(formula).__name__, formula.args
     if getattr(formula, "is_Symbol", False):
         return _symbol(formula)
     if head in _FUNCTIONS and type(formula).__module__:
         return call(_FUNCTIONS[head], *parts)
-    if head in _SHAPES:
+    if head in _SHAPES and type(formula).__module__:
         return _SHAPES[head](*parts)
     if formula.is_Relational:
         return comparison(formula.rel_op, parts)
     if head in ("BooleanTrue", "BooleanFalse"):
-        return comparison("==", [0, 0 if formula else 1])
+        return bound(str(formula), Partial(Fraction(bool(formula)), (), (_SYMPY,))) == 1
     ours = type(formula).__module__ and type(formula).__module__.startswith("diagrammar.")
     if ours or (getattr(formula, "is_number", False) and formula.is_extended_real):
         for symbol in formula.free_symbols:
@@ -357,7 +368,7 @@ def _formula(formula: Node) -> Expression:
     raise InputError(f"`{formula!s:.60}` has no meaning in diagrammar", hint=hint)
 
 
-def _sum(*terms: Symbol) -> Expression:
+def _sum(*terms: Formula) -> Expression:
     first, *others = sorted(terms, key=lambda term: bool(term.as_coeff_Mul()[0] < 0))
     total = written(first)
     for term in others:
@@ -365,17 +376,17 @@ def _sum(*terms: Symbol) -> Expression:
     return total
 
 
-def _product(*factors: Symbol) -> Expression:
-    below = [x for x in factors if x.is_Pow and x.exp == -1]
+def _product(*factors: Formula) -> Expression:
+    below = [x for x in factors if x.is_Pow and plain(x.exp) == -1]
     above = [written(x) for x in factors if x not in below] or [written(1)]
     top = reduce(lambda left, right: chain(left, "*", right), above)
     return reduce(lambda left, right: chain(left, "/", right.base), below, top)
 
 
-def _power(base: Symbol, exponent: Symbol) -> Expression:
-    if exponent == Fraction(1, 2):
+def _power(base: Formula, exponent: Formula) -> Expression:
+    if plain(exponent) == Fraction(1, 2):
         return call("sqrt", base)
-    return chain(1, "/", base) if exponent == -1 else chain(base, "^", exponent)
+    return chain(1, "/", base) if plain(exponent) == -1 else chain(base, "^", exponent)
 
 
 def _by_cases(*cases: Node) -> Expression:

@@ -47,11 +47,10 @@ def graph_of(diagram: Partial[Term]) -> nx.MultiDiGraph[tuple[str, int]]:
 
 def _ends(graph: nx.DiGraph[Node], side: str) -> list[Node]:
     """The inputs or the outputs, in order."""
-    found = {}
+    found: dict[int, Node] = {}
     for node in graph:
-        match node:
-            case (str(kind), int(index)) if kind == side:
-                found[index] = node
+        if isinstance(node, tuple) and node[:-1] == (side,) and isinstance(node[-1], int):
+            found[node[-1]] = node
     return [found[index] for index in sorted(found)]
 
 
@@ -138,6 +137,6 @@ class _Reader(Generic[Node]):
             new = name is not None and name not in self.listed
             if new and self.names.setdefault(str(name), (wire,)) != (wire,):
                 raise InputError(f"two wires are named `{name}`", hint="choose another name")
-            named = self.names.get(name, ())
+            named = () if name is None else self.names.get(name, ())
             wires.append(named[0] if named == (wire,) else wire)
         return wires

@@ -26,7 +26,7 @@ from diagrammar.semantics.continuous.laws import (
     is_arbitrary,
 )
 from diagrammar.semantics.continuous.pieces import formula_of
-from diagrammar.semantics.continuous.variables import ends, width
+from diagrammar.semantics.continuous.variables import ONE, ZERO, ends, width
 from diagrammar.semantics.finite.table import points
 
 
@@ -108,7 +108,7 @@ class _Printer:
             entries = (f"{self.point(x, cod)}: {self.number(w)}" for x, w in weights.items())
             return f"{{{', '.join(entries)}}}"
         match parts:
-            case [(test, then), (rest, otherwise)] if test + rest == 1 and _is_indicator(test):
+            case [(test, then), (rest, otherwise)] if test + rest == ONE and _is_indicator(test):
                 branches = f"{self.law(then, cod)}, {self.law(otherwise, cod)}"
                 return f"if({self.number(test)} == 1, {branches})"
         if len(cod) > 1:
@@ -143,4 +143,4 @@ class _Printer:
 def _is_indicator(weight: Symbol) -> bool:
     if isinstance(weight, sympy.Piecewise):
         return all(_is_indicator(case.expr) for case in weight.args)
-    return weight in (0, 1)
+    return weight in (ZERO, ONE)

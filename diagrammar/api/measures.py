@@ -15,6 +15,7 @@ from diagrammar.api.expressions import (
     Operand,
     bracket,
     call,
+    claim_of,
     indexed,
     listed,
     nodes,
@@ -26,6 +27,7 @@ from diagrammar.api.expressions import (
 from diagrammar.api.numbers import is_sympy
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Test
 
 
 class Values(Protocol):
@@ -140,13 +142,9 @@ def contraction(
     return call(_under("contraction", divergence), *items_of([channel, prior]))
 
 
-def where(test: object, then: Operand, otherwise: Operand) -> Expression:
-    """The language's `if`. Its branches may be distributions."""
-    return (
-        written(then if test else otherwise)
-        if isinstance(test, bool)
-        else call("if", test, then, otherwise)
-    )
+def where(test: Expression | Test, then: Operand, otherwise: Operand) -> Expression:
+    """The language's `if`, on real inputs or on wires. Its branches may be distributions."""
+    return call("if", claim_of(test), then, otherwise)
 
 
 def builtin(name: str, divergence: Divergence = None) -> Callable[..., Expression]:

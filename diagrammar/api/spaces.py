@@ -44,7 +44,7 @@ def checked_name(name: object) -> str:
 
 
 def _shared(new: _Kind, *definition: Hashable) -> _Kind:
-    key = checked_name(new.name), new.label, type(new), definition
+    key = checked_name(new.name), new.label, definition
     return cast(_Kind, _spaces.setdefault(key, new))
 
 
@@ -154,7 +154,8 @@ def _whole(within: Interval) -> Interval:
 def _parameter(name: str, within: Interval, integer: bool) -> Symbol:
     from diagrammar.numbers.parameters import parameter  # It loads sympy.
 
-    return parameter(name, within, integer)
+    made: Symbol = parameter(name, within, integer)
+    return made
 
 
 def product_of(spaces: SpacesLike) -> Spaces:

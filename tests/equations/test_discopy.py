@@ -50,7 +50,7 @@ def test_markov_boxes_are_kernels_and_others_are_plain():
 
 def test_generators_that_share_a_name_stay_apart():
     wire = space("X")
-    first, second = (Diagram.box("k", wire, wire) for _ in range(2))
+    first, second = (Diagram.box("k", wire, wire, kind) for kind in ("kernel", "function"))
     assert [box.name for box in (first >> second).to_discopy().boxes] == ["k", "k'"]
     x = markov.Ty("x")
     one, other = (Diagram.from_discopy(markov.Box("k", x, x, data=n)) for n in (1, 2))
