@@ -21,8 +21,8 @@ _EXPORTS = {
     "api.document": "Document evaluate load loads prove",
     "api.expressions": "Claim Expression",
     "api.grammar": "Lexicon Sequent atoms",
-    "api.measures": "D H I P builtin capacity contraction covariance law mean "
-    "variance where wire wires",
+    "api.measures": "D H I P builtin capacity contraction covariance exp law log mean "
+    "sqrt variance where wire wires",
     "api.spaces": "integers naturals param reals space",
     "api.terms": "LambdaTerm term",
     "errors": "InputError",
@@ -78,8 +78,11 @@ if TYPE_CHECKING:
     from diagrammar.api.measures import capacity as capacity
     from diagrammar.api.measures import contraction as contraction
     from diagrammar.api.measures import covariance as covariance
+    from diagrammar.api.measures import exp as exp
     from diagrammar.api.measures import law as law
+    from diagrammar.api.measures import log as log
     from diagrammar.api.measures import mean as mean
+    from diagrammar.api.measures import sqrt as sqrt
     from diagrammar.api.measures import variance as variance
     from diagrammar.api.measures import where as where
     from diagrammar.api.measures import wire as wire

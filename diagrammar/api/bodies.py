@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from typing import Protocol, TypeAlias, TypeGuard
+from typing import Protocol, TypeAlias, TypeGuard, cast
 from weakref import WeakValueDictionary
 
 from diagrammar.api.callables import argument_names, formula_of
@@ -77,7 +77,7 @@ def is_small_table(box: Box) -> bool:
 
 
 def _is_callable(body: object) -> TypeGuard[Callable[..., object]]:
-    return callable(body) and not isinstance(body, Expressible) and not is_sympy(body)
+    return callable(body) and not isinstance(body, Expressible)
 
 
 def _with_body(box: Box, body: object) -> Partial[Box]:
@@ -85,6 +85,7 @@ def _with_body(box: Box, body: object) -> Partial[Box]:
     tabular = tables.is_tabular(box.dom + box.cod)
     if tabular:
         check_entries(size(finite(box.dom + box.cod)), f"`{box.name}`")
+    body = [*body] if isinstance(body, Iterator | range) else body
     if _is_callable(body):
         body = _Results(body, finite(box.dom)) if tabular else formula_of(body, box.dom, box.cod)
     elif not tabular and box.dom and isinstance(body, Mapping):
@@ -104,6 +105,12 @@ def _with_body(box: Box, body: object) -> Partial[Box]:
 _DEFAULT = Expression(syntax.Name(*place("_"), "_"))
 
 
+class _Reshapable(Protocol):
+    """An array with an axis for each wire."""
+
+    def reshape(self, rows: int, columns: int, /) -> Array: ...
+
+
 class _Results(list[object]):
     """What a callable gives for each input."""
 
@@ -118,7 +125,11 @@ def _table(ctx: Context, box: Box, body: object) -> Table:
         value = ctx.evaluate(node_in(ctx, body))
         if isinstance(value, Term) and (value.dom or not dom):
             return tables.table_of_diagram(value, box, ctx.conditions)
-    return tables.table_of_rows(_rows(reader, box, plain(body)), box, ctx.conditions, _coordinates)
+    shape = getattr(body, "shape", ())
+    if shape == tuple(len(space.values) for space in dom + reader.cod) and len(shape) > 1:
+        body = cast(_Reshapable, body).reshape(size(dom), size(reader.cod))
+    rows = _rows(reader, box, reader.listed(body))
+    return tables.table_of_rows(rows, box, ctx.conditions, _coordinates)
 
 
 def _rows(reader: _Reader, box: Box, body: object) -> list[Written]:
@@ -133,7 +144,7 @@ def _rows(reader: _Reader, box: Box, body: object) -> list[Written]:
         return tables.completed(rows, box.name, dom, box.kind)
     if not isinstance(body, list):
         return [(reader.row(body), None)] * size(dom)
-    called, items = isinstance(body, _Results), [*map(plain, body)]
+    called, items = isinstance(body, _Results), [*map(reader.listed, body)]
     if not called and not dom and not any(isinstance(item, list) for item in items):
         return [(reader.row(items), None)]
     numbers = all(isinstance(item, Fraction) or is_sympy(item) for item in items)
@@ -204,8 +215,14 @@ class _Reader:
     def __init__(self, ctx: Context, cod: FiniteSpaces) -> None:
         self.ctx, self.cod, self.keys = ctx, cod, _Keys(cod)
 
+    def listed(self, given: object) -> object:
+        """As `plain`. A tuple is a value of the outputs if it can be one, and else a list."""
+        if isinstance(given, tuple) and len(self.cod) == 1:
+            return given if str(given) in self.cod[0].positions or len(given) == 1 else [*given]
+        return plain(given)
+
     def row(self, given: object) -> Row:
-        match plain(given):
+        match self.listed(given):
             case list() as entries:
                 tables.check_width(len(entries), self.cod)
                 return dict(enumerate(map(self._probability, entries)))
@@ -221,7 +238,7 @@ class _Reader:
     def _probability(self, entry: object) -> Scalar:
         number = plain(entry)
         if isinstance(number, Fraction | bool):
-            return Fraction(number)
+            return number if isinstance(number, Fraction) else Fraction(number)
         if isinstance(number, str):
             hint = "write a `Fraction`, or a formula in symbols from `param`"
             raise InputError(f"expected a probability, but {number!r:.40} is a string", hint=hint)

@@ -36,7 +36,8 @@ def formula_of(function: Callable[..., object], dom: Spaces, cod: Spaces = ()) -
         while taken.intersection(names):
             names = [name + "'" for name in names]
         symbols = [_symbols(name, space) for name, space in zip(names, dom, strict=True)]
-        results = [*_results(function, dom, symbols)]
+        given = _results(function, dom, symbols)
+        results = [written([*x] if isinstance(x, tuple) and len(cod) == 1 else x) for x in given]
         # The argument of an enclosing formula must not be captured.
         own = {x for group in symbols for x in group}
         values = (value.value for result in results for value in result.bindings.values())
@@ -58,7 +59,7 @@ def _symbols(name: str, space: Space) -> Sequence[Symbol]:
 
 def _results(
     function: Callable[..., object], dom: Spaces, symbols: Sequence[Sequence[Symbol]]
-) -> Iterator[Expression]:
+) -> Iterator[object]:
     import sympy
 
     options = [
@@ -74,4 +75,4 @@ def _results(
             hint = "use sympy's functions, and `where(x > 0, a, b)` for `if`"
             message = f"the formula failed on a real input, which is a sympy symbol ({error})"
             raise InputError(message, hint=hint) from error
-        yield written(result)
+        yield result

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, runtime_checkable
@@ -12,7 +12,7 @@ from diagrammar.api.claims import Given, Model, Tolerance, Using, suffixes_of
 from diagrammar.api.diagram import Diagram
 from diagrammar.api.expressions import Expression, Operand, claim_of, written
 from diagrammar.api.running import value_of, verdict_on
-from diagrammar.api.source import File
+from diagrammar.api.source import Printed, meanings_of
 from diagrammar.basis import Oracle
 from diagrammar.diagrams.spaces import Tensor
 from diagrammar.diagrams.terms import Term
@@ -20,7 +20,7 @@ from diagrammar.document import session
 from diagrammar.document.results import Result
 from diagrammar.elaboration.scope import Scope
 from diagrammar.elaboration.values import Product
-from diagrammar.errors import InputError, NoValue, Source
+from diagrammar.errors import InputError
 from diagrammar.files import source_of
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse, parse_expression
@@ -107,13 +107,9 @@ def _public(part: Partial[object]) -> object:
 class _Like(Scope):
     """A scope in which the lines of a diagram's source declare that diagram's own parts."""
 
-    def __init__(self, diagram: Diagram, source: Source) -> None:
+    def __init__(self, meanings: Mapping[str, object]) -> None:
         super().__init__()
-        name = [x.name.name for x in parse(source) if isinstance(x, syntax.Block)][-1:]
-        file = File(*name)
-        with suppress(NoValue):
-            file.diagram("", diagram.partial)
-        self.meanings = file.meanings
+        self.meanings = meanings
 
     def define(
         self,
@@ -140,11 +136,15 @@ def load(path: str | PathLike[str], *, strict: bool = True) -> Document:
 def loads(text: str, *, strict: bool = True, like: Diagram | None = None) -> Document:
     """Run `.diag` source. Its imports are found from the working folder.
 
-    Each declaration makes something new, but for the spaces, parameters and bodiless boxes that
-    are written as in the source of `like`. Those are its own, so the diagrams can be compared.
+    Each declaration makes something new. But text that comes straight from a diagram's `.source()`
+    declares that diagram's own spaces, parameters and bodiless boxes, so the two can be compared.
+    For text that has been saved or edited since, pass the diagram as `like`.
     """
     source = source_of(text, "<text>")
-    scope = Scope() if like is None else _Like(like, source)
+    scope = _Like(text.meanings) if isinstance(text, Printed) else Scope()
+    if like is not None:
+        names = (x.name.name for x in parse(source) if isinstance(x, syntax.Block))
+        scope = _Like(meanings_of(next(names, ""), like.partial))
     return Document(scope, session.run(source, scope), strict)
 
 
@@ -173,7 +173,10 @@ def prove(
     scope = Scope(free_variables=True) if document is None else document.scope
     if isinstance(claim, str):
         return verdict_on(parse_expression(source_of(claim, "<claim>"), "check"), suffixes, scope)
-    return verdict_on(claim_of(claim), suffixes, scope)
+    verdict = verdict_on(claim_of(claim), suffixes, scope)
+    if type(claim).__name__ in ("BooleanTrue", "BooleanFalse"):
+        return replace(verdict, reason="sympy settled the comparison as it was written")
+    return verdict
 
 
 def evaluate(

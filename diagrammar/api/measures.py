@@ -142,13 +142,26 @@ def contraction(
     return call(_under("contraction", divergence), *items_of([channel, prior]))
 
 
+def sqrt(x: Operand) -> Expression:
+    """The square root of a measure or a wire, which sympy's own does not take."""
+    return call("sqrt", x)
+
+
+def exp(x: Operand) -> Expression:
+    return call("exp", x)
+
+
+def log(x: Operand, base: Operand | None = None) -> Expression:
+    return call("log", x) if base is None else call("log", x, base)
+
+
 def where(test: Expression | Test, then: Operand, otherwise: Operand) -> Expression:
     """The language's `if`, on real inputs or on wires. Its branches may be distributions."""
     return call("if", claim_of(test), then, otherwise)
 
 
 def builtin(name: str, divergence: Divergence = None) -> Callable[..., Expression]:
-    """Any function of the reference, such as `builtin("sqrt")` or `builtin("simulate")`."""
+    """Any function of the reference, such as `builtin("max")` or `builtin("simulate")`."""
     if not isinstance(name, str):
         raise InputError(f"expected the name of a built-in, not {name!r:.60}")
     return lambda *arguments, **named: call(_under(name, divergence), *arguments, **named)

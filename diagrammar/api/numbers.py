@@ -6,9 +6,11 @@ import numbers
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Protocol, TypeAlias, TypeGuard, cast
 
-from diagrammar.errors import InputError
+from diagrammar import limits
+from diagrammar.errors import InputError, LimitError
 from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import infinity
 
@@ -25,7 +27,7 @@ class Array(Protocol):
 
 
 def is_sympy(value: object) -> TypeGuard[Formula]:
-    return hasattr(value, "free_symbols") and hasattr(value, "args")
+    return hasattr(value, "free_symbols") and isinstance(getattr(value, "args", None), tuple)
 
 
 def plain(value: object) -> object:
@@ -36,12 +38,14 @@ def plain(value: object) -> object:
     """
     if isinstance(value, bool | str | Fraction | list | tuple | dict):
         return value
+    if isinstance(value, float | Decimal):
+        return _decimal(str(value))
     if isinstance(value, numbers.Rational):
         return Fraction(int(value.numerator), int(value.denominator))
     if is_sympy(value) and getattr(value, "is_Float", False):
         value = float(value)
-    if isinstance(value, numbers.Real | Decimal):
-        return _decimal(Decimal(str(value)))
+    if isinstance(value, numbers.Real):
+        return _decimal(str(value))
     if not hasattr(value, "tolist"):
         return value
     array = cast(Array, value)
@@ -52,7 +56,11 @@ def plain(value: object) -> object:
     return [*map(plain, cast(Iterable[object], array))] if narrow else plain(array.tolist())
 
 
-def _decimal(number: Decimal) -> Fraction | Formula:
+@lru_cache(maxsize=4096)
+def _decimal(digits: str) -> Fraction | Formula:
+    number = Decimal(digits)
+    if number.is_finite() and abs(number.adjusted()) > limits.NUMBER_DIGITS:
+        raise LimitError(f"the number passes the limit of {limits.NUMBER_DIGITS:,} digits")
     if number.is_nan():
         raise InputError("`nan` is not a number")
     if number.is_infinite():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -47,10 +47,23 @@ def fingerprint(box: Box) -> Hashable:
     return object()
 
 
+class Printed(str):
+    """Source that knows what each of its lines declares, so that `loads` can give those back."""
+
+    meanings: Mapping[str, object]
+
+
+def meanings_of(name: str, diagram: Partial[Term]) -> Mapping[str, object]:
+    file = File(name)
+    with suppress(NoValue):
+        file.diagram(name, diagram)
+    return file.meanings
+
+
 def source_of_diagram(name: str, diagram: Partial[Term]) -> str:
     file = File(name)
     try:
-        text = file.diagram(name, diagram)
+        text = Printed(file.diagram(name, diagram))
     except NoValue as cause:
         raise InputError(f"the diagram has no source: {cause}") from None
     # A file checks each body, and a computed formula may be too hard to check.
@@ -58,6 +71,7 @@ def source_of_diagram(name: str, diagram: Partial[Term]) -> str:
         for outcome in session.run(source_of(text, "<source>"), Scope()):
             if isinstance(outcome, InputError):
                 raise InputError(f"the diagram has no source that loads: {outcome.message}")
+    text.meanings = file.meanings
     return text
 
 

@@ -66,6 +66,9 @@ class Box:
     body: Body | None = None
     label: str | None = None
 
+    def __deepcopy__(self, memo: object) -> Box:
+        return self
+
     def __str__(self) -> str:
         arrow = f"{product_text(self.dom)} -> " if self.dom else ""
         return f"{self.kind} {self.name} : {arrow}{product_text(self.cod)}"

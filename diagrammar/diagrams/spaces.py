@@ -23,6 +23,9 @@ class Space:
     def __str__(self) -> str:
         return self.name
 
+    def __deepcopy__(self, memo: object) -> Space:
+        return self
+
     def __matmul__(self, other: Space | Spaces) -> Tensor:
         return Tensor((self,)).__matmul__(other)
 
@@ -78,6 +81,9 @@ class Tensor(tuple[Space, ...]):
         return not self == other
 
     __hash__ = tuple.__hash__
+
+    def __repr__(self) -> str:
+        return " @ ".join(space.name for space in self) or "()"
 
 
 def product_text(spaces: Spaces) -> str:

@@ -68,6 +68,11 @@ BODIES = [
     (Bit, (), "partial kernel", [e, 1], "[[e], [1]]"),
     (Bit, Bit @ Bit, "function", lambda x: (x, 1 - x), "fun x. (x, 1 - x)"),
     (Bit, Bit, "kernel", np.eye(2), "id"),
+    (Bit, Bit, "kernel", ((1, 0), (e, 1 - e)), "[[1, 0], [e, 1 - e]]"),
+    (Bit @ Bit, Bit, "kernel", np.array([np.eye(2), np.eye(2)]), "fun x y. y"),
+    ((), Bit @ Bit, "kernel", np.array([[0.1, 0.2], [0.3, 0.4]]), "[0.1, 0.2, 0.3, 0.4]"),
+    (R, V, "function", lambda x: (x, 2 * x), "fun x. [x, 2*x]"),
+    (R, R, "function", sympy.Lambda(e, e**2), "fun x. x^2"),
     (Bit, Bit, "function", np.eye(2, dtype=bool), "id"),
     (Bit @ Sky, Sky @ Bit, "function", Diagram.swap(Bit, Sky), "swap"),
     ((), R, "kernel", dg.normal(0, sd=s), "normal(0, sd = s)"),
@@ -125,7 +130,7 @@ def test_a_body_means_what_its_text_means_and_prints_as_source(dom, cod, kind, b
     written = dg.loads(declaration(dom, cod, kind, text))["k"]
     assert repr(made.kernel()) == repr(written.kernel())
     for diagram in (made, written):
-        assert dg.loads(diagram.source("d"), like=diagram)["d"] == diagram
+        assert dg.loads(diagram.source("d"))["d"] == diagram
 
 
 FAULTS = [
@@ -207,6 +212,10 @@ def test_an_inner_formula_does_not_capture_an_outer_argument():
 
     k = Diagram.box("k", Unit, Unit, body=lambda x: ramp(x))
     assert dg.evaluate(dg.mean(k(1))) == F(7, 12)
+
+
+def test_a_sympy_function_is_a_callable():
+    assert dg.evaluate(Diagram.box("k", R, R, "function", body=sympy.exp)(0)) == 1
 
 
 def test_a_division_leaves_its_points_out():

@@ -71,6 +71,10 @@ PAIRS = {
     "mean(x | y = 1) == 1/2 in gauss": lambda: prove(mean(x, given={y: 1}) == 0.5, model=gauss),
     "mean(y | do(x = a)) == a in gauss": lambda: prove(mean(y, do={x: a}) == a, model=gauss),
     "variance(x + y) == 5 in gauss": lambda: prove(dg.variance(x + y) == 5, model=gauss),
+    "D[tv](fair || coin) <= sqrt(D(fair || coin)*log(2)/2) given a == 1/4": lambda: prove(
+        D(fair, coin, divergence="tv") <= dg.sqrt(D(fair, coin) * dg.log(2) / 2),
+        given=equal(a, 0.25),
+    ),
     "capacity(drift) < 1": lambda: prove(dg.capacity(drift) < 1),
     "a^2 <= a": lambda: prove(a**2 <= a),
     "a*b <= 1/2 given b <= 1/2": lambda: prove(a * b <= F(1, 2), given=[b <= F(1, 2)]),
@@ -162,6 +166,11 @@ def test_the_limit_of_time_gives_unknown(monkeypatch):
 def test_a_claim_is_no_bool(use):
     with pytest.raises(TypeError, match="`prove`"):
         use()
+
+
+def test_a_comparison_that_sympy_settles_rests_on_sympy():
+    assert prove(a >= 0) and not prove(a < 0)
+    assert prove(a >= 0).basis == "computer algebra"
 
 
 def test_a_bool_is_no_claim():

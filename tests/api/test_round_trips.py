@@ -100,10 +100,10 @@ def test_a_diagram_comes_back_from_its_graph(diagram):
 @given(diagrams, names)
 def test_a_diagram_comes_back_from_its_source(diagram, name):
     text = diagram.source(name)
-    back = dg.loads(text, like=diagram)[name]
-    assert back == diagram
+    back = dg.loads(text)[name]
+    assert back == diagram == dg.loads(str(text), like=diagram)[name]
     assert back.wires == diagram.wires
-    apart = dg.loads(text)[name]
+    apart = dg.loads(str(text))[name]
     assert shape(apart) == shape(diagram)
     assert apart.source(name) == text
 
@@ -162,7 +162,7 @@ FILE = dg.loads(MODELS)
 )
 def test_a_files_diagram_comes_back(name):
     diagram = FILE[name]
-    back = dg.loads(diagram.source(name), like=diagram)[name]
+    back = dg.loads(diagram.source(name))[name]
     assert back == diagram
     assert set(diagram.conditions) <= set(back.conditions)
     assert diagram.wires.items() <= back.wires.items()
@@ -171,7 +171,7 @@ def test_a_files_diagram_comes_back(name):
 
 def test_a_later_name_of_a_wire_is_still_cut_alone():
     model = FILE["grouped"]
-    for back in (Diagram.from_graph(model.graph), dg.loads(model.source(), like=model)["d"]):
+    for back in (Diagram.from_graph(model.graph), dg.loads(model.source())["d"]):
         assert back.do(v=0) == model.do(v=0) != model.do(u=0)
 
 
@@ -183,13 +183,17 @@ def test_source_that_would_not_load_is_refused():
 def test_whole_numbers_with_one_end():
     m = param("m", 2, integer=True)
     k = Diagram.box("k", (), space("Bit", [0, 1]), body=[1 / m, 1 - 1 / m])
-    assert dg.loads(k.source(), like=k)["d"] == k
-    assert dg.loads(k.source()).prove("H(d) > 0")
+    assert dg.loads(k.source())["d"] == k
+    assert dg.loads(str(k.source())).prove("H(d) > 0")
 
 
 def test_an_edited_declaration_is_not_the_diagrams_own():
     k = Diagram.box("k", (), space("Bit", [0, 1]))
     assert dg.loads(k.source().replace("{0, 1}", "{0, 1, 2}"), like=k)["d"].cod != k.cod
+
+
+def test_a_deep_copy_of_a_graph_has_the_same_boxes():
+    assert Diagram.from_graph(FILE["cut"].graph.reverse().reverse()) == FILE["cut"]
 
 
 def test_a_graph_made_by_hand():
