@@ -15,16 +15,17 @@ from diagrammar.numbers.exact import Symbol
 
 def argument_names(function: Callable[..., object], count: int) -> list[str]:
     """Raises unless it takes this many arguments."""
+    usual = ["x"] if count == 1 else [f"x{place + 1}" for place in range(count)]
     try:
         signature = inspect.signature(function)
     except ValueError:  # Many of Python's built-ins have none.
-        return [f"x{place + 1}" for place in range(count)]
+        return usual
     try:
-        names = [*signature.bind(*range(count)).arguments]
+        bound = signature.bind(*range(count)).arguments
     except TypeError:
         message = f"the formula takes {len(signature.parameters)} arguments, but the box has"
         raise InputError(f"{message} {count} inputs", hint="take one for each wire") from None
-    return names if len(names) == count else [f"x{place + 1}" for place in range(count)]
+    return [*bound] if [*bound.values()] == [*range(count)] else usual
 
 
 def formula_of(function: Callable[..., object], dom: Spaces, cod: Spaces = ()) -> Expression:
