@@ -97,6 +97,12 @@ def time_limit(seconds: float) -> Iterator[None]:
         timer.deadline = outer
 
 
+def is_time_limited() -> bool:
+    """Whether the calling thread is inside `time_limit`."""
+    timer = _watchdog.timers.get(threading.get_ident())
+    return timer is not None and timer.deadline < inf
+
+
 def cancellable_call(call: Callable[[], _T], cancel: Callable[[], None], seconds: float) -> _T:
     """Make one long call into C, which `cancel` makes return, for at most this processor time.
 

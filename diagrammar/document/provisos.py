@@ -9,13 +9,12 @@ import sympy
 
 from diagrammar.errors import NoValue
 from diagrammar.grammar import syntax
-from diagrammar.numbers.domains import Defined, may_be_infinite
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.domains import Defined, may_be_infinite, power_guard
+from diagrammar.numbers.exact import Formula, Scalar, Test
 from diagrammar.numbers.intervals import enclose
-from diagrammar.numbers.poles import power_guard
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.text import brief
-from diagrammar.numbers.values import is_constant
+from diagrammar.numbers.values import varies
 from diagrammar.prover.numbers.cases import is_continuous, negation
 
 _LISTED = 6
@@ -37,7 +36,7 @@ def in_words(guards: Sequence[Scalar]) -> list[str]:
 
 
 def _demands(guard: Scalar) -> Iterator[str]:
-    if is_constant(guard):
+    if not varies(guard):
         return
     if guard.is_Mul or (guard.is_Pow and guard.exp.is_Rational and guard.exp > 0):
         for factor in guard.args:
@@ -48,7 +47,11 @@ def _demands(guard: Scalar) -> Iterator[str]:
             if value == 0:
                 yield _test_text(negation(taken))
             test_text = _test_text(taken)
-            yield from (f"{x} if {test_text}" for x in _demands(value) if x != test_text)
+            yield from (
+                f"{x} {'and' if ' if ' in x else 'if'} {test_text}"
+                for x in _demands(value)
+                if x != test_text
+            )
     elif isinstance(guard, Defined):
         if len(guard.args) == 1:
             (power,) = guard.args
@@ -63,7 +66,7 @@ def _demands(guard: Scalar) -> Iterator[str]:
         yield f"{brief(guard)} != 0"
 
 
-def _may_reach(term: sympy.Expr, end: int) -> bool:
+def _may_reach(term: Formula, end: int) -> bool:
     """Whether the term may be -oo, for the end 0, or oo, for the end 1."""
     if not may_be_infinite(term) or is_continuous(term):
         return False
@@ -72,7 +75,7 @@ def _may_reach(term: sympy.Expr, end: int) -> bool:
     return True
 
 
-def _test_text(test: sympy.Basic) -> str:
+def _test_text(test: Test) -> str:
     if test.func is sympy.Eq and test.lhs == sympy.floor(test.rhs):
         return f"{brief(test.rhs)} is whole"
     if test.is_Relational:

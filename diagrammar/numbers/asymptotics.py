@@ -14,8 +14,8 @@ from math import prod
 import sympy
 
 from diagrammar.numbers.domains import choose
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.expansions import Expansion, Expr, TooCoarse
+from diagrammar.numbers.exact import Formula, Scalar, Test
+from diagrammar.numbers.expansions import Expansion, TooCoarse
 from diagrammar.numbers.normal_form import is_zero, simplified
 from diagrammar.numbers.parameters import Ranges
 from diagrammar.numbers.polynomials import Field
@@ -35,7 +35,7 @@ from diagrammar.numbers.values import (
 _DEPTHS = (2, 4, 8, 16)
 
 
-def limit_by_cases(formula: Scalar, t: Expr, end: Scalar, side: int = 1) -> Scalar:
+def limit_by_cases(formula: Scalar, t: Formula, end: Scalar, side: int = 1) -> Scalar:
     """As t tends to `end`, which is `oo`, or is approached from above if `side` is 1.
 
     Raises `NoValue` if it is not found. It means nothing where the formula has no value.
@@ -48,7 +48,7 @@ def limit_by_cases(formula: Scalar, t: Expr, end: Scalar, side: int = 1) -> Scal
 class _Undecided(Exception):
     """An irreducible formula in the parameters, which may have any of these signs."""
 
-    def __init__(self, factor: Expr, signs: frozenset[int]) -> None:
+    def __init__(self, factor: Formula, signs: frozenset[int]) -> None:
         self.factor, self.signs = factor, signs
 
 
@@ -57,9 +57,9 @@ class _Case:
     """The points of these narrower ranges at which some factors have these signs."""
 
     ranges: Ranges = field(default_factory=dict)
-    signs: Mapping[Expr, int] = field(default_factory=dict)
+    signs: Mapping[Formula, int] = field(default_factory=dict)
 
-    def limit(self, formula: Expr, x: Expr) -> Scalar:
+    def limit(self, formula: Formula, x: Formula) -> Scalar:
         for depth in _DEPTHS:
             try:
                 value = Expansion(x, depth, self._sign).limit(formula)
@@ -70,7 +70,7 @@ class _Case:
             return value if infinite_sign(value) else allowed(simplified(value, self.ranges))
         raise TooCoarse("its leading terms cancel")
 
-    def _sign(self, value: Expr) -> int:
+    def _sign(self, value: Formula) -> int:
         if is_constant(value):
             return sign(from_sympy(value))
         if len(signs := possible_signs(value, self.ranges)) == 1:
@@ -84,7 +84,7 @@ class _Case:
             raise Undefined("division by zero")
         return sign(from_sympy(constant)) * prod(own ** abs(times) for own, times in found)
 
-    def _sign_of_factor(self, factor: Expr) -> int:
+    def _sign_of_factor(self, factor: Formula) -> int:
         if is_constant(factor):
             return sign(factor)
         if factor in self.signs:
@@ -93,7 +93,9 @@ class _Case:
             raise _Undecided(factor, signs)
         return min(signs)
 
-    def _split(self, formula: Expr, x: Expr, factor: Expr, signs: frozenset[int]) -> Scalar:
+    def _split(
+        self, formula: Formula, x: Formula, factor: Formula, signs: frozenset[int]
+    ) -> Scalar:
         root, values = _root(factor), {}
         for own in signs:
             case = self._where(factor, own, root)
@@ -111,7 +113,7 @@ class _Case:
                 return usual
         return choose(_compared(factor, "!="), usual, values[0])
 
-    def _where(self, factor: Expr, own: int, root: Mapping[Expr, Scalar]) -> _Case:
+    def _where(self, factor: Formula, own: int, root: Mapping[Formula, Scalar]) -> _Case:
         ranges = {**self.ranges}
         for a, bound in root.items():
             if own and isinstance(bound, Fraction):
@@ -120,7 +122,7 @@ class _Case:
         return _Case(ranges, {**self.signs, factor: own})
 
 
-def _root(factor: Expr) -> dict[Expr, Scalar]:
+def _root(factor: Formula) -> dict[Formula, Scalar]:
     """The value of one parameter at which the factor is 0, if it is linear in one."""
     for a in sympy.ordered(factor.free_symbols):
         rest, part = factor.as_independent(a, as_Add=True)
@@ -135,7 +137,7 @@ def _beyond(side: Interval, bound: Fraction, above: bool) -> Interval:
     return replace(side, high=bound, high_closed=False)
 
 
-def _compared(factor: Expr, operator: str) -> Expr:
+def _compared(factor: Formula, operator: str) -> Test:
     constant, rest = factor.as_coeff_Add()
     test = sympy.Rel(rest, -constant, operator, evaluate=False)
-    return test.reversedsign if rest.could_extract_minus_sign() else test
+    return to_sympy(test.reversedsign if rest.could_extract_minus_sign() else test)

@@ -10,9 +10,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 
 from diagrammar.numbers.ranges import Cuts, Interval
 
@@ -20,7 +19,9 @@ COEFFICIENTS = 100_000
 WORK = 4_000_000
 
 
-def subdivide(polynomial: Any, box: Sequence[Interval], strict: bool, cells: int) -> Cuts | None:
+def subdivide(
+    polynomial: fmpq_mpoly, box: Sequence[Interval], strict: bool, cells: int
+) -> Cuts | None:
     """Cuts that show `polynomial >= 0`, or `> 0`, in at most this many cells. Ends are rational."""
     degrees = [max(int(degree), 0) for degree in polynomial.degrees()]
     axes = [axis for axis, degree in enumerate(degrees) if degree]
@@ -45,34 +46,41 @@ def subdivide(polynomial: Any, box: Sequence[Interval], strict: bool, cells: int
             return None
         cut, parts = middle(box[axis]), []
         for half in box[axis].halves(cut):
-            parts.append(search([*box[:axis], half, *box[axis + 1 :]], depth + 1))
-            if parts[-1] is None:
+            if (part := search([*box[:axis], half, *box[axis + 1 :]], depth + 1)) is None:
                 return None
-        return axis, cut, *parts  # type: ignore[return-value]
+            parts.append(part)
+        return axis, cut, parts[0], parts[1]
 
     return search(list(box), 0)
 
 
 def middle(side: Interval) -> Fraction:
     """A point inside a side. On an unbounded one, repeated cuts move outwards by doubling."""
-    if side.low is None:
-        return Fraction(0) if side.high is None else Fraction(side.high - max(abs(side.high), 1))
-    if side.high is None:
-        return Fraction(side.low + max(abs(side.low), 1))
-    return Fraction(side.low + side.high) / 2
+    match side.rational_ends:
+        case Fraction() as low, Fraction() as high:
+            return (low + high) / 2
+        case Fraction() as low, None:
+            return low + max(abs(low), Fraction(1))
+        case None, Fraction() as high:
+            return high - max(abs(high), Fraction(1))
+    return Fraction(0)
 
 
-def _coefficients(polynomial: Any, box: Sequence[Interval], degrees: list[int]) -> dict[Any, bool]:
+def _coefficients(
+    polynomial: fmpq_mpoly, box: Sequence[Interval], degrees: list[int]
+) -> dict[tuple[int, ...], bool]:
     """Whether each non-zero coefficient is positive. Power 0 is the high end, if there is one."""
     ring = polynomial.context()
     scaled, shifted, bounded = list(ring.gens()), list(ring.gens()), [False] * len(degrees)
     for axis, side in enumerate(box):
         x = scaled[axis]
-        low, high = (end if end is None else fmpq(*end.as_integer_ratio()) for end in _ends(side))
+        low, high = (x if x is None else fmpq(*x.as_integer_ratio()) for x in side.rational_ends)
         if low is not None and high is not None:
             scaled[axis], shifted[axis], bounded[axis] = low + (high - low) * x, 1 + x, True
-        elif low is not None or high is not None:
-            scaled[axis] = high - x if low is None else low + x
+        elif low is not None:
+            scaled[axis] = low + x
+        elif high is not None:
+            scaled[axis] = high - x
     reversed_terms = {
         tuple(d - n if flip else n for n, d, flip in zip(powers, degrees, bounded, strict=True)): c
         for powers, c in polynomial.compose(*scaled).terms()
@@ -80,15 +88,13 @@ def _coefficients(polynomial: Any, box: Sequence[Interval], degrees: list[int]) 
     return {powers: c > 0 for powers, c in ring.from_dict(reversed_terms).compose(*shifted).terms()}
 
 
-def _ends(side: Interval) -> tuple[Any, Any]:
-    return side.low, side.high
-
-
 def _at_corner(powers: Sequence[int], degrees: list[int]) -> bool:
     return all(n in (0, degree) for n, degree in zip(powers, degrees, strict=True))
 
 
-def _positive(signs: dict[Any, bool], box: Sequence[Interval], degrees: list[int]) -> bool:
+def _positive(
+    signs: dict[tuple[int, ...], bool], box: Sequence[Interval], degrees: list[int]
+) -> bool:
     """Whether each face that belongs to the box has a positive coefficient."""
     closed = {}
     for axis, (side, degree) in enumerate(zip(box, degrees, strict=False)):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 import sympy
 from sympy.polys.polyerrors import NotAlgebraic
@@ -14,12 +13,13 @@ from diagrammar.basis import Basis
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork
 from diagrammar.numbers.enclosures import LongSum, exact
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.normal_form import is_zero
 from diagrammar.numbers.polynomials import TooLarge
 from diagrammar.numbers.sizes import NUMBER_BITS, allow_bits, size
-from diagrammar.numbers.values import from_sympy, infinite_sign, to_sympy
+from diagrammar.numbers.values import fraction, infinite_sign, to_sympy
 from diagrammar.watchdog import time_limit
 
 SIGN_BITS = 1 << 14
@@ -28,7 +28,7 @@ _ALGEBRA_NODES = 300
 
 
 @lru_cache(maxsize=4096)
-def decide_sign(constant: Any) -> tuple[int, Basis]:
+def decide_sign(constant: Formula) -> tuple[int, Basis]:
     """Raises `NoValue` if no method tells the constant from zero."""
     if constant.is_Number:
         return infinite_sign(constant) or _of(constant.p), Basis.EXACT_ARITHMETIC
@@ -55,7 +55,7 @@ def decide_sign(constant: Any) -> tuple[int, Basis]:
     )
 
 
-def simplifies_to_zero(formula: Any) -> bool:
+def simplifies_to_zero(formula: Formula) -> bool:
     """Asks sympy, for a bounded time."""
     found = size(formula)
     if found.nodes > _ALGEBRA_NODES or found.bits > 200:
@@ -68,24 +68,24 @@ def simplifies_to_zero(formula: Any) -> bool:
     return False
 
 
-def as_log_sum(constant: Any) -> LogSum | None:
+def as_log_sum(constant: Formula) -> LogSum | None:
     """The constant as Σ c log₂ x, if it is written as one."""
     pairs, total, per_bit = [], LogSum({}), 1 / sympy.log(2)
     for term in sympy.Add.make_args(constant):
         coefficient, factors = term.as_coeff_mul(rational=True)
-        weight, rest = from_sympy(coefficient), [x for x in factors if x != per_bit]
+        weight, rest = fraction(coefficient), [x for x in factors if x != per_bit]
         if not factors:
             pairs.append((weight, Fraction(2)))
         elif len(factors) == 1 and isinstance(factors[0], LongSum):
             total += factors[0].total * weight
         elif len(factors) == 2 and len(rest) == 1 and _log_of_rational(rest[0]):
-            pairs.append((weight, from_sympy(rest[0].args[0])))
+            pairs.append((weight, fraction(rest[0].args[0])))
         else:
             return None
     return total + LogSum.of(pairs)
 
 
-def whole_part(constant: Any) -> int:
+def whole_part(constant: Formula) -> int:
     bits = 64
     while True:
         low, high = enclose(constant, bits)
@@ -105,5 +105,5 @@ def _of(integer: int) -> int:
     return (integer > 0) - (integer < 0)
 
 
-def _log_of_rational(node: Any) -> bool:
+def _log_of_rational(node: Formula) -> bool:
     return bool(node.func is sympy.log and node.args[0].is_Rational and node.args[0].p > 0)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
-from typing import Any
 
 import sympy
 
 from diagrammar.numbers.domains import choose, condition, require
-from diagrammar.numbers.exact import Guards, Scalar
+from diagrammar.numbers.exact import Formula, Guards, Scalar, Symbol
 from diagrammar.numbers.operations import add, floor, multiply
+from diagrammar.numbers.parameters import Point
 from diagrammar.numbers.poles import guards_of
 from diagrammar.numbers.sizes import allowed, size
 from diagrammar.numbers.slopes import slope_at, special_points
@@ -19,26 +20,35 @@ from diagrammar.numbers.values import Undefined, infinite_sign, to_sympy
 KINKS = (sympy.Abs, sympy.Max, sympy.Min, sympy.Piecewise, sympy.floor, sympy.ceiling)
 
 
-def derivative(scalar: Scalar, x: Any, nonzero: Guards = None) -> Scalar:
+def derivative(scalar: Scalar, x: Symbol, nonzero: Guards = None) -> Scalar:
     """`nonzero` gets a guard for each kink, and for each pole that the formula itself lacks."""
     formula, guards = to_sympy(scalar), list[Scalar]()
     slope = _by_rules(formula, x, None if nonzero is None else guards)
     if nonzero is None:
         return slope
     guards += [guard for guard in guards_of(slope) if guard not in guards_of(formula)]
-    for point in special_points(guards, x) if formula.free_symbols == {x} else ():
-        if (value := slope_at(formula, x, point)) is not None:
-            elsewhere = condition(x, "!=", point)
-            slope = choose(elsewhere, slope, value)
-            guards = [choose(elsewhere, guard, Fraction(1)) for guard in guards]
+    for point in special_points(guards, x):
+        elsewhere = condition(x, "!=", point)
+        if elsewhere is not True and (found := slope_at(formula, x, point)) is not None:
+            value, exists = found
+            slope = (
+                slope if _has_value(slope, {x: point}, value) else choose(elsewhere, slope, value)
+            )
+            guards = [choose(elsewhere, guard, exists) for guard in guards]
     nonzero += guards
     return slope
 
 
-def _by_rules(formula: Any, x: Any, nonzero: Guards) -> Scalar:
+def _has_value(formula: Scalar, point: Point, value: Scalar) -> bool:
+    with suppress(Undefined):
+        return substitute(formula, point) == value
+    return False
+
+
+def _by_rules(formula: Formula, x: Symbol, nonzero: Guards) -> Scalar:
     if infinite_sign(formula):
         raise Undefined("an infinite value has no derivative")
-    names: dict[Any, Any] = {}
+    names: dict[Formula, Symbol] = {}
     walk = sympy.preorder_traversal(formula)
     for node in walk:
         if isinstance(node, KINKS):
@@ -54,7 +64,7 @@ def _by_rules(formula: Any, x: Any, nonzero: Guards) -> Scalar:
     return add(terms)
 
 
-def _of_kink(node: Any, x: Any, nonzero: Guards) -> Scalar:
+def _of_kink(node: Formula, x: Symbol, nonzero: Guards) -> Scalar:
     def apart(left: Scalar, right: Scalar) -> None:
         gap = to_sympy(add([left, -right]))
         if gap.has(x):

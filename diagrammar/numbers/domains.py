@@ -9,12 +9,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 import sympy
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from diagrammar.numbers.exact import SIGNS, Formula, Guards, Scalar
+from diagrammar.numbers.exact import SIGNS, Formula, Guards, Scalar, Test
 from diagrammar.numbers.normal_form import opened
 from diagrammar.numbers.polynomials import TooLarge, indeterminates
 from diagrammar.numbers.positivity import possible_signs
@@ -36,13 +35,17 @@ def may_be_infinite(scalar: Scalar) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _may_be_infinite(node: Any) -> bool:
+def _may_be_infinite(node: Formula) -> bool:
     if not node.args or any(map(may_be_infinite, node.args)):
         return True
     return bool(node.func is sympy.log and node.free_symbols) and 0 in possible_signs(node.args[0])
 
 
-def condition(left: Scalar | int, operator: str, right: Scalar | int) -> Any:
+def relation(left: Scalar | int, operator: str, right: Scalar | int) -> Test:
+    return to_sympy(sympy.Rel(to_sympy(left), to_sympy(right), operator, evaluate=False))
+
+
+def condition(left: Scalar | int, operator: str, right: Scalar | int) -> bool | Test:
     """A `bool` if the comparison is settled throughout the parameters' ranges, or a relation."""
     if is_constant(left) and is_constant(right):
         return order(left, right) in SIGNS[operator]
@@ -53,10 +56,10 @@ def condition(left: Scalar | int, operator: str, right: Scalar | int) -> Any:
         signs = possible_signs(left - right)
         if signs <= SIGNS[operator] or not signs & SIGNS[operator]:
             return bool(signs & SIGNS[operator])
-    return sympy.Rel(left, right, operator, evaluate=False)
+    return relation(left, operator, right)
 
 
-def choose(test: Any, then: Scalar | int, otherwise: Scalar | int) -> Scalar:
+def choose(test: bool | Test, then: Scalar | int, otherwise: Scalar | int) -> Scalar:
     if isinstance(test, bool) or then == otherwise:
         taken = otherwise if test is False else then
         return Fraction(taken) if isinstance(taken, int) else taken
@@ -86,6 +89,7 @@ def by_sign(scalar: Scalar, negative: Scalar, zero: Scalar, positive: Scalar) ->
 
 def require(scalar: Scalar, operator: str, fault: str, nonzero: Guards) -> None:
     """Demand `scalar operator 0`. `fault` is the message if that holds nowhere."""
+    test: bool | Test
     if is_constant(scalar):
         test = sign(scalar) in SIGNS[operator]
     else:
@@ -96,19 +100,19 @@ def require(scalar: Scalar, operator: str, fault: str, nonzero: Guards) -> None:
         nonzero.append(scalar if operator == "!=" else choose(test, 1, 0))
 
 
-def require_sum(terms: Sequence[Any], nonzero: Guards) -> None:
+def require_sum(terms: Sequence[Formula], nonzero: Guards) -> None:
     if nonzero is not None:
         unbounded = [term for term in terms if may_be_infinite(term)]
         if len(unbounded) > 1 and not all(map(is_constant, unbounded)):
             nonzero.append(Defined(*unbounded))
 
 
-def require_quotient(top: Any, bottom: Any, nonzero: Guards) -> None:
+def require_quotient(top: Formula, bottom: Formula, nonzero: Guards) -> None:
     if may_be_infinite(top) and may_be_infinite(bottom):
         require_sum([sympy.Abs(top, evaluate=False), -sympy.Abs(bottom, evaluate=False)], nonzero)
 
 
-def magnitude(formula: Any) -> Any:
+def magnitude(formula: Formula) -> Formula:
     """|formula|, with bars only round the factors that may change sign."""
     signs = possible_signs(formula)
     if not {-1, 1} <= signs:
@@ -119,10 +123,10 @@ def magnitude(formula: Any) -> Any:
     ):
         with suppress(TooLarge):
             return opened(whole)
-    return whole
+    return to_sympy(whole)
 
 
-def extreme_formula(formulas: Sequence[Any], direction: int) -> Any:
+def extreme_formula(formulas: Sequence[Formula], direction: int) -> Formula:
     """The greatest or the least, without those that another is seen to beat throughout."""
     kept = list(formulas)
     if len(kept) <= _COMPARED_FORMULAS and sum(map(is_constant, kept)) <= 1:
@@ -130,4 +134,13 @@ def extreme_formula(formulas: Sequence[Any], direction: int) -> Any:
         for formula in formulas:
             if any(x is not formula and condition(x, beats, formula) is True for x in kept):
                 kept.remove(formula)
-    return (sympy.Max if direction > 0 else sympy.Min)(*kept, evaluate=False)
+    return to_sympy((sympy.Max if direction > 0 else sympy.Min)(*kept, evaluate=False))
+
+
+def power_guard(power: Formula) -> Scalar:
+    """`Defined(power)` as a formula by cases: 0^0 is 1, and a negative base needs a whole power."""
+    base, exponent = map(from_sympy, power.args)
+    whole = power.exp.is_integer or condition(sympy.floor(exponent, evaluate=False), "==", exponent)
+    at_zero = choose(condition(exponent, ">=", 0), 1, 0)
+    elsewhere = choose(condition(base, ">=", 0), 1, choose(whole, 1, 0))
+    return choose(condition(base, "!=", 0), elsewhere, at_zero)

@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from itertools import count
-from typing import Any
+from typing import Self
 
 import sympy
 from flint import arb, fmpq
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.values import to_sympy
 
@@ -37,26 +38,26 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
     latex: str
     max_bits: int
     serial: int
-    _refine: Callable[[int], Any]
-    _balls: dict[int, Any]
+    _refine: Callable[[int], arb]
+    _balls: dict[int, arb]
 
     def __new__(
         cls,
         name: str,
         latex: str,
-        refine: Callable[[int], Any],
+        refine: Callable[[int], arb],
         *,
         max_bits: int = 128,
         key: Hashable = None,
-    ) -> Any:
-        constant = super().__new__(cls)
+    ) -> Self:
+        constant: Self = super().__new__(cls)
         constant.name, constant.latex, constant.max_bits = name, latex, max_bits
         serial = next(_serials)
         constant.serial = serial if key is None else _serial_of.setdefault(key, serial)
         constant._refine, constant._balls = refine, {}
         return constant
 
-    def enclosure(self, bits: int) -> Any:
+    def enclosure(self, bits: int) -> arb:
         bits = min(bits, self.max_bits)
         if bits not in self._balls:
             self._balls[bits] = self._refine(bits)
@@ -65,7 +66,7 @@ class Enclosed(sympy.AtomicExpr):  # type: ignore[misc]
     def _hashable_content(self) -> tuple[int]:
         return (self.serial,)
 
-    def _eval_evalf(self, bits: int) -> Any:
+    def _eval_evalf(self, bits: int) -> object:
         return to_sympy(exact(self.enclosure(bits).mid()))._evalf(bits)
 
     def _sympystr(self, printer: object) -> str:
@@ -80,32 +81,34 @@ class LongSum(Enclosed):
 
     total: LogSum
 
-    def __new__(cls, total: LogSum) -> Any:
+    def __new__(cls, total: LogSum) -> Self:
         name = (
             f"a sum of {len(total.terms):,} logarithms" if len(total.terms) > 1 else "a logarithm"
         )
         latex = rf"\text{{{name}}}"
-        constant = super().__new__(cls, f"({name})", latex, total.enclosure, max_bits=1 << 14)
+        constant: Self = super().__new__(cls, f"({name})", latex, total.enclosure, max_bits=1 << 14)
         constant.total = total
         return constant
 
-    def doit(self, **hints: object) -> Any:
+    def doit(self, **hints: object) -> Formula:
         return written_out(self.total)
 
 
-def written_out(total: LogSum) -> Any:
-    def term(n: int, weight: int) -> Any:
+def written_out(total: LogSum) -> Formula:
+    def term(n: int, weight: int) -> Formula:
         root, index = (n < 1 << 64 and sympy.perfect_power(n)) or (n, 1)
-        return sympy.Rational(weight * index, total.denominator) * sympy.log(root) / sympy.log(2)
+        return to_sympy(
+            sympy.Rational(weight * index, total.denominator) * sympy.log(root) / sympy.log(2)
+        )
 
-    return sympy.Add(*(term(n, weight) for n, weight in total.terms.items()))
+    return to_sympy(sympy.Add(*(term(n, weight) for n, weight in total.terms.items())))
 
 
-def ball_of(value: Fraction) -> Any:
+def ball_of(value: Fraction) -> arb:
     return arb(fmpq(value.numerator, value.denominator))
 
 
-def exact(point: Any) -> Fraction:
+def exact(point: arb) -> Fraction:
     """The value of a finite `arb` of radius zero."""
     mantissa, exponent = point.man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)

@@ -11,25 +11,25 @@ from fractions import Fraction
 from functools import cmp_to_key, reduce
 from itertools import groupby
 from math import factorial
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import sympy
 
 from diagrammar.errors import NoValue
 from diagrammar.numbers import powers
 from diagrammar.numbers.domains import may_be_infinite
-from diagrammar.numbers.exact import SIGNS
+from diagrammar.numbers.exact import SIGNS, Formula, Test
 from diagrammar.numbers.functions import exponential
+from diagrammar.numbers.operations import floor
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.values import (
     Undefined,
     from_sympy,
     infinite_sign,
+    is_constant,
     symbols_of,
     to_sympy,
 )
-
-Expr: TypeAlias = Any
 
 _ZERO, _ONE = sympy.S.Zero, sympy.S.One
 _MULTIPLIED_POWER = 4
@@ -39,12 +39,12 @@ class Scale(NamedTuple):
     """exp(Σ exponent) · x^power · (log x)^logs. Each term of `exponent` outgrows log x."""
 
     exponent: tuple[Term, ...] = ()
-    power: Expr = _ZERO
-    logs: Expr = _ZERO
+    power: Formula = _ZERO
+    logs: Formula = _ZERO
 
 
 class Term(NamedTuple):
-    coefficient: Expr
+    coefficient: Formula
     scale: Scale
 
 
@@ -62,15 +62,15 @@ class TooCoarse(NoValue):
 _UNIT, _LOG = Scale(), Scale(logs=_ONE)
 
 
-def _constant(value: Expr) -> Series:
+def _constant(value: Formula) -> Series:
     return Series((Term(value, _UNIT),) if value != 0 else ())
 
 
-def _scaled(terms: Iterable[Term], factor: Expr) -> tuple[Term, ...]:
+def _scaled(terms: Iterable[Term], factor: Formula | int) -> tuple[Term, ...]:
     return tuple(Term(coefficient * factor, scale) for coefficient, scale in terms)
 
 
-def _raised(scale: Scale, n: Expr) -> Scale:
+def _raised(scale: Scale, n: Formula | int) -> Scale:
     return Scale(_scaled(scale.exponent, n), scale.power * n, scale.logs * n)
 
 
@@ -84,26 +84,28 @@ class Expansion:
     Raises `Undefined` if a formula has no value for large x, and `NoValue` if it has no expansion.
     """
 
-    def __init__(self, x: Expr, depth: int, sign: Callable[[Expr], int]) -> None:
+    def __init__(self, x: Formula, depth: int, sign: Callable[[Formula], int]) -> None:
         self._x, self._depth, self._sign = x, depth, sign
         self._by_growth = cmp_to_key(self._compare)
-        self._known: dict[Expr, Series] = {}
+        self._known: dict[Formula, Series] = {}
 
-    def limit(self, formula: Expr) -> Expr:
+    def limit(self, formula: Formula) -> Formula:
         series = self._of(formula)
         large = tuple(term for term in series.terms if self._compare(term.scale, _UNIT) > 0)
         side = self._sign_at_end(Series(large))
         return side * sympy.oo if side else self._parted(series)[1]
 
-    def _of(self, node: Expr) -> Series:
+    def _of(self, node: Formula) -> Series:
         if node not in self._known:
             self._known[node] = self._expand(node)
         return self._known[node]
 
-    def _expand(self, node: Expr) -> Series:
+    def _expand(self, node: Formula) -> Series:
         if node == self._x:
             return Series((Term(_ONE, Scale(power=_ONE)),))
-        if self._x not in symbols_of(node) and not may_be_infinite(node):
+        if self._x not in symbols_of(node) and not (
+            may_be_infinite(node) or node.has(sympy.Piecewise)
+        ):
             return _constant(node)
         if node.is_Add:
             return self._sum(map(self._of, node.args))
@@ -122,7 +124,7 @@ class Expansion:
             raise NoValue(f"`{node.func.__name__}` has no expansion")
         return self._function(node.func, node.args[0])
 
-    def _function(self, function: Any, u: Expr) -> Series:
+    def _function(self, function: type, u: Formula) -> Series:
         if function in _REWRITTEN:
             return self._of(_REWRITTEN[function](u))
         match function:
@@ -132,7 +134,10 @@ class Expansion:
                 return self._log(self._of(u))
             case sympy.Abs:
                 return self._of(u * self._order(u, _ZERO))
-        side = infinite_sign(self.limit(u))
+        side = infinite_sign(end := self.limit(u))
+        if function is sympy.floor and not side and is_constant(end):
+            whole = to_sympy(floor(from_sympy(end)))
+            return _constant(whole - int(self._order(u, whole) < 0))
         if not side and function in (sympy.sin, sympy.cos, sympy.atan, sympy.erf, sympy.factorial):
             y, (_, centre, small) = sympy.Dummy(real=True), self._parted(self._of(u))
             slopes = (function(y).diff(y, n) / factorial(n) for n in range(self._depth))
@@ -151,12 +156,12 @@ class Expansion:
                 return self._product(stirling, Series(_constant(_ONE).terms, error))
         raise NoValue(f"`{function.__name__}` has no expansion")
 
-    def _holds(self, test: Expr) -> bool:
+    def _holds(self, test: Test) -> bool:
         if test.is_Relational:
             return self._order(test.lhs, test.rhs) in SIGNS[test.rel_op]
         return bool(test.func(*map(self._holds, test.args)) if test.args else test)
 
-    def _order(self, left: Expr, right: Expr) -> int:
+    def _order(self, left: Formula, right: Formula) -> int:
         return self._sign_at_end(self._of(left - right))
 
     def _sign_at_end(self, series: Series) -> int:
@@ -182,12 +187,13 @@ class Expansion:
             or self._sign(one.logs - other.logs)
         )
 
-    def _merged(self, terms: Iterable[Term]) -> tuple[Term, ...]:
-        def growth(term: Term) -> Any:
-            return self._by_growth(term.scale)
+    def _compare_terms(self, one: Term, other: Term) -> int:
+        return self._compare(one.scale, other.scale)
 
+    def _merged(self, terms: Iterable[Term]) -> tuple[Term, ...]:
+        growth = cmp_to_key(self._compare_terms)
         groups = ([*like] for _, like in groupby(sorted(terms, key=growth, reverse=True), growth))
-        sums = (Term(factored(sum(c for c, _ in like)), like[0].scale) for like in groups)
+        sums = (Term(factored(sympy.Add(*(c for c, _ in like))), like[0].scale) for like in groups)
         return tuple(term for term in sums if term.coefficient != 0)
 
     def _series(self, terms: Iterable[Term], errors: Iterable[Scale | None]) -> Series:
@@ -210,7 +216,7 @@ class Expansion:
         pairs = (one.error, self._top(other)), (other.error, self._top(one))
         return self._series(terms, (_times(s, t) for s, t in pairs if s and t))
 
-    def _taylor(self, coefficients: list[Expr], small: Series) -> Series:
+    def _taylor(self, coefficients: list[Formula], small: Series) -> Series:
         """Of a smooth function with these Taylor coefficients, at a series that tends to 0."""
         parts, power = [], _constant(_ONE)
         for coefficient in coefficients:
@@ -218,7 +224,7 @@ class Expansion:
             power = self._product(power, small)
         return self._sum([*parts, Series((), self._top(power))])
 
-    def _parted(self, series: Series) -> tuple[tuple[Term, ...], Expr, Series]:
+    def _parted(self, series: Series) -> tuple[tuple[Term, ...], Formula, Series]:
         """The terms that grow, the constant, and what tends to 0."""
         if series.error is not None and self._compare(series.error, _UNIT) >= 0:
             raise TooCoarse("its leading terms cancel")
@@ -234,7 +240,7 @@ class Expansion:
         inverse = Series((Term(1 / first.coefficient, _raised(first.scale, -1)),))
         return first, self._product(Series(tuple(rest), series.error), inverse)
 
-    def _power(self, base: Series, n: Expr) -> Series:
+    def _power(self, base: Series, n: Formula) -> Series:
         if n.is_Integer and 0 < n <= _MULTIPLIED_POWER:
             return reduce(self._product, [base] * int(n))
         if not (base := self._trimmed(base)).terms:
@@ -272,7 +278,7 @@ class Expansion:
         return self._product(first, self._taylor(slopes, small))
 
 
-_REWRITTEN: dict[Any, Callable[[Expr], Expr]] = {
+_REWRITTEN: dict[type, Callable[[Formula], Formula]] = {
     sympy.sinh: lambda u: (sympy.exp(u) - sympy.exp(-u)) / 2,
     sympy.cosh: lambda u: (sympy.exp(u) + sympy.exp(-u)) / 2,
     sympy.tanh: lambda u: 1 - 2 / (sympy.exp(2 * u) + 1),

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import ceil, lgamma, log
-from typing import Any
 
 import sympy
-from flint import ctx, fmpz
+from flint import arb, ctx, fmpz
 
 from diagrammar.errors import LimitError
 from diagrammar.numbers.decimals import display_fraction
@@ -17,10 +16,11 @@ from diagrammar.numbers.domains import (
     condition,
     in_each_case,
     may_be_infinite,
+    power_guard,
     require,
 )
 from diagrammar.numbers.enclosures import Enclosed, ball_of
-from diagrammar.numbers.exact import Guards, Scalar
+from diagrammar.numbers.exact import Formula, Guards, Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import simplified
 from diagrammar.numbers.operations import add, divide, floor, multiply, whole_power
@@ -30,6 +30,7 @@ from diagrammar.numbers.values import (
     Undefined,
     from_sympy,
     infinite_sign,
+    infinity,
     is_constant,
     to_sympy,
 )
@@ -53,7 +54,7 @@ def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
             require(base, "!=", "division by zero", nonzero)
         if is_constant(base) and sign(base) == 0:
             return Fraction(0)
-        allow_bits(abs(whole) * _growth(base))
+        allow_bits(abs(int(whole)) * _growth(base))
     elif base == 0:
         require(exponent, ">=", "division by zero", nonzero)
         return choose(condition(exponent, "==", 0), Fraction(1), Fraction(0))
@@ -64,7 +65,7 @@ def general_power(base: Scalar, exponent: Scalar, nonzero: Guards) -> Scalar:
         if unbounded and exponent.has(1 / rate):
             return exponential(sympy.Add(*(rate * term for term in sympy.Add.make_args(exponent))))
         return allowed(to_sympy(base) ** exponent)
-    if nonzero is not None:
+    if nonzero is not None and (may_be_infinite(raised) or power_guard(raised) != 1):
         nonzero.append(Defined(raised))
     return allowed(raised)
 
@@ -96,7 +97,7 @@ def _rational_power(base: Scalar, exponent: Fraction, nonzero: Guards) -> Scalar
     if bits * index <= RADICAL_BITS:
         return allowed(to_sympy(base) ** to_sympy(exponent))
 
-    def refine(bits: int) -> Any:
+    def refine(bits: int) -> arb:
         with ctx.workprec(bits + 32):
             return ball_of(base) ** ball_of(exponent)
 
@@ -167,11 +168,11 @@ def general_logarithm(argument: Scalar, base: Scalar | None, nonzero: Guards) ->
         return ratio
     require(argument, ">=", "the logarithm of a negative number is undefined", nonzero)
     if condition(argument, "==", 0) is True:
-        return -sympy.oo
+        return -infinity()
     return allowed(sympy.log(to_sympy(argument)))
 
 
-def apply(function: Any, arguments: list[Scalar], nonzero: Guards = None) -> Scalar:
+def apply(function: type, arguments: list[Scalar], nonzero: Guards = None) -> Scalar:
     """A sympy function of reals. Raises `Undefined` outside its domain."""
     x, name = arguments[0], function.__name__
     if function is sympy.exp:
@@ -191,7 +192,7 @@ def apply(function: Any, arguments: list[Scalar], nonzero: Guards = None) -> Sca
     return allowed(function(*formulas, evaluate=not any(map(_is_long, formulas))))
 
 
-def require_domain(function: Any, x: Scalar, nonzero: Guards) -> None:
+def require_domain(function: type, x: Scalar, nonzero: Guards) -> None:
     name = function.__name__
     if function is sympy.tan:
         require(apply(sympy.cos, [x]), "!=", "`tan` is undefined where `cos` is 0", nonzero)
@@ -202,7 +203,7 @@ def require_domain(function: Any, x: Scalar, nonzero: Guards) -> None:
         require(x, ">" if function is sympy.gamma else ">=", f"`{name}` is undefined here", nonzero)
 
 
-def _is_long(formula: Any) -> bool:
+def _is_long(formula: Formula) -> bool:
     """sympy is slow to find that it cannot simplify a function of a long sum."""
     return bool(formula.is_Add) and len(formula.args) > 8 and not is_constant(formula)
 

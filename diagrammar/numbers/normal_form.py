@@ -10,11 +10,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from math import lcm
-from typing import Any
 
 import sympy
 
 from diagrammar.numbers.enclosures import LongSum
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.logarithms import coprime_basis, remove_factor
 from diagrammar.numbers.parameters import Ranges
 from diagrammar.numbers.polynomials import (
@@ -24,22 +24,25 @@ from diagrammar.numbers.polynomials import (
 )
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.sizes import RADICAL_BITS, size
+from diagrammar.numbers.values import to_sympy
 
 _OPENED_SUM = 1_200
 _OPENED_MULTIPLE = 12
 
 
-def simplified(formula: Any, ranges: Ranges | None = None) -> Any:
+def simplified(formula: Formula, ranges: Ranges | None = None) -> Formula:
     return factored(opened(formula, ranges))
 
 
-def opened(formula: Any, ranges: Ranges | None = None) -> Any:
+def opened(formula: Formula, ranges: Ranges | None = None) -> Formula:
     """The formula over indeterminates that have as few relations as can be arranged."""
     formula = _opened(formula, ranges)
     parts = indeterminates([formula])
     logs = {x: x.args[0] for x in parts if x.func is sympy.log and x.args[0].is_Rational}
-    return formula.xreplace(
-        {x: sympy.Add(*(n * sympy.log(b) for b, n in powers)) for x, powers in _coprime(logs)}
+    return to_sympy(
+        formula.xreplace(
+            {x: sympy.Add(*(n * sympy.log(b) for b, n in powers)) for x, powers in _coprime(logs)}
+        )
     )
 
 
@@ -47,15 +50,20 @@ class _Root(sympy.Function):  # type: ignore[misc]
     """A power of an integer, which sympy will not multiply into its neighbours."""
 
 
-def _split_roots(formula: Any) -> Any:
+def _split_roots(formula: Formula) -> Formula:
     parts = [x for x in indeterminates([formula]) if x.is_Pow and x.exp.is_Rational]
     roots = {x: x.base for x in parts if x.base.is_Rational and x.base > 0}
-    return formula.xreplace(
-        {x: sympy.Mul(*(_Root(b, n * x.exp) for b, n in powers)) for x, powers in _coprime(roots)}
+    return to_sympy(
+        formula.xreplace(
+            {
+                x: sympy.Mul(*(_Root(b, n * x.exp) for b, n in powers))
+                for x, powers in _coprime(roots)
+            }
+        )
     )
 
 
-def _coprime(numbers: dict[Any, Any]) -> Iterator[tuple[Any, list[tuple[int, int]]]]:
+def _coprime(numbers: dict[Formula, Formula]) -> Iterator[tuple[Formula, list[tuple[int, int]]]]:
     """Each key, with its positive rational as a product of powers of one coprime basis."""
     basis = coprime_basis(n for number in numbers.values() for n in (number.p, number.q))
     for key, number in numbers.items():
@@ -63,7 +71,7 @@ def _coprime(numbers: dict[Any, Any]) -> Iterator[tuple[Any, list[tuple[int, int
         yield key, [(b, k * remove_factor(n, b)[0]) for n, k in parts for b in basis if n % b == 0]
 
 
-def is_zero(formula: Any, ranges: Ranges | None = None) -> bool:
+def is_zero(formula: Formula, ranges: Ranges | None = None) -> bool:
     """True is certain. False may only mean that the identity lies outside these rules."""
     field = Field.of([formula])
     if field.quotient(formula).top.is_zero():
@@ -73,9 +81,9 @@ def is_zero(formula: Any, ranges: Ranges | None = None) -> bool:
     return _reduces_to_zero(_split_roots(opened(formula, ranges)))
 
 
-def _reduces_to_zero(formula: Any) -> bool:
+def _reduces_to_zero(formula: Formula) -> bool:
     """Names one root for each family of powers, and reduces the numerator by their relations."""
-    families: dict[tuple[Any, Any], dict[Any, Any]] = defaultdict(dict)
+    families: dict[tuple[Formula, Formula], dict[Formula, Formula]] = defaultdict(dict)
     pending, cosines = indeterminates([formula]), []
     while pending:
         part = pending.pop()
@@ -105,11 +113,13 @@ def _reduces_to_zero(formula: Any) -> bool:
     return bool(top.is_zero())
 
 
-def _opened(formula: Any, ranges: Ranges | None) -> Any:
-    return formula.xreplace({part: _open(part, ranges) for part in indeterminates([formula])})
+def _opened(formula: Formula, ranges: Ranges | None) -> Formula:
+    return to_sympy(
+        formula.xreplace({part: _open(part, ranges) for part in indeterminates([formula])})
+    )
 
 
-def _open(part: Any, ranges: Ranges | None) -> Any:
+def _open(part: Formula, ranges: Ranges | None) -> Formula:
     if isinstance(part, LongSum):
         return part.doit() if len(part.total.terms) <= _OPENED_SUM else part
     if part.is_Pow:
@@ -122,7 +132,7 @@ def _open(part: Any, ranges: Ranges | None) -> Any:
             return part if x.is_Rational else _log_of_magnitude(x, ranges)
         case sympy.exp:
             terms = sympy.Add.make_args(_expanded(_opened(x, ranges)))
-            return sympy.Mul(*map(sympy.exp, terms))
+            return to_sympy(sympy.Mul(*map(sympy.exp, terms)))
         case sympy.sinh | sympy.cosh | sympy.tanh:
             up, down = (_opened(sympy.exp(side), ranges) for side in (x, -x))
             if part.func is sympy.tanh:
@@ -135,35 +145,39 @@ def _open(part: Any, ranges: Ranges | None) -> Any:
             weight = sum(abs(term.as_coeff_Mul()[0].p) for term in sympy.Add.make_args(angle))
             whole = part.func(angle)
             if weight > _OPENED_MULTIPLE:
-                return whole
+                return to_sympy(whole)
             # The sine of an arc cosine is a root, which has its own factors.
             whole = sympy.expand_trig(whole, deep=False)
             roots = (part for part in indeterminates([whole]) if part.is_Pow)
-            return whole.xreplace({root: _open(root, ranges) for root in roots})
+            return to_sympy(whole.xreplace({root: _open(root, ranges) for root in roots}))
         case sympy.erfc:
-            return 1 - sympy.erf(_expanded(x))
+            return to_sympy(1 - sympy.erf(_expanded(x)))
         case sympy.Abs:
             constant, parts = _factors(_opened(x, ranges))
-            return abs(constant) * sympy.Mul(*(_magnitude(f, ranges) ** n for f, n in parts))
+            return to_sympy(
+                abs(constant) * sympy.Mul(*(_magnitude(f, ranges) ** n for f, n in parts))
+            )
     return part.func(_expanded(x)) if x.free_symbols else part
 
 
-def _open_power(base: Any, exponent: Any, ranges: Ranges | None) -> Any:
+def _open_power(base: Formula, exponent: Formula, ranges: Ranges | None) -> Formula:
     if not exponent.is_Rational:
         if possible_signs(base, ranges) == {1}:
             return _open(sympy.exp(exponent * sympy.log(base), evaluate=False), ranges)
-        return sympy.expand_power_exp(sympy.Pow(_expanded(base), exponent, evaluate=False))
+        return to_sympy(
+            sympy.expand_power_exp(sympy.Pow(_expanded(base), exponent, evaluate=False))
+        )
     if base.is_Rational:
-        return sympy.Pow(base, exponent, evaluate=False)
+        return to_sympy(sympy.Pow(base, exponent, evaluate=False))
     constant, parts = _factors(_opened(base, ranges))
     if size(constant).bits * exponent.q > RADICAL_BITS:
-        return sympy.Pow(base, exponent, evaluate=False)
+        return to_sympy(sympy.Pow(base, exponent, evaluate=False))
     # The base is not negative, so it is the product of the magnitudes of its factors.
     roots = (_magnitude(factor, ranges) ** (times * exponent) for factor, times in parts)
-    return abs(constant) ** exponent * sympy.Mul(*roots)
+    return to_sympy(abs(constant) ** exponent * sympy.Mul(*roots))
 
 
-def _log_of_magnitude(argument: Any, ranges: Ranges | None) -> Any:
+def _log_of_magnitude(argument: Formula, ranges: Ranges | None) -> Formula:
     constant, parts = _factors(_opened(argument, ranges))
     terms = [sympy.log(abs(constant))]
     for factor, times in parts:
@@ -172,24 +186,24 @@ def _log_of_magnitude(argument: Any, ranges: Ranges | None) -> Any:
             terms.append(times * _opened(exponent, ranges) * _log_of_magnitude(base, ranges))
         else:
             terms.append(times * sympy.log(_magnitude(factor, ranges)))
-    return sympy.Add(*terms)
+    return to_sympy(sympy.Add(*terms))
 
 
-def _factors(formula: Any) -> tuple[Any, list[tuple[Any, int]]]:
+def _factors(formula: Formula) -> tuple[Formula, list[tuple[Formula, int]]]:
     # With their reciprocals in the field, exp(-u) and exp(u) give the same factors.
     field = Field.of([formula, *(1 / x for x in indeterminates([formula]) if x.func is sympy.exp)])
     return field.factors(field.quotient(formula))
 
 
-def _magnitude(factor: Any, ranges: Ranges | None) -> Any:
+def _magnitude(factor: Formula, ranges: Ranges | None) -> Formula:
     signs = possible_signs(factor, ranges)
     if {-1, 1} <= signs:
-        return sympy.Abs(factor, evaluate=False)
+        return to_sympy(sympy.Abs(factor, evaluate=False))
     return -factor if -1 in signs else factor
 
 
-def _expanded(formula: Any) -> Any:
+def _expanded(formula: Formula) -> Formula:
     field = Field.of([formula])
     top, bottom = field.quotient(formula)
     below = field.formula(bottom)
-    return sympy.Add(*(term / below for term in sympy.Add.make_args(field.formula(top))))
+    return to_sympy(sympy.Add(*(term / below for term in sympy.Add.make_args(field.formula(top)))))

@@ -20,20 +20,17 @@ from diagrammar.numbers.values import (
     infinity,
     is_constant,
     to_sympy,
+    varies,
 )
 
 HALF = Fraction(1, 2)
-
-
-def negate(scalar: Scalar) -> Scalar:
-    return -scalar
 
 
 def add(terms: Sequence[Scalar], nonzero: Guards = None) -> Scalar:
     total, formulas = Fraction(0), []
     for term in terms:
         if isinstance(term, Fraction):
-            total = allowed(total + term)
+            allowed(total := total + term)
         else:
             formulas.append(term)
     if not formulas:
@@ -47,7 +44,7 @@ def add(terms: Sequence[Scalar], nonzero: Guards = None) -> Scalar:
         raise Undefined("`oo - oo` is undefined", hint="compare the two values instead")
     require_sum(formulas, nonzero)
     if infinities:
-        return infinities.pop() * sympy.oo
+        return infinities.pop() * infinity()
     return allowed(sympy.Add(to_sympy(total), *formulas))
 
 
@@ -56,7 +53,7 @@ def multiply(factors: Sequence[Scalar], nonzero: Guards = None, absorb: bool = F
     total, formulas = Fraction(1), []
     for factor in factors:
         if isinstance(factor, Fraction):
-            total = allowed(total * factor)
+            allowed(total := total * factor)
         else:
             formulas.append(factor)
     if not formulas:
@@ -109,7 +106,7 @@ def whole_power(base: Fraction, exponent: int) -> Fraction:
 
 
 def absolute(scalar: Scalar) -> Scalar:
-    if is_constant(scalar):
+    if not varies(scalar):
         return -scalar if sign(scalar) < 0 else scalar
     from diagrammar.numbers.domains import magnitude
 
@@ -127,7 +124,7 @@ def minimum(scalars: Sequence[Scalar]) -> Scalar:
 def _extreme(scalars: Sequence[Scalar], direction: int) -> Scalar:
     best, formulas = None, []
     for scalar in dict.fromkeys(scalars):
-        if not is_constant(scalar):
+        if varies(scalar):
             formulas.append(scalar)
             continue
         try:

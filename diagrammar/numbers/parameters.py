@@ -6,18 +6,22 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Self, TypeAlias
 
 import sympy
 
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Symbol, Test
+from diagrammar.numbers.primality import refuse_long_tests
 from diagrammar.numbers.ranges import Interval, range_of
-from diagrammar.numbers.values import from_sympy, symbols_of, to_sympy
+from diagrammar.numbers.values import from_sympy, symbols_of
 
-Ranges: TypeAlias = Mapping[Any, Interval]
-Point: TypeAlias = Mapping[Any, Scalar]
+Ranges: TypeAlias = Mapping[Symbol, Interval]
+Point: TypeAlias = Mapping[Symbol, Scalar]
 
 _serials = count()
+
+# Every module that computes with formulas imports this one.
+refuse_long_tests()
 
 
 class Parameter(sympy.Symbol):  # type: ignore[misc]
@@ -27,31 +31,32 @@ class Parameter(sympy.Symbol):  # type: ignore[misc]
     range: Interval
     serial: int
 
-    def __new__(cls, name: str, within: Interval, integer: bool, serial: int) -> Any:
+    def __new__(cls, name: str, within: Interval, integer: bool, serial: int) -> Self:
         facts = {"integer": True} if integer else {"real": True}
         if isinstance(within.low, Fraction | int) and within.low >= 0:
             facts["nonnegative" if within.low == 0 and within.low_closed else "positive"] = True
-        symbol = sympy.Symbol.__xnew__(cls, name, **facts)
+        symbol: Self = sympy.Symbol.__xnew__(cls, name, **facts)
         symbol.range, symbol.serial = within, serial
         return symbol
 
-    def __getnewargs_ex__(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    def __getnewargs_ex__(self) -> tuple[tuple[object, ...], dict[str, object]]:
         return (self.name, self.range, bool(self.is_integer), self.serial), {}
 
-    def _hashable_content(self) -> tuple[Any, ...]:
+    def _hashable_content(self) -> tuple[str, int]:
         return self.name, self.serial
 
 
-def parameter(name: str, within: Interval, integer: bool = False) -> Any:
+def parameter(name: str, within: Interval, integer: bool = False) -> Symbol:
     low, high = (end if end is None else from_sympy(end) for end in (within.low, within.high))
     return Parameter(name, replace(within, low=low, high=high), integer, next(_serials))
 
 
-def ranges_of(scalars: Iterable[Scalar]) -> dict[Any, Interval]:
+def ranges_of(scalars: Iterable[Scalar | Test]) -> dict[Symbol, Interval]:
     """The parameters that these scalars mention, in order of name."""
-    symbols = {symbol for scalar in scalars for symbol in symbols_of(to_sympy(scalar))}
+    formulas = (x for x in scalars if not isinstance(x, Fraction | int))
+    symbols = {symbol for formula in formulas for symbol in symbols_of(formula)}
     return {symbol: range_of(symbol) for symbol in sorted(symbols, key=by_name)}
 
 
-def by_name(symbol: Any) -> tuple[str, int]:
+def by_name(symbol: Symbol) -> tuple[str, int]:
     return symbol.name, getattr(symbol, "serial", 0)

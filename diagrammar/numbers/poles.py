@@ -12,8 +12,8 @@ from functools import lru_cache
 import sympy
 from sympy.core.function import Application
 
-from diagrammar.numbers.domains import Defined, choose, condition, require
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.domains import Defined, choose, condition, power_guard, require
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.functions import require_domain
 from diagrammar.numbers.values import Undefined, from_sympy, is_constant, symbols_of
 
@@ -26,7 +26,7 @@ def guards_of(scalar: Scalar) -> tuple[Scalar, ...]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _guards(node: sympy.Basic) -> tuple[Scalar, ...]:
+def _guards(node: Formula) -> tuple[Scalar, ...]:
     if isinstance(node, Defined):
         # Its own operation is the user's, and having no value there is what it says.
         parts = [x for term in node.args for x in (term.args if term.is_Pow else [term])]
@@ -52,17 +52,17 @@ def _of_all(parts: list[Scalar] | tuple[Scalar, ...]) -> tuple[Scalar, ...]:
     return tuple(dict.fromkeys(guard for part in parts for guard in guards_of(part)))
 
 
-def _require_power(base: Scalar, exponent: Scalar, node: Scalar, guards: list[Scalar]) -> None:
+def _require_power(base: Scalar, exponent: Scalar, node: Formula, guards: list[Scalar]) -> None:
     if is_constant(exponent):
         if condition(exponent, "<", 0):
             require(base, "!=", "", guards)
         if not (isinstance(exponent, Fraction) and exponent.denominator == 1):
             require(base, ">=", "", guards)
-    elif condition(base, ">", 0) is not True:
+    elif power_guard(node) != 1:
         guards.append(Defined(node))
 
 
-def _of_cases(branches: tuple[sympy.Basic, ...]) -> tuple[Scalar, ...]:
+def _of_cases(branches: tuple[Formula, ...]) -> tuple[Scalar, ...]:
     if not branches:
         return (_NEVER,)
     formula, test = branches[0].args
@@ -73,12 +73,3 @@ def _of_cases(branches: tuple[sympy.Basic, ...]) -> tuple[Scalar, ...]:
         *(choose(test, guard, _ALWAYS) for guard in guards_of(formula)),
         *(choose(test, _ALWAYS, guard) for guard in _of_cases(branches[1:])),
     )
-
-
-def power_guard(power: sympy.Pow) -> Scalar:
-    """`Defined(power)` as a formula by cases: 0^0 is 1, and a negative base needs a whole power."""
-    base, exponent = map(from_sympy, power.args)
-    whole = exponent.is_integer or condition(sympy.floor(exponent, evaluate=False), "==", exponent)
-    at_zero = choose(condition(exponent, ">=", 0), _ALWAYS, _NEVER)
-    elsewhere = choose(condition(base, ">=", 0), _ALWAYS, choose(whole, _ALWAYS, _NEVER))
-    return choose(condition(base, "!=", 0), elsewhere, at_zero)

@@ -10,13 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from math import comb, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from diagrammar.errors import NoValue
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Node, Scalar
 from diagrammar.numbers.values import Undefined, to_sympy
 
 POLYNOMIAL_TERMS = 2_000_000
@@ -35,17 +35,17 @@ class TooLarge(NoValue):
 
 
 class Quotient(NamedTuple):
-    top: Any
-    bottom: Any
+    top: fmpq_mpoly
+    bottom: fmpq_mpoly
 
 
-def is_arithmetic(node: Any) -> bool:
+def is_arithmetic(node: Node) -> bool:
     return bool(node.is_Add or node.is_Mul or (node.is_Pow and node.exp.is_Integer))
 
 
-def indeterminates(formulas: Iterable[Any]) -> list[Any]:
+def indeterminates(formulas: Iterable[Formula]) -> list[Formula]:
     """The largest parts that are not arithmetic. Parameters come last, in order of name."""
-    seen: set[Any] = set()
+    seen: set[Formula] = set()
     found, pending = [], list(formulas)
     while pending:
         node = pending.pop()
@@ -61,7 +61,7 @@ def indeterminates(formulas: Iterable[Any]) -> list[Any]:
 class Field:
     """The rational functions of these indeterminates."""
 
-    def __init__(self, generators: Sequence[Any]) -> None:
+    def __init__(self, generators: Sequence[Formula]) -> None:
         self.generators = generators
         self.ring = fmpq_mpoly_ctx.get(("x", max(len(generators), 1)), "lex")
         self.one = self.ring.constant(1)
@@ -79,23 +79,25 @@ class Field:
             field._known[part] = Quotient(*(raised, field.one)[:: 1 if times > 0 else -1])
         return field
 
-    def quotient(self, node: Any) -> Quotient:
+    def quotient(self, node: Formula) -> Quotient:
         if node not in self._known:
             self._known[node] = self._convert(node)
         return self._known[node]
 
-    def formula(self, polynomial: Any) -> Any:
-        return sympy.Add(
-            *(
-                sympy.Mul(
-                    rational(coefficient),
-                    *(x ** int(n) for x, n in zip(self.generators, powers, strict=False) if n),
+    def formula(self, polynomial: fmpq_mpoly) -> Formula:
+        return to_sympy(
+            sympy.Add(
+                *(
+                    sympy.Mul(
+                        rational(coefficient),
+                        *(x ** int(n) for x, n in zip(self.generators, powers, strict=False) if n),
+                    )
+                    for powers, coefficient in polynomial.terms()
                 )
-                for powers, coefficient in polynomial.terms()
             )
         )
 
-    def factors(self, quotient: Quotient) -> tuple[Any, list[tuple[Any, int]]]:
+    def factors(self, quotient: Quotient) -> tuple[Formula, list[tuple[Formula, int]]]:
         """A rational, and formulas with their exponents, which are negative in the denominator."""
         (top, above), (bottom, below) = map(factors, quotient)
         constant, parts = rational(top / bottom), []
@@ -108,11 +110,11 @@ class Field:
             parts.append((self.formula(factor), times))
         return constant, parts
 
-    def factored(self, quotient: Quotient) -> Any:
+    def factored(self, quotient: Quotient) -> Formula:
         constant, parts = self.factors(quotient)
-        return constant * sympy.Mul(*(factor**times for factor, times in parts))
+        return to_sympy(constant * sympy.Mul(*(factor**times for factor, times in parts)))
 
-    def short(self, quotient: Quotient) -> Any:
+    def short(self, quotient: Quotient) -> Formula:
         """A product, or a constant plus a product: the form of a chain of channels."""
         top, bottom = quotient
         constant = _offset(top / bottom) if bottom.is_constant() else None
@@ -120,7 +122,7 @@ class Field:
             return self.factored(quotient)
         return rational(constant) + self.factored(Quotient(top - constant * bottom, bottom))
 
-    def collected(self, quotient: Quotient, function: Any = None) -> Any:
+    def collected(self, quotient: Quotient, function: type | None = None) -> Formula:
         """A sum over products of the logarithms, roots and so on, with factored coefficients.
 
         Given a function, such as `log`, any other belongs to the coefficients.
@@ -129,14 +131,14 @@ class Field:
             x.func is not function if function else x.is_Symbol or x.is_Piecewise
             for x in self.generators
         ]
-        groups: dict[tuple[int, ...], dict[Any, Any]] = defaultdict(dict)
+        groups: dict[tuple[int, ...], dict[tuple[int, ...], fmpq]] = defaultdict(dict)
         for powers, coefficient in quotient.top.terms():
             key = tuple(0 if symbol else n for n, symbol in zip(powers, plain, strict=False))
             groups[key][powers] = coefficient
         parts = (_lowest(self.ring.from_dict(terms), quotient.bottom) for terms in groups.values())
-        return sympy.Add(*map(self.factored, parts))
+        return to_sympy(sympy.Add(*map(self.factored, parts)))
 
-    def _convert(self, node: Any) -> Quotient:
+    def _convert(self, node: Formula) -> Quotient:
         if node.is_Rational:
             return Quotient(self.ring.constant(fmpq(node.p, node.q)), self.one)
         if node.is_Pow:
@@ -154,9 +156,9 @@ class Field:
         return parts[0]
 
 
-def _exponentials(parts: Iterable[Any]) -> dict[Any, tuple[Any, int]]:
+def _exponentials(parts: Iterable[Formula]) -> dict[Formula, tuple[Formula, int]]:
     """The exponentials that are low whole powers of a common one, with it and their exponents."""
-    families: dict[Any, dict[Any, Any]] = defaultdict(dict)
+    families: dict[Formula, dict[Formula, Formula]] = defaultdict(dict)
     for part in parts:
         if part.func is sympy.exp or part is sympy.E:
             multiple, unit = part.as_base_exp()[1].as_content_primitive()
@@ -172,16 +174,16 @@ def _exponentials(parts: Iterable[Any]) -> dict[Any, tuple[Any, int]]:
     return powers
 
 
-def orientation(polynomial: Any) -> int:
+def orientation(polynomial: fmpq_mpoly) -> int:
     """The sign of the term of least degree: people write 1 - p rather than p - 1."""
     return -1 if min(polynomial.terms(), key=lambda term: sum(term[0]))[1] < 0 else 1
 
 
-def rational(number: Any) -> Any:
-    return sympy.Rational(int(number.p), int(number.q))
+def rational(number: fmpq) -> Formula:
+    return to_sympy(sympy.Rational(int(number.p), int(number.q)))
 
 
-def factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
+def factors(polynomial: fmpq_mpoly) -> tuple[fmpq, list[tuple[fmpq_mpoly, int]]]:
     """A constant, and factors with their multiplicities: irreducible, unless it is too large."""
     if polynomial.is_constant():
         return sum(polynomial.coeffs(), fmpq(0)), []
@@ -198,22 +200,22 @@ def factors(polynomial: Any) -> tuple[Any, list[tuple[Any, int]]]:
     return constant, parts
 
 
-def is_dense(polynomial: Any) -> bool:
+def is_dense(polynomial: fmpq_mpoly) -> bool:
     """Long and of high degree in one variable, where only repeated factors are cheap to find."""
     return len(polynomial) > _DENSE_TERMS and max(polynomial.degrees()) > _DENSE_DEGREE
 
 
-def factored(formula: Any) -> Any:
+def factored(formula: Formula) -> Formula:
     field = Field.of([formula])
     return field.factored(field.quotient(formula))
 
 
-def collected(formula: Any) -> Any:
+def collected(formula: Formula) -> Formula:
     field = Field.of([formula])
     return field.collected(field.quotient(formula))
 
 
-def _offset(polynomial: Any) -> Any:
+def _offset(polynomial: fmpq_mpoly) -> fmpq | None:
     """A constant c that leaves a much shorter product, or None.
 
     If p = c + f g and f lacks x or is repeated, then f divides ∂p/∂x, and p mod f is c.
@@ -231,10 +233,10 @@ def _offset(polynomial: Any) -> Any:
             if lengths[constant] <= 3 * len(divisors):
                 return constant
     best = min(lengths, key=lengths.__getitem__, default=None)
-    return best if lengths and lengths[best] < _length(polynomial) else None
+    return best if best is not None and lengths[best] < _length(polynomial) else None
 
 
-def _length(polynomial: Any) -> int:
+def _length(polynomial: fmpq_mpoly) -> int:
     return sum(len(factor) for factor, _ in factors(polynomial)[1])
 
 
@@ -248,7 +250,7 @@ def _product(x: Quotient, y: Quotient) -> Quotient:
     return _lowest(_times(x.top, y.top), _times(x.bottom, y.bottom))
 
 
-def _lowest(top: Any, bottom: Any) -> Quotient:
+def _lowest(top: fmpq_mpoly, bottom: fmpq_mpoly) -> Quotient:
     if bottom.is_one():
         return Quotient(top, bottom)
     if max(top.total_degree(), bottom.total_degree()) > 50 * FACTORED_DEGREE:
@@ -258,7 +260,7 @@ def _lowest(top: Any, bottom: Any) -> Quotient:
     return Quotient(top / common, bottom / common)
 
 
-def _times(x: Any, y: Any) -> Any:
+def _times(x: fmpq_mpoly, y: fmpq_mpoly) -> fmpq_mpoly:
     pairs = len(x) * len(y)
     if pairs > 10_000:
         dense = prod(int(m + n) + 1 for m, n in zip(x.degrees(), y.degrees(), strict=True))
@@ -266,7 +268,7 @@ def _times(x: Any, y: Any) -> Any:
     return x * y
 
 
-def _raised(x: Any, n: int) -> Any:
+def _raised(x: fmpq_mpoly, n: int) -> fmpq_mpoly:
     if len(x) > 1 and n > 1:
         if n > EXPANDED_POWER:
             raise TooLarge("a power is too high to multiply out")
@@ -278,7 +280,7 @@ def _raised(x: Any, n: int) -> Any:
     return x**n
 
 
-def _height(polynomial: Any) -> int:
+def _height(polynomial: fmpq_mpoly) -> int:
     return int(max(coefficient.height_bits() for coefficient in polynomial.coeffs()))
 
 

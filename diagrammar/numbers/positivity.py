@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 import sympy
+from flint import arb, fmpq_mpoly
 
 from diagrammar.errors import NoValue
 from diagrammar.groups import connected
 from diagrammar.numbers.bernstein import subdivide
 from diagrammar.numbers.enclosures import exact
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.parameters import Ranges
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
@@ -25,14 +26,16 @@ _FEW_PARAMETERS = 8
 _ENCLOSED_TERMS = 200
 
 
-def possible_signs(formula: Any, ranges: Ranges | None = None) -> frozenset[int]:
+def possible_signs(formula: Formula, ranges: Ranges | None = None) -> frozenset[int]:
     """Holds the sign at every point of the ranges where all of the formula's parts are finite."""
     narrowed = {x: ranges[x] for x in symbols_of(formula) if x in ranges} if ranges else {}
     return _possible_signs(formula, frozenset(narrowed.items()))
 
 
 @lru_cache(maxsize=4096)
-def _possible_signs(formula: Any, narrowed: frozenset[tuple[Any, Interval]]) -> frozenset[int]:
+def _possible_signs(
+    formula: Formula, narrowed: frozenset[tuple[Formula, Interval]]
+) -> frozenset[int]:
     ranges = dict(narrowed)
     signs = signs_between(formula, ranges)
     if len(signs) == 1 or (signs != ANY and len(symbols_of(formula)) > _FEW_PARAMETERS):
@@ -61,13 +64,13 @@ def _possible_signs(formula: Any, narrowed: frozenset[tuple[Any, Interval]]) -> 
 def rational_hull(side: Interval) -> Interval:
     """The interval, with an irrational end moved outwards to a rational."""
 
-    def outer(end: Any, which: int) -> Fraction | None:
+    def outer(end: Scalar | None, which: int) -> Fraction | None:
         return end if end is None or isinstance(end, Fraction) else exact(enclose(end)[which])
 
     return Interval(outer(side.low, 0), outer(side.high, 1), side.low_closed, side.high_closed)
 
 
-def range_of_part(generator: Any, ranges: Ranges) -> Interval:
+def range_of_part(generator: Formula, ranges: Ranges) -> Interval:
     """A range for one indeterminate of a polynomial."""
     if generator.is_Symbol:
         return rational_hull(ranges[generator] if generator in ranges else range_of(generator))
@@ -88,11 +91,11 @@ def range_of_part(generator: Any, ranges: Ranges) -> Interval:
     return Interval(low, high, low is not None and closed, high is not None)
 
 
-def _coarse(end: Any) -> bool:
+def _coarse(end: arb) -> bool:
     return bool(end.is_zero() or abs(end) > 2.0**-200)
 
 
-def _of_factor(factor: Any, box: Sequence[Interval]) -> frozenset[int]:
+def _of_factor(factor: fmpq_mpoly, box: Sequence[Interval]) -> frozenset[int]:
     for sign in (1, -1):
         if subdivide(factor * sign, box, False, _CELLS) is not None:
             strict = subdivide(factor * sign, box, True, _CELLS // 2) is not None
@@ -100,7 +103,7 @@ def _of_factor(factor: Any, box: Sequence[Interval]) -> frozenset[int]:
     return ANY
 
 
-def _of_summands(polynomial: Any, box: Sequence[Interval]) -> frozenset[int]:
+def _of_summands(polynomial: fmpq_mpoly, box: Sequence[Interval]) -> frozenset[int]:
     """Parts of a sum that share no indeterminate are judged apart, which spares a joint box."""
     groups = connected([*polynomial.terms()], lambda term: [k for k, n in enumerate(term[0]) if n])
     if len(groups) == 1:
@@ -110,7 +113,7 @@ def _of_summands(polynomial: Any, box: Sequence[Interval]) -> frozenset[int]:
     return ANY if {-1, 1} <= union else union if all(0 in part for part in parts) else union - {0}
 
 
-def signs_between(formula: Any, ranges: Ranges, bits: int = 64) -> frozenset[int]:
+def signs_between(formula: Formula, ranges: Ranges, bits: int = 64) -> frozenset[int]:
     """The signs that interval arithmetic leaves possible."""
     try:
         low, high = enclose(formula, bits, ranges)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
-from typing import Any
 
 import sympy
 from sympy.printing.latex import LatexPrinter
@@ -25,6 +24,7 @@ from diagrammar.numbers.decimals import (
     with_decimals,
 )
 from diagrammar.numbers.enclosures import LongSum, exact
+from diagrammar.numbers.exact import Formula, Node, Symbol, Test
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import opened
 from diagrammar.numbers.polynomials import (
@@ -37,7 +37,7 @@ from diagrammar.numbers.polynomials import (
 )
 from diagrammar.numbers.positivity import signs_between
 from diagrammar.numbers.sizes import NUMBER_BITS, size
-from diagrammar.numbers.values import fraction, infinite_sign, symbols_of
+from diagrammar.numbers.values import fraction, infinite_sign, symbols_of, to_sympy
 
 SHOWN_NODES = 4_000
 _REWRITTEN_TERMS = 400
@@ -45,15 +45,17 @@ _BOUND_DIGITS = 12
 _MEASURED_NODES = 400
 
 
-def formula_text(formula: Any) -> str:
+def formula_text(formula: Node) -> str:
     whole = formula.xreplace({part: part.doit() for part in formula.atoms(LongSum)})
     return str(_Source().doprint(_in_bits(whole)))
 
 
-def display_formula(formula: Any, decimals: bool) -> Display:
+def display_formula(formula: Formula, decimals: bool) -> Display:
     if infinite_sign(formula):
         return Display("oo", r"\infty") if formula > 0 else Display("-oo", r"-\infty")
-    formula, exceptions = _generic(formula) if size(formula).nodes <= SHOWN_NODES else (formula, [])
+    exceptions: set[Test] = set()
+    if size(formula).nodes <= SHOWN_NODES:
+        formula = _generic(formula, exceptions)
     short = shortest(formula)
     if short.is_Rational and not exceptions:
         return display_fraction(fraction(short), decimals)
@@ -63,19 +65,20 @@ def display_formula(formula: Any, decimals: bool) -> Display:
     else:
         shown = _written(short)
     if exceptions:
-        texts, formulas = zip(*((x.text, x.latex) for x in map(_written, exceptions)), strict=True)
+        listed = map(_written, sorted(exceptions, key=str))
+        texts, formulas = zip(*((x.text, x.latex) for x in listed), strict=True)
         latex = rf"{shown.latex} \quad \text{{where }} {', '.join(formulas)}"
         return Display(f"{shown.text}  where {', '.join(texts)}", latex)
     return shown if symbols_of(formula) or not decimals else _with_value(shown, formula)
 
 
-def shortest(formula: Any) -> Any:
+def shortest(formula: Formula) -> Formula:
     """An equal formula with as few parts as factoring and expanding can find."""
     if not 3 < size(formula).nodes <= 50 * SHOWN_NODES:
         return formula
     if not is_arithmetic(formula):
         if formula.func in (sympy.log, sympy.exp, sympy.Abs, sympy.Max, sympy.Min, sympy.Pow):
-            return formula.func(*map(shortest, formula.args), evaluate=False)
+            return to_sympy(formula.func(*map(shortest, formula.args), evaluate=False))
         return formula
     forms = [formula]
     with suppress(TooLarge):
@@ -89,7 +92,7 @@ def shortest(formula: Any) -> Any:
     return min(distinct, key=_length) if len(distinct) > 1 else forms[0]
 
 
-def _length(formula: Any) -> int:
+def _length(formula: Formula) -> int:
     """About its length in print. A product reads more easily than a sum, and bits than nats."""
     nodes = size(formula).nodes
     if nodes > _MEASURED_NODES:
@@ -100,7 +103,7 @@ def _length(formula: Any) -> int:
     return len(text) + 8 * text.count("log(2)") + 3 * bool(formula.is_Add)
 
 
-def _rewritten(formula: Any) -> list[Any]:
+def _rewritten(formula: Formula) -> list[Formula]:
     field = Field.of([formula])
     quotient = field.quotient(formula)
     terms = len(quotient.top) + len(quotient.bottom)
@@ -119,41 +122,43 @@ def _rewritten(formula: Any) -> list[Any]:
     ]
 
 
-def _positive_factors(product: Any) -> Any:
+def _positive_factors(product: Formula) -> Formula:
     """(exp(s) - 1)/s reads better than -(1 - exp(s))/s."""
     parts = sympy.Mul.make_args(product)
     turned = [x for x in parts if x.is_Add and 1 not in signs_between(x, {})]
     if not turned or not product.is_Mul:
         return product
-    return sympy.Mul((-1) ** len(turned), *(-x if x in turned else x for x in parts))
+    return to_sympy(sympy.Mul((-1) ** len(turned), *(-x if x in turned else x for x in parts)))
 
 
-def _generic(formula: Any) -> tuple[Any, list[Any]]:
-    """A formula that has exceptions where a probability is 0 is shown without them."""
-    exceptions: list[Any] = []
+def _generic(formula: Formula, exceptions: set[Test]) -> Formula:
+    """A formula that has exceptions where a probability is 0 is shown without them.
 
-    def usual(node: Any) -> Any:
-        if not isinstance(node, sympy.Piecewise):
-            return node
-        (value, test), *rest = node.args
+    Cases that are shown keep all of theirs, since those apply only inside one case.
+    """
+    if formula.is_Piecewise:
+        (value, test), *rest = formula.args
         exceptional = all(x == 0 or x.has(sympy.oo) for x, _ in rest) and not infinite_sign(value)
         if test.func is not sympy.Ne or not exceptional:
-            return node
+            return formula
         field = Field.of(test.args)
         zeros = field.factors(field.quotient(test.lhs - test.rhs))[1]
-        exceptions.extend(sympy.Ne(x, 0, evaluate=False) for x, n in zeros if n > 0)
-        return usual(value)
+        exceptions.update(sympy.Ne(x, 0, evaluate=False) for x, n in zeros if n > 0)
+        return _generic(value, exceptions)
+    usual, walk = {}, sympy.preorder_traversal(formula)
+    for node in walk:
+        if node.is_Piecewise:
+            walk.skip()
+            usual[node] = _generic(node, exceptions)
+    return to_sympy(formula.xreplace(usual))
 
-    whole = formula.xreplace({part: usual(part) for part in formula.atoms(sympy.Piecewise)})
-    return whole, sorted(set(exceptions), key=str)
 
-
-def _written(formula: Any) -> Display:
+def _written(formula: Node) -> Display:
     formula = _in_bits(formula)
     return Display(_Shown().doprint(formula), _Latex({"ln_notation": True}).doprint(formula))
 
 
-def _with_value(shown: Display, constant: Any) -> Display:
+def _with_value(shown: Display, constant: Formula) -> Display:
     """Adds decimals, or bounds if the value is not known to the precision of a double."""
     try:
         for bits in (80, 320, 5000, 80_000):
@@ -180,7 +185,7 @@ def _with_value(shown: Display, constant: Any) -> Display:
     )
 
 
-def _is_zero(constant: Any) -> bool:
+def _is_zero(constant: Formula) -> bool:
     with suppress(NoValue):
         return decide_sign(constant)[0] == 0
     return False
@@ -190,12 +195,12 @@ class _Log(sympy.Function):  # type: ignore[misc]
     """A logarithm to a base, kept whole for printing."""
 
 
-def _in_bits(node: Any) -> Any:
+def _in_bits(node: Node) -> Node:
     """Writes `log(x)/log(b)` as `log(x, b)`."""
     if not node.args or not node.has(sympy.log) or not (is_arithmetic(node) or node.is_Function):
         return node
     parts = list(node.args)
-    if isinstance(node, sympy.Piecewise):
+    if node.is_Piecewise:
         return node
     if node.is_Mul:
         below = next((x for x in parts if x.is_Pow and x.exp == -1 and _base(x.base)), None)
@@ -207,61 +212,61 @@ def _in_bits(node: Any) -> Any:
     return node if tuple(rebuilt) == node.args else node.func(*rebuilt)
 
 
-def _base(node: Any) -> bool:
+def _base(node: Formula) -> bool:
     return bool(node.func is sympy.log and node.args[0].is_Integer)
 
 
 class _PositivesFirst:
     order: str | None
 
-    def _as_ordered_terms(self, total: Any, order: str | None = None) -> list[Any]:
+    def _as_ordered_terms(self, total: Formula, order: str | None = None) -> list[Formula]:
         if self.order == "none":
             return list(total.args)
-        terms: list[Any] = total.as_ordered_terms()
+        terms: list[Formula] = total.as_ordered_terms()
         if terms[0].as_coeff_Mul()[0] < 0:
             terms.sort(key=lambda term: bool(term.as_coeff_Mul()[0] < 0))
         return terms
 
 
 class _Source(_PositivesFirst, StrPrinter):  # type: ignore[misc]
-    def _print_Symbol(self, symbol: Any) -> str:
+    def _print_Symbol(self, symbol: Symbol) -> str:
         return spell(symbol.name)
 
     _print_Dummy = _print_Symbol
 
-    def _print_Rational(self, number: Any) -> str:
+    def _print_Rational(self, number: Formula) -> str:
         return fraction_text(fraction(number))
 
     _print_Integer = _print_Rational
 
-    def _print_ComplexRootOf(self, root: Any) -> str:
+    def _print_ComplexRootOf(self, root: Formula) -> str:
         return f"(real root {root.index + 1} of {self._print(root.expr)})"
 
-    def _print_Exp1(self, _: Any) -> str:
+    def _print_Exp1(self, _: Formula) -> str:
         return "exp(1)"
 
-    def _print_Pow(self, node: Any, rational: bool = False) -> str:
+    def _print_Pow(self, node: Formula, rational: bool = False) -> str:
         if node.exp in (sympy.S.Half, -sympy.S.Half, -1):
             return str(super()._print_Pow(node))
         level = precedence(node)
         return "^".join(self.parenthesize(part, level, strict=False) for part in node.args)
 
-    def _print_Function(self, node: Any) -> str:
+    def _print_Function(self, node: Formula) -> str:
         name = {"_Log": "log", "ceiling": "ceil"}.get(node.func.__name__, node.func.__name__)
         return f"{name.lower()}({self.stringify(node.args, ', ')})"
 
     _print_LatticeOp = _print_Function
 
-    def _print_Relational(self, node: Any) -> str:
+    def _print_Relational(self, node: Formula) -> str:
         return f"{self._print(node.lhs)} {node.rel_op} {self._print(node.rhs)}"
 
-    def _print_Piecewise(self, node: Any) -> str:
+    def _print_Piecewise(self, node: Formula) -> str:
         text = self._print(_in_bits(node.args[-1].expr))
         for value, test in reversed(node.args[:-1]):
             text = self._if(test, self._print(_in_bits(value)), text)
         return str(text)
 
-    def _if(self, test: Any, then: str, otherwise: str) -> str:
+    def _if(self, test: Test, then: str, otherwise: str) -> str:
         if test.is_Relational:
             return f"if({self._print(test)}, {then}, {otherwise})"
         test = test.to_nnf(simplify=False)
@@ -274,21 +279,21 @@ class _Source(_PositivesFirst, StrPrinter):  # type: ignore[misc]
 
 
 class _Shown(_Source):
-    def _print_Rational(self, number: Any) -> str:
+    def _print_Rational(self, number: Formula) -> str:
         return display_fraction(fraction(number), decimals=False).text
 
     _print_Integer = _print_Rational
 
 
 class _Latex(_PositivesFirst, LatexPrinter):  # type: ignore[misc]
-    def _print_Symbol(self, symbol: Any, style: str = "plain") -> str:
+    def _print_Symbol(self, symbol: Symbol, style: str = "plain") -> str:
         plain = symbol.name.isascii() and symbol.name.isalnum()
         return str(super()._print_Symbol(symbol, style)) if plain else tex_text(symbol.name)
 
-    def _print_Rational(self, number: Any) -> str:
+    def _print_Rational(self, number: Formula) -> str:
         return display_fraction(fraction(number), decimals=False).latex
 
-    def _print__Log(self, node: Any, exp: str | None = None) -> str:
+    def _print__Log(self, node: Formula, exp: str | None = None) -> str:
         argument, base = map(self._print, node.args)
         text = rf"\log_{{{base}}}\left({argument}\right)"
         return text if exp is None else rf"{text}^{{{exp}}}"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import lru_cache
 from math import log2
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from diagrammar import limits
 from diagrammar.errors import LimitError
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.values import LONG_BITS, Undefined, from_sympy, settle_signs
 
 NUMBER_BITS = int(limits.NUMBER_DIGITS * log2(10)) + 1
@@ -32,7 +32,7 @@ class Size(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 16)
-def size(node: Any) -> Size:
+def size(node: Formula) -> Size:
     import sympy
 
     if node.is_Rational:

@@ -10,71 +10,60 @@ import sympy
 
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import absolute, add, divide
+from diagrammar.numbers.asymptotics import limit_by_cases
+from diagrammar.numbers.domains import choose, condition, may_be_infinite
+from diagrammar.numbers.exact import Formula, Scalar, Symbol
+from diagrammar.numbers.operations import multiply
 from diagrammar.numbers.ranges import range_of
 from diagrammar.numbers.signs import order
-from diagrammar.numbers.substitution import Substitution, substitute
-from diagrammar.numbers.values import Undefined, from_sympy, infinite_sign, to_sympy
+from diagrammar.numbers.substitution import substitute
+from diagrammar.numbers.values import Undefined, fraction, from_sympy, to_sympy
 from diagrammar.watchdog import time_limit
 
 _SECONDS = 2
-_STEP = Fraction(1, 10**40)
-_AGREEMENT = Fraction(1, 10**4)
 
 
-def special_points(guards: Iterable[Scalar], x: sympy.Symbol) -> list[Fraction]:
-    """The rational values of x at which one of the guards' polynomials is 0."""
-    parts: set[sympy.Expr] = set()
+def special_points(guards: Iterable[Scalar], x: Symbol) -> list[Fraction]:
+    """The rational values of x at which one of the guards' polynomials in x alone is 0."""
+    parts: set[Formula] = set()
     for guard in map(to_sympy, guards):
         parts |= {guard, *(test.lhs - test.rhs for test in guard.atoms(sympy.Rel))}
     polynomials = (p for p in parts if p.free_symbols == {x} and p.is_polynomial(x))
     roots = (root for p in polynomials for root in sympy.Poly(p, x).ground_roots())
-    return sorted({from_sympy(root) for root in roots if root.is_Rational})
+    return sorted({fraction(root) for root in roots if root.is_Rational})
 
 
-def slope_at(formula: sympy.Expr, x: sympy.Symbol, point: Fraction) -> Scalar | None:
-    """The finite limit of the difference quotient, from each side that is in range, or None."""
-    side, slopes = range_of(x), []
-    with suppress(Undefined, NoValue, OutOfWork, NotImplementedError), time_limit(_SECONDS):
+def slope_at(formula: Formula, x: Symbol, point: Fraction) -> tuple[Scalar, Scalar] | None:
+    """The limit of the difference quotient, with a guard in the other parameters, or None.
+
+    The guard is 0 unless that limit is finite, and the same from each side that is in range.
+    """
+    ends = (1, range_of(x).high), (-1, range_of(x).low)
+    sides = [side for side, end in ends if end is None or order(end, point) == side]
+    with suppress(Undefined, NoValue, OutOfWork), time_limit(_SECONDS):
         value = substitute(formula, {x: point})
-        for step, end in ((_STEP, side.high), (-_STEP, side.low)):
-            if end is None or order(end, point) * step > 0:
-                slopes.append(_one_sided(formula, x, point, value, step))
-        if slopes and order(slopes[0], slopes[-1]) == 0:
-            return slopes[0]
+        if may_be_infinite(value) or not sides:
+            return None
+        quotient = (formula - to_sympy(value)) / (x - to_sympy(point))
+        slopes, guards = zip(
+            *(_finite(limit_by_cases(quotient, x, point, side)) for side in sides), strict=True
+        )
+        guard = choose(
+            condition(slopes[0], "==", slopes[-1]), multiply([*dict.fromkeys(guards)]), 0
+        )
+        return None if guard == 0 else (slopes[0], guard)
     return None
 
 
-def _one_sided(
-    formula: sympy.Expr, x: sympy.Symbol, point: Fraction, value: Scalar, step: Fraction
-) -> Scalar:
-    near, h = Substitution({x: point + step}), sympy.Dummy(positive=True)
-    if infinite_sign(value):
-        raise Undefined("an infinite value has no derivative")
-    moved = h if step > 0 else -h
-    rise = _branch(formula, near).xreplace({x: to_sympy(point) + moved}) - to_sympy(value)
-    slope = from_sympy(sympy.limit(rise / moved, h, 0))
-    # sympy's limit is a suspect, so a certified difference quotient must bear it out.
-    quotient = divide(add([near.value(formula), -value]), step)
-    finite = to_sympy(slope).is_real and not to_sympy(slope).has(sympy.Limit, sympy.AccumBounds)
-    if not finite or order(absolute(add([quotient, -slope])), _AGREEMENT) > 0:
-        raise Undefined("the formula has no derivative")
-    return slope
-
-
-def _branch(node: sympy.Expr, near: Substitution) -> sympy.Expr:
-    """The smooth formula that this one is, round a point."""
-    if not node.free_symbols or node.is_Symbol:
-        return node
-    if node.is_Piecewise:
-        return _branch(next(value for value, test in node.args if near.test(test)), near)
-    if node.func in (sympy.floor, sympy.ceiling):
-        return to_sympy(near.value(node))
-    if node.func in (sympy.Abs, sympy.Max, sympy.Min):
-        options = [node.args[0], -node.args[0]] if node.func is sympy.Abs else node.args
-        taken = (x for x in options if order(near.value(x), near.value(node)) == 0)
-        return _branch(next(taken), near)
-    if hasattr(node, "enclosure"):
-        raise NoValue("a kept integral has no limits")
-    return node.func(*(_branch(argument, near) for argument in node.args))
+def _finite(limit: Scalar) -> tuple[Scalar, Scalar]:
+    """The formula without its infinite cases, and a guard that is 0 in those."""
+    if isinstance(limit, Fraction) or not limit.is_Piecewise:
+        return (Fraction(0), Fraction(0)) if may_be_infinite(limit) else (limit, Fraction(1))
+    (then, test), (otherwise, _) = limit.args
+    (first, first_guard), (second, second_guard) = (
+        _finite(from_sympy(x)) for x in (then, otherwise)
+    )
+    value = (
+        second if first_guard == 0 else first if second_guard == 0 else choose(test, first, second)
+    )
+    return value, choose(test, first_guard, second_guard)

@@ -11,7 +11,7 @@ from sympy.core.function import Application
 
 from diagrammar.numbers import operations
 from diagrammar.numbers.domains import Defined, choose, condition, may_be_infinite
-from diagrammar.numbers.exact import Guards, Scalar
+from diagrammar.numbers.exact import Formula, Guards, Scalar, Symbol, Test
 from diagrammar.numbers.functions import apply
 from diagrammar.numbers.parameters import Point
 from diagrammar.numbers.powers import logarithm, power
@@ -30,7 +30,7 @@ def substitute(scalar: Scalar, point: Point, nonzero: Guards = None) -> Scalar:
     return Substitution(point, nonzero).value(scalar)
 
 
-def limit(scalar: Scalar, x: Any, end: Scalar) -> Scalar:
+def limit(scalar: Scalar, x: Symbol, end: Scalar) -> Scalar:
     """The limit of a smooth formula as x tends to `end`, for all values of the other parameters.
 
     Raises `Undefined` if substitution gives an indeterminate form, even for only some of them.
@@ -56,7 +56,7 @@ class Substitution:
             self._known[node] = self._rebuild(node) if node.args else from_sympy(node)
         return self._known[node]
 
-    def test(self, node: Any) -> Any:
+    def test(self, node: Test) -> bool | Test:
         """A `bool`, or what is left of the condition."""
         if node.is_Relational:
             return condition(self.value(node.lhs), node.rel_op, self.value(node.rhs))
@@ -64,7 +64,7 @@ class Substitution:
             node = node.func(*map(self.test, node.args))
         return node if node.args else bool(node)
 
-    def _rebuild(self, node: Any) -> Scalar:
+    def _rebuild(self, node: Formula) -> Scalar:
         if isinstance(node, sympy.Piecewise):
             return self._cases(node.args)
         if not (node.is_Add or node.is_Mul or node.is_Pow or isinstance(node, Application)):
@@ -102,7 +102,7 @@ class Substitution:
                 return -operations.floor(-values[0])
         return apply(node.func, values, nonzero)
 
-    def _absorbs(self, factors: tuple[Any, ...], values: list[Scalar]) -> bool:
+    def _absorbs(self, factors: tuple[Formula, ...], values: list[Scalar]) -> bool:
         """Whether 0 · ∞ is 0 in this product. It is not if it stands for ∞/∞."""
         zeros = (factor for factor, value in zip(factors, values, strict=True) if value == 0)
         return not any(zero.is_Pow and zero.exp.is_negative for zero in zeros)
@@ -116,7 +116,7 @@ class Substitution:
             return self.value(formula) if test else self._cases(rest)
         # A branch's own conditions hold only where it is taken.
         nonzero, self._nonzero = self._nonzero, None
-        values = []
+        values: list[Scalar | None] = []
         for branch in (partial(self.value, formula), partial(self._cases, rest)):
             try:
                 values.append(branch())
@@ -132,7 +132,7 @@ class Substitution:
 
 
 class _Limit(Substitution):
-    def _absorbs(self, factors: tuple[Any, ...], values: list[Scalar]) -> bool:
+    def _absorbs(self, factors: tuple[Formula, ...], values: list[Scalar]) -> bool:
         """In a limit, 0 · ∞ is 0 only for a root times a power of a logarithm."""
         pairs = list(zip(factors, values, strict=True))
         zeros = [factor for factor, value in pairs if value == 0]
@@ -145,11 +145,11 @@ class _Limit(Substitution):
         )
 
 
-def _rational_power(node: Any) -> bool:
+def _rational_power(node: Formula) -> bool:
     return bool(node.is_Pow and node.exp.is_Rational)
 
 
-def _algebraic(node: Any) -> bool:
+def _algebraic(node: Formula) -> bool:
     if node.is_Add or node.is_Mul or _rational_power(node):
         return all(map(_algebraic, node.args))
     return bool(node.is_Symbol or not node.free_symbols)

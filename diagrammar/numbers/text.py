@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from diagrammar.display import Display
 from diagrammar.numbers.decimals import display_fraction, fraction_text
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Test
 from diagrammar.numbers.values import from_sympy
 
 _QUOTED_CHARACTERS = 120
 
 
-def source_text(scalar: Scalar | int) -> str:
+def source_text(scalar: Scalar | int | Test) -> str:
     """Source that has exactly this value."""
     if isinstance(scalar, Fraction | int):
         return fraction_text(scalar)

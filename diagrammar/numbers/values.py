@@ -32,6 +32,11 @@ def is_constant(scalar: Scalar | int) -> bool:
     return isinstance(scalar, Fraction | int) or not symbols_of(scalar)
 
 
+def varies(scalar: Scalar | int) -> TypeGuard[Formula]:
+    """Whether it has a parameter, and so is a formula."""
+    return not is_constant(scalar)
+
+
 @lru_cache(maxsize=1 << 16)
 def symbols_of(formula: Node) -> frozenset[Symbol]:
     """`free_symbols`, which would visit a shared part once for each of its uses."""
@@ -62,7 +67,7 @@ def to_sympy(scalar: Scalar | int) -> Formula:
         if scalar.numerator.bit_length() > LONG_BITS or scalar.denominator.bit_length() > LONG_BITS:
             settle_signs(number)
         return number
-    if not isinstance(scalar, sympy.Basic):
+    if not issubclass(type(scalar), sympy.Basic):
         raise TypeError(f"{scalar!r} is not an exact number")
     return scalar
 

@@ -54,6 +54,8 @@ def result_of(request):
         ("check diff(sqrt(a), a) > 0", ["a != 0"]),
         ("check diff(abs(x), x)^2 == 1", ["x != 0"]),
         ("refute diff(x*abs(x), x) > 0", []),
+        ("check diff(a*x*abs(x), x) == 2*a*abs(x)", []),
+        ("check subs(diff(x*abs(x) + floor(x + 1/2), x), x = 0) == 0", []),
         ("refute diff(sqrt(a)*sin(a), a) > 0", []),
         ("check subs(diff(if(a == 0, 1, (1 - exp(-a))/a), a), a = 0) == -1/2", []),
     ],

@@ -5,6 +5,9 @@ import sympy
 from sympy.core.cache import clear_cache
 
 import diagrammar
+from diagrammar.limits import OutOfWork
+from diagrammar.numbers.primality import refuse_long_tests
+from diagrammar.watchdog import time_limit
 
 # They have no small factor, which would end the test early.
 PRELUDE = """
@@ -40,4 +43,18 @@ def test_no_long_integer_is_tested_for_primality(text, monkeypatch):
     for _ in range(5):  # sympy's order of questions is random.
         clear_cache()
         assert diagrammar.loads(PRELUDE + text).ok
-    assert all(int(n).bit_length() < 1000 for n in tested)
+    # The test of a negative number ends at once.
+    assert all(int(n) < 2**1000 for n in tested)
+
+
+def test_a_long_test_that_sympy_starts_itself_is_refused():
+    refuse_long_tests()
+    with pytest.raises(OutOfWork, match="too long"), time_limit(60):
+        sympy.isprime(53**20_001)
+
+
+def test_other_users_of_sympy_are_not_refused():
+    refuse_long_tests()
+    assert sympy.factor_cache.get(53**20_001) is None
+    with time_limit(60):
+        assert sympy.isprime(2**521 - 1)

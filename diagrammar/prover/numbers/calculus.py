@@ -10,15 +10,13 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from functools import lru_cache
-from typing import Any
 
 import sympy
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import SIGNS
+from diagrammar.numbers.exact import SIGNS, Formula, Scalar, Symbol, Test
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.normal_form import opened
 from diagrammar.numbers.parameters import Point, Ranges, by_name
@@ -56,10 +54,10 @@ class BranchAndBound:
 
     def prove(
         self,
-        formula: Any,
+        formula: Formula,
         strict: bool,
         box: Ranges,
-        conditions: Sequence[Any],
+        conditions: Sequence[Test],
         suspect: Callable[[Point], None],
     ) -> int:
         """The number of cells on which `formula >= 0`, or `> 0`, was shown; 0 if it was not.
@@ -93,18 +91,18 @@ class BranchAndBound:
             cells += [({**cell, axis: half}, depth + 1) for half in cell[axis].halves(centre[axis])]
         return proved
 
-    def _signs(self, formula: Any, cell: Ranges) -> frozenset[int]:
+    def _signs(self, formula: Formula, cell: Ranges) -> frozenset[int]:
         self.budget.spend(size(formula).nodes + 10)
         return signs_between(formula, cell, 128)
 
-    def _excluded(self, conditions: Sequence[Any], cell: Ranges) -> bool:
+    def _excluded(self, conditions: Sequence[Test], cell: Ranges) -> bool:
         return any(
             not self._signs(test.lhs - test.rhs, cell) & SIGNS[test.rel_op]
             for test in conditions
             if test.is_Relational
         )
 
-    def _holds(self, formula: Any, strict: bool, cell: Ranges, derivatives: int) -> bool:
+    def _holds(self, formula: Formula, strict: bool, cell: Ranges, derivatives: int) -> bool:
         wanted = SIGNS[">" if strict else ">="]
         if is_constant(formula):
             return sign(formula) in wanted
@@ -122,7 +120,7 @@ class BranchAndBound:
             for direction in (1, -1)
         )
 
-    def _least_on_curve(self, formula: Any, box: Ranges) -> bool:
+    def _least_on_curve(self, formula: Formula, box: Ranges) -> bool:
         """If ∂f/∂x changes sign only at x = r, and upwards, f is least there.
 
         Cells would never close round an irrational zero, or a curve of zeros such as p = q.
@@ -141,7 +139,13 @@ class BranchAndBound:
         return False
 
     def _least_on_face(
-        self, formula: Any, strict: bool, cell: Ranges, derivatives: int, x: Any, direction: int
+        self,
+        formula: Formula,
+        strict: bool,
+        cell: Ranges,
+        derivatives: int,
+        x: Symbol,
+        direction: int,
     ) -> bool:
         side = cell[x]
         end, closed = (
@@ -157,7 +161,7 @@ class BranchAndBound:
         )
 
 
-def _turning_points(slope: Any, x: Any, box: Ranges) -> Iterator[Any]:
+def _turning_points(slope: Formula, x: Symbol, box: Ranges) -> Iterator[Formula]:
     """The r for which the slope is g(x) - g(r) times something non-negative, with g increasing."""
     y = sympy.Dummy(real=True)
     with suppress(TooLarge):
@@ -184,21 +188,21 @@ def _turning_points(slope: Any, x: Any, box: Ranges) -> Iterator[Any]:
                     yield root
 
 
-def _without_logarithms(formula: Any) -> Any:
+def _without_logarithms(formula: Formula) -> Formula:
     """A formula of the same sign, with each factor Σ k log u replaced by Π u^k - 1."""
 
-    def replaced(factor: Any) -> Any:
+    def replaced(factor: Formula) -> Formula:
         terms = [term.as_coeff_Mul() for term in sympy.Add.make_args(factor)]
         if all(part.func is sympy.log and k.is_Integer and abs(k) <= _POWER for k, part in terms):
-            return sympy.Mul(*(part.args[0] ** k for k, part in terms)) - 1
+            return to_sympy(sympy.Mul(*(part.args[0] ** k for k, part in terms)) - 1)
         return factor
 
     field = Field.of([formula])
     constant, parts = field.factors(field.quotient(formula))
-    return constant * sympy.Mul(*(replaced(factor) ** times for factor, times in parts))
+    return to_sympy(constant * sympy.Mul(*(replaced(factor) ** times for factor, times in parts)))
 
 
-def _inside(value: Any, side: Interval, box: Ranges) -> bool:
+def _inside(value: Formula, side: Interval, box: Ranges) -> bool:
     gaps = [
         value - side.low if side.low is not None else 1,
         side.high - value if side.high is not None else 1,
@@ -207,12 +211,12 @@ def _inside(value: Any, side: Interval, box: Ranges) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _derivative(formula: Any, x: Any, direction: int) -> Any:
+def _derivative(formula: Formula, x: Symbol, direction: int) -> Formula:
     return tidied(direction * formula.diff(x))
 
 
 @lru_cache(maxsize=1024)
-def _limit(formula: Any, x: Any, end: Fraction) -> Any:
+def _limit(formula: Formula, x: Symbol, end: Scalar) -> Formula | None:
     try:
         face = to_sympy(limit(formula, x, end))
         return face if is_constant(face) else tidied(face)
@@ -220,10 +224,10 @@ def _limit(formula: Any, x: Any, end: Fraction) -> Any:
         return None
 
 
-def smooth(formula: Any, cell: Ranges) -> bool:
+def smooth(formula: Formula, cell: Ranges) -> bool:
     """Whether the formula is defined and differentiable throughout the cell."""
 
-    def fits(node: Any) -> bool:
+    def fits(node: Formula) -> bool:
         if node.is_Add or node.is_Mul or node.is_Symbol or node.func in _ENTIRE:
             return True
         if node.is_Pow and node.exp.is_Integer:
@@ -236,11 +240,11 @@ def smooth(formula: Any, cell: Ranges) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _varying_parts(formula: Any) -> list[Any]:
+def _varying_parts(formula: Formula) -> list[Formula]:
     return [node for node in dict.fromkeys(sympy.postorder_traversal(formula)) if node.free_symbols]
 
 
-def tidied(formula: Any) -> Any:
+def tidied(formula: Formula) -> Formula:
     """Like terms cancel exactly here, where intervals would only widen."""
     with suppress(TooLarge):
         return collected(formula)

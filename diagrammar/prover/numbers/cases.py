@@ -5,17 +5,17 @@ A case with a narrower range has a new parameter, so that every operation sees t
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import starmap
 from math import ceil, floor
-from typing import Any
 
 import sympy
 
-from diagrammar.numbers.domains import Defined
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.domains import Defined, relation
+from diagrammar.numbers.exact import Formula, Scalar, Symbol, Test
 from diagrammar.numbers.parameters import Point, by_name, parameter, ranges_of
 from diagrammar.numbers.polynomials import Field, factors
 from diagrammar.numbers.positivity import possible_signs, rational_hull
@@ -34,22 +34,22 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 class Case:
     """`left operator right` where the conditions hold. `origin` gives the user's parameters."""
 
-    left: Any
+    left: Formula
     operator: str
-    right: Any
-    conditions: tuple[Any, ...]
-    origin: tuple[tuple[Any, Any], ...]
+    right: Formula
+    conditions: tuple[Test, ...]
+    origin: tuple[tuple[Symbol, Formula], ...]
 
     @cached_property
-    def ranges(self) -> dict[Any, Interval]:
+    def ranges(self) -> dict[Symbol, Interval]:
         return ranges_of([self.left, self.right, *self.conditions])
 
-    def original(self, point: Point) -> dict[Any, Scalar]:
+    def original(self, point: Point) -> dict[Symbol, Scalar]:
         free = ranges_of(value for _, value in self.origin)
         at = Substitution({x: central(rational_hull(side)) for x, side in free.items()} | {**point})
         return {x: at.value(value) for x, value in self.origin}
 
-    def put(self, values: Point, *tests: Any) -> list[Case]:
+    def put(self, values: Point, *tests: Test) -> list[Case]:
         """The case with parts replaced and tests added, or nothing if it is then empty."""
         at = Substitution(values)
         try:
@@ -67,21 +67,17 @@ class Case:
         origin = tuple((x, to_sympy(at.value(value))) for x, value in self.origin)
         return [Case(*claim, tuple(dict.fromkeys(kept)), origin)]
 
-    def narrowed(self, sides: dict[Any, Interval]) -> list[Case]:
+    def narrowed(self, sides: dict[Symbol, Interval]) -> list[Case]:
         return self.put(
             {x: parameter(x.name, side, bool(x.is_integer)) for x, side in sides.items()}
         )
 
-    def without(self, test: Any) -> Case:
+    def without(self, test: Test) -> Case:
         return replace(self, conditions=tuple(x for x in self.conditions if x != test))
 
 
-def relation(left: Scalar, operator: str, right: Scalar) -> Any:
-    return sympy.Rel(to_sympy(left), to_sympy(right), operator, evaluate=False)
-
-
-def negation(test: Any) -> Any:
-    return test.negated if test.is_Relational else sympy.Not(test)
+def negation(test: Test) -> Test:
+    return to_sympy(test.negated if test.is_Relational else sympy.Not(test))
 
 
 def solve_linear(case: Case) -> list[Case] | None:
@@ -108,20 +104,13 @@ def solve_linear(case: Case) -> list[Case] | None:
                 if x.is_integer and not (isinstance(root, Fraction) and root.denominator == 1):
                     continue
                 if test.rel_op == "==":
-                    return case.put({x: root}, *_membership(root, range_of(x)))
+                    return case.put({x: root}, *starmap(relation, range_of(x).bounds(root)))
                 operator = test.rel_op if slope.coefficient(0) > 0 else _MIRRORED[test.rel_op]
                 return _bounded(case.without(test), x, operator, root)
     return None
 
 
-def _membership(value: Scalar, side: Interval) -> Iterator[Any]:
-    if side.low is not None:
-        yield relation(value, ">=" if side.low_closed else ">", side.low)
-    if side.high is not None:
-        yield relation(value, "<=" if side.high_closed else "<", side.high)
-
-
-def _bounded(case: Case, x: Any, operator: str, bound: Fraction) -> list[Case]:
+def _bounded(case: Case, x: Symbol, operator: str, bound: Scalar) -> list[Case]:
     side, closed = range_of(x), operator.endswith("=")
     if ">" in operator and (side.low is None or order(bound, side.low) >= closed):
         side = replace(side, low=bound, low_closed=closed)
@@ -132,12 +121,11 @@ def _bounded(case: Case, x: Any, operator: str, bound: Fraction) -> list[Case]:
     return case.narrowed({x: side})
 
 
-def faces(case: Case, symbols: Iterable[Any]) -> list[Case] | None:
+def faces(case: Case, symbols: Iterable[Formula]) -> list[Case] | None:
     """Parts the closed ends of one of these parameters from its interior."""
     for x in sorted(symbols, key=by_name):
         side = range_of(x)
-        ends = [side.low] * side.low_closed + [side.high] * side.high_closed
-        if ends:
+        if ends := side.closed_ends:
             single = len(ends) == 2 and order(*ends) == 0
             inner = [] if single else case.narrowed({x: interior(side)})
             return [*(new for end in ends for new in case.put({x: end})), *inner]
@@ -157,7 +145,7 @@ def each_whole_number(case: Case) -> list[Case]:
 
 
 @lru_cache(maxsize=1 << 14)
-def singular_parts(formula: Any) -> tuple[Any, ...]:
+def singular_parts(formula: Formula) -> tuple[Formula, ...]:
     """The outermost branches, and the logarithms whose arguments may vanish, inner ones first."""
     if isinstance(formula, sympy.Piecewise):
         return (formula,)
@@ -168,7 +156,7 @@ def singular_parts(formula: Any) -> tuple[Any, ...]:
     )
 
 
-def split_singular(case: Case, part: Any) -> list[Case]:
+def split_singular(case: Case, part: Formula) -> list[Case]:
     if isinstance(part, sympy.Piecewise):
         (value, test), *rest = part.args
         vanishes = test.lhs - test.rhs if test.func is sympy.Ne else None
@@ -179,7 +167,7 @@ def split_singular(case: Case, part: Any) -> list[Case]:
         if 0 not in possible_signs(vanishes, inside) and (found := faces(case, inside)) is not None:
             return found
     if not isinstance(part, sympy.Piecewise):
-        zero, positive = relation(vanishes, "==", 0), relation(vanishes, ">", 0)
+        zero, positive = (relation(part.args[0], operator, 0) for operator in ("==", ">"))
         return case.put({part: -sympy.oo}, zero) + case.put({}, positive)
     taken = case.put({part: value}, test)
     if not rest:
@@ -203,7 +191,7 @@ def split_kink(case: Case) -> list[Case] | None:
     return None
 
 
-def is_continuous(formula: Any) -> bool:
+def is_continuous(formula: Formula) -> bool:
     """Whether the formula, where defined, is finite and the limit of its values in the interior.
 
     A logarithm may vanish if its coefficient then does, as in p log p.
@@ -231,7 +219,7 @@ _CONTINUOUS = (
 )  # fmt: skip
 
 
-def _vanishes_with(coefficient: Any, argument: Any) -> bool:
+def _vanishes_with(coefficient: Formula, argument: Formula) -> bool:
     field = Field.of([coefficient, argument])
     if not all(x.is_Symbol for x in field.generators) or -1 in possible_signs(argument):
         return False
@@ -242,5 +230,5 @@ def _vanishes_with(coefficient: Any, argument: Any) -> bool:
     )
 
 
-def is_guard(test: Any) -> bool:
+def is_guard(test: Test) -> bool:
     return bool(test.has(Defined))

@@ -9,7 +9,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, islice, pairwise
-from typing import Any
 
 import sympy
 
@@ -17,14 +16,14 @@ from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.limits import OutOfWork
 from diagrammar.numbers.asymptotics import limit_by_cases
 from diagrammar.numbers.derivatives import KINKS, derivative
-from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.numbers.exact import Comparison, Formula, Scalar, Symbol
 from diagrammar.numbers.operations import HALF, add, multiply
 from diagrammar.numbers.parameters import parameter, ranges_of
 from diagrammar.numbers.polynomials import Field, collected
 from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.text import display
-from diagrammar.numbers.values import from_sympy, to_sympy
+from diagrammar.numbers.values import fraction, to_sympy
 from diagrammar.prover.numbers.compare import compare
 from diagrammar.prover.numbers.points import refutes, samples
 from diagrammar.trusted.information.divergences import Generator
@@ -37,7 +36,7 @@ _CHECKED_POINTS = 8
 _ONE, _FAR = Fraction(1), Fraction(64)
 
 
-def generator(formula: Scalar, t: Any, nonzero: Sequence[Scalar]) -> Generator:
+def generator(formula: Scalar, t: Symbol, nonzero: Sequence[Scalar]) -> Generator:
     """Raises `InputError` unless the formula in `t` is shown to generate a divergence."""
     f = to_sympy(formula)
     others = [guard for guard in nonzero if not to_sympy(guard).has(t)]
@@ -67,7 +66,7 @@ def generator(formula: Scalar, t: Any, nonzero: Sequence[Scalar]) -> Generator:
 
 def _demand(verdict: Verdict, quality: str, hint: str) -> None:
     if verdict.truth is Truth.FALSE:
-        point: Any = verdict.certificate
+        point = verdict.certificate if isinstance(verdict.certificate, dict) else {}
         where = ", ".join(f"{x.name} = {display(value).text}" for x, value in point.items())
         hint = hint or (where and f"that fails at {where}")
         raise InputError(f"the formula of a divergence must be {quality}", hint=hint)
@@ -76,7 +75,7 @@ def _demand(verdict: Verdict, quality: str, hint: str) -> None:
         raise InputError(f"the formula could not be shown to be {quality}", hint=hint)
 
 
-def _gaps(f: Any) -> list[Any]:
+def _gaps(f: Formula) -> list[Formula]:
     """The formulas whose signs choose the branches of `f`."""
     gaps = [node.args[0] for node in f.atoms(sympy.Abs)]
     gaps += [node.lhs - node.rhs for node in f.atoms(sympy.Rel)]
@@ -84,7 +83,7 @@ def _gaps(f: Any) -> list[Any]:
     return gaps + [a - b for node in extremes for a, b in combinations(node.args, 2)]
 
 
-def _pieces(f: Any, t: Any) -> Iterator[tuple[Any, Any]]:
+def _pieces(f: Formula, t: Symbol) -> Iterator[tuple[Formula, Formula]]:
     """The formula on each open interval between the rationals at which it may change branch."""
     gaps = _gaps(f)
     cuts = {_ONE} if gaps else set()
@@ -92,24 +91,27 @@ def _pieces(f: Any, t: Any) -> Iterator[tuple[Any, Any]]:
         field = Field.of([gap])
         if list(field.generators) == [t] and not (top := field.quotient(gap).top).is_zero():
             roots = sympy.Poly(field.formula(top), t).ground_roots()
-            cuts |= {from_sympy(root) for root in roots if root > 0}
+            cuts |= {fraction(root) for root in roots if root > 0}
     for low, high in pairwise([Fraction(0), *sorted(cuts), None]):
         x = parameter(t.name, Interval(low, high))
         yield x, to_sympy(substitute(f, {t: x}))
 
 
-def _convexity(f: Any, t: Any, pieces: list[tuple[Any, Any]]) -> Iterator[Comparison]:
+def _convexity(
+    f: Formula, t: Symbol, pieces: list[tuple[Formula, Formula]]
+) -> Iterator[Comparison]:
     for x, piece in pieces:
         yield collected(to_sympy(derivative(derivative(piece, x), x))), ">=", Fraction(0)
     for (x, before), (y, after) in pairwise(pieces):
         cut = range_of(y).low
+        assert cut is not None
         value = substitute(f, {t: cut})
         yield _limit(before, x, cut, -1), "==", value
         yield _limit(after, y, cut), "==", value
         yield _limit(derivative(before, x), x, cut, -1), "<=", _limit(derivative(after, y), y, cut)
 
 
-def _limit(formula: Scalar, x: Any, end: Scalar, side: int = 1) -> Scalar:
+def _limit(formula: Scalar, x: Symbol, end: Scalar, side: int = 1) -> Scalar:
     try:
         with time_limit(_LIMIT_SECONDS):
             return limit_by_cases(formula, x, end, side)

@@ -12,12 +12,12 @@ from fractions import Fraction
 
 import sympy
 
-from diagrammar.numbers.domains import Defined
-from diagrammar.numbers.exact import Comparison, Scalar
-from diagrammar.numbers.poles import guards_of, power_guard
+from diagrammar.numbers.domains import Defined, power_guard
+from diagrammar.numbers.exact import Comparison, Formula, Scalar
+from diagrammar.numbers.poles import guards_of
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
 from diagrammar.numbers.substitution import Substitution
-from diagrammar.numbers.values import is_constant, to_sympy
+from diagrammar.numbers.values import to_sympy, varies
 
 Prove = Callable[[Comparison, Sequence[Comparison]], bool]
 
@@ -32,7 +32,7 @@ def open_guard(
     nonzero: set[Scalar] = set()
 
     def follows(guard: Scalar) -> bool:
-        if guard in nonzero or (not is_constant(guard) and _bases(guard) <= nonzero):
+        if guard in nonzero or (varies(guard) and _bases(guard) <= nonzero):
             return True
         if _divides(guard, nonzero) or prove((_by_cases(guard), "!=", _ZERO), usable):
             nonzero.add(guard)
@@ -53,7 +53,7 @@ def open_guard(
             waiting.remove(comparison)
             usable.append(comparison)
             left, operator, right = comparison
-            if operator in ("!=", "<", ">") and right == 0 and not is_constant(left):
+            if operator in ("!=", "<", ">") and right == 0 and varies(left):
                 nonzero |= {left, *_bases(left)}
         if len(waiting) == count:
             return failed
@@ -64,7 +64,7 @@ def _needs(comparison: Comparison) -> tuple[Scalar, ...]:
     return (*guards_of(comparison[0]), *guards_of(comparison[2]))
 
 
-def _bases(formula: sympy.Expr) -> set[Scalar]:
+def _bases(formula: Formula) -> set[Scalar]:
     """A product is not 0 if none of these is."""
     parts = (x for x in sympy.Mul.make_args(formula) if not x.is_Rational)
     return {x.base if x.is_Pow and x.exp.is_Rational and x.exp > 0 else x for x in parts}
@@ -73,7 +73,7 @@ def _bases(formula: sympy.Expr) -> set[Scalar]:
 def _divides(guard: Scalar, nonzero: set[Scalar]) -> bool:
     """Whether each factor of a polynomial divides one that is not 0, however they are written."""
     known = [to_sympy(x) for x in nonzero if not to_sympy(x).has(sympy.Piecewise, Defined)]
-    if not known or is_constant(guard) or guard.has(sympy.Piecewise, Defined):
+    if not known or not varies(guard) or guard.has(sympy.Piecewise, Defined):
         return False
     with suppress(TooLarge):
         field = Field.of([guard, *known])
@@ -86,7 +86,7 @@ def _divides(guard: Scalar, nonzero: set[Scalar]) -> bool:
 
 
 def _by_cases(guard: Scalar) -> Scalar:
-    if is_constant(guard):
+    if not varies(guard):
         return guard
     powers = (x for x in guard.atoms(Defined) if len(x.args) == 1 and x.args[0].is_Pow)
     return Substitution({x: power_guard(x.args[0]) for x in powers}).value(guard)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 
+from flint import fmpq
+
 from diagrammar.display import Step
 from diagrammar.numbers.bernstein import subdivide
 from diagrammar.numbers.exact import Formula
@@ -24,7 +26,7 @@ def prove_positive(formula: Formula, strict: bool) -> Positivity | None:
     box = [range_of(generator) for generator in field.generators]
     if not all(isinstance(end, Fraction | None) for side in box for end in (side.low, side.high)):
         return None
-    sign, sides = 1, []
+    sign, sides = fmpq(1), []
     for polynomial, positive in zip(field.quotient(formula), (strict, False), strict=True):
         constant, parts = factors(polynomial)
         sign, shown = sign * constant, []

@@ -12,7 +12,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
 import sympy
 
@@ -20,7 +19,8 @@ from diagrammar.basis import Basis, Oracle
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.numbers.constants import simplifies_to_zero
-from diagrammar.numbers.exact import SIGNS, Comparison, Scalar
+from diagrammar.numbers.domains import relation
+from diagrammar.numbers.exact import SIGNS, Comparison, Formula, Node, Scalar, Test
 from diagrammar.numbers.normal_form import is_zero, opened
 from diagrammar.numbers.parameters import Point, ranges_of
 from diagrammar.numbers.poles import guards_of
@@ -38,7 +38,7 @@ from diagrammar.numbers.values import (
 )
 from diagrammar.prover.numbers import cases, factoring
 from diagrammar.prover.numbers.calculus import BranchAndBound, interior
-from diagrammar.prover.numbers.cases import Case, relation, singular_parts
+from diagrammar.prover.numbers.cases import Case, singular_parts
 from diagrammar.prover.numbers.definedness import open_guard
 from diagrammar.prover.numbers.points import extremes, refutes, samples
 from diagrammar.prover.numbers.reports import (
@@ -206,7 +206,7 @@ class _Search:
             return kinked
         return cases.each_whole_number(case) or self._by_calculus(case)
 
-    def _singular(self, case: Case, formulas: Iterable[Any]) -> Any:
+    def _singular(self, case: Case, formulas: Iterable[Node]) -> Formula | None:
         """A part that may be infinite or has branches, if the conditions do not rule that out."""
         parts = (part for formula in formulas for part in singular_parts(formula))
         positive = {test.lhs for test in case.conditions if test.func is sympy.Gt and test.rhs == 0}
@@ -215,7 +215,7 @@ class _Search:
     def _is_regular(self, case: Case) -> bool:
         return self._singular(case, (case.left, case.right)) is None
 
-    def _regular_conditions(self, case: Case) -> list[Any]:
+    def _regular_conditions(self, case: Case) -> list[Test]:
         """Leaving out a condition only makes the claim stronger."""
         return [
             test
@@ -308,7 +308,7 @@ class _Search:
         return None
 
 
-def _solve(conditions: Sequence[Any]) -> Iterable[Point] | None:
+def _solve(conditions: Sequence[Test]) -> Iterable[Point] | None:
     if not conditions:
         return [{}]
     from diagrammar.prover.numbers.real_algebra import solve
@@ -317,22 +317,22 @@ def _solve(conditions: Sequence[Any]) -> Iterable[Point] | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def _may_diverge(formula: Any) -> bool:
+def _may_diverge(formula: Formula) -> bool:
     """Whether it holds an integral or a series with parameters and no closed form."""
     if hasattr(formula, "enclosure"):
         return bool(formula.free_symbols)
     return any(map(_may_diverge, formula.args))
 
 
-def _test(comparison: Comparison) -> Any:
+def _test(comparison: Comparison) -> Test:
     left, operator, right = comparison
     match left:
         case sympy.Piecewise(args=[(1, test), (0, _)]) if operator == "!=" and right == 0:
-            return test
+            return to_sympy(test)
     return relation(left, operator, right)
 
 
-def _oriented(case: Case) -> tuple[Any, frozenset[int]]:
+def _oriented(case: Case) -> tuple[Formula, frozenset[int]]:
     """A formula and its wanted signs, which include 1 unless they are only 0."""
     left, right = case.left, case.right
     if infinite_sign(left) or infinite_sign(right):

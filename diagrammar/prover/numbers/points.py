@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
 from math import ceil, floor
-from typing import Any
 
 from diagrammar.errors import LimitError, NoValue
-from diagrammar.numbers.exact import SIGNS, Comparison, Scalar
+from diagrammar.numbers.exact import SIGNS, Comparison, Scalar, Symbol
 from diagrammar.numbers.parameters import Point, Ranges
 from diagrammar.numbers.positivity import rational_hull
 from diagrammar.numbers.ranges import Interval, range_of
@@ -23,10 +22,7 @@ _EXTREME_DIGITS = (2, 4, 10, 30, 100, 1_000, 10_000)
 
 
 def contains(side: Interval, value: Scalar) -> bool:
-    above = side.low is None or order(value, side.low) in SIGNS[">=" if side.low_closed else ">"]
-    return above and (
-        side.high is None or order(value, side.high) in SIGNS["<=" if side.high_closed else "<"]
-    )
+    return all(order(x, end) in SIGNS[operator] for x, operator, end in side.bounds(value))
 
 
 def refutes(point: Point, claim: Comparison, conditions: Sequence[Comparison]) -> bool:
@@ -60,13 +56,13 @@ def simplest_between(low: Fraction, high: Fraction) -> Fraction:
 
 def inside(side: Interval, share: Fraction) -> Fraction:
     """A point of the side, which moves from end to end as `share` moves through (0, 1)."""
-    low, high = side.low, side.high
+    low, high = side.rational_ends
     if low is not None and high is not None:
-        return Fraction(low + (high - low) * share)
+        return low + (high - low) * share
     if low is not None:
-        return Fraction(low + share / (1 - share))
+        return low + share / (1 - share)
     if high is not None:
-        return Fraction(high - (1 - share) / share)
+        return high - (1 - share) / share
     return (2 * share - 1) / (share * (1 - share))
 
 
@@ -75,7 +71,7 @@ def central(side: Interval) -> Fraction:
     return _near(side, Fraction(1, 2), Fraction(1, 4))
 
 
-def samples(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
+def samples(ranges: Ranges) -> Iterator[dict[Symbol, Scalar]]:
     """A small grid, and then seeded random points without end. Some may be out of range."""
     sides = {symbol: rational_hull(side) for symbol, side in ranges.items()}
     landmarks = [_landmarks(sides[symbol], side) for symbol, side in ranges.items()]
@@ -93,7 +89,7 @@ def samples(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
         }
 
 
-def extremes(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
+def extremes(ranges: Ranges) -> Iterator[Point]:
     """Points ever closer to the ends of the ranges, where logarithms and towers show themselves."""
     sides = {symbol: rational_hull(side) for symbol, side in ranges.items()}
     centre = {symbol: central(side) for symbol, side in sides.items()}
@@ -105,12 +101,12 @@ def extremes(ranges: Ranges) -> Iterator[dict[Any, Scalar]]:
 
 
 def _towards(side: Interval, end: int, scale: Fraction) -> Fraction:
-    bound, outwards = (side.high, 1) if end else (side.low, -1)
-    return outwards * scale if bound is None else Fraction(bound - outwards / scale)
+    bound, outwards = side.rational_ends[end], 2 * end - 1
+    return outwards * scale if bound is None else bound - outwards / scale
 
 
 def _landmarks(hull: Interval, side: Interval) -> list[Scalar]:
-    ends = [side.low] * side.low_closed + [side.high] * side.high_closed
+    ends = side.closed_ends
     quarters = [_near(hull, Fraction(n, 4), Fraction(1, 20)) for n in (1, 3)]
     return list(dict.fromkeys([central(hull), *ends, *quarters]))
 

@@ -13,8 +13,9 @@ from typing import Any
 
 import sympy
 import z3
+from flint import fmpq, fmpq_mpoly
 
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar, Symbol, Test
 from diagrammar.numbers.polynomials import Field, TooLarge, factors
 from diagrammar.numbers.positivity import range_of_part
 from diagrammar.numbers.ranges import Interval, range_of
@@ -40,7 +41,7 @@ _RELATIONS = {
 }
 
 
-def solve(conditions: Sequence[Any]) -> Iterable[dict[Any, Scalar]] | None:
+def solve(conditions: Sequence[Test]) -> Iterable[dict[Symbol, Scalar]] | None:
     """None if no point meets all the conditions. Otherwise points to try, perhaps none.
 
     Every part of the conditions must be finite wherever it is defined.
@@ -51,7 +52,7 @@ def solve(conditions: Sequence[Any]) -> Iterable[dict[Any, Scalar]] | None:
         return _solve(_System(context), conditions)
 
 
-def _solve(system: _System, conditions: Sequence[Any]) -> Iterable[dict[Any, Scalar]] | None:
+def _solve(system: _System, conditions: Sequence[Test]) -> Iterable[dict[Symbol, Scalar]] | None:
     try:
         facts = [system.condition(condition) for condition in conditions]
         facts += [*system.relations(), *system.facts]
@@ -75,7 +76,7 @@ def _solve(system: _System, conditions: Sequence[Any]) -> Iterable[dict[Any, Sca
     return _candidates(values)
 
 
-def _candidates(values: dict[Any, Any]) -> Iterator[dict[Any, Scalar]]:
+def _candidates(values: dict[Symbol, Any]) -> Iterator[dict[Symbol, Scalar]]:
     """Simple points near z3's come first. Its own may be irrational, and dear to convert."""
     for digits in (1, 3, 6, 12, 24):
         yield {x: _near(value, digits) for x, value in values.items()}
@@ -101,11 +102,11 @@ def _exactly(value: Any) -> Scalar:
 class _System:
     def __init__(self, context: z3.Context) -> None:
         self.context = context
-        self.unknowns: dict[Any, Any] = {}
+        self.unknowns: dict[Formula, Any] = {}
         self.facts: list[Any] = []
         self.whole = False
 
-    def condition(self, node: Any) -> Any:
+    def condition(self, node: Test) -> Any:
         if node.is_Relational:
             top, bottom = self.quotient(node.lhs - node.rhs)
             signed = top if node.rel_op in ("==", "!=") else top * bottom
@@ -115,14 +116,14 @@ class _System:
             raise TooLarge(f"`{node.func.__name__}` is not a comparison")
         return connective[node.func](*map(self.condition, node.args))
 
-    def quotient(self, formula: Any) -> tuple[Any, Any]:
+    def quotient(self, formula: Formula) -> tuple[Any, Any]:
         field = Field.of([formula])
         unknowns = [self.unknown(generator) for generator in field.generators]
         top, bottom = (self.product(part, unknowns) for part in field.quotient(formula))
         self.facts.append(bottom != 0)
         return top, bottom
 
-    def product(self, polynomial: Any, unknowns: list[Any]) -> Any:
+    def product(self, polynomial: fmpq_mpoly, unknowns: list[Any]) -> Any:
         constant, parts = factors(polynomial)
         product = self.number(constant)
         for factor, times in parts:
@@ -138,17 +139,17 @@ class _System:
             product = z3.Product(product, *[z3.Sum(monomials)] * times)
         return product
 
-    def number(self, value: Any) -> Any:
+    def number(self, value: Fraction | fmpq | int) -> Any:
         return z3.RealVal(str(value), self.context)
 
-    def value(self, formula: Any) -> Any:
+    def value(self, formula: Formula) -> Any:
         """An unknown that equals the formula."""
         top, bottom = self.quotient(formula)
         value = z3.FreshReal(ctx=self.context)
         self.facts.append(value * bottom == top)
         return value
 
-    def unknown(self, part: Any) -> Any:
+    def unknown(self, part: Formula) -> Any:
         if part not in self.unknowns:
             whole = part.func in (sympy.floor, sympy.ceiling)
             self.whole |= whole
@@ -158,7 +159,7 @@ class _System:
             self.facts += definition
         return self.unknowns[part]
 
-    def definition(self, part: Any, y: Any) -> Iterator[Any]:
+    def definition(self, part: Formula, y: Any) -> Iterator[Any]:
         if part.is_Symbol:
             yield from self.bounds(y, range_of(part))
         elif (
@@ -184,20 +185,16 @@ class _System:
                 yield y * y + sine * sine == 1
 
     def bounds(self, y: Any, side: Interval) -> Iterator[Any]:
-        if side.low is not None:
-            yield _RELATIONS[">=" if side.low_closed else ">"](y, self.end(side.low))
-        if side.high is not None:
-            yield _RELATIONS["<=" if side.high_closed else "<"](y, self.end(side.high))
+        for _, operator, end in side.bounds(y):
+            bound = self.number(end) if isinstance(end, Fraction) else self.value(end)
+            yield _RELATIONS[operator](y, bound)
 
-    def end(self, end: Scalar) -> Any:
-        return self.number(end) if isinstance(end, Fraction) else self.value(end)
-
-    def graph(self, part: Any) -> tuple[Any, Any]:
+    def graph(self, part: Formula) -> tuple[Any, Any]:
         """The point (u, log u) that a logarithm or an exponential puts on the curve."""
         pair = self.value(part.args[0]), self.unknowns[part]
         return pair if part.func is sympy.log else pair[::-1]
 
-    def tangents(self, part: Any) -> Iterator[Any]:
+    def tangents(self, part: Formula) -> Iterator[Any]:
         point, one = self.graph(part), (self.number(1), self.number(0))
         yield from (point[0] > 0, _below_tangent(point, one), _below_tangent(one, point))
 

@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 import sympy
 
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
-from diagrammar.numbers.parameters import Parameter, range_of
+from diagrammar.numbers.parameters import Parameter
 from diagrammar.numbers.positivity import possible_signs
-from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import to_sympy
 
 Expr: TypeAlias = Any

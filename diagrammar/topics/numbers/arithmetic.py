@@ -10,15 +10,13 @@ from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import Chain, Expr, callee, walk
 from diagrammar.numbers import operations
 from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.operations import negate
 from diagrammar.numbers.powers import power
 from diagrammar.numbers.sizes import allowed
-from diagrammar.numbers.values import infinite_sign
+from diagrammar.numbers.values import infinite_sign, to_sympy
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
 
-__all__ = ["CONSTANTS", "chain", "constant", "negate"]
 
 CONSTANTS = {"oo": "oo", "pi": "pi", "π": "pi", "e": "E"}
 
@@ -30,7 +28,11 @@ def constant(name: str) -> Scalar | None:
         return None
     import sympy
 
-    return getattr(sympy, CONSTANTS[name])
+    return to_sympy(getattr(sympy, CONSTANTS[name]))
+
+
+def negate(scalar: Scalar) -> Scalar:
+    return -scalar
 
 
 def chain(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:

@@ -10,7 +10,7 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.signs import order
-from diagrammar.numbers.values import is_constant
+from diagrammar.numbers.values import varies
 from diagrammar.semantics.divergences import NAMED
 from diagrammar.trusted.information.divergences import KL, Divergence, renyi
 
@@ -47,7 +47,7 @@ def divergence_of(ctx: Context, call: syntax.Call) -> Divergence:
 
 def _renyi(ctx: Context, node: syntax.Expr) -> Divergence:
     alpha = ctx.scalar(node)
-    if is_constant(alpha):
+    if not varies(alpha):
         if order(alpha, Fraction(0)) < 0:
             hint = "a negative order breaks the data-processing inequality"
             raise InputError("the order of `renyi` cannot be negative", node, hint)

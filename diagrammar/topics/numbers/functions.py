@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import comb
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 from diagrammar import limits
 from diagrammar.diagrams.spaces import FiniteSpace
@@ -15,7 +15,7 @@ from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import connectives, syntax
 from diagrammar.numbers import operations, powers
-from diagrammar.numbers.exact import SIGNS, Guards, Scalar
+from diagrammar.numbers.exact import SIGNS, Guards, Scalar, Test
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.sizes import allow_bits
 from diagrammar.numbers.values import Undefined, is_scalar
@@ -42,7 +42,7 @@ def entrywise(function: Callable[[Scalar, Guards], Scalar]) -> Function:
     return builtin
 
 
-def mapped(function: Callable[[Scalar], Scalar], value: object, node: syntax.Expr) -> object:
+def mapped(function: Callable[[Scalar], object], value: object, node: syntax.Expr) -> object:
     if isinstance(value, list):
         return [mapped(function, entry, node) for entry in value]
     if not is_scalar(value):
@@ -112,11 +112,11 @@ def choose(ctx: Context, call: syntax.Call) -> object:
         return yes
 
     (first, first_guards), (second, second_guards) = (_branch(ctx, x) for x in (then, otherwise))
-    if first is None and second is None:
+    if not (values := [value for value in (first, second) if value is not None]):
         raise Undefined("neither branch of `if` has a value")
     ctx.conditions += [select(guard, Fraction(1)) for guard in first_guards]
     ctx.conditions += [select(Fraction(1), guard) for guard in second_guards]
-    return select(second if first is None else first, first if second is None else second)
+    return select(values[0], values[-1])
 
 
 def _branch(ctx: Context, node: syntax.Expr) -> tuple[Scalar | None, Sequence[Scalar]]:
@@ -131,7 +131,7 @@ def _branch(ctx: Context, node: syntax.Expr) -> tuple[Scalar | None, Sequence[Sc
     return value, part.conditions
 
 
-def _tests(ctx: Context, node: syntax.Expr) -> Iterator[Any]:
+def _tests(ctx: Context, node: syntax.Expr) -> Iterator[bool | Test]:
     """The links of a chain of comparisons that are not known to hold, up to one that fails."""
     if not isinstance(node, syntax.Comparison):
         raise InputError("the first argument of `if` is a comparison", node, "such as `x == 0`")
@@ -145,7 +145,7 @@ def _tests(ctx: Context, node: syntax.Expr) -> Iterator[Any]:
             return
 
 
-def _test(ctx: Context, before: syntax.Expr, operator: str, after: syntax.Expr) -> Any:
+def _test(ctx: Context, before: syntax.Expr, operator: str, after: syntax.Expr) -> bool | Test:
     left, right = ctx.evaluate(before), ctx.evaluate(after)
     if isinstance(left, Fraction) and isinstance(right, Fraction):
         return order(left, right) in SIGNS[operator]
@@ -230,12 +230,12 @@ def _bindings(ctx: Context, binders: list[syntax.Pair]) -> Iterator[Context]:
         yield from _bindings(ctx.bind({binder.key.name: bound, _ENCLOSING_TERMS: count}), rest)
 
 
-def _range(ctx: Context, node: syntax.Expr) -> Any:
+def _range(ctx: Context, node: syntax.Expr) -> Sequence[object]:
     if isinstance(node, syntax.Chain) and node.operators == [".."]:
         first, last = ends = [ctx.scalar(end) for end in node.operands]
         if not all(isinstance(end, Fraction) and end.denominator == 1 for end in ends):
             raise InputError("the ends of a range are whole numbers", node, "such as `1..10`")
-        return range(int(first), int(min(last, first + TERMS)) + 1)
+        return range(int(first), min(int(last), int(first) + TERMS) + 1)
     match value := ctx.evaluate(node):
         case list():
             return value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.arguments import split_arguments, usage
@@ -13,11 +13,11 @@ from diagrammar.errors import InputError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.derivatives import derivative
 from diagrammar.numbers.domains import require
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.operations import add
 from diagrammar.numbers.parameters import Point, ranges_of
 from diagrammar.numbers.ranges import range_of
-from diagrammar.numbers.values import Undefined, infinite_sign
+from diagrammar.numbers.values import Undefined, infinite_sign, is_scalar
 from diagrammar.prover.numbers.parametric import require_guards
 from diagrammar.semantics import substitution
 from diagrammar.semantics.finite import slopes
@@ -40,7 +40,7 @@ def substitute(ctx: Context, call: syntax.Call) -> object:
     pairs = [x for x in call.arguments if isinstance(x, syntax.Pair) and x.separator == "="]
     if len(subjects) != 1 or not pairs or len(pairs) + 1 != len(call.arguments):
         raise InputError("`subs` takes a value, and values for parameters", call, usage(call))
-    point: dict[Any, Scalar] = {}
+    point: dict[Symbol, Scalar] = {}
     for pair in pairs:
         x = _parameter(ctx, pair.key)
         if x in point:
@@ -101,28 +101,22 @@ def differentiate(ctx: Context, call: syntax.Call) -> object:
     return value
 
 
-def _parameter(ctx: Context, node: syntax.Expr) -> Any:
+def _parameter(ctx: Context, node: syntax.Expr) -> Symbol:
     value = ctx.evaluate(node)
-    if not getattr(value, "is_Symbol", False):
+    if not is_scalar(value) or isinstance(value, Fraction) or not value.is_Symbol:
         raise wrong_sort(node, value, "a parameter", "declare it with `param`")
     return value
 
 
-def _in_range(ctx: Context, x: Any, node: syntax.Expr) -> Scalar:
+def _in_range(ctx: Context, x: Symbol, node: syntax.Expr) -> Scalar:
     """A formula was simplified within its parameters' ranges, and means nothing outside them."""
     value, side = ctx.scalar(node), range_of(x)
     fault = f"`{node.text}` is outside {side}, the range of `{x.name}`"
     try:
         if infinite_sign(value):
             raise Undefined(fault)
-        if side.low is not None:
-            require(
-                add([value, -side.low]), ">=" if side.low_closed else ">", fault, ctx.conditions
-            )
-        if side.high is not None:
-            require(
-                add([value, -side.high]), "<=" if side.high_closed else "<", fault, ctx.conditions
-            )
+        for _, operator, end in side.bounds(value):
+            require(add([value, -end]), operator, fault, ctx.conditions)
     except Undefined:
         raise InputError(fault, node) from None
     return value

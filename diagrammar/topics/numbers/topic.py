@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
 
 from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar.syntax import Call, Index
 from diagrammar.numbers import operations
+from diagrammar.numbers.exact import Guards, Scalar
 from diagrammar.numbers.powers import logarithm, power
 from diagrammar.topics.lazy import lazy
 from diagrammar.topics.numbers import functions
@@ -30,7 +31,7 @@ _NAMED = {
     "factorial": "x!, which is Γ(x + 1), for x ≥ 0.",
 }
 
-_ENTRYWISE: dict[str, tuple[str, Any]] = {
+_ENTRYWISE: dict[str, tuple[str, Callable[[Scalar, Guards], Scalar]]] = {
     "sqrt": ("The square root.", lambda x, nonzero: power(x, operations.HALF, nonzero)),
     "ln": ("The natural logarithm.", lambda x, nonzero: logarithm(x, None, nonzero)),
     "log2": (
