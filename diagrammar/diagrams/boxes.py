@@ -23,21 +23,22 @@ class Kind(StrEnum):
         return self is Kind.FUNCTION or self is Kind.KERNEL
 
 
+Value: TypeAlias = str | Scalar | tuple[Scalar, ...]
+"""What one wire carries: a value's spelling if its space is finite, else a number or a vector."""
+
+
 @dataclass(frozen=True)
 class Constant:
-    """The body of a function `1 -> X`: a value's spelling if X is finite, else a number."""
+    """The body of a function `1 -> X`."""
 
-    value: str | Scalar
+    value: Value
 
 
 @dataclass(frozen=True)
 class Observation:
-    """The body of the partial kernel `X -> 1` that keeps only the runs with this value.
+    """The body of the partial kernel `X -> 1` that keeps only the runs with this value."""
 
-    On a space of vectors the value is a tuple of scalars.
-    """
-
-    value: str | Scalar
+    value: Value
 
 
 class Arrow(Protocol):
@@ -76,10 +77,10 @@ class Box:
 
 # Kept, so that the same constant or observation in two diagrams is the same box.
 @lru_cache(maxsize=4096)
-def constant(space: Space, value: str | Scalar) -> Box:
+def constant(space: Space, value: Value) -> Box:
     return Box(str(value), (), (space,), Kind.FUNCTION, Constant(value))
 
 
 @lru_cache(maxsize=4096)
-def observation(space: Space, value: str | Scalar) -> Box:
+def observation(space: Space, value: Value) -> Box:
     return Box(f"= {value}", (space,), (), Kind.PARTIAL, Observation(value))

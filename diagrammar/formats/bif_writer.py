@@ -75,7 +75,7 @@ def _with_relays(wiring: Wiring) -> Wiring:
                 if name := name_of(wire):
                     spaces = finite(wiring.spaces_of([wire]))
                     table = Table.from_entries(
-                        spaces, spaces, [{x: 1} for x in range(size(spaces))]
+                        spaces, spaces, [{x: Fraction(1)} for x in range(size(spaces))]
                     )
                     source = builder.add(Box(name, spaces, spaces, Kind.FUNCTION, table), source)
                 (here[wire_key(wire)],) = source
@@ -114,6 +114,8 @@ def _rows(table: Table, parents: Sequence[Sequence[str]]) -> Iterator[str]:
         # The rows that are arbitrary here are never reached.
         even = [Fraction(1, table.width)] * table.width
         entries = table.row(row) if table.denominators[row] else even
-        numbers = [decimal_text(entry, DIGITS) for entry in entries] + ["0"] * (table.width == 1)
+        numbers = [decimal_text(x, DIGITS) for x in entries if isinstance(x, Fraction)]
+        assert len(numbers) == table.width, "the model's entries were made numerical"
+        numbers += ["0"] * (table.width == 1)
         label = f"({', '.join(value for _, value in point)})" if point else "table"
         yield f"  {label} {', '.join(numbers)};"

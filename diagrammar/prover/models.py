@@ -19,7 +19,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from diagrammar.diagrams.boxes import Box, Constant, Kind, constant
+from diagrammar.diagrams.boxes import Box, Constant, Kind, Value, constant
 from diagrammar.diagrams.spaces import RealSpace, Space, product_text
 from diagrammar.diagrams.terms import Copy, Generator, Identity, Mismatch, Term
 from diagrammar.diagrams.wiring import Wiring
@@ -28,7 +28,7 @@ from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.partial import Partial
 from diagrammar.semantics.choice import semantics_for
 from diagrammar.semantics.computed import short_name
-from diagrammar.semantics.events import Equals, Event, Point, Query, Value, values_in
+from diagrammar.semantics.events import Equals, Event, Point, Query, values_in
 from diagrammar.semantics.finite.interventions import intervene, wire_key
 from diagrammar.semantics.observations import observing
 from diagrammar.semantics.protocol import Answer, Demand, Semantics

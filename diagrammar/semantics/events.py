@@ -9,11 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
+from diagrammar.diagrams.boxes import Value
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.numbers.exact import Scalar
-
-Value: TypeAlias = str | Scalar | tuple[Scalar, ...]
-"""What one wire carries: a value's spelling if its space is finite, else a number or a vector."""
 
 Point: TypeAlias = tuple[Value, ...]
 """A value for each of several wires."""

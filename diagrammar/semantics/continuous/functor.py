@@ -165,6 +165,7 @@ def determined(formula: Expr) -> Scalar:
     def by_cases(*cases: Expr) -> Expr:
         return sympy.Piecewise(*((lost(value), test) for value, test in cases))
 
-    if (found := formula.replace(sympy.Piecewise, by_cases)).has(ARBITRARY, UNKNOWN):
+    found: Expr = formula.replace(sympy.Piecewise, by_cases)
+    if found.has(ARBITRARY, UNKNOWN):
         raise NoValue(cause)
     return found

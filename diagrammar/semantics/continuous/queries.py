@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from diagrammar.basis import Basis, Oracle
-from diagrammar.diagrams.boxes import Box, Constant, Kind, observation
+from diagrammar.diagrams.boxes import Box, Constant, Kind, Value, observation
 from diagrammar.diagrams.terms import Generator
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import InputError
@@ -18,7 +18,7 @@ from diagrammar.semantics.continuous.indicators import Formulas, gaps_of, on_coo
 from diagrammar.semantics.continuous.kernel import Kernel, coordinates_of
 from diagrammar.semantics.continuous.laws import Law, Vector
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.events import Equals, Query, Value, values_in, wires_of
+from diagrammar.semantics.events import Equals, Query, values_in, wires_of
 from diagrammar.semantics.finite.evidence import TableOfP
 from diagrammar.semantics.finite.table import Table
 from diagrammar.semantics.protocol import Answer, NeedsInput

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from textwrap import shorten
-from typing import TYPE_CHECKING
 
 from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Step
 from diagrammar.elaboration import sketches
+from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sorts import sort_of
 from diagrammar.elaboration.values import Comparable, explain, is_concrete_and_finite
 from diagrammar.errors import InputError
@@ -20,9 +20,6 @@ from diagrammar.numbers.values import is_scalar
 from diagrammar.semantics.choice import semantics_for
 from diagrammar.trusted.theorem import Informal, believe
 from diagrammar.verdict import Truth, Verdict, all_of
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 VALUES = Oracle("comparing values", Basis.EXACT_ARITHMETIC)
 

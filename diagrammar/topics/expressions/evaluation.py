@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
 
 from diagrammar.basis import Oracle
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration import catalogue, sketches
-from diagrammar.elaboration.context import Closure
+from diagrammar.elaboration.context import Closure, Context
 from diagrammar.elaboration.names import undeclared
 from diagrammar.elaboration.scope import Scope
 from diagrammar.elaboration.sketches import settled
@@ -17,14 +16,12 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.elaboration.values import Operand, Product, Record
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.operations import negate
 from diagrammar.numbers.values import is_scalar
 from diagrammar.topics.diagrams import terms
 from diagrammar.topics.expressions import comparisons
 from diagrammar.trusted.theorem import Informal, believe
 from diagrammar.verdict import Verdict
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 _ALWAYS_BUILT_IN = frozenset("IHDP")
 
@@ -60,10 +57,11 @@ def _chain(ctx: Context, node: syntax.Chain) -> object:
     operands = [evaluate(ctx, operand) for operand in node.operands]
     if all(isinstance(operand, Term | sketches.Sketch) for operand in operands):
         return terms.compose(ctx, node, operands)
-    if all(map(is_scalar, operands)) and node.operators[0] not in (";", "∘"):
+    numbers = [operand for operand in operands if is_scalar(operand)]
+    if len(numbers) == len(operands) and node.operators[0] not in (";", "∘"):
         from diagrammar.topics.numbers import arithmetic
 
-        return arithmetic.chain(ctx, node, operands)
+        return arithmetic.chain(ctx, node, numbers)
     for operand in operands:
         if isinstance(operand, Operand):
             return operand.operate(ctx, node, [settled(operand) for operand in operands])
@@ -80,14 +78,12 @@ def _chain(ctx: Context, node: syntax.Chain) -> object:
 
 
 def _negation(ctx: Context, node: syntax.Negation) -> object:
-    from diagrammar.topics.numbers import arithmetic
-
     def negated(value: object) -> object:
         if isinstance(value, list):
             return [negated(entry) for entry in value]
         if not is_scalar(value):
             raise wrong_sort(node.operand, value, "a number")
-        return arithmetic.negate(value)
+        return negate(value)
 
     return negated(evaluate(ctx, node.operand))
 
@@ -190,7 +186,7 @@ def _out_of_place(ctx: Context, node: syntax.Expr) -> object:
     raise InputError("`|` and `||` belong inside P, H, I and D")
 
 
-_EVALUATORS: dict[type, Callable[[Context, Any], object]] = {
+_EVALUATORS: dict[type, Callable[..., object]] = {
     syntax.Name: _name,
     syntax.Number: lambda ctx, node: node.value,
     syntax.Chain: _chain,

@@ -13,6 +13,7 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.values import is_scalar
 from diagrammar.semantics.finite import generic
 from diagrammar.topics.equations.topic import TOPIC as EQUATIONS
+from diagrammar.topics.information.topic import MEASURES
 from diagrammar.topics.numbers.topic import TOPIC as NUMBERS
 from diagrammar.topics.queries.topic import ON_KERNELS
 
@@ -24,7 +25,9 @@ def with_generic_tables(ctx: Context, claim: syntax.Expr) -> Context | None:
     names = {part.name for part in parts if isinstance(part, syntax.Name)}
     named = {name: ctx.scope.definitions[name] for name in names & ctx.scope.definitions.keys()}
     # An axiom, a formula or a sentence would go on meaning the box without its table.
-    plain = {entry.name for entry in (*ON_KERNELS, *NUMBERS.builtins, *EQUATIONS.builtins)}
+    plain = {
+        entry.name for entry in (*ON_KERNELS, *MEASURES, *NUMBERS.builtins, *EQUATIONS.builtins)
+    }
     if any(catalogue.builtin(x) for x in filter(None, map(syntax.callee, parts)) if x not in plain):
         return None
     if not all(isinstance(d.value, Term | Product) or is_scalar(d.value) for d in named.values()):

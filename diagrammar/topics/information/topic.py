@@ -1,10 +1,45 @@
-"""The built-ins about what a model's shape allows."""
+"""The measures of information, and the built-ins about what a model's shape allows."""
 
 from diagrammar.elaboration.catalogue import Builtin, Topic
 from diagrammar.topics.lazy import lazy
 
+MEASURES = [
+    Builtin(
+        "D",
+        "D[div](p || q)  or  D[div](y | x = 0 || y | x = 1) in MODEL",
+        "A divergence: kl, tv, chi2, hellinger, renyi(α) or a declared one. "
+        "Between kernels, that of the worst input.",
+        lazy("information.measures", "divergence"),
+    ),
+    Builtin(
+        "H",
+        "H[div](k)  or  H[div](x, y | z) in MODEL",
+        "Entropy, D(k ; copy || copy ; k * k). Under kl it is Shannon's, in bits.",
+        lazy("information.measures", "entropy"),
+    ),
+    Builtin(
+        "I",
+        "I[div](p)  or  I[div](x; y | z) in MODEL",
+        "Mutual information: the divergence of a joint law from the product of its marginals.",
+        lazy("information.measures", "information"),
+    ),
+    Builtin(
+        "contraction",
+        "contraction[div](k)  or  contraction[div](k, prior)",
+        "The greatest share of a divergence that survives the kernel.",
+        lazy("information.measures", "contraction"),
+    ),
+    Builtin(
+        "capacity",
+        "capacity(k)",
+        "A channel's capacity in bits, exactly or within certified bounds.",
+        lazy("information.measures", "capacity"),
+    ),
+]
+
 TOPIC = Topic(
     builtins=[
+        *MEASURES,
         Builtin(
             "consistent",
             "consistent(CLAIM, …, tables = no) in MODEL",

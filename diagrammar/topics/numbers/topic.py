@@ -44,41 +44,7 @@ _ENTRYWISE: dict[str, tuple[str, Callable[[Scalar, Guards], Scalar]]] = {
     "sigmoid": ("1 / (1 + exp(-x)).", functions.sigmoid),
 }
 
-_WITH_A_DIVERGENCE = [
-    Builtin(
-        "D",
-        "D[div](p || q)  or  D[div](y | x = 0 || y | x = 1) in MODEL",
-        "A divergence: kl, tv, chi2, hellinger, renyi(α) or a declared one. "
-        "Between kernels, that of the worst input.",
-        lazy("numbers.measures", "divergence"),
-    ),
-    Builtin(
-        "H",
-        "H[div](k)  or  H[div](x, y | z) in MODEL",
-        "Entropy, D(k ; copy || copy ; k * k). Under kl it is Shannon's, in bits.",
-        lazy("numbers.measures", "entropy"),
-    ),
-    Builtin(
-        "I",
-        "I[div](p)  or  I[div](x; y | z) in MODEL",
-        "Mutual information: the divergence of a joint law from the product of its marginals.",
-        lazy("numbers.measures", "information"),
-    ),
-    Builtin(
-        "contraction",
-        "contraction[div](k)  or  contraction[div](k, prior)",
-        "The greatest share of a divergence that survives the kernel.",
-        lazy("numbers.measures", "contraction"),
-    ),
-]
-
 _PLAIN = [
-    Builtin(
-        "capacity",
-        "capacity(k)",
-        "A channel's capacity in bits, exactly or within certified bounds.",
-        lazy("numbers.measures", "capacity"),
-    ),
     Builtin(
         "log",
         "log(x)  or  log(x, base)",
@@ -146,7 +112,7 @@ def _without_brackets(entry: Builtin) -> Builtin:
 
 
 TOPIC = Topic(
-    builtins=[*_WITH_A_DIVERGENCE, *map(_without_brackets, _PLAIN)],
+    builtins=[*map(_without_brackets, _PLAIN)],
     keywords=[
         Keyword(
             "divergence",

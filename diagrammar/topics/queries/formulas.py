@@ -8,13 +8,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from diagrammar.diagrams.boxes import Value
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import from_sympy, is_scalar
-from diagrammar.semantics.events import Expression, Value
+from diagrammar.semantics.events import Expression
 from diagrammar.semantics.finite.table import finite
 from diagrammar.topics.kernels import points
 

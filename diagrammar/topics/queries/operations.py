@@ -73,6 +73,8 @@ def apply(ctx: Context, term: Term, arguments: Sequence[object]) -> object:
         return first_like(ctx, value)
     if isinstance(value, str | tuple | list) or is_scalar(value):
         return value
-    from diagrammar.topics.continuous.distributions import Distribution  # Loads sympy.
+    from diagrammar.semantics.continuous.laws import Law  # Both load sympy.
+    from diagrammar.topics.continuous.distributions import Distribution
 
+    assert isinstance(value, Law)
     return Distribution(value)

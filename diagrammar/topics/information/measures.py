@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.spaces import product_text
 from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
+from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sketches import parallel_arrows
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
@@ -22,9 +22,6 @@ from diagrammar.topics.information import arguments
 from diagrammar.topics.numbers.divergences import divergence_of
 from diagrammar.topics.queries.probabilities import query_of
 from diagrammar.trusted.information.divergences import Divergence
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 
 def divergence(ctx: Context, call: syntax.Call) -> Scalar:
