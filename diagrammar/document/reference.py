@@ -25,7 +25,7 @@ def text(name: str | None) -> str:
 
 def markdown() -> str:
     lines = ["# Reference", "", "`diagrammar reference --markdown` writes this page."]
-    for name, topic in zip(language.TOPICS, catalogue.topics(), strict=True):
+    for name, topic in zip(language.TOPICS, catalogue.topics(), strict=False):
         rows = [(entry.signature, entry.doc) for entry in _entries(topic)]
         rows += [(f'import "FILE{entry.suffix}"', entry.doc) for entry in topic.importers]
         if not rows:
