@@ -273,7 +273,7 @@ class Concept:
     def display(self) -> Display:
         return self.value.display()
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
         return self.value._repr_html_()
 
     def __repr__(self) -> str:

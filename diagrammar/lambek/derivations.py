@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from diagrammar.display import Display, Pictured, Step, tex_text
 from diagrammar.grammar.spelling import spell
 from diagrammar.lambek.proofs import Line, Proof
-from diagrammar.lambek.types import Calculus, sequent_latex
+from diagrammar.lambek.types import Calculus
 
 
 def lines_of(proof: Proof) -> list[Line]:
@@ -23,7 +23,8 @@ def lines_of(proof: Proof) -> list[Line]:
 
 def steps_of(proof: Proof) -> Iterator[Step]:
     for line in lines_of(proof):
-        latex = rf"{line.label}.\quad {sequent_latex(line.antecedent, line.succedent)}"
+        left = r",\; ".join(part.latex for part in line.antecedent)
+        latex = rf"{line.label}.\quad " + rf"{left} \vdash {line.succedent.latex}".lstrip()
         yield Step(f"{line.label}: {line.sequent}", latex, line.reason)
 
 

@@ -87,11 +87,6 @@ class Lattice:
         if self.addresses[-1] > 2 * ATOMS:
             raise LimitError(f"the words' types together pass the limit of {ATOMS:,} atoms")
 
-    @classmethod
-    def of_types(cls, antecedent: Sequence[Type], goal: Type) -> Lattice:
-        edges = [Edge(start, start + 1, Entry((), part)) for start, part in enumerate(antecedent)]
-        return cls([str(part) for part in antecedent], edges, goal)
-
     def between(self, first: int, last: int, *goals: Type) -> Lattice:
         edges = [
             Edge(start - first, end - first, entry)

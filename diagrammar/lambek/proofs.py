@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from diagrammar.display import Pictured
 from diagrammar.grammar.spelling import spell
-from diagrammar.lambek.types import Type, sequent_latex, sequent_text
+from diagrammar.lambek.types import Type, sequent_text
 
 
 class Rule(StrEnum):
@@ -28,11 +28,6 @@ class Rule(StrEnum):
     UNDER_INTRODUCTION = "\\I"
     PRODUCT_ELIMINATION = "*E"
     PRODUCT_INTRODUCTION = "*I"
-
-    @property
-    def latex(self) -> str:
-        symbol = {"/": "/", "\\": r"\backslash ", "*": r"\otimes "}.get(self.value[0], "")
-        return rf"{symbol}\mathrm{{{self.value[1:] if symbol else self.value}}}"
 
 
 @dataclass(frozen=True, eq=False, slots=True, repr=False)
@@ -55,11 +50,6 @@ class Proof(Pictured):
 
     def __repr__(self) -> str:
         return f"<proof of {self}>"
-
-    @property
-    def latex(self) -> str:
-        """Of the conclusion."""
-        return sequent_latex(self.antecedent, self.succedent)
 
     @property
     def minor_start(self) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterator, Sequence
+from types import GeneratorType
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from diagrammar.lambek.lattice import Link
@@ -33,7 +34,9 @@ def unwind(call: Deep[Result]) -> Result:
     result: Result | None = None
     while True:
         try:
-            calls.append(calls[-1].send(result))
+            inner = calls[-1].send(result)
+            assert isinstance(inner, GeneratorType)
+            calls.append(inner)
             result = None
         except StopIteration as stop:
             calls.pop()

@@ -148,11 +148,6 @@ def sequent_text(antecedent: Iterable[object], succedent: object) -> str:
     return f"{', '.join(map(str, antecedent))} |- {succedent}".lstrip()
 
 
-def sequent_latex(antecedent: Iterable[Type], succedent: Type) -> str:
-    left = r",\; ".join(part.latex for part in antecedent)
-    return rf"{left} \vdash {succedent.latex}".lstrip()
-
-
 def _atom_text(atom: Atom) -> str:
     features = ", ".join(map(spell, atom.features))
     return f"{spell(atom.name)}[{features}]" if features else spell(atom.name)

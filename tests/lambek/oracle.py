@@ -10,6 +10,7 @@ from itertools import combinations, count, product
 from hypothesis import strategies as st
 
 from diagrammar.lambek import terms
+from diagrammar.lambek.lexicon import Lexicon
 from diagrammar.lambek.structure import atoms
 from diagrammar.lambek.types import Atom, Over, Product, Under
 from diagrammar.trusted.sequents import Derivable, check_proof
@@ -259,3 +260,7 @@ def replay(proof, lattice, calculus):
     """The trusted checker's theorem that this proves the lattice's sequent."""
     typings = tuple((start, end, entry.type, ()) for start, end, entry in lattice.word_edges)
     return check_proof(Derivable(lattice.length, typings, lattice.goal, calculus), proof)
+
+
+def lattice_of(antecedent, goal):
+    return Lexicon().lattice(antecedent, goal)

@@ -15,19 +15,18 @@ from diagrammar.lambek.deduction import term_of
 from diagrammar.lambek.derivations import Derivation, lines_of
 from diagrammar.lambek.inference import axiom, infer
 from diagrammar.lambek.interpreter import normalised
-from diagrammar.lambek.lattice import Lattice
 from diagrammar.lambek.proofs import Proof, Rule
 from diagrammar.lambek.types import Atom, Calculus, Over
 from diagrammar.prover.sequents.written import Mistake, check_derivation
 from tests.lambek import oracle
-from tests.lambek.oracle import replay
+from tests.lambek.oracle import lattice_of, replay
 
 calculi = pytest.mark.parametrize("calculus", list(Calculus))
 a, b = Atom("a"), Atom("b")
 
 
 def some_readings(data, calculus):
-    lattice = Lattice.of_types(*data.draw(oracle.sequents(calculus, 6)))
+    lattice = lattice_of(*data.draw(oracle.sequents(calculus, 6)))
     return islice(Analysis(lattice, calculus).readings(), 2)
 
 
@@ -75,9 +74,7 @@ def test_a_corrupted_certificate_never_proves_a_false_sequent(calculus, data):
             for forged in proof, replace(proof, rule=rule, antecedent=shuffled):
                 if not oracle.linkings(forged.antecedent, forged.succedent, calculus):
                     with pytest.raises(CertificateError):
-                        replay(
-                            forged, Lattice.of_types(forged.antecedent, forged.succedent), calculus
-                        )
+                        replay(forged, lattice_of(forged.antecedent, forged.succedent), calculus)
 
 
 @pytest.mark.parametrize(
@@ -93,13 +90,13 @@ def test_a_corrupted_certificate_never_proves_a_false_sequent(calculus, data):
 def test_a_certificate_is_rejected_in_a_weaker_calculus(claim, weaker):
     proof = diagrammar.prove(claim).certificate
     with pytest.raises(CertificateError):
-        replay(proof, Lattice.of_types(proof.antecedent, proof.succedent), Calculus(weaker))
+        replay(proof, lattice_of(proof.antecedent, proof.succedent), Calculus(weaker))
 
 
 def test_a_certificate_must_prove_the_claim_itself():
     singular, plural, either = (Atom("a", [feature]) for feature in ("sg", "pl", "N"))
     shift = infer(Rule.OVER_LEFT, axiom(singular), axiom(plural))
-    replay(shift, Lattice.of_types([Over(a, a), singular], a), Calculus.L)
+    replay(shift, lattice_of([Over(a, a), singular], a), Calculus.L)
     for proof, antecedent, goal in [
         (axiom(a), [a], b),
         (axiom(a), [a, a], a),
@@ -110,7 +107,7 @@ def test_a_certificate_must_prove_the_claim_itself():
         (Proof(Rule.CUT, (a,), b, (axiom(a), axiom(b))), [a], b),
     ]:
         with pytest.raises(CertificateError):
-            replay(proof, Lattice.of_types(antecedent, goal), Calculus.L)
+            replay(proof, lattice_of(antecedent, goal), Calculus.L)
 
 
 @calculi
@@ -118,7 +115,7 @@ def test_a_certificate_must_prove_the_claim_itself():
 def test_cut_elimination_keeps_the_sequent_and_the_term(calculus, data):
     for reading in some_readings(data, calculus):
         # A proof with real cuts: on the goal's expanded identity, and from natural deduction.
-        identity = Analysis(Lattice.of_types([reading.goal], reading.goal), calculus).witness
+        identity = Analysis(lattice_of([reading.goal], reading.goal), calculus).witness
         start = proof = infer(Rule.CUT, reading.deduction, identity.proof)
         for _, proof in cut_elimination(start):
             replay(proof, reading.lattice, calculus)

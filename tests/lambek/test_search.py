@@ -18,7 +18,7 @@ from diagrammar.lambek.types import Atom, Calculus, Over
 from diagrammar.limits import Budget
 from diagrammar.verdict import Truth
 from tests.lambek import oracle
-from tests.lambek.oracle import replay
+from tests.lambek.oracle import lattice_of, replay
 
 calculi = pytest.mark.parametrize("calculus", list(Calculus))
 randoms = st.randoms(use_true_random=True)
@@ -37,7 +37,7 @@ def assert_links_are(found, expected):
 @given(st.data())
 def test_readings_are_the_naive_proofs_up_to_beta_eta(calculus, data):
     antecedent, goal = data.draw(oracle.sequents(calculus, 5 if calculus == "LP" else 7))
-    found = Analysis(Lattice.of_types(antecedent, goal), calculus)
+    found = Analysis(lattice_of(antecedent, goal), calculus)
     assert_links_are(found, oracle.linkings(antecedent, goal, calculus))
 
 
@@ -46,7 +46,7 @@ def test_readings_are_the_naive_proofs_up_to_beta_eta(calculus, data):
 def test_the_chart_rejects_the_pregroup_reductions_that_are_no_proofs(calculus, random):
     for _ in range(8):
         antecedent, goal = oracle.tangled_sequent(random, random.randint(3, 8))
-        chart = Chart(Lattice.of_types(antecedent, goal), calculus, Budget(10**7, ""))
+        chart = Chart(lattice_of(antecedent, goal), calculus, Budget(10**7, ""))
         assert chart.count() == len(oracle.linkings(antecedent, goal, calculus))
 
 
@@ -55,7 +55,7 @@ def test_the_chart_rejects_the_pregroup_reductions_that_are_no_proofs(calculus, 
 def test_the_searches_for_high_order_find_the_same_readings(calculus, sequent):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(analysis, "_CHART_ORDER", -1)
-        found = Analysis(Lattice.of_types(*sequent), calculus)
+        found = Analysis(lattice_of(*sequent), calculus)
         assert_links_are(found, oracle.linkings(*sequent, calculus))
 
 
@@ -64,7 +64,7 @@ def test_the_searches_for_high_order_find_the_same_readings(calculus, sequent):
 def test_terms_are_the_naive_proofs_terms(calculus, data):
     random = data.draw(randoms)
     antecedent, goal = oracle.random_sequent(random, random.randint(1, 5), "a", products=False)
-    found = Analysis(Lattice.of_types(antecedent, goal), calculus)
+    found = Analysis(lattice_of(antecedent, goal), calculus)
     terms = {frozenset(reading.links): reading.term for reading in found.readings()}
     assert terms.keys() == oracle.linkings(antecedent, goal, calculus)
     for links, term in terms.items():
@@ -83,7 +83,7 @@ def test_features_keep_the_readings_whose_links_agree(calculus, data):
     *antecedent, goal = (replace_atoms(type_, featured) for type_ in (*antecedent, goal))
     naive = oracle.linkings(antecedent, goal, calculus)
     expected = {links for links in naive if oracle.agrees(antecedent, goal, links)}
-    assert_links_are(Analysis(Lattice.of_types(antecedent, goal), calculus), expected)
+    assert_links_are(Analysis(lattice_of(antecedent, goal), calculus), expected)
 
 
 @calculi
@@ -110,7 +110,7 @@ def test_an_ambiguous_sentence_has_the_readings_of_all_its_paths(calculus, data)
 
 @given(oracle.sequents())
 def test_links_do_not_cross_in_the_planar_order(sequent):
-    for reading in islice(Analysis(Lattice.of_types(*sequent)).readings(), 3):
+    for reading in islice(Analysis(lattice_of(*sequent)).readings(), 3):
         arcs = [sorted(map(reading.planar_order.index, link)) for link in reading.links]
         assert not any(a < c < b < d for (a, b), (c, d) in product(arcs, repeat=2))
 
@@ -147,7 +147,7 @@ def test_a_product_taken_apart_early_or_late_is_one_reading():
 def test_a_long_sentence_needs_no_recursion():
     n = Atom("n")
     adjective = Over(n, n)
-    reading = Analysis(Lattice.of_types([adjective] * 1200 + [n], n)).witness
+    reading = Analysis(lattice_of([adjective] * 1200 + [n], n)).witness
     assert str(reading.term).count("(") == 1200
     assert reading.deduction.antecedent == reading.proof.antecedent
 

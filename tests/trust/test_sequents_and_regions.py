@@ -200,10 +200,16 @@ def test_a_lie_takes_effect_but_gets_no_checker_s_basis(name, monkeypatch, wrong
         ("left == half", Basis.COUNTEREXAMPLE),
         ("meet(triangle, left) <= half", Basis.EXACT_ARITHMETIC),
         ("sized <= half", Basis.EXACT_ARITHMETIC),
+        ("empty(short)", Basis.EXACT_ARITHMETIC),
     ],
 )
 def test_only_the_user_s_own_constraints_keep_a_checker_s_basis(claim, basis):
-    document = diagrammar.loads(REGIONS + "concept sized : plane = {x <= volume(left)}")
+    computed = """
+    concept sized : plane = {x <= volume(left)}
+    domain t = [0, volume(left)]
+    concept short : t = {t >= 1/2}
+    """
+    document = diagrammar.loads(REGIONS + computed)
     assert document.prove(claim).basis is basis
 
 
