@@ -16,7 +16,6 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.elaboration.values import Operand, Product, Record
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.numbers.operations import negate
 from diagrammar.numbers.values import is_scalar
 from diagrammar.topics.diagrams import terms
 from diagrammar.topics.expressions import comparisons
@@ -83,7 +82,7 @@ def _negation(ctx: Context, node: syntax.Negation) -> object:
             return [negated(entry) for entry in value]
         if not is_scalar(value):
             raise wrong_sort(node.operand, value, "a number")
-        return negate(value)
+        return -value
 
     return negated(evaluate(ctx, node.operand))
 
