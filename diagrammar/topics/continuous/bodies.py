@@ -12,13 +12,11 @@ from diagrammar.elaboration.context import Closure, Context
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import to_sympy
-from diagrammar.prover.declarations import checks
-from diagrammar.semantics.continuous import families
+from diagrammar.prover.declarations import checks, laws
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
     Independent,
     Law,
-    Member,
     Mixture,
     Point,
     Vector,
@@ -26,16 +24,14 @@ from diagrammar.semantics.continuous.laws import (
 )
 from diagrammar.semantics.continuous.values import values_at
 from diagrammar.semantics.continuous.variables import (
-    ZERO,
     Expr,
     coordinates,
-    ends,
     finite_among,
     interleaved,
     width,
 )
 from diagrammar.semantics.finite.table import points, size
-from diagrammar.topics.continuous.distributions import OUTPUT, InOrder, law_of, number, table
+from diagrammar.topics.continuous.distributions import OUTPUT, InOrder, law_of, number
 from diagrammar.topics.continuous.points import coordinates_in, defined, parts, point_in
 from diagrammar.topics.continuous.topic import DISTRIBUTIONS
 from diagrammar.topics.kernels.points import is_literal, is_unknown, with_values
@@ -133,14 +129,8 @@ def _law(ctx: Context, node: syntax.Expr, cod: Spaces) -> Law:
     if len(cod) == 1 and isinstance(space, FiniteSpace):
         return _finite(ctx, node, space)
     value = (ctx.bind({OUTPUT: space}) if len(cod) == 1 else ctx).evaluate(node)
-    low, high = ends(space.range) if isinstance(space, RealSpace) else (ZERO, ZERO)
     if value == InOrder() and isinstance(space, RealSpace) and len(cod) == 1:
-        if low.is_infinite or high.is_infinite or space.integer:
-            raise InputError(
-                f"`uniform()` needs a bounded interval, which `{space.name}` is not", node
-            )
-        law: Law = Member(families.UNIFORM, (low, high))
-        return law if space.dimension == 1 else Independent((law,) * space.dimension)
+        return laws.uniform_on(space, node)
     law = law_of(ctx, value, node)
     wanted = [isinstance(each, FiniteSpace) for each in cod for _ in range(width(each))]
     if law.size != len(wanted):
@@ -172,7 +162,7 @@ def _finite(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Law:
         for entry in value.chances:
             checks.signed(ctx.conditions, "the weight", entry, ">=", node)
     source = value if isinstance(value, InOrder) else law_of(ctx, value, node)
-    return table(source.probabilities(space), space)
+    return laws.table(source.probabilities(space), space)
 
 
 def _weight(ctx: Context, node: syntax.Expr) -> Expr:

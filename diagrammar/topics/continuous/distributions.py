@@ -1,13 +1,11 @@
-"""The built-ins that make distributions, each of which checks its parameters."""
+"""Reads the arguments of the built-ins that make distributions."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
-
-import sympy
+from functools import partial
 
 from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
@@ -17,30 +15,33 @@ from diagrammar.elaboration.arguments import positional, split_arguments, usage
 from diagrammar.elaboration.context import Closure, Context
 from diagrammar.elaboration.sketches import settled
 from diagrammar.elaboration.sorts import sort_of, wrong_sort
-from diagrammar.errors import InputError, NoValue
+from diagrammar.elaboration.values import display
+from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.text import brief
-from diagrammar.numbers.values import from_sympy, is_scalar, to_sympy
+from diagrammar.numbers.exact import Formula, Scalar
+from diagrammar.numbers.values import is_scalar, to_sympy
 from diagrammar.prover.continuous import equal
-from diagrammar.prover.declarations import checks
+from diagrammar.prover.declarations import checks, laws
+from diagrammar.prover.declarations.laws import Argument
+from diagrammar.semantics import arrays
 from diagrammar.semantics.computed import boxed
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.functor import body
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
-    Branch,
     Law,
-    Member,
     Mixture,
     Normal,
     Point,
-    Weighted,
 )
-from diagrammar.semantics.continuous.pieces import Piece
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, coordinates, positive, width
+from diagrammar.semantics.continuous.printing import display_law
+from diagrammar.semantics.continuous.values import bound
+from diagrammar.semantics.continuous.variables import ONE, coordinates, width
 from diagrammar.semantics.real_kernels import law_of_state
-from diagrammar.topics.continuous.vectors import shape, shape_text
+from diagrammar.topics.continuous.points import defined
+from diagrammar.topics.continuous.vectors import array, shape
+from diagrammar.topics.numbers import arithmetic
+from diagrammar.topics.numbers.functions import named
 from diagrammar.verdict import Verdict
 
 
@@ -56,12 +57,12 @@ class Distribution:
 
     def law_on(self, space: Space) -> Law:
         return (
-            table(self.probabilities(space), space) if isinstance(space, FiniteSpace) else self.law
+            laws.table(self.probabilities(space), space)
+            if isinstance(space, FiniteSpace)
+            else self.law
         )
 
     def display(self) -> Display:
-        from diagrammar.semantics.continuous.printing import display_law
-
         return display_law(self.law)
 
     def compare(self, ctx: Context, left: object, operator: str, right: object) -> Verdict:
@@ -88,8 +89,6 @@ class InOrder:
         return list(self.chances) or [Fraction(1, count)] * count
 
     def display(self) -> Display:
-        from diagrammar.elaboration.values import display
-
         return (
             display(list(self.chances))
             if self.chances
@@ -97,18 +96,13 @@ class InOrder:
         )
 
 
-def table(chances: Sequence[Scalar], space: FiniteSpace) -> Law:
-    pairs = zip(chances, space.values, strict=True)
-    return Mixture(tuple((to_sympy(chance), Point((value,))) for chance, value in pairs))
-
-
-def number(ctx: Context, node: syntax.Expr) -> Expr:
+def number(ctx: Context, node: syntax.Expr) -> Formula:
     value = ctx.scalar(node)
     shape(value, node)
     return to_sympy(value)
 
 
-def _parameters(ctx: Context, call: syntax.Call, *names: str) -> list[tuple[Expr, syntax.Expr]]:
+def _parameters(ctx: Context, call: syntax.Call, *names: str) -> list[Argument]:
     """Each may be given in order or by name."""
     nodes, named = split_arguments(call, 0, len(names), names)
     for name, node in zip(names, nodes, strict=False):
@@ -116,7 +110,7 @@ def _parameters(ctx: Context, call: syntax.Call, *names: str) -> list[tuple[Expr
             raise InputError(f"`{name}` is given twice", node, "keep one")
     if missing := [name for name in names if name not in named]:
         raise InputError(f"`{syntax.callee(call)}` needs its `{missing[0]}`", call, usage(call))
-    return [(number(ctx, named[name]), named[name]) for name in names]
+    return [Argument(number(ctx, named[name]), named[name]) for name in names]
 
 
 def _one_of(call: syntax.Call, hint: str, *names: str) -> tuple[syntax.Expr, str, syntax.Expr]:
@@ -133,103 +127,51 @@ def _one_of(call: syntax.Call, hint: str, *names: str) -> tuple[syntax.Expr, str
 
 def normal(ctx: Context, call: syntax.Call) -> Distribution:
     centre, name, node = _one_of(call, "write `normal(0, var = 1)`", "var", "sd", "cov")
-    mean: Any = ctx.evaluate(centre)
-    spread: Any = ctx.evaluate(node)
-    size, given = shape(mean, centre), shape(spread, node)
-    if len(size) == 2:
+    values = ctx.evaluate(centre), ctx.evaluate(node)
+    mean, spread = map(array, values, (centre, node))
+    if len(arrays.shape(mean)) == 2:
         raise InputError("a mean is a number or a vector, not a matrix", centre)
-    means = tuple(map(to_sympy, mean if size else [mean]))
-    n = len(means)
-    if given not in (((), (n, n)) if name == "cov" else ((), (n,))):
-        hint = "a matrix goes after `cov =`, and a vector of variances after `var =`"
-        raise InputError(
-            f"the mean is {shape_text(size)}, but `{name}` is {shape_text(given)}", node, hint
-        )
-    if len(given) == 2:
-        rows = tuple(tuple(map(to_sympy, row)) for row in spread)
-        checks.covariance(ctx.conditions, rows, node)
-        return Distribution(Normal(means, rows))
-    spreads = [to_sympy(x) for x in (spread if given else [spread] * n)]
-    for value in dict.fromkeys(spreads):
-        checks.signed(
-            ctx.conditions,
-            "the standard deviation" if name == "sd" else "the variance",
-            value,
-            ">=",
-            node,
-        )
-    variances = [x**2 for x in spreads] if name == "sd" else spreads
-    rows = tuple((ZERO,) * i + (v,) + (ZERO,) * (n - 1 - i) for i, v in enumerate(variances))
-    return Distribution(Normal(means, rows))
+    return Distribution(laws.normal(ctx.conditions, mean, name, spread, node))
 
 
 def uniform(ctx: Context, call: syntax.Call) -> Distribution | InOrder:
     if not call.arguments:
         return InOrder()
-    (low, _), (high, node) = _parameters(ctx, call, "low", "high")
-    checks.signed(ctx.conditions, "the interval's length", high - low, ">=", node)
-    proper = Member(families.UNIFORM, (low, high))
-    if positive(high - low):
-        return Distribution(proper)
-    wide = sympy.Piecewise((ONE, sympy.Gt(high - low, 0)), (ZERO, True))
-    return Distribution(
-        Point((low,)) if wide == 0 else Mixture(((wide, proper), (1 - wide, Point((low,)))))
-    )
+    return Distribution(laws.uniform(ctx.conditions, *_parameters(ctx, call, "low", "high")))
 
 
-def _positive(ctx: Context, call: syntax.Call, family: families.Family) -> Distribution:
-    found = _parameters(ctx, call, *family.parameters)
-    for name, (value, node) in zip(family.parameters, found, strict=True):
-        operator = ">=" if family is families.POISSON else ">"
-        checks.signed(ctx.conditions, f"the parameter {name} =", value, operator, node)
-    return Distribution(Member(family, tuple(value for value, _ in found)))
+def _member(family: families.Family, ctx: Context, call: syntax.Call) -> Distribution:
+    arguments = _parameters(ctx, call, *family.parameters)
+    return Distribution(laws.member(ctx.conditions, family, *arguments))
 
 
-def beta(ctx: Context, call: syntax.Call) -> Distribution:
-    return _positive(ctx, call, families.BETA)
-
-
-def exponential(ctx: Context, call: syntax.Call) -> Distribution:
-    return _positive(ctx, call, families.EXPONENTIAL)
-
-
-def poisson(ctx: Context, call: syntax.Call) -> Distribution:
-    return _positive(ctx, call, families.POISSON)
+beta = partial(_member, families.BETA)
+exponential = partial(_member, families.EXPONENTIAL)
+poisson = partial(_member, families.POISSON)
 
 
 def gamma(ctx: Context, call: syntax.Call) -> object:
     if len(call.arguments) == 1:
-        from diagrammar.topics.numbers.functions import named
-
         return named("gamma")(ctx, call)
     first, name, second = _one_of(call, "write `gamma(2, rate = 1)`", "rate", "scale")
-    form, spread = number(ctx, first), number(ctx, second)
-    checks.signed(ctx.conditions, "the shape", form, ">", first)
-    checks.signed(ctx.conditions, f"the {name}", spread, ">", second)
-    return Distribution(Member(families.GAMMA, (form, spread if name == "rate" else 1 / spread)))
+    form, spread = (Argument(number(ctx, node), node) for node in (first, second))
+    return Distribution(laws.gamma(ctx.conditions, form, name, spread))
 
 
 def bernoulli(ctx: Context, call: syntax.Call) -> Distribution:
-    ((p, node),) = _parameters(ctx, call, "p")
-    checks.chance(ctx.conditions, "the probability", p, node)
-    return Distribution(Mixture(((1 - p, Point((ZERO,))), (p, Point((ONE,))))))
+    return Distribution(laws.bernoulli(ctx.conditions, *_parameters(ctx, call, "p")))
 
 
 def binomial(ctx: Context, call: syntax.Call) -> Distribution:
-    (n, first), (p, second) = _parameters(ctx, call, "n", "p")
-    checks.whole("the number of trials", n, first)
-    checks.signed(ctx.conditions, "the number of trials", n, ">=", first)
-    checks.chance(ctx.conditions, "the probability", p, second)
-    return Distribution(Member(families.BINOMIAL, (n, p)))
+    return Distribution(laws.binomial(ctx.conditions, *_parameters(ctx, call, "n", "p")))
 
 
 def softmax(ctx: Context, call: syntax.Call) -> InOrder:
     nodes, _ = split_arguments(call, 1, None)
-    scores: Any = ctx.evaluate(nodes[0]) if len(nodes) == 1 else [ctx.scalar(x) for x in nodes]
+    scores = ctx.evaluate(nodes[0]) if len(nodes) == 1 else [ctx.scalar(x) for x in nodes]
     if len(shape(scores, nodes[0])) != 1:
         raise InputError("`softmax` needs a vector of scores", call, usage(call))
-    weights = [sympy.exp(to_sympy(score)) for score in scores]
-    return InOrder(tuple(from_sympy(weight / sympy.Add(*weights)) for weight in weights))
+    return InOrder(laws.softmax(arrays.entries(array(scores, nodes[0]))))
 
 
 def mixture(ctx: Context, call: syntax.Call) -> Distribution:
@@ -243,44 +185,29 @@ def mixture(ctx: Context, call: syntax.Call) -> Distribution:
         raise InputError(
             "`mixture` needs a list of weights, and as many distributions", call, usage(call)
         )
-    laws = [law_of(ctx, part, second) for part in parts]
-    mixed = _mixed(ctx, [*zip(map(to_sympy, weights), laws, strict=True)], first)
-    mass = mixed.law.mass()
-    checks.demand(
-        ctx.conditions, mass, "==", ONE, f"the weights sum to {brief(mass)}, not 1", first
-    )
-    return mixed
+    pairs = zip(weights, parts, strict=True)
+    weighted = [(to_sympy(weight), law_of(ctx, part, second)) for weight, part in pairs]
+    return Distribution(laws.mixture(ctx.conditions, weighted, first))
 
 
 def combined(ctx: Context, node: syntax.Chain, operands: Sequence[object]) -> Distribution:
     """`w * d`, `d / n` and `d + e` weigh and add measures. Their user checks the total."""
-    from diagrammar.topics.numbers import arithmetic
-
-    laws = [x.law for x in operands if isinstance(x, Distribution)]
-    if set(node.operators) == {"+"} and len(laws) == len(operands):
-        parts = [law.parts if isinstance(law, Mixture) else ((ONE, law),) for law in laws]
-        return _mixed(ctx, [part for group in parts for part in group], node)
+    found = [x.law for x in operands if isinstance(x, Distribution)]
+    if set(node.operators) == {"+"} and len(found) == len(operands):
+        groups = (law.parts if isinstance(law, Mixture) else ((ONE, law),) for law in found)
+        parts = [part for group in groups for part in group]
+        return Distribution(laws.weighted_sum(ctx.conditions, parts, node))
     signs = zip(["*", *node.operators], operands, strict=True)
-    if len(laws) == 1 and all(sign == "*" or (sign == "/" and is_scalar(x)) for sign, x in signs):
+    if len(found) == 1 and all(sign == "*" or (sign == "/" and is_scalar(x)) for sign, x in signs):
         factors = [Fraction(1) if isinstance(x, Distribution) else x for x in operands]
-        if all(map(is_scalar, factors)):
-            return _mixed(ctx, [(to_sympy(arithmetic.chain(ctx, node, factors)), laws[0])], node)
+        if len(numbers := [*filter(is_scalar, factors)]) == len(factors):
+            weight = to_sympy(arithmetic.chain(ctx, node, numbers))
+            return Distribution(laws.weighted_sum(ctx.conditions, [(weight, found[0])], node))
     hint = "a mixture is `w * d + v * e`; to compute with a draw, name it: `x ~ d` and `y = x + 1`"
     raise InputError("distributions can only be weighted and added", node, hint)
 
 
-def _mixed(ctx: Context, parts: Sequence[tuple[Expr, Law]], at: syntax.Expr) -> Distribution:
-    if len({law.size for _, law in parts}) != 1:
-        raise InputError("the parts of a mixture have different numbers of coordinates", at)
-    for weight, _ in parts:
-        checks.signed(ctx.conditions, "the weight", weight, ">=", at)
-    return Distribution(Mixture(tuple(parts)))
-
-
 def density(ctx: Context, call: syntax.Call) -> Distribution:
-    from diagrammar.semantics.continuous.values import bound
-    from diagrammar.topics.continuous.points import defined
-
     nodes, _ = split_arguments(call, 1, 2)
     formula = ctx.evaluate(nodes[0])
     if not isinstance(formula, Closure) or len(formula.definition.parameters) != 1:
@@ -292,19 +219,7 @@ def density(ctx: Context, call: syntax.Call) -> Distribution:
     symbols = coordinates(name, space)
     with defined(ctx.inside(formula).bind({name: bound(symbols, space)}), symbols, ctx) as inner:
         weight = number(inner, body)
-    pieces = Piece().times(weight)
-    for value, where in pieces:
-        checks.demand(ctx.conditions, value, ">=", ZERO, "the density can be negative", body, where)
-    law = Weighted(tuple(Branch(symbols, piece, symbols) for piece in pieces), len(symbols))
-    try:
-        mass = law.mass()
-    except NoValue as cause:
-        raise InputError(
-            "the density could not be shown to integrate to 1", body, str(cause)
-        ) from None
-    fault = f"the density integrates to {brief(mass)}, not 1"
-    checks.demand(ctx.conditions, mass, "==", ONE, fault, body)
-    return Distribution(law)
+    return Distribution(laws.density(ctx.conditions, symbols, weight, body))
 
 
 OUTPUT = " output"
@@ -318,7 +233,7 @@ def law_of(ctx: Context, value: object, at: syntax.Expr) -> Law:
     if isinstance(value, Term) and not value.dom:
         return ctx.use(law_of_state(value))
     if (is_scalar(value) or isinstance(value, list)) and len(shape(value, at)) < 2:
-        return Point(tuple(map(to_sympy, value if isinstance(value, list) else [value])))
+        return Point(tuple(map(to_sympy, arrays.entries(array(value, at)))))
     raise wrong_sort(at, value, "a number, a vector or a distribution")
 
 
@@ -326,22 +241,22 @@ def as_states(ctx: Context, sides: Sequence[object]) -> list[Term]:
     """Each distribution as a state, on the spaces of a diagram beside it if there is one."""
     sides = [settled(side) for side in sides]
     terms = [side for side in sides if isinstance(side, Term)]
-    laws = [side.law for side in sides if isinstance(side, Distribution)]
-    if len(terms) + len(laws) != len(sides):
+    written = [side.law for side in sides if isinstance(side, Distribution)]
+    if len(terms) + len(written) != len(sides):
         raise InputError(f"cannot compare {' with '.join(map(sort_of, sides))}")
     counting = all(
         x.is_integer
-        for law in laws
+        for law in written
         if not isinstance(law, Normal)
         for b in law.branches()
         for x in b.point
         if not isinstance(x, str)
     )
-    counting = counting and not any(isinstance(law, Normal) for law in laws)
+    counting = counting and not any(isinstance(law, Normal) for law in written)
     cod: Spaces = (
-        terms[0].cod if terms else (RealSpace("real", dimension=laws[0].size, integer=counting),)
+        terms[0].cod if terms else (RealSpace("real", dimension=written[0].size, integer=counting),)
     )
-    if any(term.dom for term in terms) or any(law.size != sum(map(width, cod)) for law in laws):
+    if any(term.dom for term in terms) or any(law.size != sum(map(width, cod)) for law in written):
         raise InputError("the two sides are not states on the same space")
     return [
         state_on(ctx, side, cod, "the distribution")

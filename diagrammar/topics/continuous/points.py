@@ -13,20 +13,22 @@ from diagrammar.errors import InputError, Span
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.declarations import checks
+from diagrammar.semantics.arrays import entries, shape, shape_text
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.variables import ZERO, width
-from diagrammar.topics.continuous.vectors import shape, shape_text
+from diagrammar.topics.continuous.vectors import array
 from diagrammar.topics.kernels import points as finite
 
 
 def coordinates_in(value: object, space: Space, at: Span | None = None) -> Vector:
     if isinstance(space, FiniteSpace):
         return (space.values[finite.position_of(space, value)],)
-    size, count = shape(value, at), width(space)
+    numbers = array(value, at)
+    size, count = shape(numbers), width(space)
     if size != (count,) and (size or count > 1):
         wanted = shape_text((count,) if count > 1 else ())
         raise InputError(f"a value of `{space.name}` is {wanted}, not {shape_text(size)}", at)
-    return tuple(map(to_sympy, value if isinstance(value, list) else [value]))
+    return tuple(map(to_sympy, entries(numbers)))
 
 
 def point_in(ctx: Context, node: syntax.Expr, space: Space) -> Vector:

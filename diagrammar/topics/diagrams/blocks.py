@@ -263,8 +263,8 @@ class _Body:
                 if any(name.name in self.declared for name in _mentions(node)):
                     return False
                 if (
-                    (name := syntax.callee(node))
-                    and (entry := builtin(name))
+                    (callee := syntax.callee(node))
+                    and (entry := builtin(callee))
                     and entry.distribution
                 ):
                     return False

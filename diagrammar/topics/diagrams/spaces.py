@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
+from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.declarations import spaces as checked
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
 
 _NUMBER_SPACES = {
     "real": (Interval(), False),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TypeGuard
 
 from diagrammar import limits
 from diagrammar.diagrams.spaces import product_text
@@ -19,6 +19,7 @@ from diagrammar.diagrams.terms import (
     mismatch_words,
 )
 from diagrammar.elaboration import catalogue
+from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sketches import (
     STRUCTURAL,
     Sketch,
@@ -31,11 +32,8 @@ from diagrammar.elaboration.sketches import (
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.values import is_scalar
-
-if TYPE_CHECKING:
-    from diagrammar.elaboration.context import Context
-
 
 # Past this, a concrete kernel's power is found by squaring rather than written out.
 _LONGEST_UNROLLED_POWER = 16
@@ -51,34 +49,40 @@ def structural(ctx: Context, name: str, items: Sequence[syntax.Expr]) -> Term:
     return Swap(*products)
 
 
-def compose(ctx: Context, node: syntax.Chain, operands: Sequence[Any]) -> Term | Sketch:
+def compose(ctx: Context, node: syntax.Chain, operands: Sequence[object]) -> Term | Sketch:
     operators = set(node.operators)
-    if operators == {"^"}:
-        return _power(ctx, node, *operands)
+    if operators == {"^"} and isinstance(operands[0], Term | Sketch):
+        return _power(ctx, node, operands[0], operands[1])
+    parts: list[Term | Sketch] = []
     for operand, written in zip(operands, node.operands, strict=True):
         if not isinstance(operand, Term | Sketch):
             raise wrong_sort(written, operand, "a diagram", "a space's wire is `id[X]`")
+        parts.append(operand)
     if operators == {"*"}:
-        return _beside(operands)
+        return _beside(parts)
     if operators == {";"}:
-        return _in_sequence(node.operands, operands)
+        return _in_sequence(node.operands, parts)
     if operators == {"∘"}:
-        return _in_sequence(node.operands[::-1], operands[::-1])
+        return _in_sequence(node.operands[::-1], parts[::-1])
     if operators == {";", "∘"}:
         raise InputError("`;` and `∘` run in opposite directions", hint="add brackets")
     odd = min(operators - {"*"})
     raise InputError(f"diagrams have no `{odd}`", hint="they compose with `;`, `∘`, `*` and `^`")
 
 
-def _beside(parts: Sequence[Any]) -> Term | Sketch:
-    if not any(isinstance(part, Sketch) for part in parts):
+def _are_terms(parts: Sequence[Term | Sketch]) -> TypeGuard[Sequence[Term]]:
+    return not any(isinstance(part, Sketch) for part in parts)
+
+
+def _beside(parts: Sequence[Term | Sketch]) -> Term | Sketch:
+    if _are_terms(parts):
         return Parallel(parts)
     dom = tuple([space for part in parts for space in part.dom])
     cod = tuple([space for part in parts for space in part.cod])
     return Sketch(dom, cod, lambda fill: Parallel([built(part, fill) for part in parts]))
 
 
-def _in_sequence(nodes: Sequence[syntax.Expr], parts: Sequence[Any]) -> Term | Sketch:
+def _in_sequence(nodes: Sequence[syntax.Expr], parts: Sequence[Term | Sketch]) -> Term | Sketch:
     for index, (before, after) in enumerate(pairwise(parts)):
         if before.cod != after.dom and not unify(before.cod, after.dom):
             error: InputError
@@ -95,7 +99,7 @@ def _in_sequence(nodes: Sequence[syntax.Expr], parts: Sequence[Any]) -> Term | S
                 error = InputError(message, hint=hint)
             error.at = nodes[index + 1]
             raise error
-    if not any(isinstance(part, Sketch) for part in parts):
+    if _are_terms(parts):
         return Sequential(parts)
     return Sketch(
         parts[0].dom, parts[-1].cod, lambda fill: Sequential([built(p, fill) for p in parts])
@@ -113,7 +117,7 @@ def _power(ctx: Context, node: syntax.Chain, base: Term | Sketch, times: object)
     return _repeat(ctx, node, base, times)
 
 
-def _repeat(ctx: Context, node: syntax.Chain, base: Term, times: object) -> Term:
+def _repeat(ctx: Context, node: syntax.Chain, base: Term, times: Scalar) -> Term:
     if isinstance(times, Fraction) and (times.denominator != 1 or times < 0):
         raise InputError("a diagram's power is a whole number, 0 or more", node.operands[1])
     worth_squaring = base.size <= _LARGEST_SQUARED

@@ -68,7 +68,11 @@ def _chain(ctx: Context, node: syntax.Chain) -> object:
         return terms.compose(ctx, node, operands)
     if isinstance(operands[0], Product):
         return Product(ctx.spaces(node))
-    if any(isinstance(operand, list) or hasattr(operand, "probabilities") for operand in operands):
+    if any(hasattr(operand, "probabilities") for operand in operands):
+        from diagrammar.topics.continuous import distributions
+
+        return distributions.combined(ctx, node, operands)
+    if any(isinstance(operand, list) for operand in operands):
         from diagrammar.topics.continuous import vectors
 
         return vectors.chain(ctx, node, operands)
