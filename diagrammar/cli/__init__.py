@@ -1,4 +1,7 @@
-"""The `diagrammar` command. Each subcommand is a module, imported only when it is used."""
+"""The `diagrammar` command. Each subcommand is a module, imported only when it is used.
+
+`--help` imports them all, so each loads the language only inside its function.
+"""
 
 from __future__ import annotations
 

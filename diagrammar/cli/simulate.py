@@ -26,7 +26,7 @@ def command(file: Path, run: str, output: str) -> None:
     from diagrammar.document.session import ask, declare_file
     from diagrammar.elaboration.scope import Scope
     from diagrammar.files import write_output
-    from diagrammar.topics.dynamics.behaviour import Timed
+    from diagrammar.topics.dynamics.timed import Timed
 
     scope = Scope()
     declare_file(file, scope)

@@ -30,9 +30,7 @@ from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.variables import ZERO, ends
 from diagrammar.semantics.dynamics.algebras import FORMULAS, Balls
 from diagrammar.semantics.dynamics.equations import symbols_for
-from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.systems import (
-    Program,
     System,
     by_port,
     coordinate_names,
@@ -157,13 +155,14 @@ def _parameters(system: System) -> set[Formula]:
 
 def _inside(interval: Interval, integer: bool, place: int) -> Formula:
     low, high = ends(interval)
-    share: Formula = to_sympy(Fraction(3 + place, 7 + 2 * place))
+    share = to_sympy(Fraction(3 + place, 7 + 2 * place))
     if integer:
         whole = ceil(low) if low.is_finite else min(floor(high) - 1, 1) if high.is_finite else 1
         return to_sympy(Fraction(whole + (low == whole and not interval.low_closed)))
     if low.is_finite and high.is_finite:
-        return share * (high - low) + low
-    return share + low if low.is_finite else -share + high if high.is_finite else share
+        share *= high - low
+    inside: Formula = low + share if low.is_finite else high - share if high.is_finite else share
+    return inside
 
 
 def _moves(system: System, parameters: Mapping[Formula, Formula]) -> list[Sequence[arb]] | None:
@@ -179,13 +178,9 @@ def _moves(system: System, parameters: Mapping[Formula, Formula]) -> list[Sequen
         for place in range(space.dimension)
     ]
     try:
-        return [*by_port(system.states, _step(system.program).values(point, algebra)).values()]
+        return [*by_port(system.states, system.program.step().values(point, algebra)).values()]
     except NoValue:
         return None
-
-
-def _step(program: Program) -> Map:
-    return Map(program.tape, {}, program.inputs + program.states, program.nexts + program.outputs)
 
 
 def _pairings(partners: Sequence[Sequence[int]]) -> Iterator[list[int]]:
@@ -223,7 +218,7 @@ def _paired(left: System, right: System, pairing: Sequence[int], conditions: Con
         return decide_equal(Wired(left.step), Wired(step), conditions)
     symbols = [x for port in left.inputs + left.states for x in symbols_for(port)]
     ours, theirs = (
-        _step(program).values(symbols, FORMULAS) for program in (left.program, other.program)
+        program.step().values(symbols, FORMULAS) for program in (left.program, other.program)
     )
     names = [f"the next {name}" for name in coordinate_names(left.states)]
     names += [f"the output {name}" for name in coordinate_names(left.outputs)]

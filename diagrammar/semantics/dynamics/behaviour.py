@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import islice
 
 from flint import arb, ctx
 
@@ -16,9 +17,10 @@ from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.sizes import allowed
 from diagrammar.semantics.continuous import functor as continuous
+from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.laws import Vector
+from diagrammar.semantics.continuous.variables import width
 from diagrammar.semantics.dynamics.algebras import BALLS, is_short
-from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.roots import enclosed
 from diagrammar.semantics.dynamics.systems import (
     Port,
@@ -47,6 +49,13 @@ def shown_outputs(system: System) -> dict[int, Port]:
         place: Port(name, port.space)
         for (port, place), name in zip(places.items(), names, strict=True)
     }
+
+
+def shown_coordinates(system: System, coordinates: Sequence[int]) -> tuple[int, ...]:
+    """Given something for each coordinate of the outputs, those of the outputs that are shown."""
+    rest = iter(coordinates)
+    groups = [tuple(islice(rest, width(space))) for _, space in system.outputs]
+    return tuple(x for place in shown_outputs(system) for x in groups[place])
 
 
 def unrolled(
@@ -91,6 +100,13 @@ def marginals(
             state = _boxed(builder.finish(results[:held]))
 
 
+def moments(state: Box, place: int) -> tuple[Formula, Formula]:
+    """The mean and the variance of one coordinate of a real state."""
+    law = body_of(state).cases[0]
+    mean = law.expectation(place)
+    return mean, (law.expectation(place, place) - mean**2).expand()
+
+
 def _boxed(wiring: Wiring) -> Box:
     wiring = pruned(wiring)
     cod: Spaces = wiring.spaces_of(wiring.outputs)
@@ -105,12 +121,7 @@ def orbit(
 
     With them come the formulas that the run divides by, and that may be 0.
     """
-    step = Map(
-        program.tape,
-        program.given,
-        program.inputs + program.states,
-        program.nexts + program.outputs,
-    )
+    step = program.step()
     held, rows, state = len(start), list[Vector](), start
     divisors: list[Formula] = []
     for time, given in enumerate(inputs, 1):

@@ -5,7 +5,7 @@ The recognition model is `N(μ*, H⁻¹)`, where H is the curvature of half the 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -33,6 +33,11 @@ _HALVINGS = 12
 def picked_rate(clamped: Clamped, inputs: Vector, start: Vector) -> Formula:
     gradient = clamped.gradient(inputs)
     return searches.safe_rate(gradient, start[: len(gradient.variables)], clamped.circuit.lag)
+
+
+def rate_for_run(clamped: Clamped, inputs: Sequence[Vector], start: Vector) -> Formula:
+    """One that suits the first of these inputs and the last."""
+    return min((picked_rate(clamped, given, start) for given in {inputs[0], inputs[-1]}), key=float)
 
 
 def _descent(clamped: Clamped, inputs: Vector, values: Mapping[str, Vector]) -> tuple[Rest, bool]:

@@ -71,7 +71,10 @@ class Map:
                     continue
                 for column, entry in gradients[arguments[place]].items():
                     terms[column].append(slope * entry)
-            gradients[slot] = {column: algebra.total(parts) for column, parts in terms.items()}
+            gradients[slot] = {
+                column: algebra.total(parts) if len(parts) > 1 else parts[0]
+                for column, parts in terms.items()
+            }
         rows = (gradients.get(slot, {}) for slot in self.results)
         return [[row.get(column, zero) for column in range(len(self.variables))] for row in rows]
 

@@ -23,7 +23,14 @@ from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
 from diagrammar.semantics.continuous.variables import ZERO
-from diagrammar.semantics.dynamics.algebras import BALLS, FORMULAS, FRACTIONS, Irrational, rational
+from diagrammar.semantics.dynamics.algebras import (
+    BALLS,
+    FORMULAS,
+    FRACTIONS,
+    Irrational,
+    RememberingBalls,
+    rational,
+)
 from diagrammar.semantics.dynamics.arrays import Array
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.stability import BITS, identity, midpoints
@@ -127,9 +134,9 @@ def _krawczyk(
     residual: Map, centre: list[arb], bits: int, wide: int | None = None
 ) -> tuple[list[arb], list[arb]] | None:
     """A box of `wide` bits with one zero in it, and a box of about `bits` bits that holds it."""
-    size = len(centre)
+    size, balls = len(centre), RememberingBalls()
     try:
-        inverse = np.linalg.inv(midpoints(arb_mat(residual.jacobian(centre, BALLS))))
+        inverse = np.linalg.inv(midpoints(arb_mat(residual.jacobian(centre, balls))))
     except np.linalg.LinAlgError:
         return None
     if not np.isfinite(inverse).all():
@@ -137,7 +144,7 @@ def _krawczyk(
     guide = arb_mat(inverse.tolist())
 
     def correction(point: Sequence[arb]) -> arb_mat:
-        return guide * arb_mat(size, 1, residual.values(point, BALLS))
+        return guide * arb_mat(size, 1, residual.values(point, balls))
 
     for _ in range(40):
         steps = correction(centre).entries()
@@ -146,11 +153,11 @@ def _krawczyk(
             break
     offsets = [arb(0, (1 + abs(x)) * arb(2) ** -(wide or bits - 20)) for x in centre]
     region = [x + offset for x, offset in zip(centre, offsets, strict=True)]
-    spread = identity(size) - guide * arb_mat(residual.jacobian(region, BALLS))
+    if (slope := residual.slope_on(region, balls)) is None:
+        return None
+    spread = identity(size) - guide * slope
     moves = (spread * arb_mat(size, 1, offsets) - correction(centre)).entries()
-    # The values show that the map is defined, and has no jump, in the whole box.
-    smooth = all(value.is_finite() for value in residual.values(region, BALLS))
-    if not smooth or not all(map(arb.contains_interior, offsets, moves)):
+    if not all(map(arb.contains_interior, offsets, moves)):
         return None
     for _ in range(4):
         moves = (spread * arb_mat(size, 1, moves) - correction(centre)).entries()

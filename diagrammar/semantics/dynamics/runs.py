@@ -27,10 +27,13 @@ from diagrammar.semantics.finite.table import point_at
 Draw = Callable[[list[float]], list[float]]
 
 
-def floats_of(point: Vector, space: Space) -> list[float]:
-    if isinstance(space, FiniteSpace):
-        return [space.position(*point)]
-    return [*map(as_float, point)]
+def floats_of(points: Sequence[Vector], space: Space) -> Array:
+    """A row for each point. A constant input is one object at every time, and is converted once."""
+    rows = {
+        key: [space.position(*point)] if isinstance(space, FiniteSpace) else [*map(as_float, point)]
+        for key, point in {id(point): point for point in points}.items()
+    }
+    return np.array([rows[id(point)] for point in points], float)
 
 
 def run_program(program: Program, inputs: Array, start: Sequence[float]) -> Array:

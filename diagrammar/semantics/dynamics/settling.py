@@ -21,7 +21,7 @@ from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.exact import SIGNS, Formula
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Condition, inside
-from diagrammar.semantics.continuous.variables import ZERO, signs, width
+from diagrammar.semantics.continuous.variables import ZERO, signs
 from diagrammar.semantics.dynamics import lines, orbits, searches, stability
 from diagrammar.semantics.dynamics.algebras import BALLS, FRACTIONS, Irrational, RememberingBalls
 from diagrammar.semantics.dynamics.arrays import Array
@@ -29,7 +29,7 @@ from diagrammar.semantics.dynamics.basins import Basin, monotone_limit
 from diagrammar.semantics.dynamics.maps import Map
 from diagrammar.semantics.dynamics.orbits import Box, ExactRun, Lost, StillMoving
 from diagrammar.semantics.dynamics.roots import Root, certified, newton, solve_affine
-from diagrammar.semantics.dynamics.systems import Ports, coordinate_names
+from diagrammar.semantics.dynamics.systems import Ports, coordinate_names, coordinate_spaces
 
 CERTIFIED_UNITS = 250
 LINEAR_UNITS = 1_200
@@ -57,10 +57,9 @@ class FixedPoint:
     @property
     def bounds(self) -> list[Condition]:
         """What it must meet to lie in its spaces."""
-        spaces = [space for _, space in self.ports for _ in range(width(space))]
         return [
             condition
-            for x, space in zip(self.point, spaces, strict=True)
+            for x, space in zip(self.point, coordinate_spaces(self.ports), strict=True)
             if isinstance(space, RealSpace)
             for condition in inside(x, space.range)
         ]

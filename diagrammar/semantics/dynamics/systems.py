@@ -59,6 +59,10 @@ class Program(NamedTuple):
         given = {**self.given, **dict(zip(self.inputs, inputs, strict=True))}
         return Map(self.tape, given, self.states, self.nexts)
 
+    def step(self) -> Map:
+        """The map from inputs and states to next states and outputs."""
+        return Map(self.tape, self.given, self.inputs + self.states, self.nexts + self.outputs)
+
 
 @dataclass(frozen=True, eq=False)
 class System:
@@ -137,6 +141,10 @@ def coordinate_names(ports: Iterable[Port]) -> list[str]:
         for name, space in ports
         for place in range(width(space))
     ]
+
+
+def coordinate_spaces(ports: Iterable[Port]) -> list[Space]:
+    return [space for _, space in ports for _ in range(width(space))]
 
 
 def pruned(wiring: Wiring) -> Wiring:

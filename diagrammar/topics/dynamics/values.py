@@ -22,6 +22,7 @@ from diagrammar.semantics.dynamics.circuits import Circuit
 from diagrammar.semantics.dynamics.clamped import clamp
 from diagrammar.semantics.dynamics.systems import System, pruned, stateless
 from diagrammar.semantics.substitution import substitute
+from diagrammar.topics.dynamics.printing import display_circuit, display_system
 from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
@@ -105,8 +106,6 @@ class Dynamic(Pictured):
         return Dynamic(replace(body, model=model, units=units, rate=rate, wired=None))
 
     def display(self) -> Display:
-        from diagrammar.topics.dynamics.printing import display_circuit, display_system
-
         if isinstance(self.body, Circuit):
             return display_circuit(clamp(self.body, ()))
         return display_system(self.body)

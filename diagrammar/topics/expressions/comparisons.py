@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from textwrap import shorten
@@ -18,13 +17,11 @@ from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import is_scalar
 from diagrammar.semantics.choice import semantics_for
+from diagrammar.topics.information.mentions import mentions_information
 from diagrammar.trusted.theorem import Informal, believe
 from diagrammar.verdict import Truth, Verdict, all_of
 
 VALUES = Oracle("comparing values", Basis.EXACT_ARITHMETIC)
-
-# A quick look at the text spares walking every long equation.
-_MAY_MEASURE = re.compile(r"\b[IHD]\b")
 
 
 def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
@@ -33,12 +30,6 @@ def decide(ctx: Context, node: syntax.Comparison) -> Verdict:
 
         return claims.decide(ctx, node, compare_values)
     return compare_values(ctx, node)
-
-
-def mentions_information(node: syntax.Expr) -> bool:
-    return bool(_MAY_MEASURE.search(node.text)) and any(
-        syntax.callee(part) in ("I", "H", "D") for part in syntax.walk(node)
-    )
 
 
 def compare_values(ctx: Context, node: syntax.Comparison) -> Verdict:

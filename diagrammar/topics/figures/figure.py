@@ -27,9 +27,9 @@ from diagrammar.render.strings.figures import (
     equation_figure,
 )
 from diagrammar.topics.equations.laws import Law
-from diagrammar.topics.expressions.comparisons import mentions_information
 from diagrammar.topics.figures.settings import options_of
 from diagrammar.topics.figures.tables import Tabular, table_figure
+from diagrammar.topics.information.mentions import mentions_information
 from diagrammar.verdict import Truth, Verdict
 
 _WHAT = "draw a diagram, an equation, a sentence, a derivation, a kernel or a `plot(…)`"
