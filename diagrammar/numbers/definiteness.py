@@ -17,6 +17,8 @@ class _Number(Protocol):
 
 Number = TypeVar("Number", bound=_Number)
 
+_ZERO: object = 0
+
 
 def pivots(
     rows: Sequence[Sequence[Number]], simplify: Callable[[Number], Number] = lambda x: x
@@ -34,7 +36,7 @@ def pivots(
         scales = [x / pivot for x in edge]
         rows = [
             [
-                x if scale == 0 else simplify(x - first * scale)
+                x if scale == _ZERO else simplify(x - first * scale)
                 for x, scale in zip(rest, scales, strict=True)
             ]
             for first, *rest in others

@@ -20,7 +20,7 @@ from diagrammar.display import Step
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
 from diagrammar.limits import OutOfWork
-from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.numbers.exact import Comparison, Formula, Scalar
 from diagrammar.numbers.text import brief, display
 from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
 from diagrammar.prover.continuous_matching import same_formulas
@@ -47,7 +47,7 @@ from diagrammar.semantics.continuous.pieces import Condition, Piece, forced, ins
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.points import sample_points, special_points
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Variable, signs
 from diagrammar.semantics.finite.table import points
 from diagrammar.trusted.theorem import Hypotheses, Informal, Statement, believe
 from diagrammar.verdict import Truth, Verdict, all_of, unknown
@@ -189,7 +189,7 @@ class _Claim:
         return unknown(_ARBITRARY)
 
     def _compared(
-        self, what: str, ours: Expr, theirs: Expr, where: tuple[Condition, ...] = ()
+        self, what: str, ours: Formula, theirs: Formula, where: tuple[Condition, ...] = ()
     ) -> Verdict:
         given = [*self.given, *((formula, relation, ZERO) for formula, relation in where)]
         verdict = compare(ours, "==", theirs, within=self.within, nonzero=self.nonzero, given=given)
@@ -200,7 +200,7 @@ class _Claim:
         return replace(verdict, reason=f"{self.place}{at}{what} is {sides}")
 
     def _gaussians(self, ours: Normal, theirs: Normal) -> Verdict:
-        def moments(law: Normal) -> Iterator[tuple[str, Expr]]:
+        def moments(law: Normal) -> Iterator[tuple[str, Formula]]:
             for i, row in enumerate(law.covariance):
                 which = f" of coordinate {i + 1}" if law.size > 1 else ""
                 yield from ((f"the mean{which}", law.mean[i]), (f"the variance{which}", row[i]))
@@ -272,7 +272,7 @@ class _Claim:
         return False
 
     def _on_region(
-        self, key: Vector, where: tuple[Condition, ...], p: Expr, q: Expr
+        self, key: Vector, where: tuple[Condition, ...], p: Formula, q: Formula
     ) -> Verdict | None:
         """Continuous densities that differ at an inner point of a region differ near it."""
         free = free_in(key, self.symbols)
@@ -302,7 +302,7 @@ class _Claim:
                     return narrowed.verdict().truth is Truth.TRUE
         return False
 
-    def _points(self, symbols: set[Expr]) -> Iterator[dict[Expr, Expr]]:
+    def _points(self, symbols: set[Formula]) -> Iterator[dict[Formula, Formula]]:
         """Points at which the claim is made. Only parameters take their special values."""
         conditions = [*self.given, *((guard, "!=", ZERO) for guard in self.nonzero)]
         sides = (to_sympy(side) for left, _, right in conditions for side in (left, right))
@@ -314,7 +314,7 @@ class _Claim:
             if refutes({x: from_sympy(value) for x, value in point.items()}, _NEVER, conditions):
                 yield point
 
-    def _chosen(self, laws: list[Law], point: dict[Expr, Expr], attempt: int) -> list[Law]:
+    def _chosen(self, laws: list[Law], point: dict[Formula, Formula], attempt: int) -> list[Law]:
         """The laws at a point, when every conditional makes one and the same choice.
 
         A real input is moved a little, since a lone point may lack a density only by its formula.
@@ -330,7 +330,9 @@ class _Claim:
         }
         return [law.at(point | picks | {ARBITRARY: ONE}) for law in laws]
 
-    def _refutation(self, what: str, point: dict[Expr, Expr], p: Expr, q: Expr) -> Verdict | None:
+    def _refutation(
+        self, what: str, point: dict[Formula, Formula], p: Formula, q: Formula
+    ) -> Verdict | None:
         if (p - q).has(sympy.nan, sympy.zoo):
             return None
         verdict = compare(p, "==", q, within=self.within)
@@ -366,7 +368,7 @@ class _Claim:
                         ) is not None:
                             yield found
 
-    def _thresholds(self, laws: list[Law]) -> Iterator[dict[int, Expr | str]]:
+    def _thresholds(self, laws: list[Law]) -> Iterator[dict[int, Formula | str]]:
         branches = [branch for law in laws for branch in law.branches()]
         columns = []
         for place in range(len(self.symbols)):
@@ -381,7 +383,7 @@ class _Claim:
         if len(columns) != 1:
             yield from (dict(enumerate(corner)) for corner in islice(product(*columns), EVENTS))
 
-    def _chance(self, law: Law, event: dict[int, Expr | str]) -> Expr:
+    def _chance(self, law: Law, event: dict[int, Formula | str]) -> Formula:
         def gaps(point: Vector) -> Vector:
             return tuple(
                 ONE * int(point[k] != t) if isinstance(t, str) else point[k] - t

@@ -6,11 +6,12 @@ from collections.abc import Mapping
 from functools import cache
 
 from diagrammar.diagrams.boxes import Box
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.laws import is_arbitrary
 from diagrammar.semantics.continuous.matrices import entries
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.simplifying import surely_equal
-from diagrammar.semantics.continuous.variables import Expr, afresh
+from diagrammar.semantics.continuous.variables import afresh
 
 
 def paired_boxes(left: Plan, right: Plan) -> list[tuple[Box, Box]] | None:
@@ -62,10 +63,10 @@ def same_formulas(left: Plan, right: Plan) -> bool:
     return pairs is not None and all(same(*pair) for pair in pairs)
 
 
-def _same_formula(one: Expr, other: Expr, names: Mapping[Expr, Expr]) -> bool:
+def _same_formula(one: Formula, other: Formula, names: Mapping[Formula, Formula]) -> bool:
     """`names` gives the first formula's symbol for each of the second's."""
 
-    def same_tree(a: Expr, b: Expr) -> bool:
+    def same_tree(a: Formula, b: Formula) -> bool:
         if not b.args:
             return bool(a == names.get(b, b))
         return (

@@ -15,7 +15,7 @@ from diagrammar.diagrams.boxes import Kind
 from diagrammar.diagrams.spaces import RealSpace, Spaces
 from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.groups import connected
-from diagrammar.numbers.exact import SIGNS, Scalar
+from diagrammar.numbers.exact import SIGNS, Formula, Scalar
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import Undefined
@@ -23,7 +23,7 @@ from diagrammar.prover.numbers.compare import compare
 from diagrammar.semantics.continuous.laws import Law, Normal, Rows
 from diagrammar.semantics.continuous.matrices import Rationals, entries
 from diagrammar.semantics.continuous.pieces import Condition, inside
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, signs, width
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Variable, signs, width
 from diagrammar.verdict import Truth
 
 SYMBOLIC_BLOCK = 8
@@ -33,9 +33,9 @@ _FAULTS = {">=": "negative", ">": "zero or negative"}
 
 def demand(
     nonzero: Sequence[Scalar],
-    left: Expr,
+    left: Formula,
     operator: str,
-    right: Expr,
+    right: Formula,
     fault: str,
     at: Span | None = None,
     where: Iterable[Condition] = (),
@@ -59,7 +59,7 @@ def demand(
 
 
 def signed(
-    nonzero: Sequence[Scalar], what: str, value: Expr, operator: str, at: Span | None = None
+    nonzero: Sequence[Scalar], what: str, value: Formula, operator: str, at: Span | None = None
 ) -> None:
     if not signs(value) <= SIGNS[operator]:
         verb = "can be" if value.free_symbols else "is"
@@ -68,13 +68,13 @@ def signed(
         )
 
 
-def chance(nonzero: Sequence[Scalar], what: str, value: Expr, at: Span | None) -> None:
+def chance(nonzero: Sequence[Scalar], what: str, value: Formula, at: Span | None) -> None:
     signed(nonzero, what, value, ">=", at)
     verb = "can be" if value.free_symbols else "is"
     demand(nonzero, value, "<=", sympy.S.One, f"{what} {brief(value)} {verb} more than 1", at)
 
 
-def whole(what: str, value: Expr, at: Span | None = None) -> None:
+def whole(what: str, value: Formula, at: Span | None = None) -> None:
     if not value.is_integer:
         hint = "whole numbers come from `floor`, or the spaces `natural` and `integer`"
         raise InputError(f"{what} {brief(value)} need not be whole", at, hint)

@@ -10,12 +10,12 @@ from operator import add
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.numbers.domains import choose, condition
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.sizes import allow_bits, size
 from diagrammar.semantics.continuous.kernel import Affine, Kernel
 from diagrammar.semantics.continuous.laws import Normal, Rows, Vector
 from diagrammar.semantics.continuous.matrices import algebra_of, combinations, entries, identity
-from diagrammar.semantics.continuous.variables import ONE, Expr
+from diagrammar.semantics.continuous.variables import ONE
 
 STATIONARY_DIMENSION = 24
 
@@ -26,7 +26,7 @@ class Power(Kernel):
 
     steps: tuple[Wiring, int] | None = None
 
-    def substitute(self, values: Mapping[Expr, Scalar]) -> Kernel:
+    def substitute(self, values: Mapping[Formula, Scalar]) -> Kernel:
         return Kernel.substitute(replace(self, steps=None), values)
 
 
@@ -42,7 +42,7 @@ def _with(kernel: Kernel, affine: Affine) -> Power:
     return Power(kernel.dom, kernel.cod, kernel.inputs, (law,), kernel.nonzero)
 
 
-def power(kernel: Kernel, steps: Expr) -> Power:
+def power(kernel: Kernel, steps: Formula) -> Power:
     """By squaring; or, for a formula and one coordinate, by the geometric series."""
     slope, offset, noise = affine_of(kernel, "a large or symbolic power")
     if not steps.is_Integer:
@@ -86,12 +86,12 @@ def lyapunov(slope: Rows, noise: Rows) -> Rows | None:
     for (i, j), (k, m) in product(unknowns, product(range(n), repeat=2)):
         system[unknowns[i, j]][unknowns[min(k, m), max(k, m)]] -= slope[i][k] * slope[j][m]
     found = _solved(system, tuple(noise[i][j] for i, j in unknowns))
-    return found and tuple(
-        tuple(found[unknowns[min(i, j), max(i, j)]] for j in range(n)) for i in range(n)
-    )
+    if found is None:
+        return None
+    return tuple(tuple(found[unknowns[min(i, j), max(i, j)]] for j in range(n)) for i in range(n))
 
 
-def _solved(system: list[list[Expr]], right: Vector) -> Vector | None:
+def _solved(system: list[list[Formula]], right: Vector) -> Vector | None:
     algebra = algebra_of(entries(system, [right]))
     solution = algebra.solve(algebra.matrix(system), algebra.matrix([(x,) for x in right]))
     return None if solution is None else algebra.rows(solution.transpose())[0]

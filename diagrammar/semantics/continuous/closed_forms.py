@@ -13,13 +13,14 @@ from functools import reduce
 import sympy
 from sympy.functions.combinatorial.numbers import stirling
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
-    Expr,
     Variable,
     above_zero,
     nonnegative,
@@ -36,12 +37,12 @@ LOG_DEGREE = 4
 class Shape:
     """`constant * x^left * (1 - x)^right * exp(exponent) * polynomial * other`."""
 
-    constant: Expr = ONE
-    left: Expr = ZERO
-    right: Expr = ZERO
-    exponent: Expr = ZERO
-    polynomial: Expr = ONE
-    other: Expr = ONE
+    constant: Formula = ONE
+    left: Formula = ZERO
+    right: Formula = ZERO
+    exponent: Formula = ZERO
+    polynomial: Formula = ONE
+    other: Formula = ONE
 
     def __mul__(self, that: Shape) -> Shape:
         return Shape(
@@ -54,7 +55,7 @@ class Shape:
         )
 
 
-def shapes(formula: Expr, x: Expr) -> list[Shape]:
+def shapes(formula: Formula, x: Formula) -> list[Shape]:
     """Terms that add up to the formula."""
     if not formula.has(x):
         return [Shape(formula)]
@@ -85,7 +86,7 @@ def _multiplied(these: list[Shape], those: list[Shape]) -> list[Shape]:
     return [this * that for this in these for that in those]
 
 
-def coefficients(polynomial: Expr, x: Expr) -> list[Expr]:
+def coefficients(polynomial: Formula, x: Formula) -> list[Formula]:
     """From the constant term up."""
     if not polynomial.is_polynomial(x):
         raise Stuck
@@ -95,7 +96,7 @@ def coefficients(polynomial: Expr, x: Expr) -> list[Expr]:
     return found
 
 
-def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def integral(formula: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     """The integral from `low` to `high`, where `low < high`."""
     if not formula.has(x) and not (high - low).has(oo):
         return formula * (high - low)
@@ -105,10 +106,12 @@ def integral(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     return _by_terms(formula, x, low, high)
 
 
-def _by_substitution(formula: Expr, x: Expr, low: Expr, high: Expr, logarithm: bool) -> Expr:
+def _by_substitution(
+    formula: Formula, x: Formula, low: Formula, high: Formula, logarithm: bool
+) -> Formula:
     """`x = exp(u)` makes a log-normal Gaussian, and `x = 1/u` makes an inverse gamma a gamma."""
     if logarithm:
-        u = Variable("u", Interval())
+        u: Formula = Variable("u", Interval())
         moved = (formula * x).xreplace({sympy.log(x): u, x: sympy.exp(u)})
         low, high = -oo if low == 0 else sympy.log(low), sympy.log(high)
     else:
@@ -121,7 +124,7 @@ def _by_substitution(formula: Expr, x: Expr, low: Expr, high: Expr, logarithm: b
     return _by_terms(moved, u, low, high)
 
 
-def _by_terms(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def _by_terms(formula: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     terms = shapes(formula, x)
     if len(terms) == 1 and (value := _where_it_converges(terms[0], x, low, high)) is not None:
         return value
@@ -130,13 +133,13 @@ def _by_terms(formula: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     unknown = (f for f in value.atoms(sympy.polygamma, sympy.zeta) if f.args[0] != 0)
     if any(not formula.has(f) for f in unknown):
         raise Stuck
-    return value
+    return to_sympy(value)
 
 
-def _where_it_converges(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr | None:
+def _where_it_converges(shape: Shape, x: Formula, low: Formula, high: Formula) -> Formula | None:
     """A positive term whose exponential falls for some parameters, and for the others does not."""
     rest = shape.right, shape.polynomial, shape.other
-    if high != oo or rest != (0, 1, 1) or signs(shape.constant) not in ({1}, {-1}):
+    if high != oo or rest != (ZERO, ONE, ONE) or signs(shape.constant) not in ({1}, {-1}):
         return None
     *lower, top = coefficients(shape.exponent, x)
     one_sided = len(lower) == 1 and low != -oo and nonnegative(low) and nonnegative(shape.left)
@@ -146,10 +149,10 @@ def _where_it_converges(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr | 
     fall = above_zero("r")
     exponent = sympy.Add(*(c * x**k for k, c in enumerate([*lower, -fall])))
     value = shape_integral(replace(shape, exponent=exponent), x, low, high).xreplace({fall: -top})
-    return sympy.Piecewise((value, top < 0), (min(signs(shape.constant)) * oo, True))
+    return to_sympy(sympy.Piecewise((value, top < 0), (min(signs(shape.constant)) * oo, True)))
 
 
-def shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
+def shape_integral(shape: Shape, x: Formula, low: Formula, high: Formula) -> Formula:
     if shape.other.has(sympy.log) and low == 0 and shape.other.func is not sympy.erf:
         return _with_logarithms(shape, x, high)
     if shape.other.func is sympy.erf:
@@ -158,24 +161,26 @@ def shape_integral(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
         raise Stuck
     free, *rates = coefficients(shape.exponent, x)
     constant, left, right = shape.constant * sympy.exp(free), shape.left, shape.right
-    if not rates and (low, high) == (0, 1) and positive(left + 1) and positive(right + 1):
+    if not rates and (low, high) == (ZERO, ONE) and positive(left + 1) and positive(right + 1):
         terms = enumerate(coefficients(shape.polynomial, x))
-        return constant * sympy.Add(*(c * euler_beta(left + k + 1, right + 1) for k, c in terms))
+        return to_sympy(
+            constant * sympy.Add(*(c * euler_beta(left + k + 1, right + 1) for k, c in terms))
+        )
     if not (right.is_Integer and right >= 0):
         raise Stuck
     terms = enumerate(coefficients(shape.polynomial * (1 - x) ** right, x))
-    rules: dict[int, Callable[..., Expr]] = {0: _power, 1: _exponential, 2: _gaussian}
+    rules: dict[int, Callable[..., Formula]] = {0: _power, 1: _exponential, 2: _gaussian}
     rule = rules.get(len(rates))
     if rule is None or (
         not (left.is_Integer and left >= 0) and not (low != -oo and nonnegative(low))
     ):
         raise Stuck
-    return constant * sympy.Add(
-        *(c * rule(left + k, *rates, low, high) for k, c in terms if c != 0)
+    return to_sympy(
+        constant * sympy.Add(*(c * rule(left + k, *rates, low, high) for k, c in terms if c != 0))
     )
 
 
-def _with_logarithms(shape: Shape, x: Expr, high: Expr) -> Expr:
+def _with_logarithms(shape: Shape, x: Formula, high: Formula) -> Formula:
     """Differentiate under the integral from 0: x^s log x is the derivative of x^s."""
     powers = shape.other.as_powers_dict()
     m, n = (sympy.S(powers.pop(sympy.log(base), 0)) for base in (x, 1 - x))
@@ -187,10 +192,10 @@ def _with_logarithms(shape: Shape, x: Expr, high: Expr) -> Expr:
     moved = shape_integral(plain * Shape(left=s, right=t if n else ZERO), x, ZERO, high)
     if moved.has(sympy.lowergamma, sympy.Piecewise):
         raise Stuck
-    return moved.diff((s, m), (t, n)).xreplace({s: ZERO, t: ZERO})
+    return to_sympy(moved.diff((s, m), (t, n)).xreplace({s: ZERO, t: ZERO}))
 
 
-def _by_parts(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
+def _by_parts(shape: Shape, x: Formula, low: Formula, high: Formula) -> Formula:
     """∫ f erf = [F erf] - ∫ F erf′, with the primitive F that vanishes at an infinite end."""
     _, *slope = coefficients(shape.other.args[0], x)
     whole = all(power.is_Integer and power >= 0 for power in (shape.left, shape.right))
@@ -211,27 +216,27 @@ def _by_parts(shape: Shape, x: Expr, low: Expr, high: Expr) -> Expr:
         raise Stuck
     edge = (primitive * shape.other).xreplace({t: end, x: end})
     rest = integral(primitive.xreplace({t: x}) * shape.other.diff(x), x, low, high)
-    return (-edge if high == oo else edge) - rest
+    return to_sympy((-edge if high == oo else edge) - rest)
 
 
-def euler_beta(a: Expr, b: Expr) -> Expr:
-    return sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b)
+def euler_beta(a: Formula, b: Formula) -> Formula:
+    return to_sympy(sympy.gamma(a) * sympy.gamma(b) / sympy.gamma(a + b))
 
 
-def _power(n: Expr, low: Expr, high: Expr) -> Expr:
+def _power(n: Formula, low: Formula, high: Formula) -> Formula:
     """∫ x^n."""
     if positive(n + 1) and not (high - low).has(oo):
         return (high ** (n + 1) - low ** (n + 1)) / (n + 1)
     if low in (0, -oo) or not nonnegative(low):
         raise Stuck
     if n == -1 and high != oo:
-        return sympy.log(high) - sympy.log(low)
+        return to_sympy(sympy.log(high) - sympy.log(low))
     if not positive(-n - 1):
         raise Stuck
     return ((0 if high == oo else high ** (n + 1)) - low ** (n + 1)) / (n + 1)
 
 
-def _exponential(n: Expr, rate: Expr, low: Expr, high: Expr) -> Expr:
+def _exponential(n: Formula, rate: Formula, low: Formula, high: Formula) -> Formula:
     """∫ x^n exp(rate x)."""
     if (high == oo and not positive(-rate)) or (low == -oo and not positive(rate)):
         raise Stuck
@@ -239,32 +244,34 @@ def _exponential(n: Expr, rate: Expr, low: Expr, high: Expr) -> Expr:
         if not (positive(n + 1) and positive(-rate)):
             raise Stuck
         top = sympy.gamma(n + 1) if high == oo else sympy.lowergamma(n + 1, -rate * high)
-        return (top - (0 if low == 0 else sympy.lowergamma(n + 1, -rate * low))) / (-rate) ** (
-            n + 1
+        return to_sympy(
+            (top - (0 if low == 0 else sympy.lowergamma(n + 1, -rate * low))) / (-rate) ** (n + 1)
         )
 
-    def primitive(at: Expr) -> Expr:
+    def primitive(at: Formula) -> Formula:
         if at.is_infinite:
             return ZERO
         terms = (sympy.ff(n, k) * at ** (n - k) / (-rate) ** k for k in range(int(n) + 1))
-        return sympy.exp(rate * at) * sympy.Add(*terms) / rate
+        return to_sympy(sympy.exp(rate * at) * sympy.Add(*terms) / rate)
 
     value = primitive(high) - primitive(low)
     if 0 in signs(rate):
-        return sympy.Piecewise((_power(n, low, high), sympy.Eq(rate, 0)), (value, True))
+        return to_sympy(sympy.Piecewise((_power(n, low, high), sympy.Eq(rate, 0)), (value, True)))
     return value
 
 
-def _gaussian(n: Expr, b: Expr, a: Expr, low: Expr, high: Expr) -> Expr:
+def _gaussian(n: Formula, b: Formula, a: Formula, low: Formula, high: Formula) -> Formula:
     """∫ x^n exp(a x² + b x), by parts from n = 0."""
     if not (n.is_Integer and n >= 0 and positive(-a)):
         raise Stuck
     centre, scale = factored(-b / (2 * a)), sympy.sqrt(factored(-a))
 
-    def error(at: Expr) -> Expr:
-        return sympy.sign(at) if at.is_infinite else sympy.erf(scale * factored(at - centre))
+    def error(at: Formula) -> Formula:
+        return to_sympy(
+            sympy.sign(at) if at.is_infinite else sympy.erf(scale * factored(at - centre))
+        )
 
-    def edge(k: int, at: Expr) -> Expr:
+    def edge(k: int, at: Formula) -> Formula:
         return ZERO if at.is_infinite else at**k * sympy.exp(a * at**2 + b * at)
 
     peak = sympy.exp(factored(b * centre / 2))
@@ -272,17 +279,19 @@ def _gaussian(n: Expr, b: Expr, a: Expr, low: Expr, high: Expr) -> Expr:
     for k in range(int(n)):
         step = (edge(k, high) - edge(k, low) - k * before) / (2 * a)
         before, moment = moment, factored(centre * moment + step)
-    return moment
+    return to_sympy(moment)
 
 
-def series(formula: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
+def series(formula: Formula, k: Formula, low: Formula, high: Formula) -> Formula:
     """The sum over the whole numbers from `low` to `high`, where `low <= high`."""
     if low == -oo:
         raise Stuck
-    return sympy.Add(*(_term_series(term, k, low, high) for term in _summands(formula, k)))
+    return to_sympy(
+        sympy.Add(*(_term_series(term, k, low, high) for term in _summands(formula, k)))
+    )
 
 
-def _summands(formula: Expr, k: Expr) -> Iterator[Expr]:
+def _summands(formula: Formula, k: Formula) -> Iterator[Formula]:
     factors = sympy.Mul.make_args(formula)
     for place, factor in enumerate(factors):
         if factor.is_Add and not factor.is_polynomial(k):
@@ -292,7 +301,7 @@ def _summands(formula: Expr, k: Expr) -> Iterator[Expr]:
     yield formula
 
 
-def _term_series(term: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
+def _term_series(term: Formula, k: Formula, low: Formula, high: Formula) -> Formula:
     polynomial, constant, powers, first, last = ONE, ONE, [], None, oo
     for factor in sympy.Mul.make_args(term):
         base, power = factor.as_base_exp()
@@ -334,24 +343,26 @@ def _term_series(term: Expr, k: Expr, low: Expr, high: Expr) -> Expr:
         else:
             up, constant = up * base**slope, constant * base ** (offset + slope * start)
     # The falling power of degree d has the sum up^d times the d-th derivative of the plain sum.
-    line = list(enumerate(falling_coefficients(polynomial.xreplace({k: k + start}), k)))
+    terms = list(enumerate(falling_coefficients(polynomial.xreplace({k: k + start}), k)))
     if last != oo:
         n, whole = last - start, factored(up + down)
-        if len(line) > 1 and 0 in signs(whole):
+        if len(terms) > 1 and 0 in signs(whole):
             raise Stuck
         plain = whole**n / sympy.factorial(n)
-        ratios = [sympy.Mul(*((n - i) / whole for i in range(d))) for d, _ in line]
+        ratios = [sympy.Mul(*((n - i) / whole for i in range(d))) for d, _ in terms]
     elif first is not None:
-        plain, ratios = sympy.exp(up), [ONE] * len(line)
+        plain, ratios = sympy.exp(up), [ONE] * len(terms)
     elif positive(1 - up) and positive(1 + up):
-        plain, ratios = 1 / (1 - up), [sympy.factorial(d) / (1 - up) ** d for d, _ in line]
+        plain, ratios = 1 / (1 - up), [sympy.factorial(d) / (1 - up) ** d for d, _ in terms]
     else:
         raise Stuck
-    total = plain * sympy.Add(*(c * up**d * ratios[d] for d, c in line))
-    return constant * total - sympy.Add(*(term.xreplace({k: start + j}) for j in range(skipped)))
+    total = plain * sympy.Add(*(c * up**d * ratios[d] for d, c in terms))
+    return to_sympy(
+        constant * total - sympy.Add(*(term.xreplace({k: start + j}) for j in range(skipped)))
+    )
 
 
-def falling_coefficients(polynomial: Expr, k: Expr) -> list[Expr]:
+def falling_coefficients(polynomial: Formula, k: Formula) -> list[Formula]:
     """Those of the falling powers 1, k, k (k - 1), …, in which a count's moments are simple."""
     line = coefficients(polynomial, k)
     return [sympy.Add(*(c * stirling(n, d) for n, c in enumerate(line))) for d in range(len(line))]

@@ -10,12 +10,13 @@ import sympy
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import OutOfWork
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.pieces import Piece, substituted
 from diagrammar.semantics.continuous.points import sample_points, special_points
 from diagrammar.semantics.continuous.quadrature import keep
-from diagrammar.semantics.continuous.variables import ONE, Expr
+from diagrammar.semantics.continuous.variables import ONE
 from diagrammar.watchdog import time_limit
 
 BITS = 24
@@ -23,8 +24,8 @@ SECONDS = 0.25
 
 
 def instances(
-    value: Expr, body: Expr, low: Expr, high: Expr, x: Expr, others: int
-) -> Iterator[tuple[Expr, Expr, Expr, Expr]]:
+    value: Formula, body: Formula, low: Formula, high: Formula, x: Formula, others: int
+) -> Iterator[tuple[Formula, Formula, Formula, Formula]]:
     """The first four arguments at each point where all have values, and the limits are in order.
 
     A pole of the closed form is passed over, since it becomes a case of its own.
@@ -41,14 +42,14 @@ def instances(
                         yield claimed, weight, first, last
 
 
-def differs(claimed: Expr, body: Expr, low: Expr, high: Expr, x: Expr) -> bool:
+def differs(claimed: Formula, body: Formula, low: Formula, high: Formula, x: Formula) -> bool:
     """True is certain. Raises `NoValue` if the integral cannot be enclosed."""
     reference = keep(body, x, low, high) if body != 0 else body
     return bool(claimed.is_infinite or enclose(claimed - reference, BITS).sign)
 
 
 @lru_cache(maxsize=1 << 10)
-def refuted(value: Expr, body: Expr, low: Expr, high: Expr, x: Expr) -> bool:
+def refuted(value: Formula, body: Formula, low: Formula, high: Formula, x: Formula) -> bool:
     """Whether a short search finds a point at which the closed form is certainly wrong."""
     with suppress(OutOfWork), time_limit(SECONDS):
         for instance in instances(value, body, low, high, x, 1):

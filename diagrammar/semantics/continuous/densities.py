@@ -7,13 +7,13 @@ from typing import TypeAlias
 
 from diagrammar.diagrams.spaces import Spaces
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.integration import LISTED_TERMS
 from diagrammar.semantics.continuous.laws import Branch, Law, Vector
 from diagrammar.semantics.continuous.observing import pin
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells
 from diagrammar.semantics.continuous.simplifying import tidy
 from diagrammar.semantics.continuous.variables import (
-    Expr,
     ends,
     finite_among,
     interleaved,
@@ -46,7 +46,7 @@ def densities(law: Law, symbols: Vector) -> Densities:
 
 def aligned(
     these: Densities, those: Densities, symbols: Vector
-) -> Iterator[tuple[Vector, tuple[Condition, ...], Expr, Expr]]:
+) -> Iterator[tuple[Vector, tuple[Condition, ...], Formula, Formula]]:
     """Each support and region on which either has mass, with the two densities there."""
     for key in {**these, **those}:
         dense = [y for y in free_in(key, symbols) if not y.is_integer]
@@ -59,7 +59,7 @@ def free_in(key: Vector, symbols: Vector) -> Vector:
     return tuple(y for x, y in zip(key, symbols, strict=True) if not isinstance(y, str) and x == y)
 
 
-def _spread(branch: Branch, place: int, y: Expr) -> Iterator[Branch]:
+def _spread(branch: Branch, place: int, y: Formula) -> Iterator[Branch]:
     if y.is_integer:
         point = (*branch.point[:place], y, *branch.point[place + 1 :])
         for piece in branch.piece.where(Condition(branch.point[place] - y, "==")):

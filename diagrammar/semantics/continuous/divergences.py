@@ -20,7 +20,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import NoValue
 from diagrammar.numbers import operations, powers
 from diagrammar.numbers.domains import choose, condition
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.text import source_text
 from diagrammar.numbers.values import from_sympy, to_sympy
@@ -52,7 +52,6 @@ from diagrammar.semantics.continuous.special import poles
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
-    Expr,
     ends,
     interleaved,
     nonnegative,
@@ -74,8 +73,8 @@ class Region(NamedTuple):
 
     free: Vector
     piece: Piece
-    p: Expr
-    q: Expr
+    p: Formula
+    q: Formula
 
 
 def of_kernels(kind: Divergence, p: Kernel, q: Kernel) -> Scalar:
@@ -249,7 +248,8 @@ def _over_regions(kind: Divergence, regions: Sequence[Region]) -> Scalar:
         return functor.determined(total(list(parts)))
 
     shared = integral(lambda r: _integrand(kind, *r) if r.p * r.q != 0 else [])
-    only_p, only_q = integral(lambda r: r.piece.times(r.p) if r.q == 0 else []), Fraction(0)
+    only_p = integral(lambda r: r.piece.times(r.p) if r.q == 0 else [])
+    only_q: Scalar = Fraction(0)
     if (kind == TV or kind.generator) and any(region.p == 0 for region in regions):
         only_q = 1 - integral(lambda r: r.piece.times(r.q) if r.p != 0 else [])
     if (alpha := order_of(kind)) is not None:
@@ -270,7 +270,9 @@ def _from_affinity(kind: Divergence, alpha: Scalar, affinity: Scalar, only_p: Sc
     return choose(condition(excess, ">", Fraction(0)), unbounded, value)
 
 
-def _integrand(kind: Divergence, free: Vector, region: Piece, p: Expr, q: Expr) -> list[Piece]:
+def _integrand(
+    kind: Divergence, free: Vector, region: Piece, p: Formula, q: Formula
+) -> list[Piece]:
     alpha = order_of(kind)
     if alpha is not None:
         return region.times(tidy(p**alpha * q ** (1 - alpha)))

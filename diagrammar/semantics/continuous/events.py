@@ -7,8 +7,9 @@ from itertools import accumulate
 from typing import NamedTuple, TypeAlias
 
 from diagrammar.limits import Budget
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.pieces import CELL_STEPS, OPPOSITE, Piece, comparison
-from diagrammar.semantics.continuous.variables import ZERO, Expr
+from diagrammar.semantics.continuous.variables import ZERO
 
 
 class Joined(NamedTuple):
@@ -32,7 +33,7 @@ def negated(event: Event) -> Event:
     return Joined(not event.every, tuple(map(negated, event.parts)))
 
 
-def within(piece: Piece, event: Event, point: Sequence[Expr]) -> list[Piece]:
+def within(piece: Piece, event: Event, point: Sequence[Formula]) -> list[Piece]:
     """Disjoint parts of the piece that cover where the event holds of these coordinates."""
     budget = Budget(CELL_STEPS, "splitting an event into cases")
 

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import sympy
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import from_sympy
 from diagrammar.semantics.continuous import large
 from diagrammar.semantics.continuous.closed_forms import euler_beta
 from diagrammar.semantics.continuous.pieces import Condition, Piece, allow_factorials
-from diagrammar.semantics.continuous.variables import Expr, Variable
+from diagrammar.semantics.continuous.variables import Variable
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 _0, _1 = Fraction(0), Fraction(1)
 
@@ -23,11 +27,13 @@ class Family(NamedTuple):
 
     name: str
     parameters: tuple[str, ...]
-    density: Callable[..., tuple[Expr, Piece]]
-    draw: Callable[..., Any]
+    density: Callable[..., tuple[Formula, Piece]]
+    draw: Callable[..., ArrayLike]
 
 
-def _between(low: Expr, high: Expr, integer: bool = False) -> tuple[Expr, tuple[Condition, ...]]:
+def _between(
+    low: Formula, high: Formula, integer: bool = False
+) -> tuple[Formula, tuple[Condition, ...]]:
     """Rational ends go into the symbol's range, where they settle signs."""
     first, last = (from_sympy(end) if end.is_Rational else None for end in (low, high))
     x = Variable(
@@ -36,12 +42,12 @@ def _between(low: Expr, high: Expr, integer: bool = False) -> tuple[Expr, tuple[
     return x, (Condition(x - low, ">="), Condition(high - x, ">="))
 
 
-def _uniform(low: Expr, high: Expr) -> tuple[Expr, Piece]:
+def _uniform(low: Formula, high: Formula) -> tuple[Formula, Piece]:
     x, support = _between(low, high)
     return x, Piece(1 / (high - low), support)
 
 
-def _beta(a: Expr, b: Expr) -> tuple[Expr, Piece]:
+def _beta(a: Formula, b: Formula) -> tuple[Formula, Piece]:
     x = Variable("x", Interval(_0, _1, a == 1, b == 1))
     if large.are_large(a, b):
         return x, Piece(sympy.exp(large.LogBetaDensity(x, a, b)))
@@ -49,7 +55,7 @@ def _beta(a: Expr, b: Expr) -> tuple[Expr, Piece]:
     return x, Piece(x ** (a - 1) * (1 - x) ** (b - 1) / euler_beta(a, b))
 
 
-def _gamma(shape: Expr, rate: Expr) -> tuple[Expr, Piece]:
+def _gamma(shape: Formula, rate: Formula) -> tuple[Formula, Piece]:
     x = Variable("x", Interval(_0, None, shape == 1))
     if large.are_large(shape) and large.are_large(shape, rate):
         return x, Piece(sympy.exp(large.LogGammaDensity(x, shape, rate)))
@@ -57,7 +63,7 @@ def _gamma(shape: Expr, rate: Expr) -> tuple[Expr, Piece]:
     return x, Piece(rate**shape * x ** (shape - 1) * sympy.exp(-rate * x) / sympy.gamma(shape))
 
 
-def _binomial(n: Expr, p: Expr) -> tuple[Expr, Piece]:
+def _binomial(n: Formula, p: Formula) -> tuple[Formula, Piece]:
     k, support = _between(sympy.S.Zero, n, integer=True)
     if large.are_large(n, p, 1 - p):
         return k, Piece(sympy.exp(large.LogBinomialMass(k, n, p)), support)
@@ -66,7 +72,7 @@ def _binomial(n: Expr, p: Expr) -> tuple[Expr, Piece]:
     return k, Piece(ways * p**k * (1 - p) ** (n - k), support)
 
 
-def _poisson(rate: Expr) -> tuple[Expr, Piece]:
+def _poisson(rate: Formula) -> tuple[Formula, Piece]:
     k = Variable("k", Interval(_0, None, True), True)
     if large.are_large(rate):
         return k, Piece(sympy.exp(large.LogPoissonMass(k, rate)))

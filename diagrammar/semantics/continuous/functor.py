@@ -11,8 +11,8 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Display, Displayable
 from diagrammar.errors import NoValue
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import from_sympy
+from diagrammar.numbers.exact import Formula, Scalar, Test
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous import gaussian, measures
 from diagrammar.semantics.continuous.densities import densities, outcome
 from diagrammar.semantics.continuous.gaussian import Posterior
@@ -30,7 +30,7 @@ from diagrammar.semantics.continuous.laws import (
 from diagrammar.semantics.continuous.pieces import Piece, cells
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.special import unsolved
-from diagrammar.semantics.continuous.variables import ONE, Expr
+from diagrammar.semantics.continuous.variables import ONE
 from diagrammar.semantics.finite import table
 from diagrammar.semantics.finite.table import Conditional
 
@@ -149,7 +149,7 @@ def evidence_test(kernel: Kernel) -> Kernel:
     return Kernel(kernel.dom, (), kernel.inputs, tuple(map(passing, kernel.cases)))
 
 
-def determined(formula: Expr) -> Scalar:
+def determined(formula: Formula) -> Scalar:
     """The value, which is unknown in each case that rests on a conditional's choice."""
     if not formula.has(ARBITRARY, UNKNOWN):
         return from_sympy(formula)
@@ -159,13 +159,13 @@ def determined(formula: Expr) -> Scalar:
     if not symbols:
         raise NoValue(cause)
 
-    def lost(value: Expr) -> Expr:
+    def lost(value: Formula) -> Formula:
         return unsolved(symbols) if value.has(ARBITRARY, UNKNOWN) else value
 
-    def by_cases(*cases: Expr) -> Expr:
-        return sympy.Piecewise(*((lost(value), test) for value, test in cases))
+    def by_cases(*cases: tuple[Formula, Test]) -> Formula:
+        return to_sympy(sympy.Piecewise(*((lost(value), test) for value, test in cases)))
 
     found: Expr = formula.replace(sympy.Piecewise, by_cases)
     if found.has(ARBITRARY, UNKNOWN):
         raise NoValue(cause)
-    return found
+    return to_sympy(found)

@@ -15,6 +15,7 @@ import sympy
 from diagrammar.diagrams.spaces import RealSpace
 from diagrammar.errors import InputError
 from diagrammar.numbers.domains import choose, condition
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous.kalman import Filtered, Linear, Model, filtered
 from diagrammar.semantics.continuous.kernel import Kernel
@@ -23,7 +24,7 @@ from diagrammar.semantics.continuous.matrices import affine_formulas
 from diagrammar.semantics.continuous.pieces import substituted
 from diagrammar.semantics.continuous.plan import Plan
 from diagrammar.semantics.continuous.special import Locus, loci
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, real_coordinates, signs
+from diagrammar.semantics.continuous.variables import ONE, ZERO, real_coordinates, signs
 
 RUNS = 200
 
@@ -119,7 +120,7 @@ def _by_cases(
     return whole, plain
 
 
-def _at(model: Model, values: Mapping[Expr, Expr]) -> Model:
+def _at(model: Model, values: Mapping[Formula, Formula]) -> Model:
     return model.mapped(lambda row: substituted(row, values)) if values else model
 
 
@@ -129,19 +130,19 @@ def _keeps_rank(found: Filtered, locus: Locus) -> bool:
     return False
 
 
-def _if_zero(formula: Expr, then: Expr, otherwise: Expr) -> Expr:
+def _if_zero(formula: Formula, then: Formula, otherwise: Formula) -> Formula:
     return to_sympy(choose(condition(formula, "==", ZERO), then, otherwise))
 
 
-def _closes(gap: Expr) -> Expr:
+def _closes(gap: Formula) -> Formula:
     """1 where the gap is 0, and 0 elsewhere."""
     if isinstance(gap, sympy.Piecewise):
-        return sympy.Piecewise(*((_closes(value), test) for value, test in gap.args))
+        return to_sympy(sympy.Piecewise(*((_closes(value), test) for value, test in gap.args)))
     return _if_zero(gap, ONE, ZERO)
 
 
 def _joined(locus: Locus, special: Filtered, generic: Filtered) -> Filtered:
-    def entry(here: Expr, elsewhere: Expr) -> Expr:
+    def entry(here: Formula, elsewhere: Formula) -> Formula:
         if locus.keeps(elsewhere, here):
             return elsewhere
         return _if_zero(locus.formula, here, elsewhere)

@@ -11,7 +11,7 @@ import sympy
 
 from diagrammar.numbers import operations, powers
 from diagrammar.numbers.domains import choose, condition
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.jumps import Suspects
 from diagrammar.semantics.continuous.laws import (
@@ -24,7 +24,6 @@ from diagrammar.semantics.continuous.simplifying import logarithm, tidy
 from diagrammar.semantics.continuous.variables import (
     HALF,
     ONE,
-    Expr,
     nonnegative,
     oo,
 )
@@ -50,7 +49,7 @@ def given_first(covariance: Rows, count: int, suspects: Suspects) -> Rows:
     return tuple(tuple(map(tidy, row)) for row in rest.tolist())
 
 
-def order_of(kind: Divergence) -> Expr | None:
+def order_of(kind: Divergence) -> Formula | None:
     """α, for the divergences that are functions of `∫ p^α q^(1-α)`."""
     order = {CHI2: 2 * ONE, HELLINGER: HALF}.get(kind, kind.order)
     return None if order is None else to_sympy(order)
@@ -77,7 +76,7 @@ def of_gaussians(
                 suspects.add(both.determinant)
             return between(kind, APART)
 
-    def form(inverse: Rows) -> Expr:
+    def form(inverse: Rows) -> Formula:
         return tidy(
             sympy.Add(
                 *(

@@ -14,9 +14,10 @@ import sympy
 from flint import fmpq, fmpq_poly
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.semantics.continuous.floats import Array, logarithm_of, value_of
 from diagrammar.semantics.continuous.large import LogDensity
-from diagrammar.semantics.continuous.variables import Expr, ends
+from diagrammar.semantics.continuous.variables import ends
 
 MISSED = 1e-5
 """The share of the mass by which a grid may differ from the total."""
@@ -44,10 +45,10 @@ class Grid(NamedTuple):
     def draw(self, rng: np.random.Generator, runs: int) -> Array:
         cells = np.searchsorted(self.below, rng.random(runs) * self.below[-1], "right") - 1
         steps = rng.random(runs) * np.diff(self.edges)[cells]
-        return self.edges[cells] + (np.floor(steps) if self.whole else steps)
+        return np.asarray(self.edges[cells] + (np.floor(steps) if self.whole else steps))
 
 
-def grid_of(density: Expr, x: Expr, mass: Expr) -> Grid:
+def grid_of(density: Formula, x: Formula, mass: Formula) -> Grid:
     """`mass` is the density's integral. Raises `NoValue` unless the grid holds all of it."""
     edges, scale = _first_edges(density, x), logarithm_of(mass, {}).real
 
@@ -85,10 +86,10 @@ def _coarse(levels: Array, widths: Array) -> Array:
     rises = np.pad(np.diff(levels), 1)
     peaks = (rises[:-1] >= 0) & (rises[1:] <= 0) & (rises[:-1] - rises[1:] > 1)
     peaks[np.cumsum(peaks) > LANDMARKS] = False
-    return uneven | (np.convolve(peaks, [1, 1, 1])[1:-1] > 0)
+    return np.asarray(uneven | (np.convolve(peaks, [1, 1, 1])[1:-1] > 0))
 
 
-def _first_edges(density: Expr, x: Expr) -> Array:
+def _first_edges(density: Formula, x: Formula) -> Array:
     """Every scale around each place where the density may change quickly."""
     low, high = (float(value_of(end, {})) for end in ends(x.range))
     if x.is_integer:
@@ -102,7 +103,7 @@ def _first_edges(density: Expr, x: Expr) -> Array:
     return np.unique(edges[(low <= edges) & (edges <= high) & np.isfinite(edges)])
 
 
-def _landmarks(density: Expr, x: Expr) -> Iterator[float]:
+def _landmarks(density: Formula, x: Formula) -> Iterator[float]:
     """The zeros and turning points of the polynomials in the formula."""
     density = density.xreplace({f: f.written() for f in density.atoms(LogDensity)})
     gaps = (test.lhs - test.rhs for test in density.atoms(sympy.Rel))
@@ -114,4 +115,5 @@ def _landmarks(density: Expr, x: Expr) -> Iterator[float]:
         numbers = (c if c.is_Rational else c.evalf(40) for c in sympy.Poly(part, x).all_coeffs())
         line = fmpq_poly([fmpq(c.p, c.q) for c in map(sympy.Rational, numbers)][::-1])
         for polynomial in (line, line.derivative()):
-            yield from (float(root.real) for root, _ in polynomial.complex_roots())
+            roots = polynomial.complex_roots()  # The stubs omit the multiplicities.
+            yield from (float(root[0].real) for root in roots)  # type: ignore[index]

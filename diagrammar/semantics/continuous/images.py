@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import sympy
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.positivity import range_of_part
 from diagrammar.semantics.continuous.events import Event, coordinates_read, within
 from diagrammar.semantics.continuous.kernel import affine_form
@@ -22,7 +23,7 @@ from diagrammar.semantics.continuous.laws import (
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
 from diagrammar.semantics.continuous.observing import observe
 from diagrammar.semantics.continuous.pieces import Condition, Piece, narrowed, substituted
-from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable
+from diagrammar.semantics.continuous.variables import ZERO, Variable
 
 
 def image(law: Law, symbols: Vector, function: Callable[[Vector], Vector]) -> Law:
@@ -51,7 +52,7 @@ def _mapped(branch: Branch, function: Callable[[Vector], Vector]) -> Iterator[Br
 
     The function would otherwise leave out the parameters that put it at a pole, atom or no atom.
     """
-    atoms: dict[Expr, Expr] = {}
+    atoms: dict[Formula, Formula] = {}
     if branch.piece.symbols - set(branch.latents):
         fixed = (x for x in branch.point if not isinstance(x, str) and not x.atoms(Variable))
         within = narrowed(branch.piece.conditions)
@@ -67,7 +68,7 @@ def _mapped(branch: Branch, function: Callable[[Vector], Vector]) -> Iterator[Br
         yield from _off_poles(branch._replace(point=point, piece=piece), [*atoms])
 
 
-def _off_poles(branch: Branch, atoms: Sequence[Expr]) -> list[Branch]:
+def _off_poles(branch: Branch, atoms: Sequence[Formula]) -> list[Branch]:
     """A coordinate is unknown on the part of the branch that divides by 0, if that has mass."""
     dense, parts = [x for x in branch.latents if not x.is_integer], [branch]
     moving = sympy.Tuple(*branch.latents, *atoms).free_symbols
@@ -79,7 +80,7 @@ def _off_poles(branch: Branch, atoms: Sequence[Expr]) -> list[Branch]:
     return parts
 
 
-def _parted(branch: Branch, place: int, divisor: Expr) -> Iterator[Branch]:
+def _parted(branch: Branch, place: int, divisor: Formula) -> Iterator[Branch]:
     at_pole = Condition(divisor, "==")
     if not (hit := branch.piece.where(at_pole)):
         yield branch
@@ -117,7 +118,7 @@ def restricted(law: Law, operators: Sequence[Event], observed: bool) -> Weighted
     return Weighted((*(b._replace(point=b.point[:kept]) for b in branches), *doubts), kept)
 
 
-def chance(law: Law, operators: Sequence[Event]) -> Expr:
+def chance(law: Law, operators: Sequence[Event]) -> Formula:
     """The probability that each coordinate compares so with 0."""
     parts = restricted(law, operators, observed=False).parts
     return total([piece for branch in parts for piece in branch.integrated()])

@@ -15,11 +15,12 @@ from flint import arb, ctx, fmpz
 
 from diagrammar.display import tex_text
 from diagrammar.numbers.enclosures import Enclosed
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.text import display, source_text
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.pieces import FACTORIAL
-from diagrammar.semantics.continuous.variables import HALF, ONE, ZERO, Expr, oo, positive
+from diagrammar.semantics.continuous.variables import HALF, ONE, ZERO, oo, positive
 
 WRITTEN_TERMS = 100
 """The longest finite sum that is written out as a formula."""
@@ -39,7 +40,7 @@ class Certified(sympy.Function):  # type: ignore[misc]
     is_real = True
 
     @classmethod
-    def constant(cls, value: Callable[..., arb], *arguments: Expr, bits: int) -> Expr:
+    def constant(cls, value: Callable[..., arb], *arguments: Formula, bits: int) -> Formula:
         def refine(wanted: int) -> arb:
             with ctx.workprec(wanted + GUARD_BITS):
                 return value(*(enclose(x, ctx.prec).ball for x in arguments))
@@ -47,7 +48,7 @@ class Certified(sympy.Function):  # type: ignore[misc]
         texts = (display(x, False).text if x.is_Rational else source_text(x) for x in arguments)
         name = f"{cls.__name__.lower()}({', '.join(texts)})"
         key: tuple[object, ...] = (cls, *arguments)
-        return Enclosed(name, tex_text(name), refine, max_bits=bits, key=key)
+        return to_sympy(Enclosed(name, tex_text(name), refine, max_bits=bits, key=key))
 
 
 class Incomplete(Certified):
@@ -75,7 +76,7 @@ class Incomplete(Certified):
         def value(*shapes: arb) -> arb:
             if not all(shape.is_integer() and shape > 1 for shape in shapes):
                 return cls.on_balls(*shapes, x)
-            here = tuple(int(shape.unique_fmpz()) for shape in shapes)
+            here = tuple(int(shape.unique_fmpz() or 0) for shape in shapes)
             before, after = (tuple(map(move, here, cls.step)) for move in (sub, add))
             found = arb.nan()
             if before in known:
@@ -104,16 +105,18 @@ class GammaCdf(Incomplete):
         return (s * x.log() - x - (s + 1).lgamma()).exp()
 
     @classmethod
-    def eval(cls, s: Expr, x: Expr) -> Expr | None:
+    def eval(cls, s: Formula, x: Formula) -> Formula | None:
         if s.is_nonpositive or x == oo:
             return ONE
         if s == oo or (x == 0 and positive(s)):
             return ZERO
         if s.is_Integer and x.is_Rational and s * _bits(x * s) <= EXACT_BITS:
             below = added_up(int(s), lambda k: (x.p, x.q * (k + 1)))
-            return 1 - sympy.exp(-x) * to_sympy(below)
+            return to_sympy(1 - sympy.exp(-x) * to_sympy(below))
         if s.is_Integer and s <= WRITTEN_TERMS:
-            return 1 - sympy.exp(-x) * sympy.Add(*(x**k / sympy.factorial(k) for k in range(s)))
+            return to_sympy(
+                1 - sympy.exp(-x) * sympy.Add(*(x**k / sympy.factorial(k) for k in range(s)))
+            )
         if s.free_symbols or x.free_symbols:
             return None
         if enclose(x - s).sign == 1:
@@ -154,7 +157,7 @@ class BetaCdf(Incomplete):
         return (ways + a * x.log() + (b - 1) * (1 - x).log()).exp()
 
     @classmethod
-    def eval(cls, a: Expr, b: Expr, x: Expr) -> Expr | None:
+    def eval(cls, a: Formula, b: Formula, x: Formula) -> Formula | None:
         if a.is_nonpositive or (x == 1 and positive(b)):
             return ONE
         if (b.is_nonpositive or x == 0) and positive(a):
@@ -163,12 +166,12 @@ class BetaCdf(Incomplete):
             n = int(a + b - 1)
             if x.is_Rational and 0 < x < 1 and n <= FACTORIAL and n * _bits(x) <= EXACT_BITS:
                 if a > b:
-                    return 1 - cls(b, a, 1 - x)
+                    return ONE - cls(b, a, 1 - x)
                 below = added_up(int(a), lambda k: ((n - k) * x.p, (k + 1) * (x.q - x.p)))
                 return 1 - (1 - x) ** n * to_sympy(below)
             if n <= WRITTEN_TERMS:
                 terms = (sympy.binomial(n, k) * x**k * (1 - x) ** (n - k) for k in range(a, n + 1))
-                return sympy.Add(*terms)
+                return to_sympy(sympy.Add(*terms))
         if a.free_symbols or b.free_symbols or x.free_symbols:
             return None
         if a == b and x == HALF:
@@ -198,7 +201,7 @@ def _as_chance(value: arb) -> arb:
     return value if value.is_finite() and value.rad() < 1 else _CHANCE
 
 
-def _bits(x: Expr) -> int:
+def _bits(x: Formula) -> int:
     return int(max(x.p, x.q).bit_length())
 
 

@@ -9,6 +9,7 @@ import sympy
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.wiring import Node, Wiring
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import is_scalar, to_sympy
 from diagrammar.semantics.continuous import events
 from diagrammar.semantics.continuous.events import Joined, negated
@@ -20,7 +21,6 @@ from diagrammar.semantics.continuous.values import bound, flat, values_at
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
-    Expr,
     finite_among,
     interleaved,
     real_coordinates,
@@ -72,17 +72,17 @@ def _gaps(model: Wiring, event: Event) -> Gaps:
             )
 
 
-def _gap(left: object, right: object) -> Expr:
+def _gap(left: object, right: object) -> Formula:
     if not is_scalar(left) or not is_scalar(right):
         return ZERO if left == right else ONE
     gap = to_sympy(left) - to_sympy(right)
     return sympy.Integer(1 if gap.has(sympy.oo) else -1) if gap.has(sympy.oo, -sympy.oo) else gap
 
 
-def _miss(options: Sequence[Vector]) -> Expr:
+def _miss(options: Sequence[Vector]) -> Formula:
     """0 if the gaps of some option are all 0, and otherwise 1."""
     tests = (sympy.And(*(sympy.Eq(gap, 0) for gap in gaps)) for gaps in options)
-    return sympy.Piecewise((ZERO, sympy.Or(*tests)), (ONE, True))
+    return to_sympy(sympy.Piecewise((ZERO, sympy.Or(*tests)), (ONE, True)))
 
 
 def _differences(event: Comparison, run: Mapping[int, object]) -> Vector:

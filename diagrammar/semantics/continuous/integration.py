@@ -14,8 +14,9 @@ from itertools import product
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.ranges import Interval, range_of
-from diagrammar.numbers.values import Undefined
+from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.confirming import refuted
 from diagrammar.semantics.continuous.long_forms import by_tails, shortened
@@ -37,7 +38,6 @@ from diagrammar.semantics.continuous.symbolic import by_sympy
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
-    Expr,
     Variable,
     ends,
     nonnegative,
@@ -48,10 +48,10 @@ COUPLED_TERMS = 200
 DEAD_ENDS = 12
 LISTED_TERMS = 20_000
 
-Rule = Callable[[Expr, Expr, Expr, Expr], Expr]
+Rule = Callable[[Formula, Formula, Formula, Formula], Formula]
 
 
-def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
+def integrate(piece: Piece, symbols: Sequence[Formula]) -> list[Piece]:
     """Pieces that are free of the symbols, each of which runs over its range.
 
     The weight must have one sign, or be absolutely integrable.
@@ -72,14 +72,16 @@ def integrate(piece: Piece, symbols: Sequence[Expr]) -> list[Piece]:
     return found
 
 
-def _thresholds(piece: Piece, symbols: Sequence[Expr]) -> set[Expr]:
+def _thresholds(piece: Piece, symbols: Sequence[Formula]) -> set[Formula]:
     """Formulas at whose zeros a power changes its nature, as in `0^x` and `x^-1`."""
     powers = sympy.Tuple(piece.weight, *(c.formula for c in piece.conditions)).atoms(sympy.Pow)
     parts = (part for p in powers if p.has(*symbols) for part in (p.base, p.exp + 1))
     return {part for part in parts if not part.has(*symbols)}
 
 
-def _integral_at(piece: Piece, values: Mapping[Expr, Expr], symbols: Sequence[Expr]) -> list[Piece]:
+def _integral_at(
+    piece: Piece, values: Mapping[Formula, Formula], symbols: Sequence[Formula]
+) -> list[Piece]:
     """A logarithm of 0 must be multiplied by 0, as in `p log p`."""
     logarithms = piece.weight.atoms(sympy.log)
     infinite = {
@@ -93,7 +95,7 @@ def _integral_at(piece: Piece, values: Mapping[Expr, Expr], symbols: Sequence[Ex
 
 
 def _with_case(
-    generic: list[Piece], locus: Locus, piece: Piece, symbols: Sequence[Expr]
+    generic: list[Piece], locus: Locus, piece: Piece, symbols: Sequence[Formula]
 ) -> list[Piece]:
     """The generic integral away from the locus, and on it the integral with its value put in."""
     met = [part for part in generic if part.where(locus.condition)]
@@ -116,7 +118,7 @@ def _same_sum(these: Sequence[Piece], those: Sequence[Piece]) -> bool:
 
 
 def iterated(
-    piece: Piece, symbols: Sequence[Expr], rules: Sequence[Rule], last_rules: Sequence[Rule] = ()
+    piece: Piece, symbols: Sequence[Formula], rules: Sequence[Rule], last_rules: Sequence[Rule] = ()
 ) -> list[Piece]:
     """The integral at generic parameters. `last_rules` serve for the last symbol only."""
     causes: list[NoValue] = []
@@ -128,7 +130,7 @@ def iterated(
 
 def _search(
     piece: Piece,
-    symbols: Sequence[Expr],
+    symbols: Sequence[Formula],
     rules: Sequence[Rule],
     last_rules: Sequence[Rule],
     retries: Iterator[int],
@@ -155,7 +157,7 @@ def _search(
     raise Stuck
 
 
-def eliminate(piece: Piece, x: Expr, rule: Rule) -> list[Piece]:
+def eliminate(piece: Piece, x: Formula, rule: Rule) -> list[Piece]:
     """Integrate or sum over one symbol. Raises `Stuck` if the rule cannot."""
     first, last = ends(range_of(x))
     coupled = any(f.has(x) and len(f.free_symbols) > 1 and r != "==" for f, r in piece.conditions)
@@ -179,7 +181,7 @@ def eliminate(piece: Piece, x: Expr, rule: Rule) -> list[Piece]:
     return merged(results)
 
 
-def _applied(rule: Rule, piece: Piece, x: Expr, low: Expr, high: Expr) -> Expr:
+def _applied(rule: Rule, piece: Piece, x: Formula, low: Formula, high: Formula) -> Formula:
     """The rule sees symbols with the ranges that the conditions leave, since it needs signs."""
     ranges = narrowed(piece.conditions)
     inner = {y: Variable(y.name, within, bool(y.is_integer)) for y, within in ranges.items()}
@@ -192,10 +194,10 @@ def _applied(rule: Rule, piece: Piece, x: Expr, low: Expr, high: Expr) -> Expr:
         # Only the user's own division, or impossible evidence, leaves a weight with no value.
         return unsolved(fixed)
     allow_powers(weight, x)
-    return rule(weight, x, low, high).xreplace({new: y for y, new in inner.items()})
+    return to_sympy(rule(weight, x, low, high).xreplace({new: y for y, new in inner.items()}))
 
 
-def membership(value: Expr, x: Expr) -> list[Condition]:
+def membership(value: Formula, x: Formula) -> list[Condition]:
     """The conditions under which `x` can take this value."""
     whole = (
         []
@@ -205,7 +207,7 @@ def membership(value: Expr, x: Expr) -> list[Condition]:
     return [*whole, *inside(value, range_of(x))]
 
 
-def bounds_at(solved: Solved, root: Expr, x: Expr) -> list[Condition]:
+def bounds_at(solved: Solved, root: Formula, x: Formula) -> list[Condition]:
     """The conditions under which a root meets all of the bounds."""
     return [
         *membership(root, x),
@@ -215,13 +217,13 @@ def bounds_at(solved: Solved, root: Expr, x: Expr) -> list[Condition]:
     ]
 
 
-def _at_root(solved: Solved, x: Expr) -> list[Piece]:
+def _at_root(solved: Solved, x: Formula) -> list[Piece]:
     root = solved.roots[0]
     parts = solved.piece.where(*bounds_at(solved, root, x))
     return [result for part in parts for result in part.at({x: root})]
 
 
-def _limits(solved: Solved, x: Expr) -> Iterator[tuple[Piece, Expr, Expr]]:
+def _limits(solved: Solved, x: Formula) -> Iterator[tuple[Piece, Formula, Formula]]:
     """One case for each choice of the greatest lower bound and the least upper bound."""
     interval = range_of(x)
     floor, ceiling = ends(interval)
@@ -236,7 +238,7 @@ def _limits(solved: Solved, x: Expr) -> Iterator[tuple[Piece, Expr, Expr]]:
         yield from ((part, low, high) for part in solved.piece.where(*conditions))
 
 
-def _leading(bounds: Sequence[Expr]) -> list[Expr]:
+def _leading(bounds: Sequence[Formula]) -> list[Formula]:
     """Without those that another surely reaches."""
     kept = list(dict.fromkeys(bounds))
     for bound in kept[:]:
@@ -245,13 +247,13 @@ def _leading(bounds: Sequence[Expr]) -> list[Expr]:
     return kept
 
 
-def _first(low: Expr, strict: bool, x: Expr) -> Expr:
+def _first(low: Formula, strict: bool, x: Formula) -> Formula:
     if not x.is_integer:
         return low
-    return sympy.floor(low) + 1 if strict else sympy.ceiling(low)
+    return to_sympy(sympy.floor(low) + 1 if strict else sympy.ceiling(low))
 
 
-def _greatest(chosen: Expr, bounds: Iterable[Expr]) -> Iterator[Condition]:
+def _greatest(chosen: Formula, bounds: Iterable[Formula]) -> Iterator[Condition]:
     """A tie goes to the earlier bound."""
     relation = ">"
     for bound in bounds:
@@ -261,7 +263,7 @@ def _greatest(chosen: Expr, bounds: Iterable[Expr]) -> Iterator[Condition]:
             yield Condition(chosen - bound, relation)
 
 
-def _with_indicators(piece: Piece, x: Expr) -> Piece:
+def _with_indicators(piece: Piece, x: Formula) -> Piece:
     """Moves the conditions that cannot be solved for `x` into the weight."""
     weight, solvable = piece.weight, []
     for condition in piece.conditions:
@@ -273,12 +275,12 @@ def _with_indicators(piece: Piece, x: Expr) -> Piece:
     return Piece(weight, tuple(solvable))
 
 
-def by_table(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def by_table(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     return (closed_forms.series if x.is_integer else closed_forms.integral)(body, x, low, high)
 
 
 def _confirmed(rule: Rule) -> Rule:
-    def applied(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+    def applied(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
         value = rule(body, x, low, high)
         if not body.is_polynomial(x) and refuted(value, body, low, high, x):
             raise NoValue("a closed form disagrees with interval arithmetic")

@@ -15,7 +15,7 @@ import sympy
 
 from diagrammar.errors import NoValue
 from diagrammar.numbers.domains import choose, condition
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.polynomials import Field, TooLarge
 from diagrammar.numbers.substitution import substitute
 from diagrammar.numbers.text import source_text
@@ -25,7 +25,7 @@ from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.pieces import Piece, substituted
 from diagrammar.semantics.continuous.quadrature import INDEX, POINT
 from diagrammar.semantics.continuous.special import Locus, loci, unsolved
-from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, nonnegative, signs
+from diagrammar.semantics.continuous.variables import ZERO, Variable, nonnegative, signs
 from diagrammar.semantics.divergences import special_orders
 from diagrammar.trusted.information.divergences import Divergence, Generator, renyi
 
@@ -40,10 +40,10 @@ class Suspects:
     At those of the `logarithms`, it is right if `0 log 0` is read as 0.
     """
 
-    jumps: set[Expr] = field(default_factory=set)
-    logarithms: set[Expr] = field(default_factory=set)
+    jumps: set[Formula] = field(default_factory=set)
+    logarithms: set[Formula] = field(default_factory=set)
 
-    def add(self, *formulas: Expr) -> None:
+    def add(self, *formulas: Formula) -> None:
         for formula in formulas:
             if 0 not in signs(formula):
                 continue
@@ -81,7 +81,7 @@ def everywhere(generic: Generic, kind: Divergence, *kernels: Kernel) -> Scalar:
                 raise NoValue(f"the parameters change the supports in more than {CASES} ways")
             if any(_excluded(kernel, locus) for kernel in kernels):
                 continue
-            there = unsolved(locus.formula.free_symbols)
+            there: Scalar = unsolved(locus.formula.free_symbols)
             with suppress(NoValue, Undefined):
                 if locus.values:
                     moved = tuple(kernel.substitute(locus.values) for kernel in kernels)
@@ -109,7 +109,7 @@ def _away_from(found: Sequence[Locus], value: Scalar) -> Scalar:
         if len(sides) > SIDES:
             return value
 
-    def taken(cases: Expr) -> Expr:
+    def taken(cases: Formula) -> Formula:
         values = {formula for side in sides for _, (formula,) in side.opened((cases,))}
         return values.pop() if len(values) == 1 else cases
 
@@ -129,7 +129,7 @@ def _by_logarithms(value: Scalar) -> Scalar:
     return value
 
 
-def _kind_at(kind: Divergence, values: Mapping[Expr, Expr]) -> Divergence:
+def _kind_at(kind: Divergence, values: Mapping[Formula, Formula]) -> Divergence:
     if kind.order is not None:
         return renyi(substitute(kind.order, values))
     if kind.generator is None:
@@ -139,7 +139,7 @@ def _kind_at(kind: Divergence, values: Mapping[Expr, Expr]) -> Divergence:
     return replace(kind, generator=Generator(to_sympy(moved), t, *limits))
 
 
-def vanishing(weight: Expr, outcomes: Vector) -> Iterator[Expr]:
+def vanishing(weight: Formula, outcomes: Vector) -> Iterator[Formula]:
     """Formulas of which one is 0 wherever the weight is 0 at an atom, or on an interval."""
     if weight.free_symbols <= set(outcomes) or 0 not in signs(weight):
         return

@@ -16,6 +16,8 @@ import sympy
 
 from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.wiring import Node
+from diagrammar.numbers.exact import Formula
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import Rows, Vector
 from diagrammar.semantics.continuous.matrices import (
     Inverse,
@@ -26,7 +28,7 @@ from diagrammar.semantics.continuous.matrices import (
     identity,
 )
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, width
+from diagrammar.semantics.continuous.variables import ONE, ZERO, width
 
 
 class Linear(NamedTuple):
@@ -46,7 +48,7 @@ class Model(NamedTuple):
     seen: Mapping[Vector, Vector]
 
     @property
-    def formulas(self) -> Iterable[Expr]:
+    def formulas(self) -> Iterable[Formula]:
         for box in self.boxes.values():
             yield from entries(box.slope, box.covariance, box.gap_slope)
             yield from (*box.offset, *box.gap_offset)
@@ -75,7 +77,7 @@ class Filtered(NamedTuple):
     gaps: Rows
     inherited: Rows
     determinants: Vector
-    evidence: Callable[[], Expr]
+    evidence: Callable[[], Formula]
 
 
 def filtered(plan: Plan, model: Model, inputs: Vector) -> Filtered:
@@ -150,7 +152,7 @@ class _Filter:
                 terms = [a * covariances[x][other] for a, x in reads if other in covariances[x]]
                 self._join(wire, other, _sum([noises[port][earlier], *terms]))
 
-    def _inherit(self, slope: Vector, offset: Expr, node: Node) -> None:
+    def _inherit(self, slope: Vector, offset: Formula, node: Node) -> None:
         """A box's gap is 0 almost surely just when its mean and its variance are."""
         parts = (self.algebra.matrix([slope[columns]]) for columns in _slices(node.box.dom))
         reads = list(zip(parts, node.inputs, strict=True))
@@ -208,7 +210,7 @@ class _Filter:
         determinants = tuple(inverse.determinant for _, inverse in self.innovations)
         return Filtered(mean, tuple(rows), self.gaps, self.inherited, determinants, self.evidence)
 
-    def evidence(self) -> Expr:
+    def evidence(self) -> Formula:
         """The density of the observations: that of each innovation, multiplied."""
         if not self.innovations:
             return ONE
@@ -221,7 +223,7 @@ class _Filter:
             # Sympy would look for the square factors of the numbers under a root.
             volume, distance = ONE, distance + sympy.log(volume, evaluate=False)
         density = sympy.exp(-distance / 2, evaluate=volume != 1 or distance.is_Rational)
-        return density / sympy.sqrt(volume * (2 * sympy.pi) ** rank)
+        return to_sympy(density / sympy.sqrt(volume * (2 * sympy.pi) ** rank))
 
 
 def _sum(matrices: Iterable[Matrix]) -> Matrix:

@@ -16,7 +16,7 @@ from diagrammar.diagrams.boxes import Box, Constant
 from diagrammar.diagrams.spaces import RealSpace, Spaces, product_text
 from diagrammar.display import Display
 from diagrammar.errors import InputError, NoValue
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import (
     ARBITRARY,
@@ -31,7 +31,7 @@ from diagrammar.semantics.continuous.laws import (
 )
 from diagrammar.semantics.continuous.pieces import substituted
 from diagrammar.semantics.continuous.printing import display_cases
-from diagrammar.semantics.continuous.variables import ZERO, Expr, finite_among, width
+from diagrammar.semantics.continuous.variables import ZERO, finite_among, width
 from diagrammar.semantics.finite.table import FiniteSpaces, Table, index_of, points
 
 
@@ -74,13 +74,13 @@ class Kernel:
         names = {x: y for x, y in zip(self.inputs, inputs, strict=True) if x != y}
         return [law.at(names) if names else law for law in self.cases]
 
-    def split(self, point: Vector) -> tuple[int, dict[Expr, Expr]]:
+    def split(self, point: Vector) -> tuple[int, dict[Formula, Formula]]:
         """The case that a point selects, and the values that it gives to the inputs."""
         case = index_of(self.finite_inputs, [x for x in point if isinstance(x, str)])
         reals = [x for x in point if not isinstance(x, str)]
         return case, dict(zip(self.inputs, reals, strict=True))
 
-    def substitute(self, values: Mapping[Expr, Scalar]) -> Kernel:
+    def substitute(self, values: Mapping[Formula, Scalar]) -> Kernel:
         """The kernel at these values of its parameters."""
         exact = {symbol: to_sympy(value) for symbol, value in values.items()}
         nonzero = substituted(self.nonzero, exact)
@@ -119,9 +119,9 @@ class Kernel:
         return self.display().text
 
 
-def affine_form(formula: Expr, inputs: set[Expr]) -> dict[Expr | None, Expr] | None:
+def affine_form(formula: Formula, inputs: set[Formula]) -> dict[Formula | None, Formula] | None:
     """The coefficient of each input, and under None the constant; or None if it is not affine."""
-    terms: dict[Expr | None, list[Expr]] = {}
+    terms: dict[Formula | None, list[Formula]] = {}
     for term in sympy.Add.make_args(formula):
         scale, rest = term.as_coeff_Mul()
         if rest in inputs:
@@ -186,7 +186,7 @@ def normal_box(
     name: str,
     dom: Spaces,
     cod: Spaces,
-    inputs: Sequence[Expr],
+    inputs: Sequence[Formula],
     mean: Sequence[Scalar],
     covariance: Sequence[Sequence[Scalar]],
 ) -> Box:

@@ -18,11 +18,11 @@ import sympy
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.errors import InputError
 from diagrammar.numbers.enclosures import exact
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.text import source_text
-from diagrammar.numbers.values import from_sympy
+from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.families import Family
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.means import weighted_integral, without_clashes
@@ -31,15 +31,14 @@ from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
-    Expr,
     Variable,
     afresh,
     signs,
 )
+from diagrammar.semantics.continuous.variables import Vector as Vector
 
-Values: TypeAlias = Mapping[Expr, Expr]
-Vector: TypeAlias = tuple[Expr, ...]
-Rows: TypeAlias = tuple[Vector, ...]
+Values: TypeAlias = Mapping[Formula, Formula]
+Rows: TypeAlias = tuple[tuple[Formula, ...], ...]
 
 ARBITRARY = sympy.Dummy("arbitrary", positive=True)
 """A factor of the weight of whatever was conditioned on an impossible event.
@@ -81,7 +80,7 @@ class Branch(NamedTuple):
             for part, point in piece.opened(substituted(other.point, values)):
                 yield Branch(self.point + point, part, latents, order)
 
-    def integrated(self, factor: Expr = ONE) -> list[Piece]:
+    def integrated(self, factor: Formula = ONE) -> list[Piece]:
         """The integral of a function of the latent symbols."""
         return [p for piece in self.piece.times(factor) for p in integrate(piece, self.latents)]
 
@@ -101,23 +100,23 @@ class Law(ABC):
         """The law when these symbols have these values."""
 
     @property
-    def symbols(self) -> set[Expr]:
+    def symbols(self) -> set[Formula]:
         """The parameters and wires that it depends on."""
         branches = self.branches()
         reals = (x for branch in branches for x in branch.point if not isinstance(x, str))
         found = set(sympy.Tuple(*reals).free_symbols).union(*(b.piece.symbols for b in branches))
         return found.difference([ARBITRARY, UNKNOWN], *(branch.latents for branch in branches))
 
-    def expectation(self, place: int, other: int | None = None) -> Expr:
+    def expectation(self, place: int, other: int | None = None) -> Formula:
         """The mean of a coordinate, or of the product of two."""
         places = [place] if other is None else [place, other]
         terms = [(b, sympy.Mul(*(number(b.point[i]) for i in places))) for b in self.branches()]
         pieces = [p for b, term in terms for p in weighted_integral(b.piece, term, b.latents)]
         return total(without_clashes(pieces))
 
-    def mass(self) -> Expr:
+    def mass(self) -> Formula:
         pieces = (piece for branch in self.branches() for piece in branch.integrated())
-        return tidy(formula_of(pieces)).xreplace({ARBITRARY: ONE, UNKNOWN: ONE})
+        return to_sympy(tidy(formula_of(pieces)).xreplace({ARBITRARY: ONE, UNKNOWN: ONE}))
 
     def probabilities(self, space: FiniteSpace) -> list[Scalar]:
         """The chance of each value of a finite space, which must hold all of the law's mass."""
@@ -141,7 +140,7 @@ class Law(ABC):
         return [from_sympy(tidy(formula_of(pieces))) for pieces in row]
 
 
-def total(pieces: Sequence[Piece]) -> Expr:
+def total(pieces: Sequence[Piece]) -> Formula:
     """A piece that depends on a choice gives a bare mark, for every choice, so none can cancel."""
     return tidy(formula_of(map(_marked, pieces)))
 
@@ -154,7 +153,7 @@ def _marked(piece: Piece) -> Piece:
     return Piece(sympy.Mul(*marks or [ARBITRARY]), conditions)
 
 
-def as_number(spelling: str) -> Expr | None:
+def as_number(spelling: str) -> Formula | None:
     """The number that a value of a finite space spells, if it spells one."""
     plain = spelling.isascii() and len(spelling) < 100 and "e" not in spelling.lower()
     try:
@@ -163,7 +162,7 @@ def as_number(spelling: str) -> Expr | None:
         return None
 
 
-def number(coordinate: Expr | str) -> Expr:
+def number(coordinate: Formula | str) -> Formula:
     value = as_number(coordinate) if isinstance(coordinate, str) else coordinate
     if value is None:
         raise InputError(f"the value `{coordinate}` is not a number")
@@ -249,12 +248,12 @@ class Normal(Law):
         rows = tuple(substituted(row, values) for row in self.covariance)
         return Normal(substituted(self.mean, values), rows)
 
-    def expectation(self, place: int, other: int | None = None) -> Expr:
+    def expectation(self, place: int, other: int | None = None) -> Formula:
         if other is None:
-            return self.mean[place]
-        return self.covariance[place][other] + self.mean[place] * self.mean[other]
+            return to_sympy(self.mean[place])
+        return to_sympy(self.covariance[place][other] + self.mean[place] * self.mean[other])
 
-    def mass(self) -> Expr:
+    def mass(self) -> Formula:
         return ONE
 
 
@@ -288,11 +287,11 @@ class Version(Law):
     def at(self, values: Values) -> Law:
         return version(self.normal.at(values), substituted(self.gaps, values), self.free)
 
-    def mass(self) -> Expr:
+    def mass(self) -> Formula:
         return ONE
 
 
-def version(normal: Normal, gaps: Sequence[Expr], free: bool) -> Law:
+def version(normal: Normal, gaps: Sequence[Formula], free: bool) -> Law:
     """The Gaussian itself, if it is seen to be fixed everywhere."""
     open_gaps = tuple(gap for gap in dict.fromkeys(gaps) if signs(gap) != {0})
     return Version(normal, open_gaps, free) if open_gaps else normal
@@ -317,7 +316,7 @@ class Member(Law):
     def at(self, values: Values) -> Law:
         return Member(self.family, substituted(self.parameters, values))
 
-    def mass(self) -> Expr:
+    def mass(self) -> Formula:
         return ONE
 
 
@@ -325,7 +324,7 @@ class Member(Law):
 class Mixture(Law):
     """A weighted sum of one or more laws of one size. A table is a mixture of points."""
 
-    parts: tuple[tuple[Expr, Law], ...]
+    parts: tuple[tuple[Formula, Law], ...]
 
     @property
     def size(self) -> int:
@@ -347,7 +346,7 @@ class Mixture(Law):
         parts = tuple((weight, law.at(values)) for weight, (_, law) in pairs if weight != 0)
         return Mixture(parts) if parts else Weighted((), self.size)
 
-    def mass(self) -> Expr:
+    def mass(self) -> Formula:
         return tidy(sympy.Add(*(weight * law.mass() for weight, law in self.parts)))
 
 
@@ -370,8 +369,8 @@ class Independent(Law):
     def at(self, values: Values) -> Law:
         return Independent(tuple(law.at(values) for law in self.laws))
 
-    def mass(self) -> Expr:
-        return sympy.Mul(*(law.mass() for law in self.laws))
+    def mass(self) -> Formula:
+        return to_sympy(sympy.Mul(*(law.mass() for law in self.laws)))
 
 
 @dataclass(frozen=True)

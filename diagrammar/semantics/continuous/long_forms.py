@@ -5,12 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
+from math import factorial
 from operator import add, mul
 
 import sympy
 from flint import fmpq, fmpz
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.powers import from_log_sum
 from diagrammar.numbers.values import to_sympy
@@ -26,7 +28,7 @@ from diagrammar.semantics.continuous.partial_moments import by_families
 from diagrammar.semantics.continuous.pieces import FACTORIAL
 from diagrammar.semantics.continuous.quadrature import keep
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import ZERO, Expr, Variable, oo
+from diagrammar.semantics.continuous.variables import ZERO, Variable, oo
 
 FEW_TERMS = 16
 FORMULA_TERMS = 1_000
@@ -36,7 +38,7 @@ EXACT_TERMS = 2_000
 """And up to this many, if each is made of rationals and their logarithms."""
 
 
-def shortened(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
+def shortened(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula | None:
     """None if the usual rules are quick enough, or if there is no shorter way."""
     terms = _terms(body, x, low, high)
     if terms < FEW_TERMS:
@@ -63,7 +65,7 @@ def shortened(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
     return None
 
 
-def _added_exactly(body: Expr, x: Expr, counts: range) -> Expr:
+def _added_exactly(body: Formula, x: Formula, counts: range) -> Formula:
     """A sum of rationals and their logarithms, as in an entropy, with no formula for each term."""
     scale, body = body.as_independent(x, as_Add=False)
     fraction, scale = scale.as_coeff_Mul()
@@ -71,7 +73,7 @@ def _added_exactly(body: Expr, x: Expr, counts: range) -> Expr:
     line = fraction * body.xreplace(names)
 
     @cache
-    def column(formula: Expr) -> list[fmpq]:
+    def column(formula: Formula) -> list[fmpq]:
         """Its value at each count. Sympy would take a millisecond for each."""
         if formula == x or formula.is_Rational:
             return [fmpq(k) if formula == x else fmpq(formula.p, formula.q) for k in counts]
@@ -81,10 +83,10 @@ def _added_exactly(body: Expr, x: Expr, counts: range) -> Expr:
         if formula.is_Pow and all(base != 0 or n >= 0 for base, n in rows):
             return [base ** _whole(n) for base, n in rows]
         if formula.func is sympy.factorial and all(n >= 0 for (n,) in rows):
-            return [fmpq(fmpz.fac_ui(_whole(n))) for (n,) in rows]
+            return [fmpq(factorial(_whole(n))) for (n,) in rows]
         raise Stuck
 
-    def values(formula: Expr) -> list[Fraction]:
+    def values(formula: Formula) -> list[Fraction]:
         common = fmpz(1)
         for value in column(formula):
             if (common := common.lcm(value.q)).bit_length() > EXACT_BITS:
@@ -101,7 +103,7 @@ def _added_exactly(body: Expr, x: Expr, counts: range) -> Expr:
         raise Stuck
     plain = sum(values(line.xreplace(dict.fromkeys(names.values(), ZERO))), Fraction(0))
     bits = to_sympy(from_log_sum(LogSum.of(pairs)))
-    return scale * to_sympy(plain) + scale * sympy.log(2) * bits
+    return to_sympy(scale * to_sympy(plain) + scale * sympy.log(2) * bits)
 
 
 def _whole(n: fmpq) -> int:
@@ -110,20 +112,20 @@ def _whole(n: fmpq) -> int:
     return int(n.p)
 
 
-def by_tails(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def by_tails(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     """A count that another bounds, as in `a > b`, has an incomplete function for its sum."""
     if not x.is_integer:
         raise Stuck
     return by_families(body, x, low, high)
 
 
-def _terms(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def _terms(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     """About how many terms the elementary form has."""
     if body.has(LogDensity) or any(f.has(x) and not x.is_integer for f in body.atoms(Incomplete)):
         return oo
     if x.is_integer:
         count = low if high == oo else high - low
-        return count if count.is_Integer else 0
+        return count if count.is_Integer else ZERO
     exponents = (p.exp for p in body.atoms(sympy.Pow) if p.exp.is_Rational and p.base.has(x))
-    degree = max(exponents, default=0)
-    return degree if degree > WRITTEN_TERMS else 0
+    degree = max(exponents, default=ZERO)
+    return degree if degree > WRITTEN_TERMS else ZERO

@@ -9,13 +9,15 @@ from operator import mul
 from typing import Any, NamedTuple, TypeAlias
 
 import sympy
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpq_mpoly
 
 from diagrammar.errors import NoValue
 from diagrammar.numbers.definiteness import pivots
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.polynomials import Field, Quotient, factored
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.laws import Rows, Vector
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, signs
+from diagrammar.semantics.continuous.variables import ONE, ZERO, signs
 
 Matrix: TypeAlias = Any
 """`fmpq_mat` or `Polynomials`: both have `+`, `-`, `*` and `transpose`."""
@@ -26,13 +28,13 @@ class Inverse(NamedTuple):
 
     matrix: Matrix
     block: tuple[int, ...]
-    determinant: Expr
+    determinant: Formula
 
 
 @dataclass(frozen=True)
 class Polynomials:
-    rows: list[list[Any]]
-    bottom: Any
+    rows: list[list[fmpq_mpoly]]
+    bottom: fmpq_mpoly
 
     def __add__(self, other: Polynomials, sign: int = 1) -> Polynomials:
         common = self.bottom.gcd(other.bottom)
@@ -56,7 +58,7 @@ class Polynomials:
         return Polynomials([list(column) for column in zip(*self.rows, strict=True)], self.bottom)
 
 
-def _lowest(rows: list[list[Any]], bottom: Any) -> Polynomials:
+def _lowest(rows: list[list[fmpq_mpoly]], bottom: fmpq_mpoly) -> Polynomials:
     common = bottom
     for entry in (entry for row in rows for entry in row):
         if common.is_constant():
@@ -69,7 +71,7 @@ def _lowest(rows: list[list[Any]], bottom: Any) -> Polynomials:
 class Rationals:
     """Makes and reads matrices. None is empty."""
 
-    def matrix(self, rows: Sequence[Sequence[Expr]]) -> Matrix:
+    def matrix(self, rows: Sequence[Sequence[Formula]]) -> Matrix:
         return fmpq_mat([[fmpq(x.p, x.q) for x in row] for row in rows])
 
     def rows(self, matrix: Matrix) -> Rows:
@@ -100,7 +102,7 @@ class Formulas(Rationals):
     def __init__(self, field: Field) -> None:
         self.field = field
 
-    def matrix(self, rows: Sequence[Sequence[Expr]]) -> Matrix:
+    def matrix(self, rows: Sequence[Sequence[Formula]]) -> Matrix:
         quotients = [[self.field.quotient(entry) for entry in row] for row in rows]
         bottom = self.field.one
         for _, other in (quotient for row in quotients for quotient in row):
@@ -112,11 +114,11 @@ class Formulas(Rationals):
     def rows(self, matrix: Matrix) -> Rows:
         return tuple(tuple(self._formula(top, matrix.bottom) for top in row) for row in matrix.rows)
 
-    def _formula(self, top: Any, bottom: Any) -> Expr:
+    def _formula(self, top: fmpq_mpoly, bottom: fmpq_mpoly) -> Formula:
         if top.is_zero():
             return ZERO
         common = top.gcd(bottom)
-        return self.field.factored(Quotient(top / common, bottom / common))
+        return to_sympy(self.field.factored(Quotient(top / common, bottom / common)))
 
     def solve(self, system: Matrix, right: Matrix) -> Matrix | None:
         gram = self.inverse(system.transpose() * system)
@@ -149,7 +151,7 @@ class Formulas(Rationals):
         determinant = self._formula(minor, covariance.bottom ** len(block))
         return Inverse(_lowest(inverse, minor), tuple(block), determinant)
 
-    def _vanishes(self, polynomial: Any) -> bool:
+    def _vanishes(self, polynomial: fmpq_mpoly) -> bool:
         if polynomial.is_zero() or all(x.is_Symbol for x in self.field.generators):
             return bool(polynomial.is_zero())
         # Indeterminates such as sqrt(2) are not independent.
@@ -159,7 +161,7 @@ class Formulas(Rationals):
         return bool(value == 0)
 
 
-def algebra_of(entries: Iterable[Expr]) -> Rationals:
+def algebra_of(entries: Iterable[Formula]) -> Rationals:
     """The fastest algebra that holds these entries."""
     formulas = {entry for entry in entries if not entry.is_Rational}
     return Formulas(Field.of(formulas)) if formulas else Rationals()
@@ -169,11 +171,11 @@ def identity(size: int) -> Rows:
     return tuple(tuple(ONE if i == j else ZERO for j in range(size)) for i in range(size))
 
 
-def entries(*matrices: Sequence[Sequence[Expr]]) -> Iterable[Expr]:
+def entries(*matrices: Sequence[Sequence[Formula]]) -> Iterable[Formula]:
     return (entry for rows in matrices for row in rows for entry in row)
 
 
-def combinations(rows: Sequence[Sequence[Expr]], terms: Sequence[Expr]) -> Vector:
+def combinations(rows: Sequence[Sequence[Formula]], terms: Sequence[Formula]) -> Vector:
     """A matrix times a vector, as formulas."""
     plain = all(x.is_Symbol or x.is_Function for x in terms) and len(set(terms)) == len(terms)
     if not plain or not all(entry.is_Rational for entry in entries(rows)):
@@ -182,13 +184,15 @@ def combinations(rows: Sequence[Sequence[Expr]], terms: Sequence[Expr]) -> Vecto
     canonical = cmp_to_key(sympy.Basic.compare)
     rank = {x: k for k, x in enumerate(sorted({*terms, *entries(rows)}, key=canonical))}
 
-    def combination(row: Sequence[Expr]) -> Expr:
+    def combination(row: Sequence[Formula]) -> Formula:
         pairs = sorted(
             zip(row, terms, strict=True), key=lambda pair: (rank[pair[0]], rank[pair[1]])
         )
         products = (x if c is ONE else sympy.Mul(c, x, evaluate=False) for c, x in pairs if c.p)
         bare = any(c is ONE for c in row)
-        return sympy.Add(*sorted(products, key=canonical) if bare else products, evaluate=False)
+        return to_sympy(
+            sympy.Add(*sorted(products, key=canonical) if bare else products, evaluate=False)
+        )
 
     return tuple(map(combination, rows))
 
@@ -199,7 +203,7 @@ def affine_formulas(rows: Rows, inputs: Vector) -> Vector:
     return tuple(row[0] + part for row, part in zip(rows, linear, strict=True))
 
 
-def leading_minors(rows: Rows) -> Iterator[Expr]:
+def leading_minors(rows: Rows) -> Iterator[Formula]:
     """A symmetric matrix is positive definite just when all are positive. They end at a 0."""
     minor = ONE
     for pivot in pivots(rows, _cancelled):
@@ -208,7 +212,7 @@ def leading_minors(rows: Rows) -> Iterator[Expr]:
             return
 
 
-def _cancelled(formula: Expr) -> Expr:
+def _cancelled(formula: Formula) -> Formula:
     return formula if formula.is_Rational else factored(formula)
 
 

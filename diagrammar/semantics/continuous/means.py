@@ -13,7 +13,9 @@ from dataclasses import replace
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import enclose
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.integration import by_table, integrate, iterated
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells
@@ -21,12 +23,12 @@ from diagrammar.semantics.continuous.quadrature import Kept
 from diagrammar.semantics.continuous.simplifying import logarithm
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.special import doubtful, infinities, poles, unsolved
-from diagrammar.semantics.continuous.variables import ONE, Expr, nonnegative, oo, signs
+from diagrammar.semantics.continuous.variables import ONE, nonnegative, oo, signs
 
 HIGHEST_POWER = 8
 
 
-def weighted_integral(piece: Piece, factor: Expr, symbols: Sequence[Expr]) -> list[Piece]:
+def weighted_integral(piece: Piece, factor: Formula, symbols: Sequence[Formula]) -> list[Piece]:
     """The integral of the factor against a piece of a finite measure."""
     one_sign = not signs(factor) >= {-1, 1}
     if one_sign or len(symbols) < 2 or _integrable(piece, factor, symbols):
@@ -52,7 +54,7 @@ def _in_doubt(pieces: Sequence[Piece]) -> list[Piece]:
     ]
 
 
-def _side(piece: Piece, factor: Expr) -> Iterator[Piece]:
+def _side(piece: Piece, factor: Formula) -> Iterator[Piece]:
     for part in piece.where(Condition(factor, ">")):
         yield from part.times(factor)
 
@@ -77,7 +79,7 @@ def without_clashes(pieces: Sequence[Piece]) -> list[Piece]:
     return found
 
 
-def _integrable(piece: Piece, factor: Expr, symbols: Sequence[Expr], power: int = 1) -> bool:
+def _integrable(piece: Piece, factor: Formula, symbols: Sequence[Formula], power: int = 1) -> bool:
     """Whether `|factor|^power` surely has a finite integral, for all values of the parameters."""
     factor = _without_bounded(factor, symbols)
     single = sum(map(factor.has, symbols)) == 1
@@ -99,16 +101,18 @@ def _integrable(piece: Piece, factor: Expr, symbols: Sequence[Expr], power: int 
     )
 
 
-def _without_bounded(formula: Expr, symbols: Sequence[Expr]) -> Expr:
-    def bounded(factor: Expr) -> bool:
+def _without_bounded(formula: Formula, symbols: Sequence[Formula]) -> Formula:
+    def bounded(factor: Formula) -> bool:
         with suppress(NoValue):
             return not factor.has(*symbols) or enclose(factor).finite
         return False
 
-    return sympy.Mul(*(factor for factor in sympy.Mul.make_args(formula) if not bounded(factor)))
+    return to_sympy(
+        sympy.Mul(*(factor for factor in sympy.Mul.make_args(formula) if not bounded(factor)))
+    )
 
 
-def _finite(piece: Piece, size: Expr, symbols: Sequence[Expr]) -> bool:
+def _finite(piece: Piece, size: Formula, symbols: Sequence[Formula]) -> bool:
     """A size with both signs must have one symbol, which goes last.
 
     The table's integrals in one symbol converge absolutely.
@@ -128,7 +132,7 @@ def _finite(piece: Piece, size: Expr, symbols: Sequence[Expr]) -> bool:
     return not doubts and not any(weight.has(oo, -oo, sympy.nan) for weight in found)
 
 
-def _by_bound(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def _by_bound(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     """The last integral, without its bounded factors. Only whether it is finite has a meaning."""
     if x.is_integer:
         raise Stuck
@@ -137,4 +141,6 @@ def _by_bound(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
         for shape in closed_forms.shapes(body, x)
     )
     # Squares, so that no infinity or pole cancels.
-    return sympy.Add(*(closed_forms.shape_integral(term, x, low, high) ** 2 for term in terms))
+    return to_sympy(
+        sympy.Add(*(closed_forms.shape_integral(term, x, low, high) ** 2 for term in terms))
+    )

@@ -9,18 +9,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Any
 
 import sympy
-from flint import ctx
+from flint import arb, ctx
 
 from diagrammar.diagrams.spaces import Spaces
 from diagrammar.diagrams.wiring import Node
 from diagrammar.errors import NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.enclosures import Enclosed
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import enclose
-from diagrammar.numbers.values import Undefined
+from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous.gaussian import Impossible, Posterior
 from diagrammar.semantics.continuous.integration import by_table, eliminate
 from diagrammar.semantics.continuous.kernel import Kernel
@@ -50,7 +50,6 @@ from diagrammar.semantics.continuous.special import infinities, loci
 from diagrammar.semantics.continuous.variables import (
     ONE,
     ZERO,
-    Expr,
     finite_among,
     interleaved,
     real_coordinates,
@@ -127,8 +126,8 @@ def _may_vanish(pieces: Sequence[Piece]) -> bool:
 
 
 def _leading(
-    region: tuple[Condition, ...], weighed: Sequence[tuple[Expr, list[Branch]]], split: bool
-) -> Iterator[tuple[tuple[Condition, ...], Expr, list[Branch]]]:
+    region: tuple[Condition, ...], weighed: Sequence[tuple[Formula, list[Branch]]], split: bool
+) -> Iterator[tuple[tuple[Condition, ...], Formula, list[Branch]]]:
     """Parts of the region, each with the first group that has any mass there."""
     (mass, group), *others = [pair for pair in weighed if pair[0] != 0] or [(ZERO, [])]
     zeros = list(_vanishing(mass, Piece(ONE, region))) if group and split else []
@@ -142,7 +141,7 @@ def _leading(
             )
 
 
-def _vanishing(mass: Expr, region: Piece) -> Iterator[Piece]:
+def _vanishing(mass: Formula, region: Piece) -> Iterator[Piece]:
     """Parts of the region on which the mass is 0. Zeros that cannot be solved for stay as poles."""
     for locus in loci([mass.xreplace({ARBITRARY: ONE, UNKNOWN: ONE})]):
         for part in region.where(locus.condition) if locus.values else ():
@@ -210,7 +209,7 @@ class _Run:
 
     def _keep(self, places: Sequence[int]) -> None:
         self.live = [self.live[place] for place in places]
-        groups: dict[Branch, list[Expr]] = {}
+        groups: dict[Branch, list[Formula]] = {}
         for old in self.branches:
             for branch in _reduced(old._replace(point=tuple(old.point[place] for place in places))):
                 weight, conditions = branch.piece
@@ -221,7 +220,7 @@ class _Run:
         ]
 
 
-def _summed(weights: Sequence[Expr]) -> Expr:
+def _summed(weights: Sequence[Formula]) -> Formula:
     """A long constant becomes one enclosed number, or a filter's would double with each step."""
     if len(weights) == 1:
         return weights[0]
@@ -231,14 +230,16 @@ def _summed(weights: Sequence[Expr]) -> Expr:
     ):
         return tidy(whole)
     name = "a sum over paths"
-    return _Paths(f"({name})", rf"\text{{{name}}}", lambda bits: _ball(whole, bits), max_bits=512)
+    return to_sympy(
+        _Paths(f"({name})", rf"\text{{{name}}}", lambda bits: _ball(whole, bits), max_bits=512)
+    )
 
 
 class _Paths(Enclosed):
     """The weight of many runs that meet in one value."""
 
 
-def _ball(constant: Expr, bits: int) -> Any:
+def _ball(constant: Formula, bits: int) -> arb:
     with ctx.workprec(bits):
         return enclose(constant, bits).ball
 

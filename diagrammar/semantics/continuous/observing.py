@@ -14,6 +14,7 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.errors import NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.integration import bounds_at, membership
@@ -24,7 +25,6 @@ from diagrammar.semantics.continuous.simplifying import tidy
 from diagrammar.semantics.continuous.solving import Stuck, solve
 from diagrammar.semantics.continuous.variables import (
     ONE,
-    Expr,
     Variable,
     nonnegative,
     positive,
@@ -48,14 +48,14 @@ class _Edge(NamedTuple):
     """
 
     branch: Branch
-    at: Expr
+    at: Formula
     side: int
     closed: bool
     squeezed: bool
     where: Piece
 
 
-def observe(branches: Sequence[Branch], place: int, value: Expr | str) -> Observed:
+def observe(branches: Sequence[Branch], place: int, value: Formula | str) -> Observed:
     """The parts of the branches on which a coordinate has this value."""
     found = Observed([part for b in branches for part in _by_formulas(b, place, value)], [])
     if isinstance(value, str):
@@ -77,7 +77,7 @@ def observe(branches: Sequence[Branch], place: int, value: Expr | str) -> Observ
     return found
 
 
-def _edges(branch: Branch, place: int, y: Expr, value: Expr) -> Iterator[_Edge]:
+def _edges(branch: Branch, place: int, y: Formula, value: Formula) -> Iterator[_Edge]:
     here = branch.point[place]
     if here in branch.latents and here.range == Interval() and not branch.piece.conditions:
         return
@@ -94,13 +94,13 @@ def _edges(branch: Branch, place: int, y: Expr, value: Expr) -> Iterator[_Edge]:
                             yield _Edge(part, tidy(at), side, relation == ">=", rest != 0, where)
 
 
-def _is_reached(edge: _Edge, y: Expr) -> bool:
+def _is_reached(edge: _Edge, y: Formula) -> bool:
     """Whether the branch's other conditions may let it come up to the edge."""
     region = Piece(ONE, edge.branch.piece.conditions)
     return bool(edge.where.meet(region, {y: edge.at + edge.side * _STEP}))
 
 
-def _blowups(edge: _Edge, y: Expr) -> Iterator[Condition]:
+def _blowups(edge: _Edge, y: Formula) -> Iterator[Condition]:
     """Conditions that cover the cases in which the density may have no finite limit."""
     for part in edge.branch.piece.weight.atoms(sympy.Pow, sympy.log):
         base = part.args[0].xreplace({y: edge.at})
@@ -111,7 +111,7 @@ def _blowups(edge: _Edge, y: Expr) -> Iterator[Condition]:
             yield Condition(-part.exp if plain else ONE, ">")
 
 
-def _limit(edge: _Edge, y: Expr, where: Piece) -> list[Branch]:
+def _limit(edge: _Edge, y: Formula, where: Piece) -> list[Branch]:
     weight, conditions = edge.branch.piece
     closed = tuple(Condition(f, ">=" if r == ">" and f.has(y) else r) for f, r in conditions)
     inner = edge.branch._replace(piece=Piece(weight, closed), order=edge.branch.order + 1)
@@ -121,7 +121,7 @@ def _limit(edge: _Edge, y: Expr, where: Piece) -> list[Branch]:
         raise NoValue(f"the density has no limit at the edge of its support: {fault}") from None
 
 
-def _by_formulas(branch: Branch, place: int, value: Expr | str) -> Iterator[Branch]:
+def _by_formulas(branch: Branch, place: int, value: Formula | str) -> Iterator[Branch]:
     """The branches on which a coordinate has this value, as the formulas stand."""
     if isinstance(value, str):
         yield from [branch] if branch.point[place] == value else []
@@ -140,7 +140,7 @@ def _by_formulas(branch: Branch, place: int, value: Expr | str) -> Iterator[Bran
             yield part._replace(point=point, piece=piece)
 
 
-def pin(branch: Branch, place: int, value: Expr) -> list[tuple[Branch, bool]]:
+def pin(branch: Branch, place: int, value: Formula) -> list[tuple[Branch, bool]]:
     """With True, the density of a coordinate at a value; with False, a part where it has none."""
     formula = branch.point[place]
     smooth = formula.replace(sympy.floor, lambda _: sympy.Dummy()).free_symbols
@@ -156,7 +156,7 @@ def pin(branch: Branch, place: int, value: Expr) -> list[tuple[Branch, bool]]:
 
 
 def _pinned(
-    branch: Branch, place: int, value: Expr, x: Expr, moving: Sequence[Expr]
+    branch: Branch, place: int, value: Formula, x: Formula, moving: Sequence[Formula]
 ) -> Iterator[tuple[Branch, bool]]:
     formula = branch.point[place]
     if formula.has(sympy.floor):

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import sympy
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous import large
 from diagrammar.semantics.continuous.closed_forms import (
@@ -25,32 +26,32 @@ from diagrammar.semantics.continuous.closed_forms import (
 from diagrammar.semantics.continuous.incomplete import BetaCdf, GammaCdf, Incomplete, added_up
 from diagrammar.semantics.continuous.pieces import FACTORIAL, allow_factorials
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, nonnegative, oo, positive
+from diagrammar.semantics.continuous.variables import ONE, ZERO, nonnegative, oo, positive
 
 DEGREE = 16
 
 
-def _poisson(j: int, low: Expr, high: Expr, rate: Expr) -> Expr:
+def _poisson(j: int, low: Formula, high: Formula, rate: Formula) -> Formula:
     """Of the falling power k (k - 1) … (k - j + 1), as for the binomial."""
-    return rate**j * (GammaCdf(low - j, rate) - GammaCdf(high + 1 - j, rate))
+    return to_sympy(rate**j * (GammaCdf(low - j, rate) - GammaCdf(high + 1 - j, rate)))
 
 
-def _binomial(j: int, low: Expr, high: Expr, n: Expr, p: Expr) -> Expr:
+def _binomial(j: int, low: Formula, high: Formula, n: Formula, p: Formula) -> Formula:
     part = BetaCdf(low - j, n - low + 1, p) - BetaCdf(high + 1 - j, n - high, p)
-    return sympy.ff(n, j) * p**j * part
+    return to_sympy(sympy.ff(n, j) * p**j * part)
 
 
-def _gamma(j: int, low: Expr, high: Expr, shape: Expr, rate: Expr) -> Expr:
+def _gamma(j: int, low: Formula, high: Formula, shape: Formula, rate: Formula) -> Formula:
     top = ONE if high == oo else GammaCdf(shape + j, rate * high)
-    return sympy.rf(shape, j) / rate**j * (top - GammaCdf(shape + j, rate * low))
+    return to_sympy(sympy.rf(shape, j) / rate**j * (top - GammaCdf(shape + j, rate * low)))
 
 
-def _beta(j: int, low: Expr, high: Expr, a: Expr, b: Expr) -> Expr:
+def _beta(j: int, low: Formula, high: Formula, a: Formula, b: Formula) -> Formula:
     part = BetaCdf(a + j, b, high) - BetaCdf(a + j, b, low)
-    return sympy.rf(a, j) / sympy.rf(a + b, j) * part
+    return to_sympy(sympy.rf(a, j) / sympy.rf(a + b, j) * part)
 
 
-_MOMENTS: dict[type, Callable[..., Expr]] = {
+_MOMENTS: dict[type, Callable[..., Formula]] = {
     large.LogPoissonMass: _poisson,
     large.LogBinomialMass: _binomial,
     large.LogGammaDensity: _gamma,
@@ -61,35 +62,37 @@ _MOMENTS: dict[type, Callable[..., Expr]] = {
 class _Term(NamedTuple):
     """`scale * polynomial * density`, where the density is that of `moment` at the parameters."""
 
-    scale: Expr
-    polynomial: Expr
-    moment: Callable[..., Expr]
-    parameters: tuple[Expr, ...]
+    scale: Formula
+    polynomial: Formula
+    moment: Callable[..., Formula]
+    parameters: tuple[Formula, ...]
 
 
-def by_families(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def by_families(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     """The limits must lie in the support. Raises `Stuck` unless each term is such a moment."""
     if low == -oo or not (nonnegative(x) or nonnegative(low)):
         raise Stuck
     terms = [_term(shape, x, low, high) for shape in shapes(body, x)]
-    return sympy.Add(
-        *(
-            scale * weight * moment(j, low, high, *parameters)
-            for scale, polynomial, moment, parameters in terms
-            for j, weight in _powers(polynomial, x)
-            if weight != 0
+    return to_sympy(
+        sympy.Add(
+            *(
+                scale * weight * moment(j, low, high, *parameters)
+                for scale, polynomial, moment, parameters in terms
+                for j, weight in _powers(polynomial, x)
+                if weight != 0
+            )
         )
     )
 
 
-def _powers(polynomial: Expr, x: Expr) -> Iterator[tuple[int, Expr]]:
+def _powers(polynomial: Formula, x: Formula) -> Iterator[tuple[int, Formula]]:
     """The coefficients of the powers, which for a whole number are the falling ones."""
     if len(coefficients(polynomial, x)) > DEGREE:
         raise Stuck
     return enumerate((falling_coefficients if x.is_integer else coefficients)(polynomial, x))
 
 
-def _term(shape: Shape, x: Expr, low: Expr, high: Expr) -> _Term:
+def _term(shape: Shape, x: Formula, low: Formula, high: Formula) -> _Term:
     """A density times another's distribution function gives the chance that it is the greater."""
     if x.is_integer or not isinstance(shape.other, Incomplete):
         return _recognised(shape, x, high)
@@ -99,17 +102,21 @@ def _term(shape: Shape, x: Expr, low: Expr, high: Expr) -> _Term:
         raise Stuck
     if isinstance(shape.other, GammaCdf) and term.moment is _gamma and high == oo:
         return term._replace(moment=partial(_gamma_above, others[0], at / x))
-    if isinstance(shape.other, BetaCdf) and term.moment is _beta and (at, high) == (x, 1):
+    if isinstance(shape.other, BetaCdf) and term.moment is _beta and (at, high) == (x, ONE):
         return term._replace(moment=partial(_beta_above, *others))
     raise Stuck
 
 
-def _gamma_above(s: Expr, r: Expr, j: int, low: Expr, high: Expr, shape: Expr, rate: Expr) -> Expr:
+def _gamma_above(
+    s: Formula, r: Formula, j: int, low: Formula, high: Formula, shape: Formula, rate: Formula
+) -> Formula:
     """The moment where it is above a gamma(s, r)."""
     return _gamma(j, low, high, shape, rate) * BetaCdf(s, shape + j, r / (r + rate))
 
 
-def _beta_above(c: Expr, d: Expr, j: int, low: Expr, high: Expr, a: Expr, b: Expr) -> Expr:
+def _beta_above(
+    c: Formula, d: Formula, j: int, low: Formula, high: Formula, a: Formula, b: Formula
+) -> Formula:
     """The moment where it is above a beta(c, d), whose distribution function is a finite sum."""
     if not all(n.is_Integer and n <= FACTORIAL for n in (a, b, c, d)):
         raise Stuck
@@ -121,7 +128,7 @@ def _beta_above(c: Expr, d: Expr, j: int, low: Expr, high: Expr, a: Expr, b: Exp
     return _beta(j, low, high, a, b) * chance
 
 
-def _recognised(shape: Shape, x: Expr, high: Expr) -> _Term:
+def _recognised(shape: Shape, x: Formula, high: Formula) -> _Term:
     for node in shape.exponent.atoms(large.LogDensity):
         rest = shape.exponent - node
         if node.args[0] != x or rest.has(x) or shape.other != 1:
@@ -145,7 +152,7 @@ def _recognised(shape: Shape, x: Expr, high: Expr) -> _Term:
     raise Stuck
 
 
-def _count(scale: Expr, ratio: Expr, shape: Shape, k: Expr, high: Expr) -> _Term:
+def _count(scale: Formula, ratio: Formula, shape: Shape, k: Formula, high: Formula) -> _Term:
     """`scale * ratio^k / k!`, perhaps over `(n - k)!` too."""
     polynomial, rest = _polynomial(shape, k), 1 / (shape.other * sympy.factorial(k))
     if rest == 1:
@@ -156,7 +163,7 @@ def _count(scale: Expr, ratio: Expr, shape: Shape, k: Expr, high: Expr) -> _Term
     return _Term(scale, polynomial, _binomial, (n, ratio / (1 + ratio)))
 
 
-def _polynomial(shape: Shape, x: Expr) -> Expr:
+def _polynomial(shape: Shape, x: Formula) -> Formula:
     if not all(n.is_Integer and 0 <= n <= DEGREE for n in (shape.left, shape.right)):
         raise Stuck
     return shape.polynomial * x**shape.left * (1 - x) ** shape.right

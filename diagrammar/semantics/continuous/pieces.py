@@ -12,12 +12,12 @@ import sympy
 
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
-from diagrammar.numbers.exact import SIGNS
+from diagrammar.numbers.exact import SIGNS, Formula
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.text import source_text
-from diagrammar.numbers.values import Undefined, from_sympy
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, Variable, ends, signs
+from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
+from diagrammar.semantics.continuous.variables import ONE, ZERO, Variable, Vector, ends, signs
 
 CELL_STEPS = 20_000
 ELIMINATION_ROWS = 300
@@ -32,7 +32,7 @@ FACTORIAL = 25_000
 class Condition(NamedTuple):
     """`formula > 0`, `formula >= 0` or `formula == 0`."""
 
-    formula: Expr
+    formula: Formula
     relation: str
 
     def failures(self) -> list[Condition]:
@@ -41,15 +41,15 @@ class Condition(NamedTuple):
             return [Condition(self.formula, ">"), Condition(-self.formula, ">")]
         return [Condition(-self.formula, ">=" if self.relation == ">" else ">")]
 
-    def as_relation(self) -> Expr:
+    def as_relation(self) -> Formula:
         constant, rest = self.formula.as_coeff_Add()
         relation = _RELATIONS[self.relation]
         if rest.could_extract_minus_sign():
-            return relation(constant, -rest, evaluate=False).reversed
-        return relation(rest, -constant, evaluate=False)
+            return to_sympy(relation(constant, -rest, evaluate=False).reversed)
+        return to_sympy(relation(rest, -constant, evaluate=False))
 
 
-def comparison(left: Expr, operator: str, right: Expr) -> list[Condition]:
+def comparison(left: Formula, operator: str, right: Formula) -> list[Condition]:
     """The disjoint ways in which `left operator right` can hold."""
     if operator == "!=":
         return Condition(left - right, "==").failures()
@@ -58,7 +58,7 @@ def comparison(left: Expr, operator: str, right: Expr) -> list[Condition]:
     return [Condition(left - right, operator)]
 
 
-def inside(value: Expr, interval: Interval) -> list[Condition]:
+def inside(value: Formula, interval: Interval) -> list[Condition]:
     """Conditions that all hold when the value is in the interval."""
     low, high = ends(interval)
     sides = (low, 1, interval.low_closed), (high, -1, interval.high_closed)
@@ -72,7 +72,7 @@ def inside(value: Expr, interval: Interval) -> list[Condition]:
 class Piece(NamedTuple):
     """Conditions have no case splits in them, once they have come from `where`."""
 
-    weight: Expr = ONE
+    weight: Formula = ONE
     conditions: tuple[Condition, ...] = ()
 
     def where(self, *conditions: Condition) -> list[Piece]:
@@ -102,7 +102,7 @@ class Piece(NamedTuple):
         """Disjoint parts that cover where the condition fails."""
         return [part for way in condition.failures() for part in self.where(way)]
 
-    def opened(self, formulas: tuple[Expr, ...]) -> list[tuple[Piece, tuple[Expr, ...]]]:
+    def opened(self, formulas: tuple[Formula, ...]) -> list[tuple[Piece, tuple[Formula, ...]]]:
         """Disjoint parts of the piece, and what the formulas are on each, with no case split."""
         split = next((s for s in map(_first_split, formulas) if s is not None), None)
         if split is None:
@@ -114,13 +114,13 @@ class Piece(NamedTuple):
             for found in part.opened(substituted(formulas, {split: value}))
         ]
 
-    def times(self, factor: Expr) -> list[Piece]:
+    def times(self, factor: Formula) -> list[Piece]:
         parts = self.opened((factor,))
         return [
             Piece(self.weight * value, part.conditions) for part, (value,) in parts if value != 0
         ]
 
-    def meet(self, other: Piece, values: Mapping[Expr, Expr]) -> list[Piece]:
+    def meet(self, other: Piece, values: Mapping[Formula, Formula]) -> list[Piece]:
         """The product with another piece, in which symbols are first given these values."""
         parts = [self]
         for formula, relation in other.conditions:
@@ -130,17 +130,17 @@ class Piece(NamedTuple):
         (weight,) = substituted([other.weight], values)
         return [piece for part in parts for piece in part.times(weight)]
 
-    def at(self, values: Mapping[Expr, Expr]) -> list[Piece]:
+    def at(self, values: Mapping[Formula, Formula]) -> list[Piece]:
         return Piece().meet(self, values)
 
     @property
-    def symbols(self) -> set[Expr]:
+    def symbols(self) -> set[Formula]:
         return set(self.weight.free_symbols).union(
             *(c.formula.free_symbols for c in self.conditions)
         )
 
 
-def _same_sign(formula: Expr, strict: bool) -> Expr:
+def _same_sign(formula: Formula, strict: bool) -> Formula:
     """A simpler formula with the same sign wherever this one is defined."""
     factors = []
     for factor in sympy.Mul.make_args(formula):
@@ -150,28 +150,26 @@ def _same_sign(formula: Expr, strict: bool) -> Expr:
         else:
             root = power.is_Rational and 0 < power < 1
             factors.append(base if root or (strict and power == -1) else factor)
-    return sympy.Mul(*factors).as_content_primitive(clear=True)[1]
+    return to_sympy(sympy.Mul(*factors).as_content_primitive(clear=True)[1])
 
 
-def allow_factorials(*numbers: Expr) -> None:
+def allow_factorials(*numbers: Formula) -> None:
     """Sympy multiplies out a factorial or a power at once, in a call that nothing stops."""
     if any(x.is_Rational and abs(x) > FACTORIAL for x in numbers):
         raise LimitError(f"a factorial or a power passes the limit of {FACTORIAL:,}")
 
 
-def _counts(formula: Expr) -> list[Expr]:
+def _counts(formula: Formula) -> list[Formula]:
     powers = (p.exp for p in formula.atoms(sympy.Pow) if p.free_symbols)
     return [*powers, *(f.args[0] for f in formula.atoms(sympy.factorial, sympy.gamma))]
 
 
-def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> tuple[Expr, ...]:
+def substituted(formulas: Sequence[Formula | str], values: Mapping[Formula, Formula]) -> Vector:
     """Values of finite spaces are left as they are."""
     if any(x.is_Rational and abs(x.p) > FACTORIAL * x.q for x in values.values()):
         counts = (x for f in formulas if not isinstance(f, str) for x in _counts(f))
         allow_factorials(*(x.xreplace(values) for x in counts))
-    found: tuple[Expr, ...] = tuple(
-        [f if isinstance(f, str) else _replaced(f, values) for f in formulas]
-    )
+    found: Vector = tuple([f if isinstance(f, str) else _replaced(f, values) for f in formulas])
     if not all(isinstance(value, Variable) for value in values.values()):
         for old, new in zip(formulas, found, strict=True):
             if not isinstance(old, str) and new.has(sympy.nan, sympy.zoo):
@@ -180,32 +178,32 @@ def substituted(formulas: Sequence[Expr | str], values: Mapping[Expr, Expr]) -> 
     return found
 
 
-def _replaced(formula: Expr, values: Mapping[Expr, Expr]) -> Expr:
+def _replaced(formula: Formula, values: Mapping[Formula, Formula]) -> Formula:
     """As `xreplace`, but a branch that is not taken is not evaluated: it may have no value."""
     if formula in values or not _has_branches(formula):
-        return formula.xreplace(values)
+        return to_sympy(formula.xreplace(values))
     if not isinstance(formula, sympy.Piecewise):
-        return formula.func(*(_replaced(part, values) for part in formula.args))
+        return to_sympy(formula.func(*(_replaced(part, values) for part in formula.args)))
     branches = []
     for value, test in formula.args:
         if (test := _replaced(test, values)) is not sympy.false:
             branches.append((_replaced(value, values), test))
         if test is sympy.true:
             break
-    return sympy.Piecewise(*branches)
+    return to_sympy(sympy.Piecewise(*branches))
 
 
 @lru_cache(maxsize=1 << 14)
-def _has_branches(formula: Expr) -> bool:
+def _has_branches(formula: Formula) -> bool:
     return isinstance(formula, sympy.Piecewise) or any(map(_has_branches, formula.args))
 
 
-def formula_of(pieces: Iterable[Piece]) -> Expr:
+def formula_of(pieces: Iterable[Piece]) -> Formula:
     """The sum of the pieces as one formula."""
     return _by_cases([Piece(weight, essential(where)) for weight, where in merged(pieces)])
 
 
-def _by_cases(pieces: Sequence[Piece]) -> Expr:
+def _by_cases(pieces: Sequence[Piece]) -> Formula:
     """A few pieces that one condition parts become the two branches of an `if`."""
     firsts = [piece.conditions[0] for piece in pieces if piece.conditions]
     if 1 < len(firsts) == len(pieces) <= NESTED_CASES:
@@ -214,11 +212,11 @@ def _by_cases(pieces: Sequence[Piece]) -> Expr:
             if all(_contradictory((*piece.conditions, test)) for piece in others):
                 taken = _without([piece for piece in pieces if piece not in others], test)
                 branches = (_by_cases(taken), test.as_relation()), (_otherwise(others, test), True)
-                return sympy.Piecewise(*branches)
-    return sympy.Add(*(_guarded(*piece) for piece in pieces))
+                return to_sympy(sympy.Piecewise(*branches))
+    return to_sympy(sympy.Add(*(_guarded(*piece) for piece in pieces)))
 
 
-def _otherwise(pieces: Sequence[Piece], test: Condition) -> Expr:
+def _otherwise(pieces: Sequence[Piece], test: Condition) -> Formula:
     """The pieces where the test fails, without saying so again."""
     failures = [way for way in test.failures() if Piece().where(way)]
     sides = [
@@ -235,9 +233,9 @@ def _without(pieces: Iterable[Piece], known: Condition) -> list[Piece]:
     return [Piece(weight, tuple(c for c in where if c != known)) for weight, where in pieces]
 
 
-def _guarded(weight: Expr, conditions: Sequence[Condition]) -> Expr:
+def _guarded(weight: Formula, conditions: Sequence[Condition]) -> Formula:
     """A condition that may have no value is tested inside those that come before it."""
-    tests: list[Expr] = []
+    tests: list[Formula] = []
     for place in reversed(range(len(conditions))):
         tests.append(conditions[place].as_relation())
         if place == 0 or _is_partial(conditions[place].formula):
@@ -246,7 +244,7 @@ def _guarded(weight: Expr, conditions: Sequence[Condition]) -> Expr:
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_partial(formula: Expr) -> bool:
+def _is_partial(formula: Formula) -> bool:
     """Whether it may have no value somewhere in its symbols' ranges."""
     if not formula.free_symbols:
         return False
@@ -283,7 +281,7 @@ def essential(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
     return tuple(kept)
 
 
-def forced(conditions: Sequence[Condition]) -> Iterator[tuple[Expr, Expr]]:
+def forced(conditions: Sequence[Condition]) -> Iterator[tuple[Formula, Formula]]:
     """Symbols to which the conditions leave just one value, with that value."""
     for formula, _ in conditions:
         if all(_contradictory((*conditions, way)) for way in Condition(formula, "==").failures()):
@@ -292,9 +290,9 @@ def forced(conditions: Sequence[Condition]) -> Iterator[tuple[Expr, Expr]]:
                     yield x, value
 
 
-def narrowed(conditions: Iterable[Condition]) -> dict[Expr, Interval]:
+def narrowed(conditions: Iterable[Condition]) -> dict[Formula, Interval]:
     """The ranges that are left by the conditions that compare one symbol with a rational."""
-    ranges: dict[Expr, Interval] = {}
+    ranges: dict[Formula, Interval] = {}
     for formula, relation in conditions:
         offset, rest = formula.as_coeff_Add()
         slope, x = rest.as_coeff_Mul()
@@ -309,8 +307,8 @@ def narrowed(conditions: Iterable[Condition]) -> dict[Expr, Interval]:
 
 
 def cells(
-    functions: Sequence[Sequence[Piece]], dense: Collection[Expr] = ()
-) -> list[tuple[tuple[Condition, ...], list[Expr]]]:
+    functions: Sequence[Sequence[Piece]], dense: Collection[Formula] = ()
+) -> list[tuple[tuple[Condition, ...], list[Formula]]]:
     """Disjoint regions that cover everything, and the formula for each function on each.
 
     Regions that surely have no volume in the `dense` symbols are left out.
@@ -335,7 +333,7 @@ def cells(
     return [(essential(cell.conditions), values) for cell, values in found]
 
 
-def _thick(pieces: Iterable[Piece], dense: Collection[Expr]) -> list[Piece]:
+def _thick(pieces: Iterable[Piece], dense: Collection[Formula]) -> list[Piece]:
     def opened(condition: Condition) -> list[Condition]:
         terms = condition.formula.as_coefficients_dict()
         symbols = condition.formula.free_symbols
@@ -354,7 +352,7 @@ def _thick(pieces: Iterable[Piece], dense: Collection[Expr]) -> list[Piece]:
 _SPLITS = (sympy.Piecewise, sympy.Abs, sympy.Max, sympy.Min, sympy.sign)
 
 
-def _first_split(formula: Expr | str) -> Expr | None:
+def _first_split(formula: Formula | str) -> Formula | None:
     """An outermost case split on a symbol. Those inside a kept integral are its own."""
     if isinstance(formula, str):
         return None
@@ -369,7 +367,7 @@ def _first_split(formula: Expr | str) -> Expr | None:
     return None
 
 
-def _cases(split: Expr) -> Iterator[tuple[Expr, list[Condition]]]:
+def _cases(split: Formula) -> Iterator[tuple[Formula, list[Condition]]]:
     first, *others = split.args
     if isinstance(split, sympy.Piecewise):
         before: list[list[Condition]] = [[]]
@@ -392,7 +390,7 @@ def _cases(split: Expr) -> Iterator[tuple[Expr, list[Condition]]]:
         yield rest, [Condition(-lead, ">")]
 
 
-def ways(test: Expr, holds: bool = True) -> list[list[Condition]]:
+def ways(test: Formula, holds: bool = True) -> list[list[Condition]]:
     """Disjoint conjunctions that cover where sympy's test holds, or where it fails."""
     if test in (sympy.true, sympy.false):
         return [[]] if bool(test) == holds else []

@@ -11,6 +11,7 @@ from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
 from diagrammar.display import Display, tex_text
 from diagrammar.errors import NoValue
 from diagrammar.grammar.spelling import spell
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.text import display
 from diagrammar.semantics.continuous import families
 from diagrammar.semantics.continuous.closed_forms import coefficients, shapes
@@ -29,7 +30,7 @@ from diagrammar.semantics.continuous.laws import (
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, essential, inside
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import Expr, ends, finite_among, positive
+from diagrammar.semantics.continuous.variables import ends, finite_among, positive
 from diagrammar.semantics.finite.table import points
 from diagrammar.tables import stacked
 
@@ -49,7 +50,7 @@ def _joined(
     return Display(around[0] + text + around[1], before + latex + after)
 
 
-def _value(value: Expr | str | tuple[Expr, ...]) -> Display:
+def _value(value: Formula | str | Vector) -> Display:
     if isinstance(value, str):
         return _words(spell(value))
     if isinstance(value, tuple):
@@ -58,7 +59,7 @@ def _value(value: Expr | str | tuple[Expr, ...]) -> Display:
     return display(value) if len(exact.text) > 40 else exact
 
 
-def _point(point: Sequence[Expr | str]) -> Display:
+def _point(point: Sequence[Formula | str]) -> Display:
     return _joined([_value(x) for x in point], around=("", "") if len(point) == 1 else ("(", ")"))
 
 
@@ -66,7 +67,7 @@ def _call(name: str, *arguments: Display) -> Display:
     return _joined(arguments, around=(f"{name}(", ")"))
 
 
-def _named(name: str, value: Expr | tuple[Expr, ...]) -> Display:
+def _named(name: str, value: Formula | Vector) -> Display:
     return _joined([_value(value)], around=(f"{name} = ", ""))
 
 
@@ -172,7 +173,7 @@ def _unintegrated(point: Vector, piece: Piece, latents: Vector) -> Display:
     return _joined([shown, density], f" for {', '.join(map(str, names.values()))} with density ")
 
 
-def _guesses(pieces: list[Piece], x: Expr) -> Iterator[Law]:
+def _guesses(pieces: list[Piece], x: Formula) -> Iterator[Law]:
     """Members of the families whose densities have the shape of this one."""
     with suppress(Stuck):
         weight = tidy(sympy.Add(*(piece.weight for piece in pieces)))

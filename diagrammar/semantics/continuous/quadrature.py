@@ -19,14 +19,15 @@ from flint import acb, arb, ctx
 from diagrammar.errors import NoValue
 from diagrammar.numbers.enclosures import Enclosed
 from diagrammar.numbers.evaluation import Evaluator
-from diagrammar.numbers.exact import SIGNS, Formula
+from diagrammar.numbers.exact import SIGNS, Formula, Node
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.text import display, source_text
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.incomplete import Incomplete
 from diagrammar.semantics.continuous.large import LogDensity
 from diagrammar.semantics.continuous.series import summed
 from diagrammar.semantics.continuous.tails import Tail
-from diagrammar.semantics.continuous.variables import ZERO, Expr, oo
+from diagrammar.semantics.continuous.variables import ZERO, oo
 
 BITS = 96
 GUARD_BITS = 40
@@ -36,7 +37,7 @@ SHOWN_BITS = 1_000
 
 POINT, INDEX = sympy.Dummy("τ", real=True), sympy.Dummy("κ", integer=True)
 
-Function: TypeAlias = Callable[[Any, bool], Any]
+Function: TypeAlias = Callable[[acb, bool], acb]
 """Arb's integrands: with the flag set, the value is not finite unless the function is analytic."""
 
 
@@ -50,7 +51,7 @@ class Kept(sympy.Expr):  # type: ignore[misc]
     is_commutative = True
     is_number = False
 
-    def __new__(cls, body: Expr, x: Expr, low: Expr, high: Expr) -> Any:
+    def __new__(cls, body: Formula, x: Formula, low: Formula, high: Formula) -> Any:
         kept = super().__new__(cls, body, x, low, high)
         if kept.free_symbols:
             return kept
@@ -62,14 +63,14 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         return Enclosed(text, latex, kept.enclosure, max_bits=BITS, key=("kept", *kept.args))
 
     @property
-    def bound_symbols(self) -> list[Expr]:
+    def bound_symbols(self) -> list[Formula]:
         return [self.args[1]]
 
     @property
-    def free_symbols(self) -> set[Expr]:
+    def free_symbols(self) -> set[Formula]:
         return set().union(*(part.free_symbols for part in self.args)) - {self.args[1]}
 
-    def enclosure(self, bits: int) -> Any:
+    def enclosure(self, bits: int) -> arb:
         body, x, low, high = self.args
         with ctx.workprec(bits + GUARD_BITS):
             if x.is_integer:
@@ -80,44 +81,46 @@ class Kept(sympy.Expr):  # type: ignore[misc]
         body, x, low, high = map(source_text, self.args)
         return f"{'Σ' if self.args[1].is_integer else '∫'}({body}, {x} from {low} to {high})"
 
-    def _latex(self, printer: Any) -> str:
+    def _latex(self, printer: Node) -> str:
         body, x, low, high = self.args
         return str(
             printer._print((sympy.Sum if x.is_integer else sympy.Integral)(body, (x, low, high)))
         )
 
 
-def _abridged(formula: Expr) -> Expr:
+def _abridged(formula: Formula) -> Formula:
     long = (n for n in formula.atoms(sympy.Rational) if (n.p * n.q).bit_length() > SHOWN_BITS)
-    return formula.xreplace({n: _named(n) for n in long})
+    return to_sympy(formula.xreplace({n: _named(n) for n in long}))
 
 
-def _named(number: Expr) -> Expr:
+def _named(number: Formula) -> Formula:
     """The number under its shortened digits."""
     shown = display(number, decimals=False)
     if number.is_Integer and number > 0:
-        return Enclosed(shown.text, shown.latex, lambda _: _ball(number))
-    return Enclosed(f"({shown.text})", rf"\left({shown.latex}\right)", lambda _: _ball(number))
+        return to_sympy(Enclosed(shown.text, shown.latex, lambda _: _ball(number)))
+    return to_sympy(
+        Enclosed(f"({shown.text})", rf"\left({shown.latex}\right)", lambda _: _ball(number))
+    )
 
 
-def allow_powers(body: Expr, x: Expr) -> None:
+def allow_powers(body: Formula, x: Formula) -> None:
     """A limit put into a high power would build a huge number, in one call that nothing stops."""
     for base, power in (part.args for part in body.atoms(sympy.Pow)):
         if power.is_Rational and abs(power) > DEGREE and base.has(x):
             raise NoValue(f"an integrand passes the limit of {DEGREE:,} on its degree")
 
 
-def keep(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def keep(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     constant, body = body.as_independent(x, as_Add=False)
     if body.has(Kept):
         raise NoValue(
             "an integral with no closed form lies inside another, and only one can be kept"
         )
     bound = INDEX if x.is_integer else POINT
-    return constant * Kept(body.xreplace({x: bound}), bound, low, high)
+    return to_sympy(constant * Kept(body.xreplace({x: bound}), bound, low, high))
 
 
-def _height(body: Expr, x: Expr, low: Expr, high: Expr) -> Any:
+def _height(body: Formula, x: Formula, low: Formula, high: Formula) -> arb:
     """A guess at the body's size. It sets the goal for the error, and nothing else."""
     first, last = (float(end if end.is_infinite else enclose(end).low) for end in (low, high))
     start, stop = math.atan(first), math.atan(last)
@@ -137,18 +140,15 @@ def _height(body: Expr, x: Expr, low: Expr, high: Expr) -> Any:
     return min(height, max(arb(1), height / 2**20)) if height > 0 else arb(1)
 
 
-def _integral(body: Expr, x: Expr, low: Expr, high: Expr, goal: Any) -> Any:
+def _integral(body: Formula, x: Formula, low: Formula, high: Formula, goal: arb) -> arb:
     if low == -oo or high == oo:
-        middle = 0 if low == -high else high - 1 if low == -oo else low + 1
+        middle = ZERO if low == -high else high - 1 if low == -oo else low + 1
     else:
         middle = (low + high) / 2
-    return sum(
-        _half(body, x, middle + sympy.S.Zero, end, side, goal)
-        for end, side in ((low, -1), (high, 1))
-    )
+    return _half(body, x, middle, low, -1, goal) + _half(body, x, middle, high, 1, goal)
 
 
-def _half(body: Expr, x: Expr, middle: Expr, end: Expr, side: int, goal: Any) -> Any:
+def _half(body: Formula, x: Formula, middle: Formula, end: Formula, side: int, goal: arb) -> arb:
     """The integral between the middle and an end, which lies on this side of it."""
     u = sympy.Dummy(positive=True)
     if end.is_infinite:
@@ -160,13 +160,13 @@ def _half(body: Expr, x: Expr, middle: Expr, end: Expr, side: int, goal: Any) ->
     return _to_infinity(-side * step * body.xreplace({x: end + step}), u, goal)
 
 
-def _to_infinity(body: Expr, x: Expr, goal: Any) -> Any:
+def _to_infinity(body: Formula, x: Formula, goal: arb) -> arb:
     cuts, tail = _cuts(body, x, goal)
     function = _compiled(body, x)
     return sum((_finite(function, arb(a), arb(b), goal) for a, b in pairwise(cuts)), tail)
 
 
-def _cuts(body: Expr, x: Expr, goal: Any) -> tuple[list[int], Any]:
+def _cuts(body: Formula, x: Formula, goal: arb) -> tuple[list[int], arb]:
     """0, 1, 2, 4, … until the tail is small, and a ball that holds the tail."""
     for power in (*range(10), *range(10, 36, 2), *range(36, 200, 26)):
         bound = Tail(x, 1 << power).bound(body)
@@ -176,7 +176,7 @@ def _cuts(body: Expr, x: Expr, goal: Any) -> tuple[list[int], Any]:
     return (cuts, arb(0, bound)) if bound.is_finite() else ([], arb.nan())
 
 
-def _finite(function: Function, a: Any, b: Any, goal: Any) -> Any:
+def _finite(function: Function, a: arb, b: arb, goal: arb) -> arb:
     share = arb(2) ** (GUARD_BITS - ctx.prec)
     try:
         value = acb.integral(function, a, b, rel_tol=share, abs_tol=goal, eval_limit=EVALUATIONS)
@@ -189,7 +189,7 @@ def _finite(function: Function, a: Any, b: Any, goal: Any) -> Any:
     return value.real
 
 
-def _sum(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
+def _sum(body: Formula, x: Formula, low: Formula, high: Formula, bits: int) -> arb:
     if low == -oo:
         upper = _sum(body, x, ZERO, oo, bits) if high == oo else arb(0)
         return upper + _sum(body.xreplace({x: -x}), x, ZERO + 1 if high == oo else -high, oo, bits)
@@ -197,18 +197,18 @@ def _sum(body: Expr, x: Expr, low: Expr, high: Expr, bits: int) -> Any:
         return arb.nan()
     function, offset = _compiled(body, x), int(low)
 
-    def tail(start: int) -> Any:
+    def tail(start: int) -> arb:
         return Tail(x, offset + start).bound(body) if offset + start >= 1 else arb.pos_inf()
 
     count = None if high == oo else int(high - low) + 1
     return summed(lambda k: function(k + offset, False), count, tail, bits)
 
 
-def _ball(constant: Expr) -> Any:
+def _ball(constant: Formula) -> arb:
     return enclose(constant, ctx.prec).ball
 
 
-def _compiled(formula: Expr, x: Expr) -> Function:
+def _compiled(formula: Formula, x: Formula) -> Function:
     return _Integrands(x).value(formula)
 
 
@@ -282,30 +282,30 @@ class _Integrands(Evaluator[Function]):
         return super().compute(node)
 
 
-def _factorial_power(formula: Expr, x: Expr) -> Function:
+def _factorial_power(formula: Formula, x: Formula) -> Function:
     """By log-gamma where it can be, which stays finite on a wide ball."""
     base, exponent = formula.as_base_exp()
     argument, power = _compiled(base.args[0] + 1, x), _compiled(exponent, x)
 
-    def function(z: Any, analytic: bool) -> Any:
+    def function(z: acb, analytic: bool) -> acb:
         at, times = argument(z, analytic), power(z, analytic)
         return (at.lgamma() * times).exp() if at.real > 0 else at.gamma().pow(times, analytic)
 
     return function
 
 
-def _lower_gamma(s: Any, z: Any, analytic: bool) -> Any:
+def _lower_gamma(s: acb, z: acb, analytic: bool) -> acb:
     return z.gamma_lower(s) if z.real > 0 or not analytic else acb("nan")
 
 
-def _by_cases(formula: Expr, x: Expr) -> Function:
+def _by_cases(formula: Formula, x: Formula) -> Function:
     (value, test), *rest = formula.args
     if not test.is_Relational or (test.rel_op in ("==", "!=") and not x.is_integer):
         raise NoValue(f"the condition {test} cannot be integrated with an error bound")
     gap, then = _compiled(test.lhs - test.rhs, x), _compiled(value, x)
     otherwise = _compiled(sympy.Piecewise(*rest), x)
 
-    def function(z: Any, analytic: bool) -> Any:
+    def function(z: acb, analytic: bool) -> acb:
         side = gap(z, analytic).real
         if side > 0 or side < 0 or (side.is_zero() and x.is_integer):
             holds = int(side > 0) - int(side < 0) in SIGNS[test.rel_op]

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache, reduce
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
+from numpy.random import Generator
 
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError, LimitError, NoValue
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
 from diagrammar.semantics.continuous import functor
@@ -34,12 +36,12 @@ from diagrammar.semantics.continuous.laws import (
 )
 from diagrammar.semantics.continuous.pieces import formula_of
 from diagrammar.semantics.continuous.plan import Plan
-from diagrammar.semantics.continuous.variables import Expr, Variable, width
+from diagrammar.semantics.continuous.variables import Variable, Vector, width
 from diagrammar.semantics.finite.table import check_entries
 
 ROUNDS = 200
 
-Values: TypeAlias = Mapping[Expr, Array]
+Values: TypeAlias = Mapping[Formula, Array]
 
 
 def sample(wiring: Wiring, wires: Sequence[int], count: int, seed: int) -> list[list[str]]:
@@ -79,7 +81,7 @@ def cells_of(column: Array, space: object) -> list[str]:
     return [repr(int(x) if whole else x) for x in column.tolist()]
 
 
-def _run(plan: Plan, runs: int, rng: Any) -> Array:
+def _run(plan: Plan, runs: int, rng: Generator) -> Array:
     """A row for each run that is not refused. A finite value is its position."""
     spaces, nothing = plan.wiring.spaces, np.empty((runs, 0))
     columns: dict[int, Array] = {}
@@ -96,7 +98,7 @@ def _run(plan: Plan, runs: int, rng: Any) -> Array:
     return np.hstack([nothing, *(columns[w] for w in plan.outputs)])[alive]
 
 
-def draw_outputs(kernel: Kernel, inputs: Array, rng: Any) -> tuple[Array, Array]:
+def draw_outputs(kernel: Kernel, inputs: Array, rng: Generator) -> tuple[Array, Array]:
     """The outputs, and which runs were not refused."""
     runs, case, reals = len(inputs), np.zeros(len(inputs), int), []
     for column, space in zip(inputs.T, _each(kernel.dom), strict=True):
@@ -113,7 +115,12 @@ def _each(spaces: Spaces) -> Spaces:
 
 
 def _by_case(
-    case: Array, laws: Sequence[Law | Branch], spaces: Spaces, values: Values, runs: int, rng: Any
+    case: Array,
+    laws: Sequence[Law | Branch],
+    spaces: Spaces,
+    values: Values,
+    runs: int,
+    rng: Generator,
 ) -> tuple[Array, Array]:
     drawn, passed = np.zeros((runs, len(spaces))), np.zeros(runs, bool)
     for which in np.unique(case[case < len(laws)]):
@@ -124,10 +131,10 @@ def _by_case(
 
 
 def _draw(
-    law: Law | Branch, spaces: Spaces, values: Values, runs: int, rng: Any
+    law: Law | Branch, spaces: Spaces, values: Values, runs: int, rng: Generator
 ) -> tuple[Array, Array]:
-    def numbers(formulas: Sequence[Expr]) -> Array:
-        return _point(formulas, (), values, runs)
+    def numbers(formulas: Sequence[Formula]) -> Array:
+        return _point(tuple(formulas), (), values, runs)
 
     every = np.ones(runs, bool)
     match law:
@@ -156,7 +163,7 @@ def _draw(
     return _chosen(numbers(weights), branches, spaces, values, rng)
 
 
-def _member(family: Family, parameters: Array, rng: Any) -> Array:
+def _member(family: Family, parameters: Array, rng: Generator) -> Array:
     """A run whose parameters numpy cannot take is undefined, which matters only if it is kept."""
     usable = np.isfinite(parameters).all(axis=1)
     try:
@@ -168,7 +175,7 @@ def _member(family: Family, parameters: Array, rng: Any) -> Array:
     return column
 
 
-def _noise(covariances: Array, runs: int, rng: Any) -> Array:
+def _noise(covariances: Array, runs: int, rng: Generator) -> Array:
     """By the correlations, so that a small variance is not lost beside a large one."""
     spreads = np.sqrt(np.maximum(np.diagonal(covariances, axis1=1, axis2=2), 0))
     correlations = covariances / spreads[:, :, None] / spreads[:, None, :]
@@ -176,11 +183,11 @@ def _noise(covariances: Array, runs: int, rng: Any) -> Array:
     # Rounding would otherwise move a singular Gaussian off its subspace.
     sizes[sizes < 1e-15 * spreads.shape[1] * sizes.max(axis=1, keepdims=True)] = 0
     noise = np.sqrt(sizes) * rng.standard_normal((runs, spreads.shape[1]))
-    return spreads * (axes @ noise[:, :, None])[:, :, 0]
+    return np.asarray(spreads * (axes @ noise[:, :, None])[:, :, 0])
 
 
 def _chosen(
-    weights: Array, options: Sequence[Law | Branch], spaces: Spaces, values: Values, rng: Any
+    weights: Array, options: Sequence[Law | Branch], spaces: Spaces, values: Values, rng: Generator
 ) -> tuple[Array, Array]:
     if not np.isfinite(weights).all():
         raise _beyond_floats()
@@ -188,7 +195,7 @@ def _chosen(
     return _by_case(case, options, spaces, values, len(weights), rng)
 
 
-def _by_inversion(branch: Branch, runs: int, rng: Any) -> dict[Expr, Array]:
+def _by_inversion(branch: Branch, runs: int, rng: Generator) -> dict[Formula, Array]:
     """Draws of a branch's one visible symbol."""
     seen = [
         x for x in branch.latents if any(not isinstance(v, str) and v.has(x) for v in branch.point)
@@ -207,19 +214,19 @@ def _by_inversion(branch: Branch, runs: int, rng: Any) -> dict[Expr, Array]:
 
 
 @lru_cache(maxsize=64)
-def _stand_in(within: Interval, integer: bool) -> Expr:
+def _stand_in(within: Interval, integer: bool) -> Formula:
     return Variable("x", within, integer)
 
 
 @lru_cache(maxsize=16)
-def _grid(density: Expr, x: Expr, mass: Expr) -> Grid:
+def _grid(density: Formula, x: Formula, mass: Formula) -> Grid:
     low, high = enclose(mass, 256)
     if not high - low < low * MISSED:
         raise NoValue("the density's total is not known well enough for it to be sampled")
     return grid_of(density, x, mass)
 
 
-def _point(point: Sequence[Expr | str], spaces: Spaces, values: Values, runs: int) -> Array:
+def _point(point: Vector, spaces: Spaces, values: Values, runs: int) -> Array:
     found, known = np.empty((runs, len(point))), dict(values)
     for place, x in enumerate(point):
         space = spaces[place] if isinstance(x, str) else None

@@ -6,20 +6,22 @@ from functools import lru_cache
 
 import sympy
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.polynomials import factored
-from diagrammar.semantics.continuous.variables import ZERO, Expr, nonnegative, positive, signs
+from diagrammar.numbers.values import to_sympy
+from diagrammar.semantics.continuous.variables import ZERO, nonnegative, positive, signs
 
 LARGEST_OPENED = 2_000
 
 
 @lru_cache(maxsize=1 << 12)
-def tidy(formula: Expr) -> Expr:
+def tidy(formula: Formula) -> Formula:
     """The same function wherever the formula is defined."""
     if formula.is_Atom or formula.has(sympy.oo, -sympy.oo):
         return formula
     if formula.has(sympy.Piecewise):
         if isinstance(formula, sympy.Piecewise):
-            return sympy.Piecewise(*((tidy(value), test) for value, test in formula.args))
+            return to_sympy(sympy.Piecewise(*((tidy(value), test) for value, test in formula.args)))
         return (
             formula.func(*map(tidy, formula.args)) if formula.is_Add or formula.is_Mul else formula
         )
@@ -28,7 +30,7 @@ def tidy(formula: Expr) -> Expr:
     formula = formula.replace(lambda part: part.is_Pow and not part.exp.is_Integer, _split_power)
     formula = formula.replace(sympy.log, logarithm)
     formula = formula.replace(sympy.erf, lambda z: sympy.erf(factored(z)))
-    groups: dict[Expr, list[Expr]] = {}
+    groups: dict[Formula, list[Formula]] = {}
     for term in _terms(formula):
         exponent, others = ZERO, []
         for factor in sympy.Mul.make_args(term):
@@ -39,10 +41,12 @@ def tidy(formula: Expr) -> Expr:
                 others.append(factor)
         groups.setdefault(factored(exponent), []).append(_merged_powers(others))
     sums = ((factored(sympy.Add(*terms)), exponent) for exponent, terms in groups.items())
-    return sympy.Add(*(_merged_powers([total]) * sympy.exp(exponent) for total, exponent in sums))
+    return to_sympy(
+        sympy.Add(*(_merged_powers([total]) * sympy.exp(exponent) for total, exponent in sums))
+    )
 
 
-def _terms(formula: Expr) -> list[Expr]:
+def _terms(formula: Formula) -> list[Formula]:
     """Multiplies out only the sums that hold an exponential."""
     if formula.is_Add and formula.has(sympy.exp):
         return [term for part in formula.args for term in _terms(part)]
@@ -57,27 +61,31 @@ def _terms(formula: Expr) -> list[Expr]:
     return terms
 
 
-def _merged_powers(factors: list[Expr]) -> Expr:
-    powers: dict[Expr, Expr] = {}
+def _merged_powers(factors: list[Formula]) -> Formula:
+    powers: dict[Formula, Formula] = {}
     for factor in sympy.Mul.make_args(sympy.Mul(*factors)):
         base, power = factor.as_base_exp()
         powers[base] = powers.get(base, ZERO) + power
-    return sympy.Mul(*(base**power for base, power in powers.items()))
+    return to_sympy(sympy.Mul(*(base**power for base, power in powers.items())))
 
 
-def _reduced_gamma(argument: Expr) -> Expr:
+def _reduced_gamma(argument: Formula) -> Formula:
     shift, rest = argument.as_coeff_Add()
     if shift.is_Integer and 0 < shift <= 200 and positive(rest):
-        return sympy.gamma(rest) * sympy.Mul(*(rest + k for k in range(shift)))
-    return sympy.gamma(argument)
+        return to_sympy(sympy.gamma(rest) * sympy.Mul(*(rest + k for k in range(shift))))
+    return to_sympy(sympy.gamma(argument))
 
 
-def _factors(formula: Expr) -> list[tuple[Expr, Expr]]:
+def _factors(formula: Formula) -> list[tuple[Formula, Formula]]:
     """Bases that are not negative and their powers, or else the formula itself."""
     found, sign = [], 1
     for factor in sympy.Mul.make_args(factored(formula) if formula.is_Add else formula):
         base, power = factor.as_base_exp()
-        if base.is_Add and not formula.is_Add and (inner := _factors(base)) != [(base, 1)]:
+        if (
+            base.is_Add
+            and not formula.is_Add
+            and (inner := _factors(base)) != [(base, sympy.S.One)]
+        ):
             found += [(part, times * power) for part, times in inner]
             continue
         if power.is_Integer and 1 not in signs(base):
@@ -88,20 +96,22 @@ def _factors(formula: Expr) -> list[tuple[Expr, Expr]]:
     return [(formula, sympy.S.One)]
 
 
-def _split_power(power: Expr) -> Expr:
+def _split_power(power: Formula) -> Formula:
     parts = _factors(power.base)
     if not power.exp.is_Rational:
         parts = [(p, times * n) for base, times in parts for p, n in _primes(base)]
-    return sympy.Mul(*(base ** sympy.expand_mul(times * power.exp) for base, times in parts))
+    return to_sympy(
+        sympy.Mul(*(base ** sympy.expand_mul(times * power.exp) for base, times in parts))
+    )
 
 
-def _primes(base: Expr) -> list[tuple[Expr, int]]:
+def _primes(base: Formula) -> list[tuple[Formula, int]]:
     if base.is_Rational and base > 0 and max(base.p, base.q) < 10**12:
         return [(sympy.Integer(p), n) for p, n in sympy.factorrat(base).items()]
     return [(base, 1)]
 
 
-def logarithm(formula: Expr) -> Expr:
+def logarithm(formula: Formula) -> Formula:
     """The natural logarithm where the formula is positive, as a sum over its factors."""
     factors = [factor for factor in sympy.Mul.make_args(formula) if not nonnegative(factor)]
     doubtful = sympy.Mul(*factors)
@@ -112,10 +122,12 @@ def logarithm(formula: Expr) -> Expr:
         for base, times in _factors(factor)
         for prime, n in _primes(base)
     ]
-    return sympy.log(doubtful) + sympy.Add(*(times * sympy.log(base) for base, times in parts))
+    return to_sympy(
+        sympy.log(doubtful) + sympy.Add(*(times * sympy.log(base) for base, times in parts))
+    )
 
 
-def surely_equal(left: Expr, right: Expr) -> bool:
+def surely_equal(left: Formula, right: Formula) -> bool:
     if left == right or (gap := tidy(left - right)) == 0:
         return True
     # x^(s + 1) and x^s must be one indeterminate for their difference to cancel.

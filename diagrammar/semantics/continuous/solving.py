@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import sympy
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.polynomials import factored, indeterminates
 from diagrammar.semantics.continuous.pieces import Condition, Piece
-from diagrammar.semantics.continuous.variables import ONE, ZERO, Expr, nonnegative, oo, signs
+from diagrammar.semantics.continuous.variables import ONE, ZERO, nonnegative, oo, signs
 
 # Each increasing function with its inverse and the ends of its open image.
 _INCREASING = {
@@ -34,12 +35,12 @@ class Solved(NamedTuple):
     """
 
     piece: Piece
-    lows: tuple[tuple[Expr, bool], ...] = ()
-    highs: tuple[tuple[Expr, bool], ...] = ()
-    roots: tuple[Expr, ...] = ()
+    lows: tuple[tuple[Formula, bool], ...] = ()
+    highs: tuple[tuple[Formula, bool], ...] = ()
+    roots: tuple[Formula, ...] = ()
 
 
-def solve(piece: Piece, x: Expr) -> list[Solved]:
+def solve(piece: Piece, x: Formula) -> list[Solved]:
     """Disjoint cases of the piece, with each of its conditions on `x` as a bound."""
     free = tuple(c for c in piece.conditions if not c.formula.has(x))
     found = [Solved(Piece(piece.weight, free))]
@@ -50,7 +51,7 @@ def solve(piece: Piece, x: Expr) -> list[Solved]:
     return found
 
 
-def _bounded(old: Solved, case: Case, x: Expr) -> Iterator[Solved]:
+def _bounded(old: Solved, case: Case, x: Formula) -> Iterator[Solved]:
     lows, highs, roots = old[1:]
     for formula, relation in case:
         offset, rest = formula.as_independent(x, as_Add=True)
@@ -64,7 +65,7 @@ def _bounded(old: Solved, case: Case, x: Expr) -> Iterator[Solved]:
         yield Solved(piece, lows, highs, roots)
 
 
-def isolate(condition: Condition, x: Expr) -> Iterator[Case]:
+def isolate(condition: Condition, x: Formula) -> Iterator[Case]:
     """In each case, a condition that makes the later ones defined comes before them."""
     formula, relation = condition
     if not formula.has(x):
@@ -99,7 +100,7 @@ def isolate(condition: Condition, x: Expr) -> Iterator[Case]:
         yield from _scaled(slope, inner, ZERO, relation, x)
 
 
-def _each(conditions: Case, x: Expr) -> list[Case]:
+def _each(conditions: Case, x: Formula) -> list[Case]:
     cases: list[Case] = [[]]
     for condition in conditions:
         solved = list(isolate(condition, x))
@@ -108,7 +109,7 @@ def _each(conditions: Case, x: Expr) -> list[Case]:
 
 
 def _scaled(
-    slope: Expr, inner: Expr, offset: Expr, relation: str, x: Expr, flat: bool = True
+    slope: Formula, inner: Formula, offset: Formula, relation: str, x: Formula, flat: bool = True
 ) -> Iterator[Case]:
     """The cases of `slope * inner + offset` against 0."""
     for sign in sorted(signs(slope)):
@@ -119,10 +120,12 @@ def _scaled(
             yield [Condition(slope, "=="), Condition(offset, relation)]
 
 
-def _inverted(inner: Expr, sign: int, level: Expr, relation: str, x: Expr) -> Iterator[Case]:
+def _inverted(
+    inner: Formula, sign: int, level: Formula, relation: str, x: Formula
+) -> Iterator[Case]:
     """The cases of `sign * (inner - level)` against 0."""
 
-    def beyond(argument: Expr, value: Expr, side: int = sign) -> Condition:
+    def beyond(argument: Formula, value: Formula, side: int = sign) -> Condition:
         return Condition(side * (argument - value), relation)
 
     above, below = (relation != "==" and sign == side for side in (1, -1))
@@ -176,7 +179,9 @@ def _inverted(inner: Expr, sign: int, level: Expr, relation: str, x: Expr) -> It
         raise Stuck
 
 
-def _product(inner: Expr, sign: int, level: Expr, relation: str, x: Expr) -> Iterator[Case]:
+def _product(
+    inner: Formula, sign: int, level: Formula, relation: str, x: Formula
+) -> Iterator[Case]:
     """A product or a reciprocal, by the sign of one factor."""
     if level != 0:
         top, bottom = inner.as_numer_denom()

@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import sympy
 
 from diagrammar.errors import NoValue
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.ranges import range_of
 from diagrammar.numbers.substitution import substitute
@@ -22,7 +22,7 @@ from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous.pieces import Condition, Piece, inside
 from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.solving import Stuck, solve
-from diagrammar.semantics.continuous.variables import ONE, Expr, oo, signs
+from diagrammar.semantics.continuous.variables import ONE, oo, signs
 
 _ZERO_AT_ZERO = (sympy.Abs, sympy.erf, sympy.tanh, sympy.sinh, sympy.asinh, sympy.atan, sympy.asin)
 
@@ -35,10 +35,11 @@ class Unsolved(sympy.Expr):  # type: ignore[misc]
     is_commutative = True
     is_number = False
 
-    def __new__(cls, serial: Expr, *place: Expr) -> Any:
+    def __new__(cls, serial: Formula, *place: Formula) -> Self:
         if not any(part.free_symbols for part in place):
             raise NoValue("the value could not be computed at this point, or does not exist")
-        return super().__new__(cls, serial, *place)
+        node: Self = super().__new__(cls, serial, *place)
+        return node
 
     def _sympystr(self, printer: object) -> str:
         return "unknown"
@@ -47,7 +48,7 @@ class Unsolved(sympy.Expr):  # type: ignore[misc]
         return r"\text{unknown}"
 
 
-def unsolved(symbols: Iterable[Expr]) -> Expr:
+def unsolved(symbols: Iterable[Formula]) -> Formula:
     """Each differs from all others, so that two never cancel."""
     return Unsolved(sympy.Integer(next(_serials)), *sorted(symbols, key=sympy.default_sort_key))
 
@@ -58,7 +59,7 @@ class Doubtful(sympy.Expr):  # type: ignore[misc]
     is_commutative = True
     is_number = False
 
-    def __new__(cls, serial: Expr, value: Expr) -> Any:
+    def __new__(cls, serial: Formula, value: Formula) -> Any:
         return super().__new__(cls, serial, value) if value.free_symbols else value
 
     def _sympystr(self, printer: object) -> str:
@@ -68,15 +69,15 @@ class Doubtful(sympy.Expr):  # type: ignore[misc]
         return str(sympy.latex(self.args[1]))
 
 
-def doubtful(value: Expr) -> Expr:
-    return Doubtful(sympy.Integer(next(_serials)), value)
+def doubtful(value: Formula) -> Formula:
+    return to_sympy(Doubtful(sympy.Integer(next(_serials)), value))
 
 
 class Locus(NamedTuple):
     """Where `formula` is 0, one symbol has the value in `values`. It is empty if none was found."""
 
-    formula: Expr
-    values: Mapping[Expr, Expr]
+    formula: Formula
+    values: Mapping[Formula, Formula]
 
     @property
     def condition(self) -> Condition:
@@ -91,7 +92,7 @@ class Locus(NamedTuple):
         return False
 
 
-def loci(formulas: Iterable[Expr]) -> list[Locus]:
+def loci(formulas: Iterable[Formula]) -> list[Locus]:
     """Loci that cover the zeros of the formulas, and may cover more.
 
     The value on each has a meaning outside the earlier ones, so they are to be tested in order.
@@ -101,7 +102,7 @@ def loci(formulas: Iterable[Expr]) -> list[Locus]:
     return list(found.values())
 
 
-def _zeros(formula: Expr) -> list[Locus]:
+def _zeros(formula: Formula) -> list[Locus]:
     if not formula.free_symbols or 0 not in signs(formula):
         return []
     if formula.is_Mul:
@@ -129,7 +130,9 @@ def _cost(found: list[Locus]) -> tuple[int, int, int]:
     return sum(not locus.values for locus in found), len(found), strays
 
 
-def _zeros_by_cases(formula: Expr, cases: list[tuple[Piece, tuple[Expr, ...]]]) -> list[Locus]:
+def _zeros_by_cases(
+    formula: Formula, cases: list[tuple[Piece, tuple[Formula, ...]]]
+) -> list[Locus]:
     found: list[Locus] = []
     for part, (value,) in cases:
         equations = [f for f, relation in part.conditions if relation == "=="]
@@ -140,7 +143,7 @@ def _zeros_by_cases(formula: Expr, cases: list[tuple[Piece, tuple[Expr, ...]]]) 
     return found
 
 
-def _solutions(formula: Expr) -> Iterator[list[Locus]]:
+def _solutions(formula: Formula) -> Iterator[list[Locus]]:
     """For each symbol that the formula can be solved for, loci that cover its zeros."""
     symbols = sorted(formula.free_symbols, key=sympy.default_sort_key)
     for x in symbols:
@@ -157,11 +160,11 @@ def _solutions(formula: Expr) -> Iterator[list[Locus]]:
                     yield [locus for case in cases for locus in _zeros(x - case.roots[0])]
 
 
-def poles(formula: Expr) -> set[Expr]:
+def poles(formula: Formula) -> set[Formula]:
     """The parts at whose zeros the formula may have no value, outside any kept integral."""
     if not formula.args or not formula.free_symbols or hasattr(formula, "bound_symbols"):
         return set()
-    found: set[Expr] = set().union(*map(poles, formula.args))
+    found: set[Formula] = set().union(*map(poles, formula.args))
     if formula.is_Pow and -1 in signs(formula.exp):
         return found | {formula.base}
     if formula.func in (sympy.log, sympy.Ei, sympy.gamma, sympy.uppergamma, sympy.expint):
@@ -169,7 +172,7 @@ def poles(formula: Expr) -> set[Expr]:
     return found
 
 
-def infinities(formula: Expr) -> set[Expr]:
+def infinities(formula: Formula) -> set[Formula]:
     """Those of `oo` and `-oo` that stand in the formula, outside any kept integral."""
     if formula in (oo, -oo):
         return {formula}

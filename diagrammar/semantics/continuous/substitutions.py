@@ -12,13 +12,14 @@ from fractions import Fraction
 
 import sympy
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.simplifying import tidy
 from diagrammar.semantics.continuous.solving import Stuck
 from diagrammar.semantics.continuous.variables import (
     ZERO,
-    Expr,
     Variable,
     above_zero,
     nonnegative,
@@ -29,11 +30,11 @@ from diagrammar.semantics.continuous.variables import (
 
 _HYPERBOLIC = (sympy.sinh, sympy.cosh, sympy.tanh)
 
-Integral = tuple[Expr, Expr, Expr, Expr]
+Integral = tuple[Formula, Formula, Formula, Formula]
 """A body, its variable and its limits."""
 
 
-def by_substitution(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def by_substitution(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     if x.is_integer:
         raise Stuck
     body = body.replace(lambda part: isinstance(part, _HYPERBOLIC), lambda f: f.rewrite(sympy.exp))
@@ -46,7 +47,7 @@ def by_substitution(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
     raise Stuck
 
 
-def _even_half(body: Expr, x: Expr) -> Integral | None:
+def _even_half(body: Formula, x: Formula) -> Integral | None:
     """The right half of a body that is symmetric about the zero of an even power."""
     u = above_zero("u")
     for base in sympy.ordered({p.base for p in body.atoms(sympy.Pow) if p.exp.is_even}):
@@ -57,7 +58,7 @@ def _even_half(body: Expr, x: Expr) -> Integral | None:
     return None
 
 
-def _stretched(body: Expr, x: Expr, low: Expr, high: Expr) -> Iterator[Integral]:
+def _stretched(body: Formula, x: Formula, low: Formula, high: Formula) -> Iterator[Integral]:
     """By `u = exp(c x)` or `u = x^c`, for each that stands inside an exponential or a divisor."""
     u = above_zero("u")
     exponents = [e.args[0] for e in body.atoms(sympy.exp)]
@@ -89,7 +90,7 @@ def _stretched(body: Expr, x: Expr, low: Expr, high: Expr) -> Iterator[Integral]
                 yield _moved(body, x, origin + u ** (1 / power), u, *limits, rising=rising)
 
 
-def _squeezed(body: Expr, u: Expr, low: Expr, high: Expr) -> Iterator[Integral]:
+def _squeezed(body: Formula, u: Formula, low: Formula, high: Formula) -> Iterator[Integral]:
     """By `v = a / (a + b u)`, for each such divisor."""
     if low == -oo or not nonnegative(low):
         return
@@ -101,7 +102,9 @@ def _squeezed(body: Expr, u: Expr, low: Expr, high: Expr) -> Iterator[Integral]:
             yield _moved(body, u, scale * (1 - v) / v, v, *limits, rising=False)
 
 
-def _moved(body: Expr, x: Expr, old: Expr, new: Expr, *limits: Expr, rising: bool) -> Integral:
+def _moved(
+    body: Formula, x: Formula, old: Formula, new: Formula, *limits: Formula, rising: bool
+) -> Integral:
     """`old` is `x` in the new variable, and the limits are the images of the old ones."""
     low, high = limits if rising else limits[::-1]
     moved = body.xreplace({x: old}).replace(sympy.exp, lambda z: sympy.exp(sympy.expand_mul(z)))
@@ -109,9 +112,9 @@ def _moved(body: Expr, x: Expr, old: Expr, new: Expr, *limits: Expr, rising: boo
     return tidy(moved * old.diff(new) * (1 if rising else -1)), new, low, high
 
 
-def _as_powers(exponent: Expr, u: Expr) -> Expr:
+def _as_powers(exponent: Formula, u: Formula) -> Formula:
     """The exponential, with `exp(c log u)` as `u^c`."""
     power = exponent.coeff(sympy.log(u))
     if power.has(u):
-        return sympy.exp(exponent)
-    return u ** tidy(power) * sympy.exp(sympy.expand_mul(exponent - power * sympy.log(u)))
+        return to_sympy(sympy.exp(exponent))
+    return to_sympy(u ** tidy(power) * sympy.exp(sympy.expand_mul(exponent - power * sympy.log(u))))

@@ -14,13 +14,15 @@ import sympy
 
 from diagrammar.errors import NoValue
 from diagrammar.limits import OutOfWork
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.confirming import differs, instances
 from diagrammar.semantics.continuous.incomplete import Certified
 from diagrammar.semantics.continuous.quadrature import Unbounded
 from diagrammar.semantics.continuous.solving import Stuck
-from diagrammar.semantics.continuous.variables import Expr, Variable, above_zero, oo, signs
+from diagrammar.semantics.continuous.variables import Variable, above_zero, oo, signs
 from diagrammar.watchdog import time_limit
 
 SECONDS = 1.0
@@ -30,16 +32,16 @@ _HOPELESS = (sympy.tanh, sympy.erf, sympy.lowergamma, sympy.tan, Certified)
 _NOT_REAL = (sympy.I, sympy.nan, sympy.zoo, oo, -oo)
 
 
-def by_sympy(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr:
+def by_sympy(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula:
     constant, body = body.as_independent(x, as_Add=False)
     value = _attempt(body, x, low, high)
     if value is None or (value.is_infinite and len(signs(constant)) > 1):
         raise Stuck
-    return constant * value
+    return to_sympy(constant * value)
 
 
 @lru_cache(maxsize=256)
-def _attempt(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
+def _attempt(body: Formula, x: Formula, low: Formula, high: Formula) -> Formula | None:
     exponents = (e.args[0] for e in body.atoms(sympy.exp))
     if body.has(*_HOPELESS) or any(
         e.is_polynomial(x) and sympy.degree(e, x) > 1 for e in exponents
@@ -61,7 +63,7 @@ def _attempt(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
     except (Exception, OutOfWork):  # Sympy fails in many ways, and `enclose` refuses an `Integral`.
         return None
 
-    def agrees(claimed: Expr, body: Expr, low: Expr, high: Expr) -> bool:
+    def agrees(claimed: Formula, body: Formula, low: Formula, high: Formula) -> bool:
         try:
             return not claimed.has(sympy.I) and not differs(claimed, body, low, high, x)
         except Unbounded:
@@ -75,7 +77,7 @@ def _attempt(body: Expr, x: Expr, low: Expr, high: Expr) -> Expr | None:
     return value if tried and all(agrees(*case) for case in tried) else None
 
 
-def _inner_point(x: Expr, low: Expr, high: Expr) -> Expr:
+def _inner_point(x: Formula, low: Formula, high: Formula) -> Formula:
     """A formula that runs over the values of `x` between the limits. A sum's include them."""
     if x.is_integer:
         return x if low == -oo else low + Variable("j", Interval(Fraction(0), None, True), True)
@@ -88,13 +90,13 @@ def _inner_point(x: Expr, low: Expr, high: Expr) -> Expr:
     return low * (1 - share) + high * share
 
 
-def _divisors(body: Expr, x: Expr) -> list[Expr]:
+def _divisors(body: Formula, x: Formula) -> list[Formula]:
     """The parts at whose zeros it may be infinite, or pass to another branch."""
     powers = (p.base for p in body.atoms(sympy.Pow) if not (p.exp.is_Integer and p.exp > 0))
     return [part for part in (*powers, *(f.args[0] for f in body.atoms(sympy.log))) if part.has(x)]
 
 
-def _near(claimed: Expr, x: Expr, body: Expr, low: Expr, high: Expr) -> bool:
+def _near(claimed: Formula, x: Formula, body: Formula, low: Formula, high: Formula) -> bool:
     """A check in floating point, for a smooth integrand of one sign whose tail has no bound."""
     whole = (sympy.Sum if x.is_integer else sympy.Integral)(body, (x, low, high))
     try:

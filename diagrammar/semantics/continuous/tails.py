@@ -8,16 +8,18 @@ from __future__ import annotations
 
 from fractions import Fraction
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from flint import arb
 
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.intervals import UP, Bounds, enclose
 from diagrammar.numbers.ranges import Interval
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.continuous.incomplete import Incomplete
 from diagrammar.semantics.continuous.large import LogDensity
-from diagrammar.semantics.continuous.variables import Expr, Variable
+from diagrammar.semantics.continuous.variables import Variable, oo
 
 _LIPSCHITZ = (
     sympy.exp, sympy.sin, sympy.cos, sympy.sinh, sympy.cosh, sympy.tanh, sympy.atan, sympy.erf,
@@ -27,10 +29,10 @@ _SHARE = Variable("θ", Interval(Fraction(0), Fraction(1), True, True))
 
 
 class Majorant(NamedTuple):
-    size: Any
-    rate: Any = arb(0)
-    degree: Any = arb(0)
-    order: Any = arb(0)
+    size: arb
+    rate: arb = arb(0)
+    degree: arb = arb(0)
+    order: arb = arb(0)
 
 
 def _slowest(choices: list[Majorant]) -> Majorant:
@@ -44,11 +46,11 @@ def _slowest(choices: list[Majorant]) -> Majorant:
 class Tail:
     """The part of the line from `start` on."""
 
-    def __init__(self, x: Expr, start: int) -> None:
+    def __init__(self, x: Formula, start: int) -> None:
         self.x, self.start = x, start
         self.ranges = {x: Interval(Fraction(start), None, True)}
 
-    def bound(self, formula: Expr) -> Any:
+    def bound(self, formula: Formula) -> arb:
         """At least the integral of `|formula|`, and at least its sum over the whole numbers."""
         gammas = (f for f in formula.atoms(sympy.gamma) if f.has(self.x))
         found = self.majorant(formula.xreplace({f: sympy.factorial(f.args[0] - 1) for f in gammas}))
@@ -64,12 +66,12 @@ class Tail:
             return UP
         return total.upper() if total.is_finite() else UP
 
-    def _of_order(self, lower: Majorant, order: Any) -> Majorant:
+    def _of_order(self, lower: Majorant, order: arb) -> Majorant:
         """With a higher order: log x! is convex, and its slope is at least log x."""
         gain = (order - lower.order) * arb(self.start).log()
         return lower._replace(rate=lower.rate - gain, order=order)
 
-    def majorant(self, formula: Expr) -> Majorant:
+    def majorant(self, formula: Formula) -> Majorant:
         if formula == self.x:
             return Majorant(arb(self.start), degree=arb(1))
         if not formula.has(self.x):
@@ -99,29 +101,31 @@ class Tail:
             return self.majorant(formula.args[0])
         return plain
 
-    def _factorial_shift(self, formula: Expr) -> int | None:
+    def _factorial_shift(self, formula: Formula) -> int | None:
         """The whole number `c`, if the formula is `(x + c)!` and `x + c` is at least 1."""
         shift = formula.args[0] - self.x if formula.func is sympy.factorial else sympy.nan
         return int(shift) if shift.is_Integer and self.start + shift >= 1 else None
 
-    def _combined(self, formula: Expr) -> Majorant:
+    def _combined(self, formula: Formula) -> Majorant:
         if formula.is_Add:
             terms = [*map(self.majorant, formula.args)]
             order = max(term.order.upper() for term in terms)
             sizes, *growths = zip(*(self._of_order(term, order) for term in terms), strict=True)
-            return Majorant(sum(sizes), *(max(part.upper() for part in parts) for parts in growths))
+            return Majorant(
+                sum(sizes, arb(0)), *(max(part.upper() for part in parts) for parts in growths)
+            )
         factors = sympy.Mul.make_args(sympy.powsimp(formula, combine="exp"))
         sizes, *growths = zip(*map(self.majorant, factors), strict=True)
-        return Majorant(prod(sizes), *map(sum, growths))
+        return Majorant(prod(sizes, start=arb(1)), *(sum(parts, arb(0)) for parts in growths))
 
-    def _exponential(self, exponent: Expr) -> Majorant:
+    def _exponential(self, exponent: Formula) -> Majorant:
         exponent = exponent.xreplace({f: f.written() for f in exponent.atoms(LogDensity)})
         choices = [self._by_polynomial(exponent)]
         if not exponent.is_polynomial(self.x) and self._continuous(exponent):
             choices += self._by_slope(exponent)
         return _slowest(choices)
 
-    def _continuous(self, formula: Expr) -> bool:
+    def _continuous(self, formula: Formula) -> bool:
         """Whether it is surely the integral of its derivative."""
         if formula == self.x or not formula.has(self.x):
             return True
@@ -132,7 +136,7 @@ class Tail:
                 return False
         return all(map(self._continuous, formula.args))
 
-    def _by_slope(self, exponent: Expr) -> list[Majorant]:
+    def _by_slope(self, exponent: Formula) -> list[Majorant]:
         """Majorants of `exp(g)`, from the greatest values of `g'` and of `x g'`."""
         start = Interval(Fraction(self.start), Fraction(self.start), True, True)
         size = enclose(exponent, 128, {self.x: start}).high.exp()
@@ -143,7 +147,7 @@ class Tail:
         rate, degree = (self._range(f).high for f in (slope, sympy.expand_mul(self.x * slope)))
         return [Majorant(size, rate), Majorant(size, degree=degree)]
 
-    def _by_polynomial(self, exponent: Expr) -> Majorant:
+    def _by_polynomial(self, exponent: Formula) -> Majorant:
         terms = sympy.Add.make_args(sympy.expand_mul(exponent, deep=False))
         polynomial = sympy.Add(*(term for term in terms if term.is_polynomial(self.x)))
         rest = self._range(sympy.Add(*(t for t in terms if not t.is_polynomial(self.x)))).high
@@ -153,7 +157,7 @@ class Tail:
             return Majorant(UP)
         return Majorant((line[0] + rest).exp(), line[1])
 
-    def _reciprocal(self, base: Expr) -> Majorant:
+    def _reciprocal(self, base: Formula) -> Majorant:
         """A majorant of `1 / base`."""
         if base.is_polynomial(self.x):
             degree = sympy.degree(base, self.x)
@@ -171,26 +175,26 @@ class Tail:
                 return best
         return self._by_range(1 / base)
 
-    def _logarithm(self, of: Expr) -> Expr:
+    def _logarithm(self, of: Formula) -> Formula:
         """A formula with no logarithm of `x` in it, whose majorant bounds `|log(of)|`."""
         base, power = of.as_base_exp()
         if of.func is sympy.factorial and self._range(of.args[0]).low >= 1:
-            return of.args[0] ** 2
+            return to_sympy(of.args[0] ** 2)
         if (within := self._range(of)).low > 0 and within.finite:
-            return sympy.Abs(sympy.log(of), evaluate=False)
+            return to_sympy(sympy.Abs(sympy.log(of), evaluate=False))
         if (of.is_Add or of.is_Mul) and all(self._range(part).low >= 0 for part in of.args):
-            return sympy.Add(len(of.args), *map(self._logarithm, of.args))
+            return to_sympy(sympy.Add(len(of.args), *map(self._logarithm, of.args)))
         if power != 1 and self._range(base).low >= 0:
-            return sympy.Abs(power, evaluate=False) * self._logarithm(base)
+            return to_sympy(sympy.Abs(power, evaluate=False) * self._logarithm(base))
         if within.low >= 1:
-            return 16 * of ** sympy.Rational(1, 16)
-        return sympy.oo
+            return to_sympy(16 * of ** sympy.Rational(1, 16))
+        return oo
 
-    def _by_range(self, formula: Expr) -> Majorant:
+    def _by_range(self, formula: Formula) -> Majorant:
         within = self._range(formula)
         return Majorant(abs(within.ball).upper() if within.finite else UP)
 
-    def _range(self, formula: Expr) -> Bounds:
+    def _range(self, formula: Formula) -> Bounds:
         if formula.has(sympy.oo):
             return Bounds(-UP, UP)
         factorials = (f for f in formula.atoms(sympy.factorial) if f.has(self.x))

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count, islice
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import sympy
 
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.parameters import Parameter
 from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.ranges import Interval, range_of
@@ -19,7 +20,13 @@ from diagrammar.numbers.values import to_sympy
 Expr: TypeAlias = Any
 """A sympy expression."""
 
-ZERO, ONE, HALF, oo = sympy.S.Zero, sympy.S.One, sympy.S.Half, sympy.oo
+Vector: TypeAlias = tuple[Any, ...]
+"""A formula for each real coordinate, and a spelling for each finite wire, as their spaces say."""
+
+ZERO: Formula = sympy.S.Zero
+ONE: Formula = sympy.S.One
+HALF: Formula = sympy.S.Half
+oo: Formula = sympy.oo
 
 _serials = count()
 
@@ -27,20 +34,21 @@ _serials = count()
 class Variable(Parameter):
     """A wire's coordinate or a latent draw, as against a parameter that the user declared."""
 
-    def __new__(cls, name: str, within: Interval, integer: bool = False) -> Any:
-        return super().__new__(cls, name, within, integer, next(_serials))
+    def __new__(cls, name: str, within: Interval, integer: bool = False) -> Self:
+        variable: Self = super().__new__(cls, name, within, integer, next(_serials))
+        return variable
 
 
-def afresh(x: Expr) -> Expr:
+def afresh(x: Formula) -> Formula:
     """A new symbol with the same name and range."""
     return Variable(x.name, range_of(x), bool(x.is_integer))
 
 
-def above_zero(name: str) -> Expr:
+def above_zero(name: str) -> Formula:
     return Variable(name, Interval(Fraction(0), None))
 
 
-def coordinates(name: str, space: RealSpace) -> tuple[Expr, ...]:
+def coordinates(name: str, space: RealSpace) -> tuple[Formula, ...]:
     """New symbols for a point of this space."""
     if space.dimension == 1:
         return (Variable(name, space.range, space.integer),)
@@ -48,7 +56,7 @@ def coordinates(name: str, space: RealSpace) -> tuple[Expr, ...]:
     return tuple(Variable(each, space.range, space.integer) for each in names)
 
 
-def real_coordinates(letter: str, spaces: Sequence[Space]) -> tuple[Expr, ...]:
+def real_coordinates(letter: str, spaces: Sequence[Space]) -> tuple[Formula, ...]:
     """New symbols for the real wires among these, as `x`, or `x1`, `x2`, …."""
     reals = [space for space in spaces if isinstance(space, RealSpace)]
     names = [letter] if len(reals) == 1 else [f"{letter}{n + 1}" for n in range(len(reals))]
@@ -64,19 +72,19 @@ def finite_among(spaces: Spaces) -> tuple[FiniteSpace, ...]:
     return tuple(space for space in spaces if isinstance(space, FiniteSpace))
 
 
-def interleaved(spaces: Spaces, finite: Iterable[str], reals: Iterable[Expr]) -> tuple[Expr, ...]:
+def interleaved(spaces: Spaces, finite: Iterable[str], reals: Iterable[Formula]) -> Vector:
     """A point, from its finite values and its real coordinates."""
     sources = iter(reals), iter(finite)
     return tuple(x for s in spaces for x in islice(sources[isinstance(s, FiniteSpace)], width(s)))
 
 
-def ends(interval: Interval) -> tuple[Expr, Expr]:
+def ends(interval: Interval) -> tuple[Formula, Formula]:
     low, high = interval.low, interval.high
     return -oo if low is None else to_sympy(low), oo if high is None else to_sympy(high)
 
 
 @lru_cache(maxsize=1 << 14)
-def signs(formula: Expr) -> frozenset[int]:
+def signs(formula: Formula) -> frozenset[int]:
     """A set that holds the sign of each value that the formula takes where it is defined."""
     if formula.is_Number:
         return frozenset({int(sympy.sign(formula))})
@@ -100,9 +108,9 @@ def signs(formula: Expr) -> frozenset[int]:
     return possible_signs(formula)
 
 
-def positive(formula: Expr) -> bool:
+def positive(formula: Formula) -> bool:
     return signs(formula) == {1}
 
 
-def nonnegative(formula: Expr) -> bool:
+def nonnegative(formula: Formula) -> bool:
     return -1 not in signs(formula)

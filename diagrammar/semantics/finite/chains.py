@@ -93,11 +93,11 @@ def _require_one_closed_class(table: Table) -> None:
 
 def _solve(equations: list[list[Entry]]) -> list[Entry]:
     """The equations sum to 0, so the last can give way to one that fixes the scale."""
-    from flint import fmpz_mat
+    from flint import fmpq_mat
 
     count = len(equations)
-    right = fmpz_mat([[0]] * (count - 1) + [[1]])
-    solution, _ = fmpz_mat([*equations[:-1], [1] * count]).solve(right).numer_denom()
+    right = fmpq_mat([[0]] * (count - 1) + [[1]])
+    solution, _ = fmpq_mat([*equations[:-1], [1] * count]).solve(right).numer_denom()
     return [int(entry) for entry in solution.entries()]
 
 

@@ -51,7 +51,7 @@ def chance(name: str, cod: FiniteSpaces, column: int, given: Sequence[str]) -> S
     """A new parameter: the chance of a value in one row, given that no earlier one came."""
     conditions = ", ".join([*given, *["no earlier value"] * (column > 0)])
     parts = filter(None, [", ".join(point_at(cod, column)), conditions])
-    return parameter(f"{name}({' | '.join(parts)})", _CHANCES)
+    return to_sympy(parameter(f"{name}({' | '.join(parts)})", _CHANCES))
 
 
 def broken_stick(chances: Iterable[Scalar]) -> list[Scalar]:

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar, Symbol
 from diagrammar.numbers.values import to_sympy
 
 _PLAIN_PARAMETERS = 8
@@ -20,10 +19,10 @@ class Coordinates:
     """One file's choice. `forms` maps a parameter to the linear form that takes its place."""
 
     def __init__(self) -> None:
-        self.seen: set[Any] = set()
-        self.forms: dict[Any, Scalar] = {}
+        self.seen: set[Symbol] = set()
+        self.forms: dict[Symbol, Formula] = {}
 
-    def admit(self, rows: Sequence[Mapping[int, Scalar]]) -> Mapping[Any, Scalar]:
+    def admit(self, rows: Sequence[Mapping[int, Scalar]]) -> Mapping[Symbol, Formula]:
         """The forms for a new table. A parameter's coordinate is fixed when it is first met."""
         formulas = {x for row in rows for x in row.values() if not isinstance(x, Fraction | int)}
         fresh = {symbol for formula in formulas for symbol in formula.free_symbols} - self.seen
@@ -35,7 +34,7 @@ class Coordinates:
         return self.forms
 
 
-def _linear_difference(first: Mapping[int, Scalar], second: Mapping[int, Scalar]) -> Scalar | None:
+def _linear_difference(first: Mapping[int, Scalar], second: Mapping[int, Scalar]) -> Formula | None:
     for column in sorted({*first, *second}):
         difference = to_sympy(first.get(column, 0) - second.get(column, 0))
         linear = all(part.is_Symbol or part == 1 for part in difference.as_coefficients_dict())

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Hashable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from diagrammar.errors import LimitError
 from diagrammar.limits import OutOfWork
@@ -18,6 +19,9 @@ from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.ordering import elimination_order
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.table import check_entries
+
+Array: TypeAlias = NDArray[Any]
+"""Machine integers, or entries of any size."""
 
 MACHINE_LIMIT = 2**63
 TABLE_BYTES = 400_000_000
@@ -34,7 +38,7 @@ class Factor:
     __slots__ = ("array", "denominator", "symbolic", "wires")
 
     def __init__(
-        self, wires: tuple[int, ...], array: Any, denominator: Entry, symbolic: bool
+        self, wires: tuple[int, ...], array: Array, denominator: Entry, symbolic: bool
     ) -> None:
         self.wires, self.array, self.denominator = wires, array, denominator
         self.symbolic = symbolic
@@ -69,11 +73,11 @@ def entry_bytes(denominator: Entry) -> int:
 
 def restrict(factor: Factor, evidence: Mapping[int, int]) -> Factor:
     """The slice where each observed wire is at its index."""
-    key = factor, *map(evidence.get, factor.wires)
+    key = factor, *(places := tuple(map(evidence.get, factor.wires)))
     if key in _memo:
         return _memo[key]
     wires = tuple([wire for wire in factor.wires if wire not in evidence])
-    index = *[slice(None) if at is None else at for at in key[1:]], ...
+    index = *[slice(None) if at is None else at for at in places], ...
     return _memo.keep(key, Factor(wires, factor.array[index], factor.denominator, factor.symbolic))
 
 
@@ -82,15 +86,13 @@ def eliminate(factors: Sequence[Factor], kept: Collection[int], sizes: Mapping[i
     wires = {wire for factor in factors for wire in factor.wires}
     if len(factors) <= _OPERANDS and _is_small(factors, math.prod([sizes[w] for w in wires])):
         return _contract(factors, tuple(sorted(wires.intersection(kept))), sizes)
-    pool: list[Any] = list(factors)
-    for positions, left in plan([factor.wires for factor in factors], kept, sizes):
-        bucket = [pool[position] for position in positions]
-        for position in positions:
-            pool[position] = None
+    pool = dict(enumerate(factors))
+    steps = plan([factor.wires for factor in factors], kept, sizes)
+    for place, (positions, left) in enumerate(steps, len(factors)):
+        bucket = [pool.pop(position) for position in positions]
         key = *bucket, left
-        pool.append(_memo.get(key) or _memo.keep(key, _contract(bucket, left, sizes)))
-    result: Factor = pool[-1]
-    return result
+        pool[place] = _memo.get(key) or _memo.keep(key, _contract(bucket, left, sizes))
+    return pool[place]
 
 
 def _is_small(factors: Sequence[Factor], entries: int) -> bool:
@@ -169,13 +171,13 @@ def _contract(bucket: Sequence[Factor], wires: tuple[int, ...], sizes: Mapping[i
     return Factor(wires, _arranged(first, wires), first.denominator, symbolic)
 
 
-def _arranged(factor: Factor, wires: Sequence[int]) -> Any:
+def _arranged(factor: Factor, wires: Sequence[int]) -> Array:
     """The array with these axes in this order, and summed over the others."""
     order = [factor.wires.index(wire) for wire in wires]
     if len(order) == len(factor.wires):
         return factor.array.transpose(order)
     rest = [axis for axis in range(len(factor.wires)) if axis not in order]
-    summed = factor.array.transpose(order + rest).sum(
+    summed: Array = factor.array.transpose(order + rest).sum(
         tuple(range(len(order), len(factor.wires))), keepdims=True
     )
     return summed.reshape(summed.shape[: len(order)])
@@ -218,13 +220,13 @@ def _check_room(entries: int, denominator: Entry) -> None:
         )
 
 
-def _product_terms(first: Any, second: Any) -> int:
+def _product_terms(first: Array, second: Array) -> int:
     """About how many terms a product of two entries has."""
     longest = [max(array.flat, key=polynomials.terms) for array in (first, second)]
     return polynomials.product_terms(*longest)
 
 
-def _flint_product(first: Any, second: Any) -> list[int]:
+def _flint_product(first: Array, second: Array) -> list[int]:
     from flint import fmpz_mat
 
     return [*map(int, (fmpz_mat(first.tolist()) * fmpz_mat(second.tolist())).entries())]

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,8 +19,8 @@ from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import NoValue
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.events import observations
-from diagrammar.semantics.finite.factors import MACHINE_LIMIT, Factor, restrict
-from diagrammar.semantics.finite.polynomials import Entry
+from diagrammar.semantics.finite.factors import MACHINE_LIMIT, Array, Factor, restrict
+from diagrammar.semantics.finite.polynomials import Entry, Ring
 from diagrammar.semantics.finite.table import Table, finite, size
 
 _STAND_IN_ENTRIES = 10_000
@@ -38,7 +38,7 @@ class Piece(NamedTuple):
 class Tensor(NamedTuple):
     """A table over one denominator, with an axis for each wire that has a choice of values."""
 
-    array: Any
+    array: Array
     denominator: Entry
     positive: bool
 
@@ -58,7 +58,7 @@ def table_of(box: Box) -> Table:
     return Table(dom, cod, entries, [1] * size(dom))
 
 
-def _tensor(table: Table, ring: Any, fill: bool) -> Tensor:
+def _tensor(table: Table, ring: Ring, fill: bool) -> Tensor:
     numerators, bottoms, width = table.numerators, table.denominators, table.width
     if table.arbitrary:
         numerators, bottoms = list(numerators), list(bottoms)
@@ -79,7 +79,7 @@ def _tensor(table: Table, ring: Any, fill: bool) -> Tensor:
     return Tensor(array.reshape(shape), common, 0 not in numerators)
 
 
-_tensors: WeakKeyDictionary[Table, dict[tuple[Any, bool], Tensor]] = WeakKeyDictionary()
+_tensors: WeakKeyDictionary[Table, dict[tuple[Ring, bool], Tensor]] = WeakKeyDictionary()
 
 
 class Network:
@@ -154,7 +154,7 @@ class Network:
         factor = Factor(wires, array, denominator, symbolic)
         return Piece(factor, table, positive and not symbolic, obstacle)
 
-    def _on_supports(self, ports: tuple[int, ...], array: Any) -> tuple[tuple[int, ...], Any]:
+    def _on_supports(self, ports: tuple[int, ...], array: Array) -> tuple[tuple[int, ...], Array]:
         """One axis for each distinct wire that still has a choice of values."""
         distinct = list(dict.fromkeys(ports))
         grid = dict(zip(distinct, np.ix_(*map(self.support, distinct)), strict=True))
@@ -163,8 +163,8 @@ class Network:
         return wires, array.reshape([self.sizes[wire] for wire in wires])
 
     def _narrow(
-        self, outputs: tuple[int, ...], wires: tuple[int, ...], array: Any
-    ) -> tuple[tuple[int, ...], Any]:
+        self, outputs: tuple[int, ...], wires: tuple[int, ...], array: Array
+    ) -> tuple[tuple[int, ...], Array]:
         """Drop the values that the outputs never take."""
         for wire in outputs:
             if wire in wires:

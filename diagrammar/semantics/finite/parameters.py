@@ -7,17 +7,17 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from diagrammar.diagrams.boxes import Box
+from diagrammar.diagrams.boxes import Body, Box
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import InputError
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display
-from diagrammar.numbers.values import is_constant
+from diagrammar.numbers.values import is_constant, symbols_of, to_sympy
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.table import Table
 
 
-def with_bodies(wiring: Wiring, change: Callable[[Box], object]) -> Wiring:
+def with_bodies(wiring: Wiring, change: Callable[[Box], Body | None]) -> Wiring:
     """Each box with its new body. A box whose body is unchanged stays the same box."""
 
     @cache
@@ -32,7 +32,7 @@ def with_bodies(wiring: Wiring, change: Callable[[Box], object]) -> Wiring:
 def with_choices(wiring: Wiring) -> Wiring:
     """The model with parameters in its arbitrary rows. It is itself if none can have them."""
 
-    def body(box: Box) -> object:
+    def body(box: Box) -> Body | None:
         table = box.body
         if isinstance(table, Table) and table.filled.arbitrary != table.arbitrary:
             return table.filled
@@ -68,12 +68,12 @@ def numerical(wiring: Wiring) -> Wiring:
 
     def number(box: Box, entry: Scalar) -> Scalar:
         if not is_constant(entry):
-            name = min(symbol.name for symbol in entry.free_symbols)
+            name = min(symbol.name for symbol in symbols_of(to_sympy(entry)))
             message = f"`{box.name}` has the parameter `{name}`, which needs a value"
             raise InputError(message, hint=f"write `subs(MODEL, {name} = …)`")
         return entry if isinstance(entry, Fraction) else Fraction(display(entry).number or 0)
 
-    def body(box: Box) -> object:
+    def body(box: Box) -> Body | None:
         table = box.body
         if not isinstance(table, Table) or table.ring is None:
             return table

@@ -11,11 +11,19 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from diagrammar.errors import LimitError
-from diagrammar.numbers.exact import Scalar
-from diagrammar.numbers.values import from_sympy
+from diagrammar.numbers.exact import Formula, Scalar, Symbol
+from diagrammar.numbers.values import from_sympy, to_sympy
+
+if TYPE_CHECKING:
+    from flint import fmpq_mpoly_ctx
+
+    from diagrammar.numbers.polynomials import Field
+
+Ring: TypeAlias = "fmpq_mpoly_ctx | None"
+"""None stands for the integers."""
 
 Entry: TypeAlias = Any
 """An `int` or an `fmpq_mpoly`."""
@@ -27,39 +35,39 @@ _MULTIPLIED_OUT = 64
 
 # A variable has one flint name for the life of the process, so rings can be joined by name.
 _names: dict[Scalar, str] = {}
-_variables: dict[str, Scalar] = {}
+_variables: dict[str, Formula] = {}
 _shares: dict[str, tuple[Entry, Entry]] = {}
 
 
-def _ring(names: Iterable[str]) -> Any:
+def _ring(names: Iterable[str]) -> fmpq_mpoly_ctx:
     from flint import fmpq_mpoly_ctx
 
     return fmpq_mpoly_ctx.get(tuple(sorted(set(names))))
 
 
-def joined(rings: Iterable[Any]) -> Any:
-    """The least ring that holds these. None stands for the integers."""
-    distinct = set(rings) - {None}
+def joined(rings: Iterable[Ring]) -> Ring:
+    """The least ring that holds these."""
+    distinct = {ring for ring in rings if ring is not None}
     return _ring(name for ring in distinct for name in ring.names()) if distinct else None
 
 
-def ring_of(entries: Iterable[Entry]) -> Any:
+def ring_of(entries: Iterable[Entry]) -> Ring:
     return joined(entry.context() for entry in entries if not isinstance(entry, int))
 
 
-def variables(ring: Any) -> list[Scalar]:
-    return [_variables[name] for name in ring.names()]
+def variables(ring: Ring) -> list[Formula]:
+    return [] if ring is None else [_variables[name] for name in ring.names()]
 
 
-def into(ring: Any, entry: Entry) -> Entry:
-    if isinstance(entry, int) or entry.context() is ring:
+def into(ring: Ring, entry: Entry) -> Entry:
+    if ring is None or isinstance(entry, int) or entry.context() is ring:
         return entry
     positions = map(_positions(ring).__getitem__, entry.context().names())
     return entry.project_to_context(ring, dict(enumerate(positions)))
 
 
 @lru_cache(maxsize=32)
-def _positions(ring: Any) -> dict[str, int]:
+def _positions(ring: fmpq_mpoly_ctx) -> dict[str, int]:
     """flint would list a large ring's names again for each entry."""
     return {name: position for position, name in enumerate(ring.names())}
 
@@ -134,7 +142,7 @@ def total(entries: Sequence[Entry]) -> Entry:
 
 
 def quotients(
-    scalars: Sequence[Scalar], forms: Mapping[Any, Scalar] | None = None
+    scalars: Sequence[Scalar], forms: Mapping[Symbol, Formula] | None = None
 ) -> list[tuple[Entry, Entry]]:
     """Each scalar as a numerator and a denominator, in one ring, with `forms` as coordinates."""
     formulas = dict.fromkeys(x for x in scalars if not isinstance(x, Fraction | int))
@@ -143,7 +151,7 @@ def quotients(
 
 
 def over_denominators(
-    rows: Sequence[Mapping[int, Scalar]], width: int, forms: Mapping[Any, Scalar] | None = None
+    rows: Sequence[Mapping[int, Scalar]], width: int, forms: Mapping[Symbol, Formula] | None = None
 ) -> tuple[list[Entry], list[Entry]]:
     """The numerators of all the rows, and one denominator for each. Missing columns are 0."""
     pairs = iter(quotients([entry for row in rows for entry in row.values()], forms))
@@ -161,7 +169,7 @@ def over_denominators(
 def share(formula: Scalar, part: Entry, whole: Entry) -> Entry:
     """The variable for a formula in [0, 1] that, times `whole`, is `part` at every point."""
     name = _names.setdefault(formula, f"v{len(_names):07}")
-    _variables[name], _shares[name] = formula, (part, whole)
+    _variables[name], _shares[name] = to_sympy(formula), (part, whole)
     return _ring([name]).gen(0)
 
 
@@ -169,7 +177,7 @@ def is_share(formula: Scalar) -> bool:
     return _names.get(formula) in _shares
 
 
-def absorbed(entries: Sequence[Entry], ring: Any) -> Sequence[Entry]:
+def absorbed(entries: Sequence[Entry], ring: Ring) -> Sequence[Entry]:
     """The same values, with `part` for each product of a share and its `whole`."""
     if ring is None or not _shares:
         return entries
@@ -178,7 +186,7 @@ def absorbed(entries: Sequence[Entry], ring: Any) -> Sequence[Entry]:
 
 
 @lru_cache(maxsize=8)
-def _shares_in(ring: Any) -> list[tuple[int, Entry, Entry]]:
+def _shares_in(ring: fmpq_mpoly_ctx) -> list[tuple[int, Entry, Entry]]:
     """Each share's position, part and whole. They hold older variables, so the newest leads."""
     positions, found = _positions(ring), []
     for name in sorted(_shares.keys() & positions.keys(), reverse=True):
@@ -188,7 +196,9 @@ def _shares_in(ring: Any) -> list[tuple[int, Entry, Entry]]:
     return found
 
 
-def _absorbed(entry: Entry, ring: Any, shares: Sequence[tuple[int, Entry, Entry]]) -> Entry:
+def _absorbed(
+    entry: Entry, ring: fmpq_mpoly_ctx, shares: Sequence[tuple[int, Entry, Entry]]
+) -> Entry:
     if isinstance(entry, int):
         return entry
     degrees = entry.degrees()
@@ -204,7 +214,7 @@ def _absorbed(entry: Entry, ring: Any, shares: Sequence[tuple[int, Entry, Entry]
 
 
 def _formula_quotients(
-    formulas: Collection[Scalar], forms: Mapping[Any, Scalar]
+    formulas: Collection[Formula], forms: Mapping[Symbol, Formula]
 ) -> dict[Scalar, tuple[Entry, Entry]]:
     import sympy
 
@@ -222,7 +232,7 @@ def _formula_quotients(
     names = [_names.setdefault(part, f"v{len(_names):07}") for part in parts]
     _variables.update(zip(names, parts, strict=True))
     ring, renaming = _ring(names), dict(enumerate(names))
-    known = {}
+    known: dict[Scalar, tuple[Entry, Entry]] = {}
     for formula in formulas:
         top, bottom = field.quotient(changed[formula])
         if top.is_constant() and bottom.is_one():
@@ -253,7 +263,7 @@ def scalar(numerator: Entry, denominator: Entry = 1) -> Scalar:
 
 
 @lru_cache(maxsize=32)
-def _field(ring: Any) -> Any:
+def _field(ring: fmpq_mpoly_ctx) -> Field:
     from diagrammar.numbers.polynomials import Field
 
     return Field(variables(ring))

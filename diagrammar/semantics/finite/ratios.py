@@ -10,13 +10,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.errors import NoValue
 from diagrammar.numbers.exact import Scalar
 from diagrammar.semantics.finite import polynomials
-from diagrammar.semantics.finite.polynomials import Entry
+from diagrammar.semantics.finite.polynomials import Entry, Ring
 
 FiniteSpaces: TypeAlias = tuple[FiniteSpace, ...]
 
@@ -76,12 +76,13 @@ class Ratios:
         return len(self.numerators) // len(self.denominators)
 
     @cached_property
-    def ring(self) -> Any:
+    def ring(self) -> Ring:
         """The flint ring of the entries, or None if they are rational."""
         if {*map(type, self.numerators), *map(type, self.denominators)} == {int}:
             return None
         entries = (*self.numerators, *self.denominators)
-        return next(entry.context() for entry in entries if not isinstance(entry, int))
+        ring: Ring = next(entry.context() for entry in entries if not isinstance(entry, int))
+        return ring
 
     @cached_property
     def arbitrary(self) -> tuple[int, ...]:

@@ -7,19 +7,18 @@ costs no more than common evidence. The others are drawn from their boxes, sourc
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.semantics.finite.factors import Factor, eliminate
+from diagrammar.semantics.finite.factors import Array, Factor, eliminate
 from diagrammar.semantics.finite.functor import marginal
 from diagrammar.semantics.finite.network import network_of, table_of
 from diagrammar.semantics.finite.ordering import elimination_order
 from diagrammar.semantics.finite.parameters import numerical
 
 
-def sample(wiring: Wiring, count: int, seed: int) -> list[Any]:
+def sample(wiring: Wiring, count: int, seed: int) -> list[Array]:
     """For each output of a model without inputs, the positions of its values in `count` runs."""
     wiring = numerical(wiring)
     marginal(wiring, ())  # Raises InputError if the observations are impossible.
@@ -37,7 +36,7 @@ def sample(wiring: Wiring, count: int, seed: int) -> list[Any]:
     return [drawn[wire] for wire in wiring.outputs]
 
 
-def _posterior(wiring: Wiring, bits: Any, count: int) -> dict[int, Any]:
+def _posterior(wiring: Wiring, bits: np.random.BitGenerator, count: int) -> dict[int, Array]:
     network = network_of(wiring)
     evidence = network.observations.values
     factors = network.observed(network.needed(evidence.keys()), evidence) or []
@@ -56,14 +55,20 @@ def _posterior(wiring: Wiring, bits: Any, count: int) -> dict[int, Any]:
         wires = {other for factor in buckets[wire] for other in factor.wires}
         joints.append(eliminate(buckets.pop(wire), wires, network.sizes))
         file(eliminate(joints[-1:], wires - {wire}, network.sizes))
-    indices: dict[int, Any] = {}
+    indices: dict[int, Array] = {}
     for joint in reversed(joints):
         _draw(joint.array.astype(object), joint.wires, indices, bits, count)
     drawn = {wire: np.array(network.support(wire))[at] for wire, at in indices.items()}
     return drawn | {wire: np.full(count, position) for wire, position in evidence.items()}
 
 
-def _draw(weights: Any, wires: Sequence[int], drawn: dict[int, Any], bits: Any, count: int) -> None:
+def _draw(
+    weights: Array,
+    wires: Sequence[int],
+    drawn: dict[int, Array],
+    bits: np.random.BitGenerator,
+    count: int,
+) -> None:
     """Draw the wires that have no values yet, in proportion to the weights at those that have."""
     known = [axis for axis, wire in enumerate(wires) if wire in drawn]
     new = [axis for axis, wire in enumerate(wires) if wire not in drawn]

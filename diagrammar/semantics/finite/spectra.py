@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, partial
-from typing import Any
+from typing import Protocol
 
 import sympy
 from sympy.polys.matrices import DomainMatrix
@@ -18,7 +18,7 @@ from sympy.polys.matrices import DomainMatrix
 from diagrammar.errors import LimitError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.domains import choose, condition
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Node, Scalar
 from diagrammar.numbers.parameters import Point, parameter, ranges_of
 from diagrammar.numbers.polynomials import Field, factored, indeterminates
 from diagrammar.numbers.positivity import possible_signs, range_of_part
@@ -33,11 +33,20 @@ STATES = 64
 CASES = 200
 
 
+class Matrix(Node, Protocol):
+    """Sympy's, of formulas or of the elements of a field."""
+
+    def __add__(self, other: Matrix, /) -> Matrix: ...
+    def __mul__(self, other: Matrix, /) -> Matrix: ...
+    def __getitem__(self, place: tuple[int, int], /) -> Formula: ...
+    def __iter__(self) -> Iterator[Formula]: ...
+
+
 def closed_power(table: Table, n: Scalar) -> Table:
     """Right for every whole n ≥ 0, wherever the table is defined."""
     if table.width > STATES:
         raise LimitError(f"a symbolic power passes the limit of {STATES} states")
-    matrix = table.filled.matrix()
+    matrix: Matrix = table.filled.matrix()
     # An entry with cases is one more parameter, or a pole of one case would pass for the table's.
     parts = [part for part in indeterminates(matrix) if part.is_Piecewise]
     stand_ins = {part: parameter(f"({source_text(part)})", _range(part)) for part in parts}
@@ -56,30 +65,31 @@ def _range(part: Scalar) -> Interval:
     )
 
 
-def _by_cases(matrix: Any, n: Scalar, budget: Budget) -> Any:
+def _by_cases(matrix: Matrix, n: Scalar, budget: Budget) -> Matrix:
     budget.spend()
     generic, undefined = _generic(matrix, n), {pole for x in matrix for pole in _poles(x)}
 
     @cache
-    def special(pole: Any) -> Any:
+    def special(pole: Formula) -> Matrix:
         return _by_cases(matrix.applyfunc(partial(_at, _zeros(pole))), n, budget)
 
-    def entry(row: int, column: int) -> Any:
-        formula = generic[row, column]
-        for pole in sorted(_poles(formula) - undefined, key=sympy.default_sort_key):
+    def entry(row: int, column: int) -> Scalar:
+        formula: Scalar = generic[row, column]
+        for pole in sorted(_poles(generic[row, column]) - undefined, key=sympy.default_sort_key):
             test = condition(pole, "!=", 0)
             if test is not True:
-                formula = choose(test, factored(formula), special(pole)[row, column])
+                formula = choose(test, factored(to_sympy(formula)), special(pole)[row, column])
         return formula
 
-    return sympy.Matrix(*matrix.shape, entry)
+    power: Matrix = sympy.Matrix(*matrix.shape, entry)
+    return power
 
 
-def _at(point: Point, formula: Any) -> Any:
+def _at(point: Point, formula: Formula) -> Formula:
     return to_sympy(substitute(formula, point))
 
 
-def _poles(formula: Any) -> set[Any]:
+def _poles(formula: Formula) -> set[Formula]:
     """The irreducible factors of what a formula divides by."""
     poles = set()
     for power in formula.atoms(sympy.Pow):
@@ -89,17 +99,16 @@ def _poles(formula: Any) -> set[Any]:
     return poles
 
 
-def _zeros(pole: Any) -> Point:
+def _zeros(pole: Formula) -> Point:
     """Values for some parameters that give all the zeros of a formula within the ranges."""
     ranges = ranges_of([pole])
     slopes = {x: pole.diff(x) for x in ranges}
     signs = {x: possible_signs(slope) for x, slope in slopes.items()}
     if all(sign in ({1}, {-1}) for sign in signs.values()):
         for rising in ({1}, {-1}):
-            corner = {
-                x: side.low if signs[x] == rising else side.high for x, side in ranges.items()
-            }
-            if None not in corner.values() and substitute(pole, corner) == 0:
+            ends = {x: side.low if signs[x] == rising else side.high for x, side in ranges.items()}
+            corner = {x: end for x, end in ends.items() if end is not None}
+            if len(corner) == len(ends) and substitute(pole, corner) == 0:
                 return corner
     for x, slope in slopes.items():
         if pole.is_polynomial(x) and not slope.has(x):
@@ -112,12 +121,12 @@ def _zeros(pole: Any) -> Point:
     )
 
 
-def _generic(entries: Any, n: Scalar) -> Any:
+def _generic(entries: Matrix, n: Scalar) -> Matrix:
     """The power wherever its denominators are not 0."""
     matrix = DomainMatrix.from_Matrix(entries, composite=True).to_field()
     field, x = matrix.domain, sympy.Dummy("x")
     whole = sympy.Poly.from_list(matrix.charpoly(), x, domain=field)
-    result = sympy.zeros(*entries.shape)
+    result: Matrix = sympy.zeros(*entries.shape)
     for factor, times in whole.factor_list()[1]:
         rest = whole.exquo(factor**times)
         projector = _polynomial(matrix, (rest * rest.invert(factor**times)).rep.to_list())
@@ -126,16 +135,18 @@ def _generic(entries: Any, n: Scalar) -> Any:
     return result
 
 
-def _polynomial(matrix: Any, coefficients: list[Any]) -> Any:
+def _polynomial(matrix: Matrix, coefficients: list[object]) -> Matrix:
     """By Horner's rule. sympy's `eval_poly` takes 0 times a matrix of quotients for a scalar."""
     one = DomainMatrix.eye(matrix.shape, matrix.domain)
-    result = one.scalarmul(matrix.domain.zero)
+    result: Matrix = one.scalarmul(matrix.domain.zero)
     for coefficient in coefficients:
         result = matrix * result + one.scalarmul(coefficient)
     return result
 
 
-def _parts(matrix: Any, projector: Any, factor: Any, n: Scalar) -> Iterator[tuple[Any, Any]]:
+def _parts(
+    matrix: Matrix, projector: Matrix, factor: Node, n: Scalar
+) -> Iterator[tuple[Formula, Matrix]]:
     field, coefficients = matrix.domain, factor.rep.to_list()
     vanishing = _polynomial(matrix, coefficients)
     if factor.degree() == 1:
@@ -159,7 +170,7 @@ def _parts(matrix: Any, projector: Any, factor: Any, n: Scalar) -> Iterator[tupl
         )
 
 
-def _pair(centre: Any, product: Any, n: Scalar) -> tuple[Any, Any]:
+def _pair(centre: Formula, product: Formula, n: Scalar) -> tuple[Formula, Formula]:
     """(λⁿ + μⁿ)/2 and (λⁿ - μⁿ)/(λ - μ), in real terms, for roots with this mean and product."""
     square = factored(centre**2 - product)
     real = condition(from_sympy(square), ">=", 0)

@@ -13,7 +13,7 @@ from diagrammar import limits
 from diagrammar.diagrams.spaces import Space, product_text
 from diagrammar.display import Display
 from diagrammar.errors import InputError, LimitError
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Formula, Scalar, Symbol
 from diagrammar.numbers.text import display
 from diagrammar.semantics.finite import polynomials, printing
 from diagrammar.semantics.finite.polynomials import Entry
@@ -68,7 +68,7 @@ class Table(Ratios):
         dom: FiniteSpaces,
         cod: FiniteSpaces,
         rows: Sequence[Mapping[int, Scalar]],
-        forms: Mapping[Any, Scalar] | None = None,
+        forms: Mapping[Symbol, Formula] | None = None,
     ) -> Table:
         """Each row maps columns to entries, and the columns that it lacks are 0."""
         return cls(dom, cod, *polynomials.over_denominators(rows, size(cod), forms))

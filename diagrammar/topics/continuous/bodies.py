@@ -11,6 +11,7 @@ from diagrammar.elaboration.arguments import positional
 from diagrammar.elaboration.context import Closure, Context
 from diagrammar.errors import InputError, LimitError
 from diagrammar.grammar import syntax
+from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import to_sympy
 from diagrammar.prover.declarations import checks, laws
 from diagrammar.semantics.continuous.kernel import Kernel
@@ -24,7 +25,6 @@ from diagrammar.semantics.continuous.laws import (
 )
 from diagrammar.semantics.continuous.values import values_at
 from diagrammar.semantics.continuous.variables import (
-    Expr,
     coordinates,
     finite_among,
     interleaved,
@@ -160,12 +160,12 @@ def _finite(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> Law:
             tuple(coordinates_in(value, RealSpace(space.name, dimension=len(space.values)), node))
         )
         for entry in value.chances:
-            checks.signed(ctx.conditions, "the weight", entry, ">=", node)
+            checks.signed(ctx.conditions, "the weight", to_sympy(entry), ">=", node)
     source = value if isinstance(value, InOrder) else law_of(ctx, value, node)
     return laws.table(source.probabilities(space), space)
 
 
-def _weight(ctx: Context, node: syntax.Expr) -> Expr:
+def _weight(ctx: Context, node: syntax.Expr) -> Formula:
     weight = number(ctx, node)
     checks.signed(ctx.conditions, "the weight", weight, ">=", node)
     return weight
@@ -177,7 +177,7 @@ def _point(ctx: Context, node: syntax.Expr, spaces: Spaces) -> Vector:
 
 
 def _table(ctx: Context, node: syntax.Braces, cod: Spaces) -> Law:
-    weights: dict[Vector, Expr] = {}
+    weights: dict[Vector, Formula] = {}
     for item in node.items:
         if not isinstance(item, syntax.Pair) or item.separator != ":":
             raise InputError("expected `value: weight`", item)
@@ -200,7 +200,7 @@ def _is_numeric(ctx: Context, node: syntax.Call, cod: Spaces) -> bool:
     return one_number and not any(map(is_law, syntax.walk(node)))
 
 
-def _indicator(ctx: Context, test: syntax.Expr) -> Expr:
+def _indicator(ctx: Context, test: syntax.Expr) -> Formula:
     """1 where the comparison holds, and 0 elsewhere."""
     place = test.source, test.start, test.end
     one, zero = (syntax.Number(*place, Fraction(n), str(n)) for n in (1, 0))
