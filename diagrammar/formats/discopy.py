@@ -6,11 +6,11 @@ the one that it stands for, and imported generators that DisCoPy calls equal bec
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from numbers import Number
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from discopy import balanced, braided, cat, frobenius, markov, monoidal, rigid, symmetric
@@ -38,19 +38,34 @@ _FOREIGN = (
 )  # fmt: skip
 _TAG = "diagrammar_original"
 
+Tagged = TypeVar("Tagged")
+
+
+# DisCoPy has no annotations, so its objects are described by the members that we use.
+class _Type(Protocol):
+    inside: Sequence[object]
+
+
+class _Box(Protocol):
+    name: object
+    dom: _Type
+    cod: _Type
+    data: object
+    is_dagger: bool
+
 
 @dataclass(frozen=True, eq=False, slots=True)
 class _Imported(Box):
     """A box that remembers the DisCoPy box that it came from."""
 
-    origin: Any = field(default=None, repr=False)
+    origin: _Box = field(kw_only=True, repr=False)
 
 
 _imported: dict[tuple[object, ...], list[_Imported]] = {}
 _space = cache(Space)
 
 
-def to_discopy(term: Term) -> Any:
+def to_discopy(term: Term) -> object:
     """A `discopy.markov.Diagram`, or one of a weaker category if all its boxes came from there."""
     slices = list(_slices(term))
     category = _CATEGORIES[max((_strength(leaf) for _, leaf in slices), default=-1)]
@@ -64,14 +79,14 @@ def to_discopy(term: Term) -> Any:
         return name
 
     @cache
-    def wire(space: Space) -> Any:
+    def wire(space: Space) -> object:
         return _tagged(cat.Ob(name_of(space)), space)
 
     def wires(spaces: Spaces) -> Any:
         return monoidal.Ty(*map(wire, spaces))
 
     @cache
-    def generator(box: Box) -> Any:
+    def generator(box: Box) -> object:
         ends = wires(box.dom), wires(box.cod)
         if not isinstance(box, _Imported):
             return _tagged(category.Box(name_of(box), *ends), box)
@@ -98,7 +113,7 @@ def to_discopy(term: Term) -> Any:
     return category.Diagram(tuple(layers), dom, cod)
 
 
-def _tagged(thing: Any, original: Space | Box) -> Any:
+def _tagged(thing: Tagged, original: Space | Box) -> Tagged:
     setattr(thing, _TAG, original)
     return thing
 
@@ -132,17 +147,17 @@ def _strength(leaf: Term) -> int:
     return 1 if isinstance(leaf, Swap) else 2
 
 
-def from_discopy(diagram: Any) -> Term:
+def from_discopy(diagram: object) -> Term:
     """A Markov box becomes a kernel, and any other a plain box. Exported boxes come back whole."""
     if not isinstance(diagram, monoidal.Diagram):
         raise InputError(f"expected a DisCoPy diagram, not {type(diagram).__name__}")
     types = [diagram.dom, *(end for box in diagram.boxes for end in (box.dom, box.cod))]
     known = {str(ob): getattr(ob, _TAG) for ty in types for ob in ty.inside if hasattr(ob, _TAG)}
 
-    def spaces(ty: Any) -> Spaces:
+    def spaces(ty: _Type) -> Spaces:
         return tuple([known.get(str(ob)) or _space(str(ob)) for ob in ty.inside])
 
-    def convert(box: Any) -> Term:
+    def convert(box: _Box) -> Term:
         dom, cod = spaces(box.dom), spaces(box.cod)
         if isinstance(box, symmetric.Swap):
             return Swap(spaces(box.left), spaces(box.right))
@@ -156,14 +171,14 @@ def from_discopy(diagram: Any) -> Term:
             return Generator(original)
         return Generator(_box_for(box, dom, cod))
 
-    def part(item: Any) -> Term:
+    def part(item: _Box) -> Term:
         return Identity(spaces(item)) if isinstance(item, monoidal.Ty) else convert(item)
 
     layers = [side_by_side([part(item) for item in layer]) for layer in diagram.inside]
     return Sequential(layers) if layers else Identity(spaces(diagram.dom))
 
 
-def _box_for(origin: Any, dom: Spaces, cod: Spaces) -> Box:
+def _box_for(origin: _Box, dom: Spaces, cod: Spaces) -> Box:
     """The one box for all the DisCoPy boxes that equal this."""
     name = _turned_name(origin) + "†" * bool(origin.is_dagger)
     label = origin.data if isinstance(origin.data, str | Number) else None
@@ -177,13 +192,13 @@ def _box_for(origin: Any, dom: Spaces, cod: Spaces) -> Box:
     return alike[-1]
 
 
-def _turned_name(origin: Any) -> str:
+def _turned_name(origin: _Box) -> str:
     """A transpose keeps the name of its box, and counts its half turns in `z`."""
     turns = origin.z if isinstance(origin, rigid.Box) and origin.z else 0
     return str(origin.name) + (".r" * turns or ".l" * -turns)
 
 
-def _same_box(one: Any, other: Any) -> bool:
+def _same_box(one: _Box, other: _Box) -> bool:
     try:
         return one is other or bool(one == other)
     except (ValueError, RuntimeError):

@@ -79,8 +79,8 @@ def freely_equal(claim: Equal, labelling: Labelling, *, without_units: bool = Fa
 
 
 def check_equal(left: Wiring, right: Wiring, labelling: Labelling) -> None:
-    if _image(left, labelling.left) != _image(right, labelling.right):
-        raise CertificateError("the labelled sides are different graphs")
+    same = _image(left, labelling.left) == _image(right, labelling.right)
+    require(same, "the labelled sides are different graphs")
 
 
 def _image(wiring: Wiring, labels: Mapping[int, int]) -> object:
@@ -104,10 +104,8 @@ def _image(wiring: Wiring, labels: Mapping[int, int]) -> object:
         sources.update(outputs)
         expected += len(outputs)
     outputs = tuple(map(label, wiring.outputs))
-    if len(sources) != expected:
-        raise CertificateError("a label is missing, or stands for two values")
-    if None in used or None in outputs:
-        raise CertificateError("a wire that is used has no label")
+    require(len(sources) == expected, "a label is missing, or stands for two values")
+    require(None not in used and None not in outputs, "a wire that is used has no label")
     return wiring.spaces_of(wiring.inputs), inputs, outputs, graph
 
 

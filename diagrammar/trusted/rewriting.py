@@ -121,8 +121,8 @@ def _check_context(context: Context, sides: Sequence[Wiring]) -> None:
     require(context.hole in range(len(whole.nodes)), "the context has no hole")
     hole = whole.nodes[context.hole].box
     for side in sides:
-        if (side.spaces_of(side.inputs), side.spaces_of(side.outputs)) != (hole.dom, hole.cod):
-            raise CertificateError("the rule does not fit the hole")
+        ends = side.spaces_of(side.inputs), side.spaces_of(side.outputs)
+        require(ends == (hole.dom, hole.cod), "the rule does not fit the hole")
     spaces = dict(zip(whole.inputs, whole.spaces_of(whole.inputs), strict=True))
     count = len(whole.inputs)
     for box, read, written in whole.nodes:

@@ -10,7 +10,6 @@ from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.prover.equations.problems import Conditions, Problem
-from diagrammar.topics.equations.calculations import as_stated, derive
 from diagrammar.topics.equations.equality import conditions_of, link_verdict, tables_of_p
 from diagrammar.verdict import Verdict, all_of
 
@@ -21,6 +20,9 @@ def decide(ctx: Context, node: syntax.Comparison, terms: Sequence[Term]) -> Verd
             hint = "diagrams compare with `==`; compare numbers such as `P(…)` or `D(… || …)`"
             raise InputError(f"`{operator}` cannot compare diagrams", node, hint)
     if any(node.reasons) or "using" in ctx.suffixes:
+        # Most files have no rules, and never load rewriting.
+        from diagrammar.topics.equations.calculations import as_stated, derive
+
         return derive(ctx, node, terms, as_stated(ctx, node, terms))
     conditions = conditions_of(ctx)
     pairs = zip(pairwise(terms), pairwise(tables_of_p(node, terms)), node.operators, strict=True)

@@ -41,7 +41,19 @@ def declare_axiom(ctx: Context, statement: syntax.Declaration) -> Verdict | None
 
 def declare_lemma(ctx: Context, statement: syntax.Declaration) -> Verdict:
     name, node = _statement(statement)
-    terms = _terms(ctx, statement, node, generalise=True)
+    try:
+        terms = _terms(ctx, statement, node, generalise=True)
+    except NoValue:
+        from diagrammar.topics.kernels.generic import with_generic_tables
+
+        # A conditional needs tables. As in `check`, bodiless kernels get ones of parameters.
+        if (generic := with_generic_tables(ctx, node)) is None:
+            raise
+        verdict = declare_lemma(generic, statement)
+        ctx.conditions += generic.conditions
+        ctx.oracles += generic.oracles
+        ctx.define(name, generic.scope.get(name.name))
+        return verdict
     if isinstance(node, syntax.Comparison):
         stated = as_stated(ctx, node, terms)
         return _define(ctx, name, stated[0], stated[-1], lambda: derive(ctx, node, terms, stated))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from diagrammar.diagrams.boxes import Body, Box
 from diagrammar.diagrams.terms import Term
@@ -14,12 +15,13 @@ from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse_expression
 from diagrammar.prover.equations.decide import decide_equal
 from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions, Problem
-from diagrammar.prover.rewriting.proofs import using_rules
-from diagrammar.prover.rewriting.rules import Rule
 from diagrammar.semantics.finite.evidence import TableOfP, on_evidence
 from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.trusted.evaluation import ZERO
 from diagrammar.verdict import Truth, Verdict
+
+if TYPE_CHECKING:
+    from diagrammar.prover.rewriting.rules import Rule
 
 
 def decide_equation(
@@ -27,6 +29,8 @@ def decide_equation(
 ) -> Verdict:
     """The verdict of `check left == right`, with `conditions` and `rules` for its suffixes."""
     if rules:
+        from diagrammar.prover.rewriting.proofs import using_rules
+
         return using_rules(left, right, rules, conditions)
     verdict = decide_equal(left, right, conditions)
     if verdict.truth is not Truth.UNKNOWN:
