@@ -8,14 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Space, Spaces
 from diagrammar.errors import InputError, did_you_mean
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 
 class Node(NamedTuple):
@@ -84,33 +81,6 @@ class Wiring:
     def ancestry(self, wires: Iterable[int]) -> list[Node]:
         """The nodes that these wires depend on, in the wiring's order."""
         return [self.nodes[index] for index in sorted(self.ancestors(wires))]
-
-    def to_networkx(self) -> nx.MultiDiGraph[tuple[str, int]]:
-        """Nodes are `("input", i)`, `("box", i)` and `("output", i)`; an edge is a wire's use."""
-        import networkx as nx
-
-        graph: nx.MultiDiGraph[tuple[str, int]] = nx.MultiDiGraph()
-        names = {wire: name for name, wires in self.names.items() for wire in wires}
-        sources: dict[int, tuple[tuple[str, int], int]] = {}
-
-        def connect(wire: int, target: tuple[str, int], port: int) -> None:
-            source, source_port = sources[wire]
-            ends = {"source_port": source_port, "target_port": port}
-            about = {"wire": wire, "space": self.spaces[wire], "name": names.get(wire)}
-            graph.add_edges_from([(source, target, ends | about)])
-
-        for index, wire in enumerate(self.inputs):
-            graph.add_node(("input", index), space=self.spaces[wire])
-            sources[wire] = ("input", index), 0
-        for index, (box, inputs, outputs) in enumerate(self.nodes):
-            graph.add_node(("box", index), box=box, name=box.name)
-            for port, wire in enumerate(inputs):
-                connect(wire, ("box", index), port)
-            sources.update((wire, (("box", index), port)) for port, wire in enumerate(outputs))
-        for index, wire in enumerate(self.outputs):
-            graph.add_node(("output", index), space=self.spaces[wire])
-            connect(wire, ("output", index), 0)
-        return graph
 
 
 class WiringBuilder:

@@ -10,11 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from diagrammar.basis import Basis, Oracle
+from diagrammar.basis import Basis
 from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError
 from diagrammar.trusted.core import Axiom, Hypotheses, Theorem, derive, require
 from diagrammar.trusted.equations import Equal, Labelling, Relation, check_equal
+from diagrammar.trusted.evaluation import ZERO
+from diagrammar.trusted.numbers import Compared
 
 
 class Below(Relation):
@@ -54,20 +56,23 @@ def transitive(steps: Sequence[Theorem]) -> Theorem:
 
 
 def specialised(
-    theorem: Theorem, claim: Equal, wanted: Hypotheses, implication: Oracle | None = None
+    theorem: Theorem, claim: Equal, wanted: Hypotheses, implied: Sequence[Theorem] = ()
 ) -> Theorem:
     """The equation with a tolerance, and under the `wanted` givens and conditions.
 
-    Those of its own that are not among them must follow from them, on an oracle's word.
+    Each of its own must be among them, or be proved by a theorem of `implied`.
     """
-    own = theorem.hypotheses
     require(proved_by(theorem) == Equal(claim.left, claim.right), "it is another equation")
     require(claim.within is None or claim.within >= 0, "a tolerance is negative")
-    kept = {*own.givens} <= {*wanted.givens} and {*own.conditions} <= {*wanted.conditions}
-    require(kept or implication, "a rule is used where it may not hold")
-    oracles = [*theorem.oracles, *filter(None, [implication])]
-    wanted = wanted._replace(axioms=own.axioms)
-    return derive(claim, True, basis=theorem.basis, hypotheses=wanted, oracles=oracles)
+    known = {part.statement for part in implied if part.holds} | _side_claims(wanted)
+    require(_side_claims(theorem.hypotheses) <= known, "a rule is used where it may not hold")
+    wanted, basis = wanted._replace(axioms=theorem.hypotheses.axioms), theorem.basis
+    return derive(claim, True, implied, basis=basis, hypotheses=wanted, oracles=theorem.oracles)
+
+
+def _side_claims(hypotheses: Hypotheses) -> set[Compared]:
+    guards = [(scalar, "!=", ZERO) for scalar in hypotheses.conditions]
+    return {Compared(*claim) for claim in (*hypotheses.givens, *guards)}
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import islice, pairwise
 
-from diagrammar.basis import Basis, Oracle, weakest
 from diagrammar.diagrams.layers import term_of
 from diagrammar.diagrams.terms import Term
 from diagrammar.diagrams.wiring import Wiring
@@ -154,14 +153,9 @@ def _concluded(verdict: Verdict, left: Term, right: Term, conditions: Conditions
     """The verdict on the claim itself: a chain has its rules' conditions, and no tolerance."""
     claim, theorem = Equal(left.wiring, right.wiring, conditions.within), verdict.theorem
     if theorem and theorem.holds and isinstance(verdict.certificate, Calculation):
-        shown = [*_implications(theorem, conditions).values()]
-        if not all(part.truth is Truth.TRUE for part in shown):
-            raise CertificateError("a rule is used where it may not hold")
-        basis = weakest([Basis.EXACT_ARITHMETIC, *filter(None, (part.basis for part in shown))])
-        oracle = Oracle("comparison of side conditions", basis) if shown else None
-        verdict = replace(
-            verdict, theorem=specialised(theorem, claim, conditions.hypotheses, oracle)
-        )
+        implied = [x.theorem for x in _implications(theorem, conditions).values() if x.theorem]
+        theorem = specialised(theorem, claim, conditions.hypotheses, implied)
+        verdict = replace(verdict, theorem=theorem)
     return unless_tables_differ(left, right, verdict_about(verdict, claim), conditions)
 
 
@@ -197,10 +191,9 @@ def refuted_step(
 
 def _implications(theorem: Theorem, conditions: Conditions) -> dict[Comparison, Verdict]:
     """Whether each given and condition of a theorem follows from these, unless it is among them."""
-    own, exactly = theorem.hypotheses, replace(conditions, within=None)
-    givens = tuple(claim for claim in own.givens if claim not in conditions.given)
-    guards = tuple(scalar for scalar in own.conditions if scalar not in conditions.nonzero)
-    return {claim: exactly.compare(*claim) for claim in Conditions(None, guards, givens).claims}
+    own, exactly, known = theorem.hypotheses, replace(conditions, within=None), conditions.claims
+    needed = Conditions(None, own.conditions, own.givens).claims
+    return {claim: exactly.compare(*claim) for claim in needed if claim not in known}
 
 
 def _lacking(rules: Sequence[Rule], conditions: Conditions) -> str:
