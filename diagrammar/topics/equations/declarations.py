@@ -20,7 +20,7 @@ from diagrammar.topics.equations.laws import Law
 from diagrammar.topics.equations.properties import sides_of
 from diagrammar.trusted.equations import Equal
 from diagrammar.trusted.rewriting import assume, specialised
-from diagrammar.trusted.theorem import Theorem, resting_on
+from diagrammar.trusted.theorem import Hypotheses, Theorem, resting_on
 from diagrammar.verdict import Verdict, unknown
 
 
@@ -98,5 +98,7 @@ def _define(
 
 def _rule(ctx: Context, name: syntax.Name, left: Term, right: Term, theorem: Theorem) -> Rule:
     """With the statement's givens, and the conditions and oracles of the values in it."""
-    theorem = specialised(theorem, Equal(left.wiring, right.wiring), conditions_of(ctx).hypotheses)
+    own, stated = theorem.hypotheses, conditions_of(ctx).hypotheses
+    wanted = Hypotheses(own.givens + stated.givens, own.conditions + stated.conditions)
+    theorem = specialised(theorem, Equal(left.wiring, right.wiring), wanted)
     return Rule(name.name, resting_on(theorem, ctx.oracles))
