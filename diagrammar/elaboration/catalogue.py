@@ -52,7 +52,10 @@ class Importer(NamedTuple):
 
 
 class Form(NamedTuple):
-    """How an "expression", the "spaces" of a type or the "body" of a box is read from syntax."""
+    """How an "expression", the "spaces" of a type or the "body" of a box is read from syntax.
+
+    A "generic claim" is one whose bodiless kernels have tables of parameters.
+    """
 
     name: str
     function: Callable[..., object]

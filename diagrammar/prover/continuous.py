@@ -23,8 +23,8 @@ from diagrammar.limits import OutOfWork
 from diagrammar.numbers.exact import Comparison, Formula, Scalar
 from diagrammar.numbers.text import brief, display
 from diagrammar.numbers.values import Undefined, from_sympy, to_sympy
+from diagrammar.prover.conditions import Conditions
 from diagrammar.prover.continuous_matching import same_formulas
-from diagrammar.prover.equations.problems import Conditions
 from diagrammar.prover.numbers.compare import compare
 from diagrammar.prover.numbers.points import refutes
 from diagrammar.semantics.continuous import functor

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from diagrammar.basis import Oracle
-from diagrammar.prover.equations.problems import Conditions
+from diagrammar.prover.conditions import Conditions
 from diagrammar.trusted.theorem import Hypotheses, Statement, Theorem, believe, reduced
 from diagrammar.verdict import Verdict
 

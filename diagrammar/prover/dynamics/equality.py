@@ -22,9 +22,9 @@ from diagrammar.limits import Budget
 from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import Undefined, to_sympy
+from diagrammar.prover.conditions import Conditions
 from diagrammar.prover.dynamics.conclusions import concluded
 from diagrammar.prover.equations.decide import decide_equal
-from diagrammar.prover.equations.problems import Conditions
 from diagrammar.semantics.continuous.kernel import body_of
 from diagrammar.semantics.continuous.simplifying import surely_equal
 from diagrammar.semantics.continuous.variables import ZERO, ends

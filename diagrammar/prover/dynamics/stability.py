@@ -12,8 +12,8 @@ from diagrammar.errors import NoValue
 from diagrammar.numbers.enclosures import exact
 from diagrammar.numbers.text import brief
 from diagrammar.numbers.values import to_sympy
+from diagrammar.prover.conditions import NO_CONDITIONS, Conditions
 from diagrammar.prover.dynamics.conclusions import concluded
-from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions
 from diagrammar.prover.numbers.compare import compare
 from diagrammar.semantics.continuous.pieces import Condition
 from diagrammar.semantics.continuous.variables import ZERO

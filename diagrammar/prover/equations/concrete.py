@@ -15,7 +15,8 @@ from diagrammar.display import Step
 from diagrammar.numbers.exact import Scalar
 from diagrammar.numbers.text import display
 from diagrammar.numbers.values import Undefined
-from diagrammar.prover.equations.problems import ELIMINATION, Conditions, Problem
+from diagrammar.prover.conditions import Conditions
+from diagrammar.prover.equations.problems import ELIMINATION, Problem
 from diagrammar.prover.equations.source import place_text, weights_text
 from diagrammar.semantics.finite.functor import kernel_of
 from diagrammar.semantics.finite.table import Conditional, Table

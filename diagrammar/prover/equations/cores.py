@@ -18,9 +18,10 @@ from diagrammar.diagrams.normal_form import normal_form
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.wiring import Node, Wiring, WiringBuilder
 from diagrammar.errors import LimitError, NoValue
+from diagrammar.prover.conditions import Conditions
 from diagrammar.prover.equations.concrete import concrete_verdict
 from diagrammar.prover.equations.free import free_verdict
-from diagrammar.prover.equations.problems import Conditions, Problem, is_abstract
+from diagrammar.prover.equations.problems import Problem, is_abstract
 from diagrammar.trusted.theorem import believe
 from diagrammar.verdict import Truth, Verdict, all_of
 

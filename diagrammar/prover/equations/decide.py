@@ -10,8 +10,9 @@ from dataclasses import replace
 
 from diagrammar.diagrams.terms import Copy, Identity, Parallel, Sequential, Term
 from diagrammar.errors import InputError
+from diagrammar.prover.conditions import NO_CONDITIONS, Conditions
 from diagrammar.prover.equations.free import free_verdict
-from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions, Problem
+from diagrammar.prover.equations.problems import Problem
 from diagrammar.trusted.theorem import Statement, about
 from diagrammar.verdict import Verdict
 

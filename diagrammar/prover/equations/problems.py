@@ -5,23 +5,24 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, cast
 
-from diagrammar.basis import Basis, Oracle, weakest
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, InputError
 from diagrammar.numbers.exact import Comparison, Scalar, Symbol
 from diagrammar.numbers.ranges import Interval
+from diagrammar.prover.conditions import NO_CONDITIONS, Conditions
 from diagrammar.trusted.equations import Equal, Relation
 from diagrammar.trusted.evaluation import ONE, ZERO, Interpretation, capacity
-from diagrammar.trusted.theorem import Axiom, Hypotheses, Statement, believe, resting_on
-from diagrammar.verdict import Truth, Verdict
+from diagrammar.trusted.theorem import Axiom, Hypotheses
+from diagrammar.verdict import Truth
 
 if TYPE_CHECKING:
     from diagrammar.semantics.finite.table import Table
@@ -30,44 +31,7 @@ Point = dict[Symbol, Fraction]
 
 _POINTS_TRIED = 200
 _SHARES = [Fraction(n, d) for d in (3, 4, 5, 7, 11, 100) for n in range(1, d)]
-_ENDS = [Fraction(0), Fraction(1)]
-
-
-@dataclass(frozen=True)
-class Conditions:
-    """Entries may differ by `within`. Parameters meet `given`, and make no `nonzero` scalar 0."""
-
-    within: Scalar | None = None
-    nonzero: Sequence[Scalar] = ()
-    given: Sequence[Comparison] = ()
-
-    def compare(self, left: Scalar, operator: str, right: Scalar) -> Verdict:
-        from diagrammar.prover.equations.choices import compare_for_all_choices
-
-        return compare_for_all_choices(left, operator, right, **vars(self))
-
-    @property
-    def hypotheses(self) -> Hypotheses:
-        return Hypotheses(tuple(self.given), tuple(self.nonzero))
-
-    def believed(self, verdict: Verdict, claim: Statement, oracle: Oracle) -> Verdict:
-        """The same verdict about `claim`, which an oracle says that its own subject settles.
-
-        The oracle also answers for any case split, so the hypotheses are just these conditions.
-        """
-        if (part := verdict.theorem) is None:
-            return verdict
-        oracle = Oracle(oracle.name, weakest([oracle.basis, part.basis]))
-        theorem = believe(claim, part.holds, oracle, self.hypotheses)
-        return replace(verdict, theorem=resting_on(theorem, part.oracles))
-
-    @property
-    def claims(self) -> list[Comparison]:
-        """What the parameters meet."""
-        return [*self.given, *((scalar, "!=", ZERO) for scalar in self.nonzero)]
-
-
-NO_CONDITIONS = Conditions()
+_ENDS = [ZERO, ONE]
 
 ELIMINATION = Oracle("variable elimination", Basis.EXACT_ARITHMETIC)
 

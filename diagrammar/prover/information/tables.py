@@ -101,7 +101,7 @@ def evidence(question: Question) -> list[Scalar]:
 
 def compare_values(question: Question) -> Verdict:
     """For a linear claim with no alternatives."""
-    from diagrammar.prover.equations.choices import compare_for_all_choices
+    from diagrammar.prover.choices import compare_for_all_choices
 
     parts = {m: measured(question.problem.shape.model, m) for m in question.measures}
     values = {measure: part.value for measure, part in parts.items()}

@@ -17,9 +17,10 @@ from diagrammar.grammar.spelling import spell
 from diagrammar.limits import Budget, OutOfWork
 from diagrammar.numbers.exact import Comparison
 from diagrammar.numbers.text import source_text
+from diagrammar.prover.conditions import Conditions
 from diagrammar.prover.equations.decide import decide_equal, verdict_about
 from diagrammar.prover.equations.free import free_verdict
-from diagrammar.prover.equations.problems import Conditions, Problem
+from diagrammar.prover.equations.problems import Problem
 from diagrammar.prover.rewriting.chains import Calculation, Link
 from diagrammar.prover.rewriting.matches import Host
 from diagrammar.prover.rewriting.rules import Rule, axioms_of, is_factual

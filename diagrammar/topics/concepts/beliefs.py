@@ -145,7 +145,7 @@ def possible(ctx: Context, call: syntax.Call) -> Verdict:
     text = _text(ctx, positional(call, 1)[0])
     length, model = len(text.sentences), text.model
     if model.ring is not None or ctx.conditions or "given" in ctx.suffixes:
-        from diagrammar.prover.equations.choices import compare_for_all_choices
+        from diagrammar.prover.choices import compare_for_all_choices
 
         chance, given = model.probability(length), [*ctx.constraints()]
         verdict = compare_for_all_choices(

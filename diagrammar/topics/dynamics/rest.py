@@ -15,8 +15,8 @@ from diagrammar.grammar import syntax
 from diagrammar.numbers.domains import require
 from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.values import from_sympy
+from diagrammar.prover.conditions import NO_CONDITIONS
 from diagrammar.prover.dynamics import stability
-from diagrammar.prover.equations.problems import NO_CONDITIONS
 from diagrammar.semantics.continuous.laws import Vector
 from diagrammar.semantics.continuous.values import bound
 from diagrammar.semantics.dynamics import inference, settling, steady

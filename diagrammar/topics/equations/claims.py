@@ -9,7 +9,8 @@ from diagrammar.diagrams.terms import Term
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
-from diagrammar.prover.equations.problems import Conditions, Problem
+from diagrammar.prover.conditions import Conditions
+from diagrammar.prover.equations.problems import Problem
 from diagrammar.topics.equations.equality import conditions_of, link_verdict, tables_of_p
 from diagrammar.verdict import Verdict, all_of
 

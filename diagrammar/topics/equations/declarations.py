@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from diagrammar.diagrams.terms import Term
+from diagrammar.elaboration import catalogue
 from diagrammar.elaboration.arguments import misshapen
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import CertificateError, InputError, NoValue
@@ -44,10 +45,8 @@ def declare_lemma(ctx: Context, statement: syntax.Declaration) -> Verdict:
     try:
         terms = _terms(ctx, statement, node, generalise=True)
     except NoValue:
-        from diagrammar.topics.kernels.generic import with_generic_tables
-
         # A conditional needs tables. As in `check`, bodiless kernels get ones of parameters.
-        if (generic := with_generic_tables(ctx, node)) is None:
+        if not isinstance(generic := catalogue.form("generic claim")(ctx, node), Context):
             raise
         verdict = declare_lemma(generic, statement)
         ctx.conditions += generic.conditions

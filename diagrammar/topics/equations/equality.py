@@ -13,8 +13,9 @@ from diagrammar.elaboration.values import is_concrete_and_finite
 from diagrammar.files import source_of
 from diagrammar.grammar import syntax
 from diagrammar.grammar.parser import parse_expression
+from diagrammar.prover.conditions import NO_CONDITIONS, Conditions
 from diagrammar.prover.equations.decide import decide_equal
-from diagrammar.prover.equations.problems import NO_CONDITIONS, Conditions, Problem
+from diagrammar.prover.equations.problems import Problem
 from diagrammar.semantics.finite.evidence import TableOfP, on_evidence
 from diagrammar.topics.diagrams.boxes import body_of
 from diagrammar.trusted.evaluation import ZERO

@@ -90,7 +90,7 @@ def _sums(nodes: Sequence[syntax.Expr], arrows: Sequence[Term]) -> Iterator[Step
 def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdict:
     left, right = _as_number(ctx, left), _as_number(ctx, right)
     if is_scalar(left) and is_scalar(right):
-        from diagrammar.prover.equations.choices import compare_for_all_choices
+        from diagrammar.prover.choices import compare_for_all_choices
 
         given = list(ctx.constraints())
         return compare_for_all_choices(

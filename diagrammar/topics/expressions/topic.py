@@ -12,5 +12,6 @@ TOPIC = Topic(
         Form("expression", evaluate),
         Form("spaces", spaces_of),
         Form("body", lazy("expressions.bodies", "body_of")),
+        Form("generic claim", lazy("expressions.generic", "with_generic_tables")),
     ]
 )

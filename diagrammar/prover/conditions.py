@@ -1,0 +1,49 @@
+"""The tolerance, givens and side conditions under which a claim is made."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from diagrammar.basis import Oracle, weakest
+from diagrammar.numbers.exact import Comparison, Scalar
+from diagrammar.trusted.theorem import Hypotheses, Statement, believe, resting_on
+from diagrammar.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Entries may differ by `within`. Parameters meet `given`, and make no `nonzero` scalar 0."""
+
+    within: Scalar | None = None
+    nonzero: Sequence[Scalar] = ()
+    given: Sequence[Comparison] = ()
+
+    def compare(self, left: Scalar, operator: str, right: Scalar) -> Verdict:
+        from diagrammar.prover.choices import compare_for_all_choices
+
+        return compare_for_all_choices(left, operator, right, **vars(self))
+
+    @property
+    def hypotheses(self) -> Hypotheses:
+        return Hypotheses(tuple(self.given), tuple(self.nonzero))
+
+    def believed(self, verdict: Verdict, claim: Statement, oracle: Oracle) -> Verdict:
+        """The same verdict about `claim`, which an oracle says that its own subject settles.
+
+        The oracle also answers for any case split, so the hypotheses are just these conditions.
+        """
+        if (part := verdict.theorem) is None:
+            return verdict
+        oracle = Oracle(oracle.name, weakest([oracle.basis, part.basis]))
+        theorem = believe(claim, part.holds, oracle, self.hypotheses)
+        return replace(verdict, theorem=resting_on(theorem, part.oracles))
+
+    @property
+    def claims(self) -> list[Comparison]:
+        """What the parameters meet."""
+        return [*self.given, *((scalar, "!=", Fraction(0)) for scalar in self.nonzero)]
+
+
+NO_CONDITIONS = Conditions()
