@@ -37,7 +37,6 @@ from diagrammar.semantics.finite.table import (
     size,
 )
 from diagrammar.topics.diagrams.boxes import body_of
-from diagrammar.topics.kernels.bodies import row_of
 
 BodyLike: TypeAlias = (
     "Exact | str | Expressible | Array | Callable[..., object] | Sequence[BodyLike] | Entries"
@@ -230,6 +229,8 @@ class _Reader:
                 chances = ((ats, self._probability(x)) for ats, x in self.keys.entries(table))
                 return {at: chance for ats, chance in chances for at in ats}
             case value if hasattr(value, "as_expression"):
+                from diagrammar.topics.kernels.bodies import row_of  # It loads a topic.
+
                 return row_of(self.ctx, node_in(self.ctx, value), self.cod)
             case value if not self.cod and value != ():
                 return {0: self._probability(value)}

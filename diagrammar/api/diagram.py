@@ -295,7 +295,11 @@ class Diagram:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Diagram):
             return NotImplemented
-        return (self.dom, self.cod) == (other.dom, other.cod) and bool(self.equals(other))
+        if (self.term.dom, self.term.cod) != (other.term.dom, other.term.cod):
+            return False
+        # No one reads this verdict's words, so the sides are not spelt out.
+        sides = bound("left", self.partial), bound("right", other.partial)
+        return bool(verdict_on(equal(*sides), {}))
 
     def figure(self, **options: object) -> Figure:
         """The picture, with the options of `draw … with`. It has `.svg()` and `.save(path)`."""

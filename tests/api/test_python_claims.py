@@ -71,7 +71,7 @@ PAIRS = {
     "mean(x | y = 1) == 1/2 in gauss": lambda: prove(mean(x, given={y: 1}) == 0.5, model=gauss),
     "mean(y | do(x = a)) == a in gauss": lambda: prove(mean(y, do={x: a}) == a, model=gauss),
     "variance(x + y) == 5 in gauss": lambda: prove(dg.variance(x + y) == 5, model=gauss),
-    "D[tv](fair || coin) <= sqrt(D(fair || coin)*log(2)/2) given a == 1/4": lambda: prove(
+    "D[tv](fair || coin) <= sqrt(D(fair || coin)*log(2)/2) given a == 0.25": lambda: prove(
         D(fair, coin, divergence="tv") <= dg.sqrt(D(fair, coin) * dg.log(2) / 2),
         given=equal(a, 0.25),
     ),
@@ -231,6 +231,12 @@ def test_a_block_has_formulas_in_place():
     block.observe(w=3)
     block.draw("w", dg.normal(v, var=4), R)
     assert dg.evaluate(mean(u), model=Diagram.from_block(block)) == F(1, 2)
+
+
+def test_a_real_wire_is_set_to_a_state_or_a_distribution():
+    wide = dg.normal(0, var=3)
+    for source in (wide, Diagram.box("wide", (), R, body=wide)):
+        assert dg.evaluate(dg.variance(y), model=gauss.do(x=source)) == 4
 
 
 def test_a_graph_of_causes():
