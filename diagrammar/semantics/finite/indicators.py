@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 from diagrammar.diagrams.boxes import Box, Kind
@@ -63,9 +64,16 @@ def indicator(model: Wiring, event: events.Event) -> Node:
 
 def _pointwise(model: Wiring, event: Comparison) -> list[bool]:
     wires = event.wires
-    readers = [(side.at, [*map(wires.index, side.wires)]) for side in event.operands]
+    # A side that reads fewer wires than the event is evaluated once for each of its own points.
+    readers = [
+        (
+            cache(side.at) if len(side.wires) < len(wires) else side.at,
+            [*map(wires.index, side.wires)],
+        )
+        for side in event.operands
+    ]
     return [
-        _holds(event, [at([point[place] for place in places]) for at, places in readers])
+        _holds(event, [at(tuple([point[place] for place in places])) for at, places in readers])
         for point in product(*map(values_of, finite(model.spaces_of(wires))))
     ]
 

@@ -31,10 +31,6 @@ def constant(name: str) -> Scalar | None:
     return to_sympy(getattr(sympy, CONSTANTS[name]))
 
 
-def negate(scalar: Scalar) -> Scalar:
-    return -scalar
-
-
 def chain(ctx: Context, node: Chain, operands: Sequence[Scalar]) -> Scalar:
     operators = node.operators
     if operators == ["^"]:

@@ -78,12 +78,17 @@ def _equals(
     ctx: Context, model: Wiring, item: syntax.Expr, left: syntax.Expr, right: syntax.Expr
 ) -> Equals | None:
     """`wires = values`, or None if it relates wires to wires."""
+    if isinstance(left, syntax.Name) and len(wires := model.names.get(left.name, ())) == 1:
+        # Nearly all evidence is one wire and one spelt value, so that is tried first.
+        space = model.spaces[wires[0]]
+        if isinstance(space, FiniteSpace) and points.is_literal(ctx, right, space):
+            return Equals(wires, (syntax.value_spelling(right) or "",), item.text)
     if not _are_names(left):
         return None
-    wires, parts = wires_named(model, left), points.parts_of(right)
+    wires = wires_named(model, left)
     if _reads_wires(ctx, model, right, wires):
         return None
-    if len(parts) != len(wires):
+    if len(points.parts_of(right)) != len(wires):
         raise InputError(f"expected {len(wires)} values", right, "write `(a, b)` for two wires")
     return Equals(wires, _point(ctx, model, right, wires), item.text)
 
