@@ -18,7 +18,7 @@ from diagrammar.groups import connected
 from diagrammar.numbers.exact import SIGNS, Formula, Scalar
 from diagrammar.numbers.polynomials import factored
 from diagrammar.numbers.text import brief
-from diagrammar.numbers.values import Undefined
+from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.prover.numbers.compare import compare
 from diagrammar.semantics.continuous.laws import Law, Normal, Rows
 from diagrammar.semantics.continuous.matrices import Rationals, entries
@@ -33,15 +33,16 @@ _FAULTS = {">=": "negative", ">": "zero or negative"}
 
 def demand(
     nonzero: Sequence[Scalar],
-    left: Formula,
+    left: Scalar,
     operator: str,
-    right: Formula,
+    right: Scalar,
     fault: str,
     at: Span | None = None,
     where: Iterable[Condition] = (),
 ) -> None:
     """Raises unless the comparison is proved. `fault` is what to say if it is false."""
-    if not (left - right).has(sympy.oo, -sympy.oo) and signs(left - right) <= SIGNS[operator]:
+    gap = to_sympy(left) - right
+    if not gap.has(sympy.oo, -sympy.oo) and signs(gap) <= SIGNS[operator]:
         return
     given = [(formula, relation, ZERO) for formula, relation in where]
     with suppress(Undefined):

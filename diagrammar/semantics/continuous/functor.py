@@ -165,7 +165,7 @@ def determined(formula: Formula) -> Scalar:
     def by_cases(*cases: tuple[Formula, Test]) -> Formula:
         return to_sympy(sympy.Piecewise(*((lost(value), test) for value, test in cases)))
 
-    found: Expr = formula.replace(sympy.Piecewise, by_cases)
+    found: Formula = formula.replace(sympy.Piecewise, by_cases)
     if found.has(ARBITRARY, UNKNOWN):
         raise NoValue(cause)
     return to_sympy(found)

@@ -17,9 +17,6 @@ from diagrammar.numbers.positivity import possible_signs
 from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import to_sympy
 
-Expr: TypeAlias = Any
-"""A sympy expression."""
-
 Vector: TypeAlias = tuple[Any, ...]
 """A formula for each real coordinate, and a spelling for each finite wire, as their spaces say."""
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import sympy
 
 from diagrammar.numbers.domains import condition
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.normal_form import is_zero
 from diagrammar.numbers.parameters import Point, parameter, ranges_of
 from diagrammar.numbers.polynomials import indeterminates
@@ -47,7 +47,7 @@ class Choice(NamedTuple):
 _choices: dict[Scalar, Choice] = {}
 
 
-def chance(name: str, cod: FiniteSpaces, column: int, given: Sequence[str]) -> Scalar:
+def chance(name: str, cod: FiniteSpaces, column: int, given: Sequence[str]) -> Symbol:
     """A new parameter: the chance of a value in one row, given that no earlier one came."""
     conditions = ", ".join([*given, *["no earlier value"] * (column > 0)])
     parts = filter(None, [", ".join(point_at(cod, column)), conditions])
@@ -65,7 +65,7 @@ def broken_stick(chances: Iterable[Scalar]) -> list[Scalar]:
 
 
 @cache
-def _symbol(choice: Choice) -> Scalar:
+def _symbol(choice: Choice) -> Symbol:
     joint, row, column = choice
     symbol = chance("any", joint.cod, column, point_at(joint.dom, row))
     _choices[symbol] = choice
@@ -130,7 +130,7 @@ class Clash(NamedTuple):
 
 def clashes(point: Point) -> Iterator[Clash]:
     """Why the point is no choice of arbitrary rows. It may leave some parameters open."""
-    chosen: dict[Joint, list[Scalar]] = {}
+    chosen: dict[Joint, list[Symbol]] = {}
     for symbol in filter(is_choice, point):
         chosen.setdefault(choice_of(symbol).joint, []).append(symbol)
     for ours, theirs in combinations(chosen, 2):

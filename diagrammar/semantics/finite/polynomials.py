@@ -231,7 +231,7 @@ def _formula_quotients(
     parts = [meanings.get(generator, generator) for generator in field.generators]
     names = [_names.setdefault(part, f"v{len(_names):07}") for part in parts]
     _variables.update(zip(names, parts, strict=True))
-    ring, renaming = _ring(names), dict(enumerate(names))
+    ring, renaming = _ring(names), dict[str | int, str | int](enumerate(names))
     known: dict[Scalar, tuple[Entry, Entry]] = {}
     for formula in formulas:
         top, bottom = field.quotient(changed[formula])

@@ -57,7 +57,7 @@ def closed_power(table: Table, n: Scalar) -> Table:
     return Table.from_rows(table.dom, table.cod, rows)
 
 
-def _range(part: Scalar) -> Interval:
+def _range(part: Formula) -> Interval:
     return (
         Interval(Fraction(0), Fraction(1), True, True)
         if is_share(part)

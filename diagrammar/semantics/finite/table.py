@@ -15,6 +15,7 @@ from diagrammar.display import Display
 from diagrammar.errors import InputError, LimitError
 from diagrammar.numbers.exact import Formula, Scalar, Symbol
 from diagrammar.numbers.text import display
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.finite import polynomials, printing
 from diagrammar.semantics.finite.polynomials import Entry
 from diagrammar.semantics.finite.ratios import ARBITRARY as ARBITRARY
@@ -105,8 +106,6 @@ class Table(Ratios):
     def matrix(self) -> Any:
         """The rows as a sympy matrix."""
         import sympy
-
-        from diagrammar.numbers.values import to_sympy
 
         return sympy.ImmutableMatrix([[to_sympy(entry) for entry in row] for row in self.rows])
 
