@@ -108,24 +108,3 @@ def all_of(verdicts: Iterable[Verdict]) -> Verdict:
         lambda: [step for part in parts for step in part.steps],
         tuple(part.certificate for part in parts),
     )
-
-
-def unconverted(
-    truth: Truth,
-    reason: str,
-    basis: Basis | None = None,
-    explain: Callable[[], Iterable[Step]] = tuple,
-    certificate: object = None,
-    axioms: tuple[str, ...] = (),
-    flawed: bool = False,
-) -> Verdict:
-    """For the provers that do not yet get their theorems from a checker or a named oracle."""
-    from diagrammar.trusted.core import derive
-
-    claim = rules.Informal(reason)
-    hypotheses = rules.Hypotheses(axioms=tuple(rules.Axiom(name, claim) for name in axioms))
-    basis = basis or Basis.EXACT_ARITHMETIC
-    theorem = derive(claim, truth is Truth.TRUE, basis=basis, hypotheses=hypotheses)
-    return Verdict(
-        None if truth is Truth.UNKNOWN else theorem, reason, explain, certificate, flawed
-    )

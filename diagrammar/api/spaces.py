@@ -57,7 +57,8 @@ def space(name: str, values: Iterable[object] | None = None, *, label: str | Non
     if values is None:
         return _shared(Space(name, label=label))
     if isinstance(values, set | frozenset):
-        raise InputError(f"the values of `{name}` need an order", hint="give a list, not a set")
+        # A set's own order changes from run to run, and a matrix's rows would with it.
+        values = sorted(values, key=lambda x: (0, x) if isinstance(x, int) else (1, str(x)))
     originals = tuple(islice(values, limits.SPACE_VALUES + 1))
     spelt = checked.listed_values([*map(str, originals)])
     # A callable is given these very values, so "1" and 1 make different spaces.

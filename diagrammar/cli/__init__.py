@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import sys
@@ -68,6 +69,7 @@ class _Commands(click.Group):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         # Syntax and wirings are many small objects with no cycles, not worth scanning often.
         gc.set_threshold(50_000, 20, 20)
+        atexit.register(gc.freeze)  # Nor at exit, which is a tenth of a small command's time.
         try:
             return super().invoke(ctx)
         except InputError as error:

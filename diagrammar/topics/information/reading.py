@@ -155,10 +155,8 @@ class Reader:
 
     def _named(self, term: Term, text: str) -> Wiring:
         """One wiring for one text, so that a measure that is written twice is one measure."""
-        boundary = term.dom, term.cod
         for wiring, source in self.sources.items():
-            ends = wiring.spaces_of(wiring.inputs), wiring.spaces_of(wiring.outputs)
-            if source == text and ends == boundary and wiring.nodes == term.wiring.nodes:
+            if source == text and _parts(wiring) == _parts(term.wiring):
                 return wiring
         self.sources.setdefault(term.wiring, text)
         return term.wiring
@@ -227,3 +225,7 @@ class Reader:
         if subjects[0] != subjects[1]:
             raise Unreadable("the two sides of `D` are laws of different wires")
         return Contrast(frozenset(subjects[0]), events[0], events[1], divergence)
+
+
+def _parts(wiring: Wiring) -> object:
+    return wiring.spaces_of(wiring.inputs), wiring.inputs, wiring.nodes, wiring.outputs
