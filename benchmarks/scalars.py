@@ -16,7 +16,7 @@ import diagrammar
 from benchmarks.harness import Row, seconds
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.numbers.intervals import enclose
-from diagrammar.numbers.logarithms import LogSum
+from diagrammar.numbers.powers import entropy_of
 from diagrammar.semantics import measures
 from diagrammar.semantics.capacity import capacity
 from diagrammar.semantics.finite.table import Table
@@ -73,7 +73,7 @@ def _entropy_identity(size: int, scale: int) -> Row:
     joint = [a * b for a in left for b in right]
 
     def ours() -> None:
-        assert (LogSum.entropy(joint) - LogSum.entropy(left) - LogSum.entropy(right)).sign() == 0
+        assert (entropy_of(joint) - entropy_of(left) - entropy_of(right)).sign() == 0
 
     def entropy(weights: list[int]) -> Any:
         masses = [sympy.Rational(weight, sum(weights)) for weight in weights]

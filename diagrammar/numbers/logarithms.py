@@ -44,19 +44,6 @@ class LogSum:
             weights[x.denominator] -= weight
         return LogSum(weights, denominator)
 
-    @staticmethod
-    def entropy(masses: Iterable[Fraction | int]) -> LogSum:
-        """Shannon's entropy of the distribution that is proportional to these masses."""
-        listed = [mass for mass in masses if mass]
-        scale = lcm(*{mass.denominator for mass in listed})
-        weights: dict[int, int] = defaultdict(int)
-        for mass in listed:
-            count = mass.numerator * (scale // mass.denominator)
-            weights[count] -= count
-        total = -sum(weights.values())
-        weights[total] += total
-        return LogSum(weights, total)
-
     def __add__(self, other: LogSum) -> LogSum:
         denominator = lcm(self.denominator, other.denominator)
         weights: dict[int, int] = defaultdict(int)

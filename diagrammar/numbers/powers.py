@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
+from math import lcm
 
 from diagrammar.numbers.exact import Guards, Scalar
 from diagrammar.numbers.logarithms import LogSum
@@ -47,3 +49,16 @@ def from_log_sum(total: LogSum) -> Scalar:
     if len(terms) > WRITTEN_TERMS or max(terms).bit_length() > 256:
         return LongSum(total)
     return written_out(LogSum({**terms, 2: whole}, total.denominator))
+
+
+def entropy_of(masses: Iterable[Fraction | int]) -> LogSum:
+    """Shannon's entropy of the distribution that is proportional to these masses."""
+    listed = [mass for mass in masses if mass]
+    scale = lcm(*{mass.denominator for mass in listed})
+    weights: dict[int, int] = defaultdict(int)
+    for mass in listed:
+        count = mass.numerator * (scale // mass.denominator)
+        weights[count] -= count
+    total = -sum(weights.values())
+    weights[total] += total
+    return LogSum(weights, total)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
+from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpq_poly
 
@@ -134,6 +135,7 @@ def _greatest_root(polynomial: fmpq_poly) -> Scalar:
 
     def refine(bits: int) -> arb:
         with ctx.workprec(bits):
-            return reduce(arb.max, (root.real for root, _ in polynomial.numer().complex_roots()))
+            roots: list[Any] = polynomial.complex_roots()  # Its stub omits the multiplicities.
+            return arb(reduce(arb.max, (root.real for root, _ in roots)))
 
     return Enclosed("contraction", r"\eta", refine, max_bits=1024, key=("root", *monic))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from diagrammar.numbers.enclosures import LongSum
 from diagrammar.numbers.logarithms import LogSum, coprime_basis, remove_factor
-from diagrammar.numbers.powers import from_log_sum
+from diagrammar.numbers.powers import entropy_of, from_log_sum
 from diagrammar.numbers.signs import order
 
 smooth = st.lists(st.sampled_from([2, 3, 5, 7, 11, 2**61 - 1]), max_size=6).map(prod)
@@ -52,8 +52,8 @@ def test_products_of_large_primes_need_no_factoring():
 
 def test_entropy_of_a_long_product_is_the_sum_of_the_entropies():
     left, right = range(101, 141), range(1001, 1031)
-    joint = from_log_sum(LogSum.entropy(a * b for a in left for b in right))
-    parts = from_log_sum(LogSum.entropy(left)) + from_log_sum(LogSum.entropy(right))
+    joint = from_log_sum(entropy_of(a * b for a in left for b in right))
+    parts = from_log_sum(entropy_of(left)) + from_log_sum(entropy_of(right))
     assert isinstance(joint, LongSum) or joint.has(sympy.log)
     assert order(joint, parts) == 0
     assert order(joint, parts + sympy.Rational(1, 10**80)) == -1

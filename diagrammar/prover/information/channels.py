@@ -22,7 +22,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.limits import Budget
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.numbers.operations import maximum, minimum
-from diagrammar.numbers.powers import from_log_sum
+from diagrammar.numbers.powers import entropy_of, from_log_sum
 from diagrammar.prover.information.order import processing_path
 from diagrammar.prover.information.problems import COMPUTED
 from diagrammar.semantics.capacity import capacity
@@ -65,7 +65,7 @@ def table_bounds(shape: Shape, tables: Sequence[int]) -> Iterator[tuple[Conditio
         if len(rows) * len(rows[0]) > MOST_ENTRIES:
             continue
         x, y = frozenset(read), frozenset(written)
-        noises = [from_log_sum(LogSum.entropy(row)) for row in rows]
+        noises = [from_log_sum(entropy_of(row)) for row in rows]
         noise, carried = Form.of(entropy(y, x)), Form.of(Information(x, y))
         yield Condition(noise, ">=", Form(constant=minimum(noises)), COMPUTED), _NOISE
         yield Condition(Form(constant=maximum(noises)), ">=", noise, COMPUTED), _NOISE

@@ -86,9 +86,7 @@ class Explanation:
     def steps(self, claim: Condition) -> Iterator[Step]:
         notation = self.notation
         for copy in self.copies:
-            new, old, over = (
-                notation.wires(w).text for w in (copy.fresh, copy.originals, copy.over)
-            )
+            new, old, over = (notation.names(w) for w in (copy.fresh, copy.originals, copy.over))
             text = f"Draw {new} afresh from the law of {old} given {over}."
             yield Step(text, reason="copy lemma")
         conditions = [self.condition(fact) for _, fact in self.weighted]
@@ -137,7 +135,7 @@ class Explanation:
                     return "Hellinger's divergence is at most total variation"
                 return "Rényi's divergence grows with its order"
             case shannon.CopyIndependence(copy):
-                new, over = (self.notation.wires(w).text for w in (copy.fresh, copy.over))
+                new, over = (self.notation.names(w) for w in (copy.fresh, copy.over))
                 return f"copy lemma: {new} depends only on {over}"
         return _REASONS[type(fact)]
 
@@ -149,10 +147,10 @@ class Explanation:
             return "the two conditions say the same of these wires"
         through = old.left | old.known
         if new.left <= through:
-            part, whole = (self.notation.wires(wires).text for wires in (new.left, through))
+            part, whole = (self.notation.names(wires) for wires in (new.left, through))
             return f"{part} is part of {whole}"
         if old.right <= through:
-            return f"information about {self.notation.wires(old.right).text} is at most its entropy"
+            return f"information about {self.notation.names(old.right)} is at most its entropy"
         return self._independence(Information(new.left, old.right, through))
 
     def _independence(self, measure: Measure) -> str:
@@ -161,9 +159,9 @@ class Explanation:
         if isinstance(measure, Contrast):
             measure = Information(measure.subject, measure.known)
         early, late = sorted((measure.left, measure.right), key=lambda side: max(side, default=0))
-        first, last, known = (self.notation.wires(w).text for w in (early, late, measure.known))
         if not (early and late):
             return "there is nothing to measure"
+        first, last, known = map(self.notation.names, (early, late, measure.known))
         determined = self.shape.determined(measure.known)
         for side, text in ((late, last), (early, first)):
             if self.shape.canonical(side) <= determined:

@@ -24,7 +24,6 @@ from diagrammar.prover.linear import Constraint, Status, minimise
 from diagrammar.trusted.evaluation import Values, capacity
 from diagrammar.trusted.information.claims import Condition, Wires
 from diagrammar.trusted.information.layers import Layer, rates
-from diagrammar.trusted.information.replay import entropies
 
 SHARED_LAYERS = 1_200
 LAYER_STEPS = 300_000
@@ -110,7 +109,7 @@ def mixtures(
 def _distinct(
     layers: Sequence[Layer], conditions: Sequence[Condition]
 ) -> dict[tuple[tuple[Fraction | int, ...], ...], Layer]:
-    forms = [entropies(condition.difference) for condition in conditions]
+    forms = [condition.difference.entropies() for condition in conditions]
     return {tuple(rates(layer, form) for form in forms): layer for layer in reversed(layers)}
 
 

@@ -25,7 +25,8 @@ def about_constants(
     constants = (side.constant for c in conditions for side in (c.left, c.right))
     for term in dict.fromkeys(term for constant in constants for term in varying_terms(constant)):
         yield from (believe(Bounded(term, end), True, _ENCLOSURE) for end in _finite_ends(term))
-    orders = (Fraction(1) if m.divergence == KL else m.divergence.order for m in measures)
+    kinds = {measure.divergence: None for measure in measures}
+    orders = (Fraction(1) if kind == KL else kind.order for kind in kinds if len(kinds) > 1)
     finite = dict.fromkeys(x for x in orders if x is not None and not infinite_sign(x))
     for high, low in permutations(finite, 2):
         rational = isinstance(high, Fraction) and isinstance(low, Fraction)

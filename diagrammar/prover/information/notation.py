@@ -115,12 +115,18 @@ class Notation:
         return text if len(written) == 1 else f"{text}[{written.index(wire) + 1}]"
 
     def wires(self, wires: Wires) -> Written:
+        return joined(map(word, self._names(wires)), ", ")
+
+    def names(self, wires: Wires) -> str:
+        return ", ".join(self._names(wires))
+
+    def _names(self, wires: Wires) -> Iterable[str]:
         names = [
             spell(name) if name and wires.issuperset(self.model.names[name]) else self.wire(wire)
             for wire in sorted(wires)
             for name in [self.owners.get(wire)]
         ]
-        return joined(map(word, dict.fromkeys(names)), ", ")
+        return dict.fromkeys(names)
 
     def marks(self, wires: Wires) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.owners[w] for w in sorted(wires) if w in self.owners))

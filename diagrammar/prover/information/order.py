@@ -14,7 +14,7 @@ from diagrammar.diagrams.spaces import Spaces
 from diagrammar.prover.information.contexts import Contexts
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.programs import Row, Translation, fact_rows, holds, row_of
-from diagrammar.prover.information.twins import Twins
+from diagrammar.prover.information.twins import Twins, flipped
 from diagrammar.trusted.information.claims import (
     Condition,
     Contrast,
@@ -131,7 +131,7 @@ def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence
             yield [Processing(larger, middle), *path]
         # On finite wires, Shannon's inequalities give a plainer proof of the same.
         if shape.real and is_shannon(smaller) and larger.given < smaller.given:
-            for end in (smaller, smaller.flipped()):
+            for end in (smaller, flipped(smaller)):
                 middle = replace(
                     end, left=end.left | (end.given - larger.given), given=larger.given
                 )
@@ -142,9 +142,9 @@ def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence
 def _side_by_side(larger: Information, smaller: Information) -> list[list[Law]]:
     """Ways to replace one side and then the other, the shortest first."""
     paths = []
-    for old, new in product((larger, larger.flipped()), (smaller, smaller.flipped())):
+    for old, new in product((larger, flipped(larger)), (smaller, flipped(smaller))):
         middle = old.between(new.left, old.right)
-        steps = (old, middle), (middle.flipped(), new.flipped())
+        steps = (old, middle), (flipped(middle), flipped(new))
         path: list[Law] = [Processing(a, b) for a, b in steps if a != b]
         paths.append(path)
     return sorted(paths, key=len)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -19,8 +19,6 @@ from diagrammar.errors import CertificateError
 from diagrammar.limits import Budget
 from diagrammar.trusted.evaluation import Interpretation, Values, distribution
 from diagrammar.trusted.information.claims import Condition, Form, is_shannon, measures_of
-from diagrammar.trusted.information.replay import entropies
-from diagrammar.trusted.information.witness import Weight
 
 Knob: TypeAlias = Sequence[tuple[Box, Values, Values, Values | None]]
 """Rows, each with the outcome that gains and the one that loses. None is failure."""
@@ -61,7 +59,7 @@ class _Family:
         self.model, self.tables, self.budget = model, root.tables, budget
         self.ring = fmpq_mpoly_ctx.get(("t", len(root.knobs)), "lex")
         self.radius = _exact(root.radius)
-        self.rows: dict[tuple[Box, Values], dict[Values, Weight]] = {}
+        self.rows: dict[tuple[Box, Values], dict[Values, Any]] = {}
         for turn, knob in zip(self.ring.gens(), root.knobs, strict=True):
             for box, at, gains, loses in knob:
                 row = self.rows[box, at] = dict(self.row(box, at))
@@ -76,7 +74,7 @@ class _Family:
                 if loses in row:
                     row[loses] = row[loses] - turn
         for moved in self.rows.values():
-            rest: Weight = 1 - sum(moved.values())
+            rest: Any = 1 - sum(moved.values())
             masses = [*moved.values()] if rest == 0 else [*moved.values(), rest]
             if not all(self.ball(mass, self.radius) > 0 for mass in masses):
                 raise CertificateError("a knob makes a chance negative")
@@ -84,20 +82,20 @@ class _Family:
         if not self.ball(self.success, self.radius) > 0:
             raise CertificateError("the evidence may be impossible")
 
-    def row(self, box: Box, inputs: Values) -> Mapping[Values, Weight]:
+    def row(self, box: Box, inputs: Values) -> Mapping[Values, Any]:
         if (box, inputs) in self.rows:
             return self.rows[box, inputs]
         row = self.tables.row(box, inputs)
         return {outcome: self.ring.constant(_exact(weight)) for outcome, weight in row.items()}
 
     def masses(self, wires: Sequence[int]) -> list[fmpq_mpoly]:
-        joint: Mapping[Values, Weight] = distribution(self.model, self.row, (), wires, self.budget)
+        joint: Mapping[Values, Any] = distribution(self.model, self.row, (), wires, self.budget)
         return [self.ring.constant(1) * mass for mass in joint.values() if mass != 0]
 
     def logs(self, form: Form) -> Logs:
         """The form times `ln 2` and the chance of success. Factoring makes identities cancel."""
         terms = [(self.ring.constant(2), _exact(form.constant) * self.success)]
-        for wires, weight in entropies(form).items():
+        for wires, weight in form.entropies().items():
             terms.append((self.success, _exact(weight) * self.success))
             terms += [(mass, -_exact(weight) * mass) for mass in self.masses(sorted(wires))]
         logs: dict[str, tuple[fmpq_mpoly, fmpq_mpoly]] = {}

@@ -22,7 +22,6 @@ from diagrammar.numbers.values import is_constant
 from diagrammar.prover import models
 from diagrammar.prover.information.problems import COMPUTED, Problem, budgeted
 from diagrammar.prover.information.questions import Question
-from diagrammar.prover.information.values import value_of
 from diagrammar.semantics.events import Equals, Query
 from diagrammar.semantics.finite.table import Table
 from diagrammar.trusted.information.claims import (
@@ -102,6 +101,7 @@ def evidence(question: Question) -> list[Scalar]:
 def compare_values(question: Question) -> Verdict:
     """For a linear claim with no alternatives."""
     from diagrammar.prover.choices import compare_for_all_choices
+    from diagrammar.prover.information.values import value_of
 
     parts = {m: measured(question.problem.shape.model, m) for m in question.measures}
     values = {measure: part.value for measure, part in parts.items()}

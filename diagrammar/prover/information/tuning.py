@@ -13,7 +13,7 @@ from fractions import Fraction
 from itertools import product
 from math import ceil, prod
 from random import Random
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,8 +40,6 @@ from diagrammar.trusted.information.claims import (
     measures_of,
 )
 from diagrammar.trusted.information.layers import Layer
-from diagrammar.trusted.information.replay import entropies
-from diagrammar.trusted.information.witness import Weight
 
 ATTEMPTS = 12
 STEPS = 100_000
@@ -173,8 +171,8 @@ class _Family:
                 self.start.append(noise * self.random.uniform(0.5, 1) / len(shifts))
 
     def _tables(
-        self, turns: Iterable[Weight], number: Callable[[Fraction], Weight]
-    ) -> dict[Box, dict[Values, dict[Values, Weight]]]:
+        self, turns: Iterable[Any], number: Callable[[Fraction], Any]
+    ) -> dict[Box, dict[Values, dict[Values, Any]]]:
         tables = {
             box: {at: {out: number(w) for out, w in row.items()} for at, row in rows.items()}
             for box, rows in self.base.items()
@@ -201,7 +199,7 @@ class _Family:
         nudged = turns[:, None] + 1j * _NUDGE * np.eye(len(turns))
         tables, concrete = self._tables(nudged.view(_Batch), float), Interpretation({}, {})
 
-        def rows(box: Box, at: Values) -> Mapping[Values, Weight]:
+        def rows(box: Box, at: Values) -> Mapping[Values, Any]:
             if box.body is None:
                 return tables[box][at]
             return {out: float(weight) for out, weight in concrete.row(box, at).items()}
@@ -211,7 +209,7 @@ class _Family:
         zeros = (0,) * len(self.live.inputs)
         for total, form in zip(totals, forms, strict=True):
             total += float(form.constant)
-            for wires, weight in entropies(form).items():
+            for wires, weight in form.entropies().items():
                 if wires not in joints:
                     joint = distribution(self.live, rows, zeros, sorted(wires), budget)
                     masses = np.array([mass + 0 * total for mass in joint.values()])

@@ -12,6 +12,10 @@ from diagrammar.trusted.information.order import Law, Twin
 from diagrammar.trusted.information.separation import Shape
 
 
+def flipped(measure: Information) -> Information:
+    return measure.between(measure.right, measure.left)
+
+
 class Twins:
     def __init__(self, shape: Shape) -> None:
         self.shape = shape
@@ -33,7 +37,7 @@ class Twins:
 
     def path(self, larger: Measure, smaller: Measure) -> Sequence[Law] | None:
         if self.kinds and isinstance(larger, Information) and isinstance(smaller, Information):
-            for other in (smaller, smaller.flipped()):
+            for other in (smaller, flipped(smaller)):
                 twin = self._twin(larger, other)
                 if twin and larger.renamed(dict(twin.image)) == smaller:
                     return [twin]

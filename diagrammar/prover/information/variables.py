@@ -11,7 +11,7 @@ from diagrammar.prover.information.programs import Row, combination
 from diagrammar.trusted.evaluation import needed
 from diagrammar.trusted.information.claims import NONE, Form, Information, Wires
 from diagrammar.trusted.information.order import Nonnegative, Vanishes
-from diagrammar.trusted.information.replay import coordinates, tame
+from diagrammar.trusted.information.replay import tame
 from diagrammar.trusted.information.separation import Shape
 
 
@@ -46,7 +46,7 @@ class Variables:
     def translate(self, form: Form) -> dict[Hashable, Fraction | int]:
         return {
             self.mask(name) if isinstance(name, frozenset) else name: coefficient
-            for name, coefficient in coordinates(form, True).items()
+            for name, coefficient in form.coordinates(True).items()
             if coefficient
         }
 

@@ -11,7 +11,6 @@ from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.wiring import Wiring
 from diagrammar.display import Step
 from diagrammar.errors import InputError, Unchecked
-from diagrammar.limits import Budget
 from diagrammar.prover.information.explanation import Explanation, broken_law
 from diagrammar.prover.information.problems import COMPUTED, budgeted
 from diagrammar.prover.information.proofs import Proved
@@ -24,8 +23,6 @@ from diagrammar.verdict import Verdict
 
 if TYPE_CHECKING:
     from diagrammar.prover.information.witnesses import Witness
-
-CHECKER_STEPS = 2_000_000
 
 _KRAWCZYK = Oracle("Krawczyk's test for a root", Basis.INTERVAL_ARITHMETIC)
 
@@ -52,7 +49,7 @@ def _concluded(claim: Claim, proofs: Sequence[tuple[Condition, Proved]]) -> Theo
 def proved(question: Question, proofs: Mapping[int, tuple[Condition, Proved]]) -> Verdict:
     """`proofs` has one for each case of the claim, under its position."""
     parts = [(claim, Explanation(proof, question.notation)) for claim, proof in proofs.values()]
-    for claim, explanation in [*parts]:
+    for claim, explanation in parts[:] if len(parts) > 1 else ():
         converse = claim._replace(left=claim.right, right=claim.left)
         # An identity proves both directions at once.
         if {claim, converse} <= {other for other, _ in parts} and explanation.is_identity:
@@ -87,8 +84,7 @@ def _refuted(claim: Claim, witness: Witness) -> Theorem:
     oracle = _KRAWCZYK
     if isinstance(witness.source, Interpretation | list):
         with budgeted(), suppress(Unchecked):
-            budget = Budget(CHECKER_STEPS, "the check of an example")
-            return refute(claim, witness.problem.premises, witness.source, budget)
+            return refute(claim, witness.problem.premises, witness.source)
         oracle = Oracle("evaluation of the measures in the example", witness.basis)
     return believe(claim, isinstance(claim, Consistent), oracle, claim.hypotheses)
 

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import islice, product
 from math import inf, isnan
 from random import Random
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from diagrammar.basis import Basis
 from diagrammar.diagrams.boxes import Box
@@ -46,7 +46,7 @@ from diagrammar.trusted.information.claims import (
     is_shannon,
 )
 from diagrammar.trusted.information.layers import Layer, is_free, layered_values
-from diagrammar.trusted.information.witness import Distributions, Weight
+from diagrammar.trusted.information.witness import EXACT_STEPS, Distributions
 
 if TYPE_CHECKING:
     from diagrammar.prover.information.roots import Root
@@ -113,7 +113,7 @@ class Search:
         self.random = Random(0)
         self.trials = EXACT_TRIALS
         self.budget = Budget(0, "")
-        self._concrete: dict[tuple[int, Box, Values], Mapping[Values, Weight]] = {}
+        self._concrete: dict[tuple[int, Box, Values], Mapping[Values, Any]] = {}
         self._constants: dict[tuple[int, Scalar], float] = {}
 
     @cached_property
@@ -297,9 +297,9 @@ class Search:
 
     def _estimates(self, draft: Draft, budget: Budget) -> dict[Measure, float]:
         exact = Interpretation(draft.sizes, {}, draft.point)
-        made: dict[tuple[Box, Values], Mapping[Values, Weight]] = {}
+        made: dict[tuple[Box, Values], Mapping[Values, Any]] = {}
 
-        def rows(box: Box, inputs: Values) -> Mapping[Values, Weight]:
+        def rows(box: Box, inputs: Values) -> Mapping[Values, Any]:
             if box.body is not None:
                 key = id(draft.point), box, inputs
                 if key not in self._concrete:
@@ -385,7 +385,7 @@ class Search:
         if tables.point and not _is_coherent(tables.point):
             return None
         try:
-            budget = Budget(2_000_000, "exact evaluation")
+            budget = Budget(EXACT_STEPS, "exact evaluation")
             values = self.known | exact_values(self.model, self.sought, tables, budget)
         except (Undefined, CertificateError, NoValue):
             return None

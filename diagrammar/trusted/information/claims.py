@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -39,7 +40,7 @@ class Information:
 
     @property
     def known(self) -> Wires:
-        return self.given.union(wire for wire, _ in self.event)
+        return self.given.union(wire for wire, _ in self.event) if self.event else self.given
 
     @property
     def wires(self) -> Wires:
@@ -47,9 +48,6 @@ class Information:
 
     def between(self, left: Wires, right: Wires) -> Information:
         return Information(left, right, self.given, self.divergence, self.event)
-
-    def flipped(self) -> Information:
-        return self.between(self.right, self.left)
 
     def renamed(self, image: Mapping[int, int]) -> Information:
         left, right, given = (
@@ -117,7 +115,25 @@ class Form:
         return Form(tuple((factor * c, m) for c, m in self.terms), self.constant * factor)
 
     def __sub__(self, other: Form) -> Form:
-        return self + other * -1
+        taken = tuple([(-c, measure) for c, measure in other.terms])
+        return Form(self.terms + taken, self.constant - other.constant)
+
+    def coordinates(self, entropic: bool) -> defaultdict[Wires | Measure, Fraction | int]:
+        """The coefficient of each joint entropy, keyed by its wires, and of each opaque measure."""
+        total: defaultdict[Wires | Measure, Fraction | int] = defaultdict(int)
+        for coefficient, measure in self.terms:
+            if entropic and isinstance(measure, Information) and is_shannon(measure):
+                total[measure.left | measure.given] += coefficient
+                total[measure.right | measure.given] += coefficient
+                total[measure.wires] -= coefficient
+                total[measure.given] -= coefficient
+            else:
+                total[measure] += coefficient
+        total.pop(NONE, None)
+        return total
+
+    def entropies(self) -> dict[Wires, Fraction | int]:
+        return {key: c for key, c in self.coordinates(True).items() if isinstance(key, frozenset)}
 
 
 class Condition(NamedTuple):

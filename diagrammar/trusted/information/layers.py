@@ -18,7 +18,6 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.trusted.core import require
 from diagrammar.trusted.evaluation import capacity
 from diagrammar.trusted.information.claims import Form, Measure, Wires, is_shannon
-from diagrammar.trusted.information.replay import entropies
 
 
 class Layer(NamedTuple):
@@ -71,7 +70,7 @@ def layered_values(
         _check(model, layer)
         bits.update({wire: layer.times for wire, mask in layer.masks.items() if mask})
         for measure in measures:
-            repeated, by_coin = rates(layer, entropies(Form.of(measure)))
+            repeated, by_coin = rates(layer, Form.of(measure).entropies())
             values[measure] += layer.times * repeated + layer.coins * by_coin
     for wire, count in bits.items():
         room = capacity(model.spaces[wire])

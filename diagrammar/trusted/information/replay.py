@@ -8,36 +8,21 @@ survives too, if it is `lone` and no other ties caps together: the caps are then
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import product
 
 from diagrammar.basis import Basis
 from diagrammar.numbers.exact import Scalar
 from diagrammar.trusted.core import Statement, Theorem, derive, require
 from diagrammar.trusted.equations import Labelling, check_equal
-from diagrammar.trusted.information import diagrams, order, shannon
-from diagrammar.trusted.information.claims import (
-    Condition,
-    Form,
-    Information,
-    Measure,
-    Wires,
-    is_shannon,
-)
+from diagrammar.trusted.information.claims import Condition, Form, Information, Measure, is_shannon
 from diagrammar.trusted.information.constants import Bounded, infinite, varying_terms
 from diagrammar.trusted.information.divergences import is_bounded
-from diagrammar.trusted.information.order import Law
+from diagrammar.trusted.information.order import Law, Nonnegative
 from diagrammar.trusted.information.separation import Shape
-
-# A class from elsewhere could state anything.
-_LAWS = {
-    law
-    for module in (order, diagrams, shannon)
-    for law in vars(module).values()
-    if isinstance(law, type) and issubclass(law, Law)
-}
+from diagrammar.trusted.information.shannon import check_copies
 
 
 @dataclass(frozen=True)
@@ -73,11 +58,9 @@ def replay(shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof
 def _add_up(
     shape: Shape, premises: Sequence[Condition], goal: Form, proof: Proof
 ) -> tuple[Scalar, bool]:
-    require(
-        not proof.entropic or converges(shape, goal), "an infinite measure has a real condition"
-    )
-    shannon.check_copies(shape, [step for _, step in proof.steps])
-    rest = coordinates(goal, proof.entropic)
+    require(not proof.entropic or converges(shape, goal), "the claim is no limit of finite ones")
+    check_copies(shape, [step for _, step in proof.steps])
+    rest = goal.coordinates(proof.entropic)
     constant, strict = goal.constant, False
     forms: list[Form] = []
     for weight, step in proof.steps:
@@ -90,8 +73,8 @@ def _add_up(
         form, operator = condition.difference, condition.operator
         require(isinstance(weight, Fraction | int), "a weight is not exact")
         require(operator == "==" or (operator in (">=", ">") and weight >= 0), "a step is reversed")
-        forms += [] if isinstance(step, order.Nonnegative) else [form]
-        for coordinate, coefficient in coordinates(form, proof.entropic).items():
+        forms += [] if isinstance(step, Nonnegative) else [form]
+        for coordinate, coefficient in form.coordinates(proof.entropic).items():
             rest[coordinate] -= weight * coefficient
         constant -= weight * form.constant
         strict |= operator == ">" and weight > 0
@@ -103,32 +86,13 @@ def _add_up(
 
 
 def _applied(shape: Shape, law: Law, labellings: Mapping[Law, Sequence[Labelling]]) -> Condition:
-    require(type(law) in _LAWS, "a step cites no law")
+    # A class from elsewhere could state anything.
+    require(type(law).__module__.startswith("diagrammar.trusted."), "a step cites no law")
     if equations := law.equations(shape):
         require(len(labellings.get(law, ())) == len(equations), "an equation has no labelling")
         for (left, right), labelling in zip(equations, labellings[law], strict=True):
             check_equal(left, right, labelling)
     return law.condition(shape)
-
-
-def entropies(form: Form) -> dict[Wires, Fraction | int]:
-    """A sum of Shannon's measures, as the coefficient of each joint entropy."""
-    return {key: c for key, c in coordinates(form, True).items() if isinstance(key, frozenset)}
-
-
-def coordinates(form: Form, entropic: bool) -> defaultdict[Hashable, Fraction | int]:
-    """The coefficient of each joint entropy, keyed by its wires, and of each opaque measure."""
-    total: defaultdict[Hashable, Fraction | int] = defaultdict(int)
-    for coefficient, measure in form.terms:
-        if entropic and isinstance(measure, Information) and is_shannon(measure):
-            total[measure.left | measure.given] += coefficient
-            total[measure.right | measure.given] += coefficient
-            total[measure.wires] -= coefficient
-            total[measure.given] -= coefficient
-        else:
-            total[measure] += coefficient
-    total.pop(frozenset(), None)
-    return total
 
 
 def is_finite(shape: Shape, measure: Measure) -> bool:
@@ -145,18 +109,14 @@ def unbounded_sides(shape: Shape, constant: Scalar) -> set[bool]:
     """Holds True if the constant may be ∞ at some parameters, and False if it may be -∞."""
     if isinstance(constant, Fraction) or infinite(constant):
         return {sign > 0} if (sign := infinite(constant)) else set()
-    terms = varying_terms(constant).items()
-    ends = [(term, above, weight) for term, weight in terms for above in (True, False)]
-    return {
-        above == bool(w > 0) for term, above, w in ends if Bounded(term, above) not in shape.lemmas
-    }
+    ends = product(varying_terms(constant).items(), (True, False))
+    return {up == bool(c > 0) for (term, c), up in ends if Bounded(term, up) not in shape.lemmas}
 
 
 def is_linear(shape: Shape, condition: Condition) -> bool:
     """Whether its `difference` says the same. That would cancel constants that may be infinite."""
-    return not all(
-        unbounded_sides(shape, side.constant) for side in (condition.left, condition.right)
-    )
+    left, _, right, _ = condition
+    return not (unbounded_sides(shape, left.constant) and unbounded_sides(shape, right.constant))
 
 
 def two_infinities(shape: Shape, form: Form) -> bool:

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cmp_to_key
-from typing import Any, TypeAlias
+from functools import cmp_to_key, partial
+from typing import Any, TypeAlias, TypeVar
 
 from diagrammar.basis import Basis
 from diagrammar.diagrams.wiring import Wiring
@@ -38,10 +38,14 @@ from diagrammar.trusted.information.layers import Layer, layered_values
 from diagrammar.trusted.information.theorems import Claim, Consistent
 from diagrammar.trusted.numbers import holds_at, require_admissible, value_at
 
-Weight: TypeAlias = Any
+Key = TypeVar("Key")
+Masses: TypeAlias = list[tuple[Any, Any]]
+"""Each outcome's two probabilities."""
+Example: TypeAlias = Interpretation | list[Layer]
 Value: TypeAlias = tuple[int, LogSum]
 """∞ times -1, 0 or 1, plus a finite part."""
 
+EXACT_STEPS = 2_000_000
 _TOGETHER = 8
 _ZERO = LogSum({})
 
@@ -50,30 +54,26 @@ class Distributions:
     """Those that measures compare. `one` fixes the kind of number, since searches use floats."""
 
     def __init__(
-        self, model: Wiring, measures: Sequence[Measure], rows: Rows, one: Weight, budget: Budget
+        self, model: Wiring, measures: Sequence[Measure], rows: Rows, one: Any, budget: Budget
     ) -> None:
         self.model, self.rows, self.one, self.budget = model, rows, one, budget
         wires = NONE.union(*(measure.wires for measure in measures))
         self.together = wires if len(wires) <= _TOGETHER else NONE
-        self.joints: dict[Wires, dict[Values, Weight]] = {}
+        self.joints: dict[Wires, dict[Values, Scalar]] = {}
 
-    def masses(
-        self, measure: Measure, sizes: Interpretation
-    ) -> Iterator[list[tuple[Weight, Weight]]]:
-        """Each outcome's two probabilities; for diagrams, such a list at each input."""
+    def masses(self, measure: Measure, sizes: Interpretation) -> Iterator[Masses]:
+        """For diagrams, there is one list at each input."""
         match measure:
             case Distance(first, second):
                 for at in sizes.values(first.spaces_of(first.inputs)):
-                    sides = (
-                        distribution(d, self.rows, at, None, self.budget) for d in (first, second)
-                    )
-                    yield self._aligned(*sides)
+                    run = partial(distribution, rows=self.rows, inputs=at, budget=self.budget)
+                    yield self._aligned(run(first), run(second))
             case Contrast(subject, first, second):
                 laws = (self._law([subject], event, measure.wires) for event in (first, second))
                 yield self._aligned(*laws)
             case Information(left, right, given, _, event):
                 joint = self._law([left, right, given], event, measure.wires)
-                ac, bc, c = (defaultdict[object, Weight](int) for _ in range(3))
+                ac, bc, c = (defaultdict[object, Any](int) for _ in range(3))
                 for (x, y, z), weight in joint.items():
                     ac[x, z] += weight
                     bc[y, z] += weight
@@ -82,14 +82,10 @@ class Distributions:
                 # The outcomes that only the product reaches count as one.
                 yield [*pairs, (0 * self.one, self.one - sum(q for _, q in pairs))]
 
-    def _aligned(
-        self, p: Mapping[Any, Weight], q: Mapping[Any, Weight]
-    ) -> list[tuple[Weight, Weight]]:
+    def _aligned(self, p: Mapping[Key, object], q: Mapping[Key, object]) -> Masses:
         return [(self.one * p.get(key, 0), self.one * q.get(key, 0)) for key in {**p, **q}]
 
-    def _law(
-        self, parts: Sequence[Wires], event: Event, wires: Wires
-    ) -> dict[tuple[Values, ...], Weight]:
+    def _law(self, parts: list[Wires], event: Event, wires: Wires) -> dict[tuple[Values, ...], Any]:
         wires |= self.together
         listed = sorted(wires)
         if wires not in self.joints:
@@ -97,7 +93,7 @@ class Distributions:
         self.budget.spend(len(self.joints[wires]))
         place = {wire: position for position, wire in enumerate(listed)}
         places = [[place[wire] for wire in sorted(part)] for part in parts]
-        law: dict[tuple[Values, ...], Weight] = defaultdict(int)
+        law = defaultdict[tuple[Values, ...], Any](int)
         for run, weight in self.joints[wires].items():
             if weight != 0 and all(run[place[wire]] == value for wire, value in event):
                 law[tuple([tuple([run[at] for at in part]) for part in places])] += weight
@@ -106,33 +102,22 @@ class Distributions:
         return {key: weight / total for key, weight in law.items()}
 
 
-def refute(
-    claim: Claim,
-    conditions: Sequence[Condition],
-    source: Interpretation | list[Layer],
-    budget: Budget,
-) -> Theorem:
+def refute(claim: Claim, conditions: Sequence[Condition], source: Example) -> Theorem:
     """The source meets the conditions, which have all the givens and deny one case of the claim.
 
     Raises `Unchecked` if a value is neither rational nor a sum of logarithms.
     """
     denied = any(all(c.negated() in conditions for c in case) for case in claim.cases)
-    require(
-        denied and all(c in conditions for c in claim.givens), "the example is of another claim"
-    )
+    require(denied and all(c in conditions for c in claim.givens), "it refutes another claim")
     model, measures = claim.shape.model, [*measures_of(conditions), *claim.stand_ins.values()]
     tables = source if isinstance(source, Interpretation) else Interpretation({}, {})
     require_admissible(tables.point)
     tables.validate()
     if isinstance(source, Interpretation):
+        budget = Budget(EXACT_STEPS, "exact evaluation")
         laws = Distributions(model, measures, tables.row, Fraction(1), budget)
-        values = {
-            m: max(
-                (_between(m.divergence, pair) for pair in laws.masses(m, tables)),
-                key=cmp_to_key(_order),
-            )
-            for m in measures
-        }
+        each = {m: [_between(m.divergence, x) for x in laws.masses(m, tables)] for m in measures}
+        values = {m: max(at_inputs, key=cmp_to_key(_order)) for m, at_inputs in each.items()}
     else:
         values = {m: _rational(x) for m, x in layered_values(model, measures, source).items()}
     point = {**tables.point, **{x: _formula(values[m]) for x, m in claim.stand_ins.items()}}
@@ -149,10 +134,8 @@ def refute(
     return derive(claim, holds, basis=basis, hypotheses=claim.hypotheses, oracles=oracles)
 
 
-def _between(divergence: Divergence, masses: Sequence[tuple[Fraction, Fraction]]) -> Value:
-    if divergence not in (KL, TV, CHI2) or not all(
-        isinstance(x, Fraction) for pair in masses for x in pair
-    ):
+def _between(divergence: Divergence, masses: Masses) -> Value:
+    if divergence not in (KL, TV, CHI2) or {type(x) for pair in masses for x in pair} - {Fraction}:
         raise Unchecked(f"a value of `{divergence.name}` may be no sum of logarithms")
     if divergence == TV:
         return _rational(Fraction(sum(abs(p - q) for p, q in masses), 2))
