@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from heapq import nsmallest
 from itertools import islice, product
+from operator import ne
 
 from diagrammar.diagrams.spaces import Spaces
 from diagrammar.prover.information.contexts import Contexts
@@ -139,15 +140,15 @@ def _paths(shape: Shape, larger: Measure, smaller: Measure) -> Iterator[Sequence
                     yield [*path, ChainRule(middle, end)]
 
 
-def _side_by_side(larger: Information, smaller: Information) -> list[list[Law]]:
+def _side_by_side(larger: Information, smaller: Information) -> Iterator[list[Law]]:
     """Ways to replace one side and then the other, the shortest first."""
-    paths = []
-    for old, new in product((larger, flipped(larger)), (smaller, flipped(smaller))):
-        middle = old.between(new.left, old.right)
-        steps = (old, middle), (flipped(middle), flipped(new))
-        path: list[Law] = [Processing(a, b) for a, b in steps if a != b]
-        paths.append(path)
-    return sorted(paths, key=len)
+    ways = product(*(((m.left, m.right), (m.right, m.left)) for m in (larger, smaller)))
+    for (a, b), (c, d) in sorted(ways, key=lambda way: sum(map(ne, *way))):
+        steps = (
+            (larger.between(a, b), larger.between(c, b)),
+            (larger.between(b, c), smaller.between(d, c)),
+        )
+        yield [Processing(old, new) for old, new in steps if old != new]
 
 
 def _in_contexts(shape: Shape, whole: Distance, parts: Sequence[Distance], holes: int) -> list[Law]:

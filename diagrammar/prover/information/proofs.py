@@ -108,9 +108,8 @@ def lower_bounds(problem: Problem, goal: Form, effort: Effort) -> Iterator[Prove
     shape = problem.shape
     for found in filter(None, () if problem.stand_ins else _Search(problem, goal).proofs(effort)):
         laws = (law for _, law in found.steps if not isinstance(law, int))
-        proof = replace(
-            found, labellings={law: labels for law in laws if (labels := labellings(shape, law))}
-        )
+        labelled = {law: labels for law in laws if (labels := labellings(shape, law))}
+        proof = Proof(found.steps, found.entropic, labelled)
         yield Proved(problem, goal, proof, replay(shape, problem.premises, goal, proof))
 
 

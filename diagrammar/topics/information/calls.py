@@ -26,18 +26,19 @@ def measure_calls(ctx: Context, node: syntax.Expr) -> Iterator[syntax.Call]:
             if not bound or bound.isdisjoint(_names(part)):
                 yield part
         elif not isinstance(part, syntax.Name | syntax.Number) and not _is_closed(ctx, part):
-            bound = bound.union(_binders(part))
-            pending += [(child, bound) for child in reversed([*syntax.children(part)])]
+            children = [*syntax.children(part)]
+            bound = bound.union(_binders(part, children))
+            pending += [(child, bound) for child in reversed(children)]
 
 
 def _names(node: syntax.Expr) -> Iterator[str]:
     return (part.name for part in syntax.walk(node) if isinstance(part, syntax.Name))
 
 
-def _binders(node: syntax.Expr) -> list[str]:
+def _binders(node: syntax.Expr, children: list[syntax.Expr]) -> list[str]:
     if isinstance(node, syntax.Lambda):
         return [parameter.name for parameter in node.parameters]
-    pairs = (x for x in syntax.children(node) if isinstance(x, syntax.Pair) and x.separator == "in")
+    pairs = (x for x in children if isinstance(x, syntax.Pair) and x.separator == "in")
     return [pair.key.name for pair in pairs if isinstance(pair.key, syntax.Name)]
 
 

@@ -13,7 +13,6 @@ from diagrammar.numbers.exact import Scalar
 from diagrammar.prover.information import tables
 from diagrammar.prover.information.decide import Evaluation, answer
 from diagrammar.topics.information import forms
-from diagrammar.topics.information.calls import measure_calls
 from diagrammar.topics.information.reading import Reader, Unreadable
 from diagrammar.verdict import Verdict, unknown
 
@@ -26,10 +25,10 @@ def decide(
     compare_values: Callable[[Context, syntax.Comparison], Verdict],
 ) -> Verdict:
     """`compare_values` evaluates both sides, as for a comparison of any other sort."""
-    if not any(call for part in (node, *ctx.given) for call in measure_calls(ctx, part)):
-        return compare_values(ctx, node)
     try:
         reader = Reader(ctx, [node])
+        if not reader.measures:
+            return compare_values(ctx, node)
         claim = forms.clauses(reader, node, ctx.within)
         question = reader.question(forms.premises(reader, ctx.given), claim)
     except Unreadable as cause:

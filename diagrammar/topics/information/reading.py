@@ -183,8 +183,10 @@ class Reader:
         return tuple(here[wire] for wire in state.outputs)
 
     def _wires(self, items: Sequence[syntax.Expr]) -> Wires:
+        if not items:
+            return NONE
         if self.ctx.has_model or not self.ctx.free_variables:
-            return frozenset(arguments.wires_of(self.ctx.model, items))
+            return frozenset(arguments.wires_of(self.model or self.ctx.model, items))
         names = [arguments.wire_name(item) for item in items]
         for name, item in zip(names, items, strict=True):
             if name not in self.names:
