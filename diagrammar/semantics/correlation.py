@@ -87,7 +87,7 @@ def _unless_zero(mass: Scalar, value: Scalar, positive: Scalar = ONE) -> Scalar:
             condition(factor, "!=", ZERO) is True for factor, times in factors if times < 0
         ):
             return value
-        zeros = (x for x, times in field.factors(field.quotient(mass))[1] if times > 0)
+        zeros = (x for x, times in field.factors(field.quotient(to_sympy(mass)))[1] if times > 0)
         mass = multiply([x for x in zeros if condition(x, "!=", ZERO) is not True])
     return if_nonzero(mass, lambda: value, ZERO)
 

@@ -132,7 +132,7 @@ def test_corrupted_roots_are_rejected(concrete):
     check([first, second, first._replace(operator=">=")], root)
     moved = first._replace(right=first.right + Form(constant=Fraction(1, 10**8)))
     hair = first._replace(right=first.right + Form(constant=Fraction(1, 10**40)))
-    (box, at, gains, _), *_ = root.knobs[0]
+    (box, at, gains, _), *_ = root.directions[0]
     for conditions, corrupted in [
         ([moved, second], root),
         ([first, second, hair], root),
@@ -143,9 +143,9 @@ def test_corrupted_roots_are_rejected(concrete):
         ([first, second], replace(root, radius=Fraction(1, 10**30))),
         ([first, second], replace(root, radius=Fraction(9, 10))),
         ([first, second], replace(root, solved=[0, 0])),
-        ([first, second], replace(root, solved=[], knobs=[])),
-        ([first, second], replace(root, knobs=root.knobs[:1])),
-        ([first, second], replace(root, knobs=[[(box, at, gains, None)], root.knobs[1]])),
+        ([first, second], replace(root, solved=[], directions=[])),
+        ([first, second], replace(root, directions=root.directions[:1])),
+        ([first, second], replace(root, directions=[[(box, at, gains, None)], root.directions[1]])),
     ]:
         with pytest.raises(CertificateError):
             check(conditions, corrupted)

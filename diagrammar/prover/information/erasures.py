@@ -14,19 +14,19 @@ from fractions import Fraction
 from diagrammar.diagrams.boxes import Box
 from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.values import infinite_sign, is_constant
-from diagrammar.prover.information.drafts import Draft, Odds
+from diagrammar.prover.information.candidates import Candidate, Odds
 from diagrammar.prover.information.problems import Problem, approximate
 from diagrammar.trusted.evaluation import Values, capacity, needed
 from diagrammar.trusted.information.claims import Contrast, Distance, Measure
 
 COUNTS = (2, 4, 16, 64, 1024)
 """Of the values that are passed on. Powers of 4 have rational logarithms and square roots."""
-MOST_KNOBS = 8
+MOST_ERASERS = 8
 
-Evaluate = Callable[[Draft], Mapping[Measure, Scalar] | None]
+Evaluate = Callable[[Candidate], Mapping[Measure, Scalar] | None]
 
 
-def candidates(problem: Problem, evaluate: Evaluate) -> Iterator[Draft]:
+def candidates(problem: Problem, evaluate: Evaluate) -> Iterator[Candidate]:
     """Tables that seem to meet the figures, of which each bounds a single measure."""
     targets = _targets(problem)
     family = _Family(problem)
@@ -34,29 +34,29 @@ def candidates(problem: Problem, evaluate: Evaluate) -> Iterator[Draft]:
         kept: dict[frozenset[Box], Fraction] = {}
         met: list[Measure] = []
         for measure in sorted(targets, key=targets.__getitem__, reverse=True):
-            before = evaluate(family.draft(count, kept))
+            before = evaluate(family.candidate(count, kept))
             if not before or infinite_sign(before[measure]):
                 break
             now = approximate(before[measure])
             if now < targets[measure]:
                 break
-            for knob in family.knobs(measure, met) if now > targets[measure] else ():
-                turned = kept | {knob: (targets[measure] / now).limit_denominator(10**30)}
-                after = None if knob in kept else evaluate(family.draft(count, turned))
+            for eraser in family.erasers(measure, met) if now > targets[measure] else ():
+                turned = kept | {eraser: (targets[measure] / now).limit_denominator(10**30)}
+                after = None if eraser in kept else evaluate(family.candidate(count, turned))
                 if after and all(_is_near(after[m], targets[m]) for m in (*met, measure)):
                     kept = turned
                     break
             met.append(measure)
         else:
-            yield family.draft(count, kept)
+            yield family.candidate(count, kept)
 
 
 def lossless(
     problem: Problem, point: Mapping[Symbol, Scalar], counts: list[int]
-) -> Iterator[Draft]:
+) -> Iterator[Candidate]:
     """Tables that pass on one of so many values, and erase nothing."""
     family = _Family(problem)
-    return (replace(family.draft(count, {}), point=point) for count in sorted(set(counts)))
+    return (replace(family.candidate(count, {}), point=point) for count in sorted(set(counts)))
 
 
 def _is_near(value: Scalar, target: Fraction) -> bool:
@@ -101,16 +101,16 @@ class _Family:
                     self.switches |= {n.box: (n.inputs.index(wire), value) for n in readers}
             self.boxes[measure] = [*dict.fromkeys(node.box for node in nodes)]
 
-    def knobs(self, measure: Measure, met: Sequence[Measure]) -> list[frozenset[Box]]:
+    def erasers(self, measure: Measure, met: Sequence[Measure]) -> list[frozenset[Box]]:
         """Kernels to erase with: those that are compared, or one that only this measure needs."""
         taken = {box for other in met for box in self.boxes[other]}
         own = [box for box in self.boxes[measure] if box.dom and box not in taken]
         singles = [frozenset([box]) for box in reversed(own) if box.body is None]
         compared = frozenset(self.pointed | self.spread)
-        return [*filter(None, [compared]), *singles[:MOST_KNOBS]]
+        return [*filter(None, [compared]), *singles[:MOST_ERASERS]]
 
-    def draft(self, count: int, kept: Mapping[frozenset[Box], Fraction]) -> Draft:
-        chances = {box: chance for knob, chance in kept.items() for box in knob}
+    def candidate(self, count: int, kept: Mapping[frozenset[Box], Fraction]) -> Candidate:
+        chances = {box: chance for eraser, chance in kept.items() for box in eraser}
 
         def rule(box: Box, inputs: Values) -> Odds:
             port, value = self.switches.get(box, (0, None))
@@ -127,7 +127,7 @@ class _Family:
             odds[_written(box, count)] += 1 - chance
             return {outcome: weight for outcome, weight in odds.items() if weight}
 
-        return Draft({}, {}, rule)
+        return Candidate({}, {}, rule)
 
 
 def _written(box: Box, value: int) -> Values:

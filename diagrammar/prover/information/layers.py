@@ -18,7 +18,7 @@ from random import Random
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.prover.information.drafts import Draft, Odds, first_value
+from diagrammar.prover.information.candidates import Candidate, Odds, first_value
 from diagrammar.prover.information.problems import approximate
 from diagrammar.prover.linear import Constraint, Status, minimise
 from diagrammar.trusted.evaluation import Values, capacity
@@ -159,7 +159,7 @@ def _mixed(
         yield [layer for layer in mixture if layer.times]
 
 
-def erasures(model: Wiring, wires: Wires, layers: Sequence[Layer]) -> Iterator[Draft]:
+def erasures(model: Wiring, wires: Wires, layers: Sequence[Layer]) -> Iterator[Candidate]:
     """One uniform value, which reaches each wire as often as the layers' bits do."""
     for root in sorted(wires)[:4]:
         through = [layer for layer in layers if root in layer.masks and len(layer.origins) == 1]
@@ -177,7 +177,7 @@ def erasures(model: Wiring, wires: Wires, layers: Sequence[Layer]) -> Iterator[D
             yield _erasing(model, origin, 2**bits, shares | {root: Fraction(1)})
 
 
-def _erasing(model: Wiring, origin: int, count: int, wanted: Mapping[int, Fraction]) -> Draft:
+def _erasing(model: Wiring, origin: int, count: int, wanted: Mapping[int, Fraction]) -> Candidate:
     demand: dict[int, Fraction] = defaultdict(Fraction, wanted)
     for _, read, written in reversed(model.nodes):
         for wire in set(read) - wanted.keys():
@@ -205,7 +205,7 @@ def _erasing(model: Wiring, origin: int, count: int, wanted: Mapping[int, Fracti
                 odds[tuple(value if k >= high else count if k else 0 for k in kept)] += high - low
         return odds
 
-    return Draft({}, {}, rule)
+    return Candidate({}, {}, rule)
 
 
 def are_few(layers: Sequence[Layer]) -> bool:
@@ -213,7 +213,7 @@ def are_few(layers: Sequence[Layer]) -> bool:
     return sum(layer.times * len(layer.origins) for layer in layers) <= TABLE_BITS
 
 
-def as_tables(model: Wiring, layers: Sequence[Layer], denominator: int) -> Draft:
+def as_tables(model: Wiring, layers: Sequence[Layer], denominator: int) -> Candidate:
     """The layers as tables, with each coin's bias rounded to a fraction."""
     singles = [
         (layer, Fraction(round(bias(layer.coins - n) * denominator), denominator))
@@ -255,7 +255,7 @@ def as_tables(model: Wiring, layers: Sequence[Layer], denominator: int) -> Draft
             odds[tuple(outcome)] += weight
         return {outcome: weight for outcome, weight in odds.items() if weight}
 
-    return Draft({}, {}, rule)
+    return Candidate({}, {}, rule)
 
 
 def bias(entropy: Fraction | int) -> float:

@@ -1,7 +1,7 @@
 """Tables with irrational entries, known as the root of some equations in entropies.
 
-Each knob moves some mass within rows, so an entropy is `Σ q log|f|` for polynomials `q` and `f` in
-the knobs. If `t - Y F(t)` contracts a small cube into itself, `F` has a root there (Krawczyk).
+A step `t` in some directions moves mass within rows, so an entropy is `Σ q log|f|` for polynomials
+in `t`. If `t - Y F(t)` contracts a small cube into itself, `F` has a root there (Krawczyk).
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from diagrammar.limits import Budget
 from diagrammar.trusted.evaluation import Interpretation, Values, distribution
 from diagrammar.trusted.information.claims import Condition, Form, is_shannon, measures_of
 
-Knob: TypeAlias = Sequence[tuple[Box, Values, Values, Values | None]]
+Direction: TypeAlias = Sequence[tuple[Box, Values, Values, Values | None]]
 """Rows, each with the outcome that gains and the one that loses. None is failure."""
 Logs: TypeAlias = Mapping[str, tuple[fmpq_mpoly, fmpq_mpoly]]
 """The pairs `f, q` of `Σ q ln|f|`, under the text of `f`."""
@@ -28,10 +28,10 @@ Logs: TypeAlias = Mapping[str, tuple[fmpq_mpoly, fmpq_mpoly]]
 
 @dataclass(frozen=True, eq=False)
 class Root:
-    """With each knob turned by at most `radius`, the conditions at `solved` hold exactly."""
+    """Somewhere within `radius` along each direction, the conditions at `solved` hold exactly."""
 
     tables: Interpretation
-    knobs: Sequence[Knob]
+    directions: Sequence[Direction]
     solved: Sequence[int]
     radius: Fraction
 
@@ -43,7 +43,7 @@ def check_root(model: Wiring, conditions: Sequence[Condition], root: Root, budge
     family = _Family(model, root, budget)
     sums = [family.logs(condition.difference) for condition in conditions]
     equations = [sums[position] for position in root.solved]
-    if len(equations) != len(root.knobs) or not family.has_root(equations):
+    if len(equations) != len(root.directions) or not family.has_root(equations):
         raise CertificateError("the equations may have no root near these tables")
     for condition, logs in zip(conditions, sums, strict=True):
         value = family.value(logs, family.radius)
@@ -57,11 +57,11 @@ class _Family:
     def __init__(self, model: Wiring, root: Root, budget: Budget) -> None:
         root.tables.validate()
         self.model, self.tables, self.budget = model, root.tables, budget
-        self.ring = fmpq_mpoly_ctx.get(("t", len(root.knobs)), "lex")
+        self.ring = fmpq_mpoly_ctx.get(("t", len(root.directions)), "lex")
         self.radius = _exact(root.radius)
         self.rows: dict[tuple[Box, Values], dict[Values, Any]] = {}
-        for turn, knob in zip(self.ring.gens(), root.knobs, strict=True):
-            for box, at, gains, loses in knob:
+        for offset, direction in zip(self.ring.gens(), root.directions, strict=True):
+            for box, at, gains, loses in direction:
                 row = self.rows[box, at] = dict(self.row(box, at))
                 # A function's row has one outcome, so only a kernel's has two to move between.
                 if (
@@ -69,15 +69,15 @@ class _Family:
                     or gains not in row
                     or (loses not in row and box.kind.total)
                 ):
-                    raise CertificateError("a knob leaves the tables of its kernel")
-                row[gains] = row[gains] + turn
+                    raise CertificateError("a step leaves the tables of its kernel")
+                row[gains] = row[gains] + offset
                 if loses in row:
-                    row[loses] = row[loses] - turn
+                    row[loses] = row[loses] - offset
         for moved in self.rows.values():
             rest: Any = 1 - sum(moved.values())
             masses = [*moved.values()] if rest == 0 else [*moved.values(), rest]
             if not all(self.ball(mass, self.radius) > 0 for mass in masses):
-                raise CertificateError("a knob makes a chance negative")
+                raise CertificateError("a step makes a chance negative")
         self.success = sum(self.masses(()), self.ring.constant(0))
         if not self.ball(self.success, self.radius) > 0:
             raise CertificateError("the evidence may be impossible")
@@ -120,17 +120,19 @@ class _Family:
         parts = (self.ball(q, radius) * abs(self.ball(f, radius)).log() for f, q in logs.values())
         return sum(parts, arb(0))
 
-    def slope(self, logs: Logs, knob: int) -> arb:
+    def slope(self, logs: Logs, direction: int) -> arb:
         total = arb(0)
         for f, q in logs.values():
-            parts = f, q, f.derivative(knob), q.derivative(knob)
+            parts = f, q, f.derivative(direction), q.derivative(direction)
             x, y, dx, dy = (self.ball(part, self.radius) for part in parts)
             total += dy * abs(x).log() + y * dx / x
         return total
 
     def has_root(self, equations: Sequence[Logs]) -> bool:
-        knobs = range(len(equations))
-        slopes = arb_mat([[self.slope(logs, knob) for knob in knobs] for logs in equations])
+        directions = range(len(equations))
+        slopes = arb_mat(
+            [[self.slope(logs, direction) for direction in directions] for logs in equations]
+        )
         try:
             inverse = slopes.mid().inv().mid()
         except ZeroDivisionError:
@@ -138,8 +140,9 @@ class _Family:
         step = inverse * arb_mat([[self.value(logs, fmpq(0))] for logs in equations])
         near = inverse * slopes
         return all(
-            abs(step[i, 0]) / self.radius + sum(abs(near[i, j] - int(i == j)) for j in knobs) < 1
-            for i in knobs
+            abs(step[i, 0]) / self.radius + sum(abs(near[i, j] - int(i == j)) for j in directions)
+            < 1
+            for i in directions
         )
 
 

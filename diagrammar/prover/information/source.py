@@ -73,10 +73,10 @@ def _parts(model: Wiring, wires: Wires, layers: Sequence[Layer]) -> Iterator[Par
             if count
         ]
     for count, group in groups:
-        draft = as_tables(model, group, 10**14)
+        candidate = as_tables(model, group, 10**14)
         # Running the model makes the rows that it reaches.
-        distribution(model, draft.row_odds, (), sorted(wires))  # type: ignore[arg-type]
-        yield count, draft.interpretation([])
+        distribution(model, candidate.row_odds, (), sorted(wires))  # type: ignore[arg-type]
+        yield count, candidate.interpretation([])
 
 
 def _file(witness: Witness, parts: Sequence[Part], rounded: bool) -> Iterator[str]:

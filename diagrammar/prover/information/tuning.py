@@ -24,7 +24,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.prover.information.problems import budgeted
-from diagrammar.prover.information.roots import Knob, Root, check_root
+from diagrammar.prover.information.roots import Direction, Root, check_root
 from diagrammar.trusted.evaluation import (
     Interpretation,
     Values,
@@ -44,7 +44,7 @@ from diagrammar.trusted.information.layers import Layer
 ATTEMPTS = 12
 STEPS = 100_000
 MOST_ENTRIES = 512
-MOST_KNOBS = 300
+MOST_DIRECTIONS = 300
 ITERATIONS = 40
 DIGITS = 14
 
@@ -56,7 +56,7 @@ _SOLVED = 1e-13
 
 
 class _Batch(np.ndarray):
-    """A chance at several settings of the knobs at once. It is never taken for a certain one."""
+    """A chance at several offsets at once. It is never taken for a certain one."""
 
     def __eq__(self, other: object) -> bool:
         return False
@@ -94,11 +94,11 @@ def tuned(
 
 
 class _Family:
-    """Tables that are affine in their knobs. The `carrying` wires take up to `size` values.
+    """Tables that move along some directions. The `carrying` wires take up to `size` values.
 
     A box passes on the sum of what it reads: exactly, with noise that is the same in each row, or
     with each row free. The higher `rigid` is, the more are of the first two sorts, since a figure
-    on the edge of what is possible, such as `H(x) == 1` for a bit, leaves no room to turn a knob.
+    on the edge of what is possible, such as `H(x) == 1` for a bit, leaves no room to move.
     """
 
     def __init__(
@@ -113,7 +113,7 @@ class _Family:
         self.model, self.conditions, self.random = model, conditions, random
         self.measured = NONE.union(*(measure.wires for measure in measures_of(conditions)))
         self.base: dict[Box, dict[Values, dict[Values, Fraction]]] = {}
-        self.knobs: list[Knob] = []
+        self.directions: list[Direction] = []
         self.start: list[float] = []
         uses = defaultdict(list)
         for node in model.nodes:
@@ -143,7 +143,7 @@ class _Family:
         self.live = Wiring(model.spaces, live, tuple(constant), ())
 
     def _add(self, box: Box, dom: list[int], cod: list[int], freedom: float) -> None:
-        if prod(dom) * prod(cod) > MOST_ENTRIES or len(self.knobs) > MOST_KNOBS:
+        if prod(dom) * prod(cod) > MOST_ENTRIES or len(self.directions) > MOST_DIRECTIONS:
             raise OverflowError("the tables are too large to tune")
         shifts = [*product(*map(range, cod))]
         # It matters which values a box favours only where it is used again, or meets a table.
@@ -157,7 +157,7 @@ class _Family:
         }
         self.base[box] = {at: {outcomes[0]: Fraction(1)} for at, outcomes in rows.items()}
         if not box.kind.total:
-            self.knobs += [[(box, at, outcomes[0], None)] for at, outcomes in rows.items()]
+            self.directions += [[(box, at, outcomes[0], None)] for at, outcomes in rows.items()]
             self.start += [-self.random.uniform(0.1, 0.9) for _ in rows]
         elif box.kind is Kind.FUNCTION or freedom < 0.6:
             if box.kind is Kind.KERNEL and len(rows) == 1:
@@ -167,36 +167,36 @@ class _Family:
             groups = [[*rows]] if freedom < 1 else [[at] for at in rows]
             noise = self.random.uniform(0.1, 0.6) if len(rows) > 1 else 0.9
             for group, shift in product(groups, range(1, len(shifts))):
-                self.knobs.append([(box, at, rows[at][shift], rows[at][0]) for at in group])
+                self.directions.append([(box, at, rows[at][shift], rows[at][0]) for at in group])
                 self.start.append(noise * self.random.uniform(0.5, 1) / len(shifts))
 
     def _tables(
-        self, turns: Iterable[Any], number: Callable[[Fraction], Any]
+        self, offsets: Iterable[Any], number: Callable[[Fraction], Any]
     ) -> dict[Box, dict[Values, dict[Values, Any]]]:
         tables = {
             box: {at: {out: number(w) for out, w in row.items()} for at, row in rows.items()}
             for box, rows in self.base.items()
         }
-        for turn, knob in zip(turns, self.knobs, strict=True):
-            for box, at, gains, loses in knob:
+        for offset, direction in zip(offsets, self.directions, strict=True):
+            for box, at, gains, loses in direction:
                 row = tables[box][at]
-                row[gains] = row.get(gains, 0) + turn
+                row[gains] = row.get(gains, 0) + offset
                 if loses is not None:
-                    row[loses] = row[loses] - turn
+                    row[loses] = row[loses] - offset
         return tables
 
-    def _room(self, turns: Array) -> Array:
-        """How far each knob is from making a chance negative."""
-        tables = self._tables(turns.tolist(), float)
-        rows = ((tables[box][at], gains, loses) for (box, at, gains, loses), *_ in self.knobs)
+    def _room(self, offsets: Array) -> Array:
+        """How far each offset is from making a chance negative."""
+        tables = self._tables(offsets.tolist(), float)
+        rows = ((tables[box][at], gains, loses) for (box, at, gains, loses), *_ in self.directions)
         return np.array(
             [min(row[a], 1 - row[a] if b is None else row[b]) for row, a, b in rows], float
         )
 
-    def values(self, forms: Sequence[Form], turns: Array, budget: Budget) -> tuple[Array, Array]:
-        """Each form's value, and its slope along each knob, by complex steps."""
-        budget.spend(len(turns) * (1 + len(turns) // 50))
-        nudged = turns[:, None] + 1j * _NUDGE * np.eye(len(turns))
+    def values(self, forms: Sequence[Form], offsets: Array, budget: Budget) -> tuple[Array, Array]:
+        """Each form's value, and its slope along each direction, by complex steps."""
+        budget.spend(len(offsets) * (1 + len(offsets) // 50))
+        nudged = offsets[:, None] + 1j * _NUDGE * np.eye(len(offsets))
         tables, concrete = self._tables(nudged.view(_Batch), float), Interpretation({}, {})
 
         def rows(box: Box, at: Values) -> Mapping[Values, Any]:
@@ -205,7 +205,7 @@ class _Family:
             return {out: float(weight) for out, weight in concrete.row(box, at).items()}
 
         joints: dict[Wires, Array] = {}
-        totals = np.zeros((len(forms), len(turns)), complex)
+        totals = np.zeros((len(forms), len(offsets)), complex)
         zeros = (0,) * len(self.live.inputs)
         for total, form in zip(totals, forms, strict=True):
             total += float(form.constant)
@@ -218,34 +218,34 @@ class _Family:
                 total += float(weight) * joints[wires]
         return totals[:, 0].real, totals.imag / _NUDGE
 
-    def _solve(self, turns: Array, free: NDArray[np.bool_], budget: Budget) -> Array | None:
-        """Turns that seem to meet the conditions, or None. Only the `free` knobs move."""
+    def _solve(self, offsets: Array, free: NDArray[np.bool_], budget: Budget) -> Array | None:
+        """Offsets that seem to meet the conditions, or None. Only the `free` ones change."""
         forms = [condition.difference for condition in self.conditions]
         exact = np.array([condition.operator == "==" for condition in self.conditions])
         least, patience = np.inf, 0
         for _ in range(ITERATIONS):
-            values, slopes = self.values(forms, turns, budget)
+            values, slopes = self.values(forms, offsets, budget)
             if np.where(exact, abs(values), -values).max() < _SOLVED:
-                return turns
+                return offsets
             short = exact | (values < _MARGIN)
             errors = (values - _MARGIN * ~exact)[short]
             error = abs(errors).sum()
             least, patience = (error, 4) if error < 0.9 * least else (least, patience - 1)
             if patience <= 0:
                 break
-            scale = np.sqrt(self._room(turns)) * free
+            scale = np.sqrt(self._room(offsets)) * free
             step = -scale * np.linalg.lstsq(slopes[short] * scale, errors, rcond=1e-9)[0]
             step /= max(1, 4 * abs(step).max())
-            while (self._room(turns + step) < scale**2 / 5).any():
+            while (self._room(offsets + step) < scale**2 / 5).any():
                 step /= 2
-            turns = turns + step
+            offsets = offsets + step
         return None
 
     def root(self, budget: Budget) -> tuple[Root, Array] | None:
-        """A checked one, with its turns. The knobs that the equations leave get few digits."""
-        if not self.knobs:
+        """A checked one, with its offsets. Those that the equations leave free get few digits."""
+        if not self.directions:
             return None
-        found = self._solve(np.array(self.start), np.ones(len(self.knobs), bool), budget)
+        found = self._solve(np.array(self.start), np.ones(len(self.directions), bool), budget)
         if found is None:
             return None
         exact = [at for at, condition in enumerate(self.conditions) if condition.operator == "=="]
@@ -253,19 +253,24 @@ class _Family:
             [self.conditions[at].difference for at in exact] or [Form()], found, budget
         )[1]
         pivots = _pivots(slopes * np.sqrt(self._room(found)))
-        free = np.isin(np.arange(len(self.knobs)), [*pivots.values()])
+        free = np.isin(np.arange(len(self.directions)), [*pivots.values()])
         for digits in (1, 2, 4, 8, DIGITS):
             start = np.where(free, found, found.round(digits))
-            turns = self._solve(start, free, budget) if self._room(start).min() >= 1e-12 else None
-            if turns is None:
+            offsets = self._solve(start, free, budget) if self._room(start).min() >= 1e-12 else None
+            if offsets is None:
                 continue
-            rounded = [Fraction(round(turn * 10**DIGITS), 10**DIGITS) for turn in turns.tolist()]
+            rounded = [
+                Fraction(round(offset * 10**DIGITS), 10**DIGITS) for offset in offsets.tolist()
+            ]
             tables = Interpretation(self.sizes, self._tables(rounded, Fraction))
-            knobs, solved = [self.knobs[k] for k in pivots.values()], [exact[at] for at in pivots]
-            root = Root(tables, knobs, solved, Fraction(1, 10**10))
+            directions, solved = (
+                [self.directions[k] for k in pivots.values()],
+                [exact[at] for at in pivots],
+            )
+            root = Root(tables, directions, solved, Fraction(1, 10**10))
             with suppress(CertificateError):
                 check_root(self.model, self.conditions, root, budget)
-                return root, turns
+                return root, offsets
         return None
 
 

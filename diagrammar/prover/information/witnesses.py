@@ -23,8 +23,8 @@ from diagrammar.errors import CertificateError, NoValue
 from diagrammar.limits import Budget
 from diagrammar.numbers.exact import SIGNS, Scalar, Symbol
 from diagrammar.numbers.values import Undefined, infinite_sign, is_constant
-from diagrammar.prover.information import drafts, erasures, layers
-from diagrammar.prover.information.drafts import Draft
+from diagrammar.prover.information import candidates, erasures, layers
+from diagrammar.prover.information.candidates import Candidate
 from diagrammar.prover.information.estimates import estimate, formula_near, near
 from diagrammar.prover.information.problems import Problem, budgeted
 from diagrammar.prover.information.values import (
@@ -76,7 +76,7 @@ class Witness:
     values: Mapping[Measure, Scalar]
 
     @property
-    def point(self) -> Point:
+    def point(self) -> Mapping[Symbol, Fraction]:
         return self.source.point if isinstance(self.source, Interpretation) else {}
 
     @property
@@ -166,8 +166,10 @@ class Search:
             # What comes next is as quick here: layers, and the widest programs.
             count = BATCH
         with budgeted():
-            for draft in self._drafts(count, climbing=depth > 0):
-                if self._gap(draft) == 0 and (found := self._confirmed(self._simplified(draft))):
+            for candidate in self._candidates(count, climbing=depth > 0):
+                if self._gap(candidate) == 0 and (
+                    found := self._confirmed(self._simplified(candidate))
+                ):
                     return found
         return None
 
@@ -186,9 +188,9 @@ class Search:
                 return next(filter(None, map(self._confirmed, filter(self._exact, made))), None)
             for conditions in islice(product(*map(_sides, premises)), 8):
                 for mixture in layers.mixtures(self.model, self.wires, conditions, depth > 0):
-                    for draft in self._tables_for(mixture):
-                        draft.point = self.points[0]
-                        if self._gap(draft) == 0 and (found := self._confirmed(draft)):
+                    for candidate in self._tables_for(mixture):
+                        candidate.point = self.points[0]
+                        if self._gap(candidate) == 0 and (found := self._confirmed(candidate)):
                             return found
                     if exact := self._layered(mixture):
                         return exact
@@ -206,23 +208,23 @@ class Search:
         if not (found := tuned(self.model, self.problem.premises, guide, depth > 0)):
             return None
         root, values = found
-        if not root.knobs:
+        if not root.directions:
             return self._checked(root.tables)
         return Witness(self.problem, root, values)
 
     def _allow(self, steps: int) -> None:
         self.budget, self.trials = Budget(steps, "the search for a distribution"), EXACT_TRIALS
 
-    def _exact(self, draft: Draft) -> Mapping[Measure, Scalar] | None:
-        """The measures' values. The estimate comes first, since it makes the draft's rows."""
-        draft.point = self.points[0]
+    def _exact(self, candidate: Candidate) -> Mapping[Measure, Scalar] | None:
+        """The measures' values. The estimate comes first, since it makes the candidate's rows."""
+        candidate.point = self.points[0]
         with suppress(*_NO_VALUE):
-            self._estimates(draft, self.budget)
-            tables = draft.interpretation(self.inputs)
+            self._estimates(candidate, self.budget)
+            tables = candidate.interpretation(self.inputs)
             return self.known | exact_values(self.model, self.sought, tables, self.budget)
         return None
 
-    def _tables_for(self, mixture: Sequence[Layer]) -> Iterator[Draft]:
+    def _tables_for(self, mixture: Sequence[Layer]) -> Iterator[Candidate]:
         yield from layers.erasures(self.model, self.wires, mixture)
         if is_free(self.model) and layers.are_few(mixture):
             for denominator in (2, 10, 100, 1000, 10**5):
@@ -236,11 +238,11 @@ class Search:
         meets = _hold(self.problem.premises, values, {})
         return Witness(self.problem, mixture, values) if meets else None
 
-    def _drafts(self, count: int, climbing: bool) -> Iterator[Draft]:
+    def _candidates(self, count: int, climbing: bool) -> Iterator[Candidate]:
         random = self.random
         finite = [capacity(space) for space in self.spaces if isinstance(space, FiniteSpace)]
         largest = [5, 8, 16, *(int(size) for size in finite if 4 < size <= 4096)]
-        yield Draft({}, self.points[0])
+        yield Candidate({}, self.points[0])
         if climbing:
             yield from erasures.lossless(self.problem, self.points[0], largest)
         # The first batch is of bits, which give the examples that are easiest to read.
@@ -248,66 +250,70 @@ class Search:
         while count > 0:
             batch = []
             for _ in range(BATCH):
-                sizes = drafts.random_sizes(self.spaces, random, random.choice(choices))
-                draft = Draft(sizes, random.choice(self.points), drafts.random_rule(sizes, random))
+                sizes = candidates.random_sizes(self.spaces, random, random.choice(choices))
+                candidate = Candidate(
+                    sizes, random.choice(self.points), candidates.random_rule(sizes, random)
+                )
                 if random.random() < 0.35:
-                    with_point = Interpretation({}, {}, draft.point)
-                    draft = drafts.scenarios(draft, self.wirings, with_point.row, random)
-                batch.append((self._gap(draft), draft))
+                    with_point = Interpretation({}, {}, candidate.point)
+                    candidate = candidates.scenarios(
+                        candidate, self.wirings, with_point.row, random
+                    )
+                batch.append((self._gap(candidate), candidate))
                 if batch[-1][0] == 0:
-                    yield draft
+                    yield candidate
             count, choices = count - len(batch), largest
             # A gap next to 0 is most often a tie that no small change will break.
             gap, best = min(batch, key=lambda pair: pair[0] if pair[0] > 1e-7 else inf)
             patience = 15 if climbing and (best.odds or best.point) else 0
             while patience and count > 0:
                 moving = best.point and (not best.odds or random.random() < 0.2)
-                draft = self._moved(best) if moving else drafts.mutated(best, random)
+                candidate = self._moved(best) if moving else candidates.mutated(best, random)
                 count, patience = count - 1, patience - 1
-                if (new := self._gap(draft)) == 0:
-                    yield draft
+                if (new := self._gap(candidate)) == 0:
+                    yield candidate
                     break
                 if new <= gap:
                     patience = 25 if new < 0.97 * gap else patience
-                    gap, best = new, draft
+                    gap, best = new, candidate
 
-    def _moved(self, draft: Draft) -> Draft:
-        """The draft with one parameter moved some way towards its value at another point."""
+    def _moved(self, candidate: Candidate) -> Candidate:
+        """The candidate with one parameter moved some way towards its value at another point."""
         self.budget.spend(STEPS_EACH * 5)
-        symbol = self.random.choice([*draft.point])
-        here, there = draft.point[symbol], self.random.choice(self.points)[symbol]
+        symbol = self.random.choice([*candidate.point])
+        here, there = candidate.point[symbol], self.random.choice(self.points)[symbol]
         if isinstance(here, Fraction) and isinstance(there, Fraction) and not symbol.is_integer:
             there = (here + (there - here) / 2 ** self.random.randrange(6)).limit_denominator(1000)
         # Kept in the list, since the caches know a point by its identity.
-        self.points.append({**draft.point, symbol: there})
-        return Draft(draft.sizes, self.points[-1], draft.rule, dict(draft.odds))
+        self.points.append({**candidate.point, symbol: there})
+        return Candidate(candidate.sizes, self.points[-1], candidate.rule, dict(candidate.odds))
 
-    def _gap(self, draft: Draft) -> float:
+    def _gap(self, candidate: Candidate) -> float:
         """How far the premises are from holding, in floating point."""
         allowance = Budget(20_000 + 20 * self.size, "one evaluation")
         gap = inf
         try:
             with budgeted():
-                values = self._estimates(draft, allowance)
-                gap = sum(self._shortfall(c, values, draft) for c in self.problem.premises)
+                values = self._estimates(candidate, allowance)
+                gap = sum(self._shortfall(c, values, candidate) for c in self.problem.premises)
         except _NO_VALUE:
             pass
         self.budget.spend(allowance.steps - allowance.left + 20)
         return gap
 
-    def _estimates(self, draft: Draft, budget: Budget) -> dict[Measure, float]:
-        exact = Interpretation(draft.sizes, {}, draft.point)
+    def _estimates(self, candidate: Candidate, budget: Budget) -> dict[Measure, float]:
+        exact = Interpretation(candidate.sizes, {}, candidate.point)
         made: dict[tuple[Box, Values], Mapping[Values, Any]] = {}
 
         def rows(box: Box, inputs: Values) -> Mapping[Values, Any]:
             if box.body is not None:
-                key = id(draft.point), box, inputs
+                key = id(candidate.point), box, inputs
                 if key not in self._concrete:
                     row = exact.row(box, inputs)
                     self._concrete[key] = {out: near(w) for out, w in row.items() if w != 0}
                 return self._concrete[key]
             if (box, inputs) not in made:
-                odds = draft.row_odds(box, inputs)
+                odds = candidate.row_odds(box, inputs)
                 total = sum(odds.values())
                 made[box, inputs] = {o: float(n / total) for o, n in odds.items() if o is not None}
             return made[box, inputs]
@@ -316,25 +322,25 @@ class Search:
         values = {measure: near(value) for measure, value in self.known.items()}
         for measure in self.sought:
             divergence = measure.divergence
-            if draft.point:
-                divergence = divergence_at(divergence, draft.point)
+            if candidate.point:
+                divergence = divergence_at(divergence, candidate.point)
             pairs = laws.masses(measure, exact)
             values[measure] = max(estimate(divergence, masses) for masses in pairs)
         return values
 
     def _shortfall(
-        self, condition: Condition, values: Mapping[Measure, float], draft: Draft
+        self, condition: Condition, values: Mapping[Measure, float], candidate: Candidate
     ) -> float:
         """As a share of the terms' size, or a search would be drawn to where all of them are 0."""
 
         def parts(form: Form) -> list[float]:
-            key = id(draft.point), form.constant
+            key = id(candidate.point), form.constant
             if self.problem.stand_ins:
                 self._constants[key] = formula_near(
-                    form.constant, _with_stand_ins(self.problem, draft.point, values)
+                    form.constant, _with_stand_ins(self.problem, candidate.point, values)
                 )
             elif key not in self._constants:
-                self._constants[key] = near(scalar_at(form.constant, draft.point))
+                self._constants[key] = near(scalar_at(form.constant, candidate.point))
             return [self._constants[key], *(c * values[m] for c, m in form.terms)]
 
         left, right = parts(condition.left), parts(condition.right)
@@ -346,40 +352,42 @@ class Search:
             return _TOLERANCE + abs(excess) / size if tolerance < size < inf else 1.0
         return 0.0
 
-    def _simplified(self, draft: Draft) -> Draft:
+    def _simplified(self, candidate: Candidate) -> Candidate:
         """Flatten whole tables and then single rows, for as long as the premises seem to hold."""
-        draft = Draft(draft.sizes, draft.point, odds=dict(draft.odds))
+        candidate = Candidate(candidate.sizes, candidate.point, odds=dict(candidate.odds))
         spent, self.budget = self.budget, Budget(GLANCE * 10 * STEPS_EACH, "simplifying")
         with budgeted():
             for space in self.inputs:
                 for size in range(
-                    max(draft.written(space), default=0) + 1, min(draft.size(space), 4)
+                    max(candidate.written(space), default=0) + 1, min(candidate.size(space), 4)
                 ):
-                    smaller = Draft({**draft.sizes, space: size}, draft.point, odds=draft.odds)
+                    smaller = Candidate(
+                        {**candidate.sizes, space: size}, candidate.point, odds=candidate.odds
+                    )
                     if self._gap(smaller) == 0:
-                        draft = smaller
+                        candidate = smaller
                         break
-            for box in dict.fromkeys(box for box, _ in reversed(draft.odds)):
-                rows = {key: odds for key, odds in draft.odds.items() if key[0] is not box}
-                if self._gap(flat := Draft(draft.sizes, draft.point, odds=rows)) == 0:
-                    draft = flat
-            for key in [*draft.odds] * 2:
-                for odds in drafts.simpler(key[0], draft.odds[key]):
-                    if odds == draft.odds[key]:
+            for box in dict.fromkeys(box for box, _ in reversed(candidate.odds)):
+                rows = {key: odds for key, odds in candidate.odds.items() if key[0] is not box}
+                if self._gap(flat := Candidate(candidate.sizes, candidate.point, odds=rows)) == 0:
+                    candidate = flat
+            for key in [*candidate.odds] * 2:
+                for odds in candidates.simpler(key[0], candidate.odds[key]):
+                    if odds == candidate.odds[key]:
                         break
-                    if self._gap(changed := draft.changed({key: odds})) == 0:
-                        draft = changed
+                    if self._gap(changed := candidate.changed({key: odds})) == 0:
+                        candidate = changed
                         break
         self.budget = spent
         # Keep only the rows that are still reached.
-        reached = Draft(draft.sizes, draft.point, draft.row_odds)
+        reached = Candidate(candidate.sizes, candidate.point, candidate.row_odds)
         self._estimates(reached, Budget(10**9, ""))
         return reached
 
-    def _confirmed(self, draft: Draft) -> Witness | None:
+    def _confirmed(self, candidate: Candidate) -> Witness | None:
         self.trials -= 1
         self.budget.spend(0 if self.trials >= 0 else self.budget.steps + 1)
-        return self._checked(draft.interpretation(self.inputs))
+        return self._checked(candidate.interpretation(self.inputs))
 
     def _checked(self, tables: Interpretation) -> Witness | None:
         if tables.point and not _is_coherent(tables.point):

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import prod
 from random import Random
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace, Space
 from diagrammar.diagrams.wiring import Wiring
-from diagrammar.numbers.exact import Scalar, Symbol
+from diagrammar.numbers.exact import Symbol
 from diagrammar.trusted.evaluation import Interpretation, Row, Rows, Values, capacity
 
 Odds: TypeAlias = Mapping[Values | None, Fraction | int]
@@ -29,11 +29,11 @@ def first_value(box: Box, inputs: Values) -> Odds:
 
 
 @dataclass
-class Draft:
+class Candidate:
     """`rule` makes the rows that `odds` lacks."""
 
     sizes: Mapping[Space, int]
-    point: Mapping[Symbol, Scalar]
+    point: Mapping[Symbol, Any]
     rule: Rule = first_value
     odds: dict[tuple[Box, Values], Odds] = field(default_factory=dict)
 
@@ -42,8 +42,8 @@ class Draft:
             self.odds[box, inputs] = self.rule(box, inputs)
         return self.odds[box, inputs]
 
-    def changed(self, rows: Mapping[tuple[Box, Values], Odds]) -> Draft:
-        return Draft(self.sizes, self.point, self.rule, {**self.odds, **rows})
+    def changed(self, rows: Mapping[tuple[Box, Values], Odds]) -> Candidate:
+        return Candidate(self.sizes, self.point, self.rule, {**self.odds, **rows})
 
     def size(self, space: Space) -> int:
         return self.sizes.get(space, 1)
@@ -206,14 +206,18 @@ def _scattered(sizes: Sequence[int], reads: Reads, random: Random) -> Style:
     )
 
 
-def scenarios(draft: Draft, wirings: Sequence[Wiring], concrete: Rows, random: Random) -> Draft:
+def scenarios(
+    candidate: Candidate, wirings: Sequence[Wiring], concrete: Rows, random: Random
+) -> Candidate:
     """Tables under which a few random runs are equally likely, as far as the wiring allows."""
     counts: dict[tuple[Box, Values], Counter[Values | None]] = {}
     for wiring in [*wirings] * random.randint(2, 6):
-        run = {wire: random.randrange(draft.size(wiring.spaces[wire])) for wire in wiring.inputs}
+        run = {
+            wire: random.randrange(candidate.size(wiring.spaces[wire])) for wire in wiring.inputs
+        }
         for box, read, written in wiring.nodes:
             inputs = tuple([run[wire] for wire in read])
-            outcome = tuple([random.randrange(draft.size(space)) for space in box.cod])
+            outcome = tuple([random.randrange(candidate.size(space)) for space in box.cod])
             if box.body is not None:
                 outcome = random.choice([*concrete(box, inputs)] or [outcome])
             elif box.kind is Kind.FUNCTION and (box, inputs) in counts:
@@ -221,23 +225,23 @@ def scenarios(draft: Draft, wirings: Sequence[Wiring], concrete: Rows, random: R
             else:
                 counts.setdefault((box, inputs), Counter())[outcome] += 1
             run.update(zip(written, outcome, strict=True))
-    return draft.changed(counts)
+    return candidate.changed(counts)
 
 
-def mutated(draft: Draft, random: Random) -> Draft:
-    """The draft with one row changed, by a large step or a small one."""
-    key = box, _ = random.choice([*draft.odds])
-    outcome: Values | None = tuple([random.randrange(draft.size(space)) for space in box.cod])
+def mutated(candidate: Candidate, random: Random) -> Candidate:
+    """The candidate with one row changed, by a large step or a small one."""
+    key = box, _ = random.choice([*candidate.odds])
+    outcome: Values | None = tuple([random.randrange(candidate.size(space)) for space in box.cod])
     if box.kind is Kind.PARTIAL and random.random() < 0.3:
         outcome = None
-    odds = dict(draft.odds[key])
+    odds = dict(candidate.odds[key])
     if box.kind is Kind.FUNCTION or random.random() < 0.1:
-        return draft.changed({key: {outcome: 1}})
+        return candidate.changed({key: {outcome: 1}})
     if random.random() < 0.4 and sum(odds.values()) < 2000:
         odds = {out: 2 * n for out, n in odds.items()}
     step = random.choice((1, 1, 2, 1 + sum(odds.values()) // 4)) * random.choice((1, -1))
     odds[outcome] = max(0, odds.get(outcome, 0) + step)
-    return draft.changed({key: {out: n for out, n in odds.items() if n} or {outcome: 1}})
+    return candidate.changed({key: {out: n for out, n in odds.items() if n} or {outcome: 1}})
 
 
 def simpler(box: Box, odds: Odds) -> Iterator[Odds]:
