@@ -23,7 +23,7 @@ EXACT_ONLY = 2_000
 """Up to this many variables times constraints, the exact method is quicker than loading HiGHS."""
 INTERIOR_POINT = 4_000
 SIMPLEX_STEPS = 20_000_000
-SEARCH_STEPS = 1_000_000_000
+SEARCH_STEPS = 5_000_000_000
 """HiGHS's pivots times the size of the program. Its limit of time would be by the wall clock."""
 INTERIOR_ITERATIONS = 100
 

@@ -1,9 +1,11 @@
 from fractions import Fraction
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from diagrammar.limits import OutOfWork
 from diagrammar.prover import linear
 from diagrammar.prover.linear import Constraint, Status, lower_bound, minimise
 
@@ -64,3 +66,14 @@ def test_multipliers_that_rounding_misses_are_solved_for():
     assert lower_bound(dict.fromkeys(range(60), 1), constraints) == dict.fromkeys(
         range(60), Fraction(1, 1_000_003)
     )
+
+
+def test_the_search_is_limited_by_its_iterations(monkeypatch):
+    random = Random(0)
+    rows = [Constraint({x: random.randint(1, 9) for x in range(40)}, 1) for _ in range(80)]
+    rows += [Constraint({x: 1}) for x in range(40)]
+    objective = dict.fromkeys(range(40), 1)
+    assert lower_bound(objective, rows)
+    monkeypatch.setattr(linear, "SEARCH_STEPS", 1)
+    with pytest.raises(OutOfWork, match="iterations"):
+        lower_bound(objective, rows)

@@ -78,9 +78,11 @@ def size_rows(variables: Variables) -> Iterator[Row]:
     shape, laws = variables.shape, []
     for group in variables.groups:
         spaces = shape.model.spaces_of(shape.canonical(group))
-        sizes = [(1, len(space.values)) for space in spaces if isinstance(space, FiniteSpace)]
+        sizes = [len(space.values) for space in spaces if isinstance(space, FiniteSpace)]
         if len(sizes) == len(spaces):
-            laws.append(Size(group, from_log_sum(LogSum.of(sizes))))
+            # The logarithm of a long product would not be written out, for the checker to read.
+            factors = [prod(sizes)] if prod(sizes) < 2**64 else sizes
+            laws.append(Size(group, from_log_sum(LogSum.of((1, n) for n in factors))))
     return fact_rows(shape, laws, variables.translate, True)
 
 
