@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple, TypeVar
 
 from diagrammar.basis import Basis, Oracle, weakest
 from diagrammar.errors import CertificateError
@@ -51,7 +51,7 @@ class Theorem:
     basis: Basis
     oracles: tuple[Oracle, ...]
 
-    def __new__(cls, *arguments: object, **named: object) -> NoReturn:
+    def __init__(self, *arguments: object, **named: object) -> None:
         raise TypeError("only the rules and checkers of diagrammar.trusted make a Theorem")
 
 

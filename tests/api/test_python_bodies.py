@@ -184,7 +184,6 @@ def test_a_bad_body_has_the_error_of_its_text(dom, cod, kind, body, text):
         (lambda: Diagram.box("k", R, R, "channel"), "no kind"),
         (lambda: space("S", [1, "1"]), "listed twice"),
         (lambda: space("S", []), "at least one value"),
-        (lambda: space("S", {"a", "b"}), "need an order"),
         (lambda: space("S", range(10**12)), "passes the limit"),
         (lambda: param("a", 1, 0), "the interval is empty"),
         (lambda: param("a", 0, e), "is a constant"),
@@ -278,3 +277,7 @@ flip = diagrammar.Diagram.box("flip", Bit, Bit, body=lambda x: 1 - x)
 assert not {"sympy", "networkx", "numpy"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_set_of_values_is_sorted():
+    assert space("S", {"b", 10, "a", 2}).values == ("2", "10", "a", "b")

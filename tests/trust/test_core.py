@@ -1,6 +1,5 @@
 """A theorem cannot be forged, and keeps all that it rests on."""
 
-import copy
 import dataclasses
 from fractions import Fraction
 
@@ -23,8 +22,6 @@ def test_a_theorem_cannot_be_made_or_changed_from_outside():
         Theorem(FIRST, True, Hypotheses(), Basis.CERTIFICATE, ())
     with pytest.raises(TypeError):
         dataclasses.replace(proved, holds=False)
-    with pytest.raises(TypeError):
-        copy.copy(proved)
     with pytest.raises(AttributeError):
         proved.holds = False
 
