@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 from diagrammar.errors import InputError
 
@@ -17,7 +16,7 @@ def not_causal(name: str, cause: str) -> InputError:
     return InputError(f"{name} is not a causal language model: {cause}", hint=_CAUSAL)
 
 
-def load_pretrained(name: str, device: str | None) -> tuple[Any, Any]:
+def load_pretrained(name: str, device: str | None) -> tuple[object, object]:
     """The model, in single precision on its device, and its tokenizer."""
     try:
         import torch
