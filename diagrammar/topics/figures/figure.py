@@ -26,7 +26,6 @@ from diagrammar.render.strings.figures import (
     divergence_figure,
     equation_figure,
 )
-from diagrammar.topics.equations.laws import Law
 from diagrammar.topics.figures.settings import options_of
 from diagrammar.topics.figures.tables import Tabular, table_figure
 from diagrammar.topics.information.mentions import mentions_information
@@ -44,6 +43,20 @@ class Marked(Protocol):
     def wiring(self) -> Wiring: ...
     @property
     def wires(self) -> Collection[int]: ...
+
+
+@runtime_checkable
+class Law(Protocol):
+    """An axiom or a lemma. It has no `rule` if its proof failed."""
+
+    @property
+    def left(self) -> Term: ...
+    @property
+    def right(self) -> Term: ...
+    @property
+    def proof(self) -> Calculation | None: ...
+    @property
+    def rule(self) -> object: ...
 
 
 def figure_of(ctx: Context, node: syntax.Expr) -> Figure:
