@@ -31,7 +31,9 @@ _ALGEBRA_NODES = 300
 def decide_sign(constant: Formula) -> tuple[int, Basis]:
     """Raises `NoValue` if no method tells the constant from zero."""
     if constant.is_Number:
-        return infinite_sign(constant) or _of(constant.p), Basis.EXACT_ARITHMETIC
+        return infinite_sign(constant) or (constant.p > 0) - (
+            constant.p < 0
+        ), Basis.EXACT_ARITHMETIC
     total = as_log_sum(constant)
     if total is not None:
         sign = total.sign()
@@ -99,10 +101,6 @@ def whole_part(constant: Formula) -> int:
     allow_bits(int(float((abs(high) + 1).log_base(2))))
     candidate = exact(high) // 1
     return candidate - (decide_sign(constant - to_sympy(candidate))[0] < 0)
-
-
-def _of(integer: int) -> int:
-    return (integer > 0) - (integer < 0)
 
 
 def _log_of_rational(node: Formula) -> bool:

@@ -18,6 +18,7 @@ import sympy
 from diagrammar.errors import NoValue
 from diagrammar.numbers import powers
 from diagrammar.numbers.domains import may_be_infinite
+from diagrammar.numbers.evaluation import Evaluator
 from diagrammar.numbers.exact import SIGNS, Formula, Test
 from diagrammar.numbers.functions import exponential
 from diagrammar.numbers.operations import floor
@@ -78,81 +79,76 @@ def _times(one: Scale, other: Scale) -> Scale:
     return Scale(one.exponent + other.exponent, one.power + other.power, one.logs + other.logs)
 
 
-class Expansion:
+class Expansion(Evaluator[Series]):
     """Keeps `depth` terms. `sign` gives the sign of a formula that does not mention `x`.
 
     Raises `Undefined` if a formula has no value for large x, and `NoValue` if it has no expansion.
     """
 
     def __init__(self, x: Formula, depth: int, sign: Callable[[Formula], int]) -> None:
+        super().__init__({x: Series((Term(_ONE, Scale(power=_ONE)),))})
         self._x, self._depth, self._sign = x, depth, sign
         self._by_growth = cmp_to_key(self._compare)
-        self._known: dict[Formula, Series] = {}
 
     def limit(self, formula: Formula) -> Formula:
-        series = self._of(formula)
+        series = self.value(formula)
         large = tuple(term for term in series.terms if self._compare(term.scale, _UNIT) > 0)
         side = self._sign_at_end(Series(large))
         return side * sympy.oo if side else self._parted(series)[1]
 
-    def _of(self, node: Formula) -> Series:
-        if node not in self._known:
-            self._known[node] = self._expand(node)
-        return self._known[node]
-
-    def _expand(self, node: Formula) -> Series:
-        if node == self._x:
-            return Series((Term(_ONE, Scale(power=_ONE)),))
+    def compute(self, node: Formula) -> Series:
         if self._x not in symbols_of(node) and not (
             may_be_infinite(node) or node.has(sympy.Piecewise)
         ):
             return _constant(node)
         if node.is_Add:
-            return self._sum(map(self._of, node.args))
+            return self._sum(map(self.value, node.args))
         if node.is_Mul:
-            return reduce(self._product, map(self._of, node.args))
+            return reduce(self._product, map(self.value, node.args))
         if node.is_Pow and self._x not in symbols_of(node.exp):
-            return self._power(self._of(node.base), node.exp)
+            return self._power(self.value(node.base), node.exp)
         if node.is_Pow:
-            return self._exp(self._product(self._of(node.exp), self._log(self._of(node.base))))
+            return self._exp(self._product(self.value(node.exp), self._log(self.value(node.base))))
         if isinstance(node, sympy.Piecewise):
-            return self._of(next(value for value, test in node.args if self._holds(test)))
+            return self.value(next(value for value, test in node.args if self._holds(test)))
         if node.func in (sympy.Max, sympy.Min):
             best = max if node.func is sympy.Max else min
-            return self._of(best(node.args, key=cmp_to_key(self._order)))
+            return self.value(best(node.args, key=cmp_to_key(self._order)))
         if len(node.args) != 1:
             raise NoValue(f"`{node.func.__name__}` has no expansion")
         return self._function(node.func, node.args[0])
 
     def _function(self, function: type, u: Formula) -> Series:
         if function in _REWRITTEN:
-            return self._of(_REWRITTEN[function](u))
+            return self.value(_REWRITTEN[function](u))
         match function:
             case sympy.exp:
-                return self._exp(self._of(u))
+                return self._exp(self.value(u))
             case sympy.log:
-                return self._log(self._of(u))
+                return self._log(self.value(u))
             case sympy.Abs:
-                return self._of(u * self._order(u, _ZERO))
+                return self.value(u * self._order(u, _ZERO))
         side = infinite_sign(end := self.limit(u))
         if function is sympy.floor and not side and is_constant(end):
             whole = to_sympy(floor(from_sympy(end)))
             return _constant(whole - int(self._order(u, whole) < 0))
         if not side and function in (sympy.sin, sympy.cos, sympy.atan, sympy.erf, sympy.factorial):
-            y, (_, centre, small) = sympy.Dummy(real=True), self._parted(self._of(u))
+            y, (_, centre, small) = sympy.Dummy(real=True), self._parted(self.value(u))
             slopes = (function(y).diff(y, n) / factorial(n) for n in range(self._depth))
             return self._taylor([slope.subs(y, centre) for slope in slopes], small)
         match function:
             case sympy.sin | sympy.cos:
                 return Series((), _UNIT)
             case sympy.atan:
-                return self._of(side * sympy.pi / 2 - sympy.atan(1 / u))
+                return self.value(side * sympy.pi / 2 - sympy.atan(1 / u))
             case sympy.erf:
-                tail = self._top(self._of(sympy.exp(-(u**2))))
+                tail = self._top(self.value(sympy.exp(-(u**2))))
                 return Series(_constant(side * _ONE).terms, tail)
             case sympy.factorial:
-                stirling = self._of(sympy.sqrt(2 * sympy.pi * u) * sympy.exp(u * sympy.log(u) - u))
-                error = self._top(self._of(1 / u))
+                stirling = self.value(
+                    sympy.sqrt(2 * sympy.pi * u) * sympy.exp(u * sympy.log(u) - u)
+                )
+                error = self._top(self.value(1 / u))
                 return self._product(stirling, Series(_constant(_ONE).terms, error))
         raise NoValue(f"`{function.__name__}` has no expansion")
 
@@ -162,7 +158,7 @@ class Expansion:
         return bool(test.func(*map(self._holds, test.args)) if test.args else test)
 
     def _order(self, left: Formula, right: Formula) -> int:
-        return self._sign_at_end(self._of(left - right))
+        return self._sign_at_end(self.value(left - right))
 
     def _sign_at_end(self, series: Series) -> int:
         terms = self._trimmed(series).terms

@@ -7,6 +7,7 @@ Asked for an integer's sign, sympy tries related facts in random order, and prim
 from __future__ import annotations
 
 from functools import cache
+from math import factorial, gcd
 
 import sympy
 
@@ -15,6 +16,7 @@ from diagrammar.watchdog import is_time_limited
 
 # One modular power of this length takes about two seconds, and the time grows as its cube.
 TESTED_BITS = 10_000
+_SMALL_PRIMES = factorial(47)
 
 
 @cache
@@ -23,7 +25,8 @@ def refuse_long_tests() -> None:
     usual = sympy.factor_cache.get_external
 
     def known_factors(n: int) -> object:
-        if n.bit_length() > TESTED_BITS and is_time_limited():
+        # Factoring asks too. It divides out the small primes, and then asks about the rest.
+        if n.bit_length() > TESTED_BITS and gcd(n, _SMALL_PRIMES) == 1 and is_time_limited():
             raise OutOfWork("an integer in a formula is too long for computer algebra")
         return usual(n)
 

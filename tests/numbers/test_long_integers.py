@@ -58,3 +58,4 @@ def test_other_users_of_sympy_are_not_refused():
     assert sympy.factor_cache.get(53**20_001) is None
     with time_limit(60):
         assert sympy.isprime(2**521 - 1)
+        assert sympy.factorint(10**5000) == {2: 5000, 5: 5000}

@@ -34,16 +34,9 @@ DERIVATIVES = 4
 _DEPTH = 80
 _POWER = 12
 
-_ENTIRE = (
-    sympy.exp,
-    sympy.sin,
-    sympy.cos,
-    sympy.sinh,
-    sympy.cosh,
-    sympy.tanh,
-    sympy.atan,
-    sympy.erf,
-)
+ENTIRE = (
+    sympy.exp, sympy.sin, sympy.cos, sympy.sinh, sympy.cosh, sympy.tanh, sympy.atan, sympy.erf,
+)  # fmt: skip
 
 
 class BranchAndBound:
@@ -203,11 +196,8 @@ def _without_logarithms(formula: Formula) -> Formula:
 
 
 def _inside(value: Formula, side: Interval, box: Ranges) -> bool:
-    gaps = [
-        value - side.low if side.low is not None else 1,
-        side.high - value if side.high is not None else 1,
-    ]
-    return all(possible_signs(to_sympy(gap), box) == {1} for gap in gaps)
+    bounds = interior(side).bounds(value)
+    return all(possible_signs(value - end, box) == SIGNS[operator] for _, operator, end in bounds)
 
 
 @lru_cache(maxsize=1024)
@@ -228,7 +218,7 @@ def smooth(formula: Formula, cell: Ranges) -> bool:
     """Whether the formula is defined and differentiable throughout the cell."""
 
     def fits(node: Formula) -> bool:
-        if node.is_Add or node.is_Mul or node.is_Symbol or node.func in _ENTIRE:
+        if node.is_Add or node.is_Mul or node.is_Symbol or node.func in ENTIRE:
             return True
         if node.is_Pow and node.exp.is_Integer:
             return bool(node.exp > 0) or 0 not in possible_signs(node.base, cell)

@@ -23,7 +23,7 @@ from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.substitution import Substitution
 from diagrammar.numbers.values import Undefined, from_sympy, infinite_sign, to_sympy
-from diagrammar.prover.numbers.calculus import interior
+from diagrammar.prover.numbers.calculus import ENTIRE, interior
 from diagrammar.prover.numbers.points import central, contains
 
 _WHOLE_NUMBERS = 1_000
@@ -213,10 +213,7 @@ def is_continuous(formula: Formula) -> bool:
     return all(map(is_continuous, formula.args))
 
 
-_CONTINUOUS = (
-    sympy.Add, sympy.Mul, sympy.Pow, sympy.Abs, sympy.Max, sympy.Min, sympy.exp, sympy.sin,
-    sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh, sympy.atan, sympy.erf,
-)  # fmt: skip
+_CONTINUOUS = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Abs, sympy.Max, sympy.Min, sympy.tan, *ENTIRE)
 
 
 def _vanishes_with(coefficient: Formula, argument: Formula) -> bool:
