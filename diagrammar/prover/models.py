@@ -26,6 +26,7 @@ from diagrammar.diagrams.wiring import Wiring
 from diagrammar.errors import InputError
 from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.partial import Partial
+from diagrammar.numbers.values import to_sympy
 from diagrammar.semantics.choice import semantics_for
 from diagrammar.semantics.computed import short_name
 from diagrammar.semantics.events import Equals, Event, Point, Query, values_in
@@ -178,6 +179,6 @@ def _demand(known: Known) -> Demand:
     def demand(nonzero: Known, left: Scalar, operator: str, right: Scalar, fault: str) -> None:
         from diagrammar.prover.declarations import checks  # Loads sympy.
 
-        checks.demand([*known, *nonzero], left, operator, right, fault)
+        checks.demand([*known, *nonzero], to_sympy(left), operator, to_sympy(right), fault)
 
     return demand

@@ -30,8 +30,7 @@ class Expression(NamedTuple):
     spelling: str | None = None
 
 
-@dataclass(frozen=True)
-class Equals:
+class Equals(NamedTuple):
     """The wires have these values. As evidence on a real wire, it weighs by the density."""
 
     wires: tuple[int, ...]
@@ -39,8 +38,7 @@ class Equals:
     text: str = ""
 
 
-@dataclass(frozen=True)
-class Member:
+class Member(NamedTuple):
     """The wires have the values of one of the points."""
 
     wires: tuple[int, ...]

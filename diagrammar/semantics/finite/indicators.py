@@ -35,8 +35,8 @@ def conjunction(model: Wiring, parts: Iterable[events.Event]) -> Event:
         if not isinstance(part, Equals):
             tests.append(indicator(model, part))
             continue
-        spaces = finite(model.spaces_of(part.wires))
-        for wire, space, value in zip(part.wires, spaces, part.point, strict=True):
+        for wire, value in zip(part.wires, part.point, strict=True):
+            (space,) = finite([model.spaces[wire]])
             position = space.position(str(value))
             contradictory |= values.setdefault(wire, position) != position
     return Event(values, tuple(tests), contradictory)

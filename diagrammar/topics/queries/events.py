@@ -24,6 +24,8 @@ from diagrammar.semantics.observations import observers
 from diagrammar.topics.kernels import points
 from diagrammar.topics.queries.formulas import mentioned, operands_of, written_value
 
+EVENT = syntax.Pair | syntax.Comparison | syntax.Connective
+
 
 def wires_named(model: Wiring, node: syntax.Expr) -> tuple[int, ...]:
     """The wires of a name, or of a tuple of names."""
@@ -47,7 +49,7 @@ def events_of(
     bare: list[int] = []
     events = []
     for item in connectives.conjuncts(items, ctx.declares("not")):
-        if isinstance(item, syntax.Pair | syntax.Comparison | syntax.Connective):
+        if isinstance(item, EVENT):
             events.append(_event(ctx, model, item))
         else:
             bare += wires_named(model, item)
@@ -55,10 +57,10 @@ def events_of(
 
 
 def _event(ctx: Context, model: Wiring, item: syntax.Expr) -> Event:
+    if isinstance(item, syntax.Pair) and item.separator == "=":
+        fixed = _equals(ctx, model, item, item.key, item.value)
+        return fixed or _comparison(ctx, model, item, [item.key, item.value], ["=="])
     match item:
-        case syntax.Pair(key=left, separator="=", value=right):
-            fixed = _equals(ctx, model, item, left, right)
-            return fixed or _comparison(ctx, model, item, [left, right], ["=="])
         case syntax.Comparison(operands=[left, right], operators=["==" | "!=" as sign]):
             # In `heads == c` the wire is on the right.
             turned = not mentioned(ctx, model, left) and mentioned(ctx, model, right)

@@ -12,7 +12,7 @@ from diagrammar.grammar import connectives, syntax
 from diagrammar.prover import models
 from diagrammar.semantics.events import Query
 from diagrammar.semantics.protocol import ImpossibleEvidence
-from diagrammar.topics.queries.events import events_of
+from diagrammar.topics.queries.events import EVENT, events_of
 from diagrammar.topics.queries.interventions import intervened
 from diagrammar.topics.queries.operations import first_like
 
@@ -56,8 +56,7 @@ def _split(items: Sequence[syntax.Expr]) -> tuple[list[syntax.Expr], list[syntax
     for item in items:
         if isinstance(item, syntax.Call) and syntax.callee(item) == "do":
             actions += item.arguments
-            valued = syntax.Pair | syntax.Comparison | syntax.Connective
-            known += [part for part in item.arguments if not isinstance(part, valued)]
+            known += [part for part in item.arguments if not isinstance(part, EVENT)]
         else:
             known.append(item)
     return actions, known
