@@ -111,6 +111,8 @@ def _qualified(
 def _value(ctx: Context, subject: syntax.Expr) -> object:
     value = ctx.evaluate(subject)
     _refuse_ignored_suffixes(ctx, ("given", "using"))
+    if isinstance(value, Verdict):
+        return value.where(ctx.conditions).resting_on(ctx.oracles)
     return value
 
 

@@ -75,6 +75,10 @@ def test_the_command_prints_them_without_explain(command, tmp_path):
     ]
 
 
+def test_a_claim_that_is_only_evaluated_keeps_them():
+    assert diagrammar.loads(DECLARED).evaluate("a / a == 1").conditions
+
+
 def test_a_diagram_keeps_them_in_python():
     document = diagrammar.loads(DECLARED + "kernel size : Bit = [abs(x), 1 - abs(x)]")
     verdict = (document["root"] >> diagrammar.Diagram.id(document["Bit"])).equals(document["size"])
