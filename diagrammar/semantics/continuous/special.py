@@ -97,7 +97,7 @@ def loci(formulas: Iterable[Formula]) -> list[Locus]:
 
     The value on each has a meaning outside the earlier ones, so they are to be tested in order.
     """
-    ordered = sorted(set(formulas), key=sympy.default_sort_key)
+    ordered = sorted({x for x in formulas if x.free_symbols}, key=sympy.default_sort_key)
     found = {locus.formula: locus for formula in ordered for locus in _zeros(formula)}
     return list(found.values())
 
