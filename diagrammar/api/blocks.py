@@ -104,8 +104,12 @@ def system(name: str, block: Block) -> Expression:
 
 
 def block_of_dag(graph: nx.DiGraph[Node], boxes: Mapping[Node, object] | None) -> Block:
-    if not graph.is_directed():
-        raise InputError("a graph of causes is directed", hint="use a `networkx.DiGraph`")
+    import networkx as nx
+
+    if not isinstance(graph, nx.DiGraph):
+        raise InputError("expected a directed graph of causes", hint="use a `networkx.DiGraph`")
+    if len({*map(str, graph), "_"}) <= len(graph):
+        raise InputError("each node names a wire, so no two may print alike, and none as `_`")
     if boxes is None:
         boxes = {node: graph.nodes[node]["box"] for node in graph if "box" in graph.nodes[node]}
     for stray in (node for node in boxes if node not in graph):

@@ -6,12 +6,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
-from typing import Protocol, TypeAlias, TypeGuard, cast
+from typing import Protocol, TypeAlias, TypeGuard
 from weakref import WeakValueDictionary
 
 from diagrammar.api.callables import argument_names, formula_of
 from diagrammar.api.expressions import Expressible, Expression, braces, pair, place
-from diagrammar.api.numbers import Array, Exact, is_sympy, plain
+from diagrammar.api.numbers import Array, Exact, is_sympy, native, plain
 from diagrammar.api.running import declaring, node_in, scalar_in
 from diagrammar.api.source import fingerprint
 from diagrammar.api.spaces import python_values
@@ -80,6 +80,8 @@ def _is_callable(body: object) -> TypeGuard[Callable[..., object]]:
 
 
 def _with_body(box: Box, body: object) -> Partial[Box]:
+    if isinstance(body, Table):
+        raise InputError("a table is not a body", hint="pass its diagram, or its `.matrix()`")
     # The user's own code runs first, so that its exceptions come out as they are.
     tabular = tables.is_tabular(box.dom + box.cod)
     if tabular:
@@ -104,12 +106,6 @@ def _with_body(box: Box, body: object) -> Partial[Box]:
 _DEFAULT = Expression(syntax.Name(*place("_"), "_"))
 
 
-class _Reshapable(Protocol):
-    """An array with an axis for each wire."""
-
-    def reshape(self, rows: int, columns: int, /) -> Array: ...
-
-
 class _Results(list[object]):
     """What a callable gives for each input."""
 
@@ -124,11 +120,22 @@ def _table(ctx: Context, box: Box, body: object) -> Table:
         value = ctx.evaluate(node_in(ctx, body))
         if isinstance(value, Term) and (value.dom or not dom):
             return tables.table_of_diagram(value, box, ctx.conditions)
-    shape = getattr(body, "shape", ())
-    if shape == tuple(len(space.values) for space in dom + reader.cod) and len(shape) > 1:
-        body = cast(_Reshapable, body).reshape(size(dom), size(reader.cod))
-    rows = _rows(reader, box, reader.listed(body))
-    return tables.table_of_rows(rows, box, ctx.conditions, _coordinates)
+    body = reader.listed(body)
+    if (len(dom) > 1 or len(reader.cod) > 1) and (entries := _entries(body, dom + reader.cod)):
+        width = size(reader.cod)
+        body = [entries[at : at + width] for at in range(0, len(entries), width)]
+    return tables.table_of_rows(_rows(reader, box, body), box, ctx.conditions, _coordinates)
+
+
+def _entries(body: object, axes: FiniteSpaces) -> list[object] | None:
+    """Those of nested lists with an axis for each wire, or None if they have another shape."""
+    level = [body]
+    for space in axes:
+        lists = [x for x in map(plain, level) if type(x) is list and len(x) == len(space.values)]
+        if len(lists) < len(level):
+            return None
+        level = [item for items in lists for item in items]
+    return level
 
 
 def _rows(reader: _Reader, box: Box, body: object) -> list[Written]:
@@ -169,6 +176,7 @@ class _Keys:
         self.spaces = spaces
 
     def _parts(self, value: object) -> Sequence[object]:
+        value = native(value)
         whole = len(self.spaces) == 1 and str(value) in self.spaces[0].positions
         parts = value if isinstance(value, tuple) and not whole else (value,)
         values.check_parts(self.spaces, len(parts))
@@ -217,7 +225,10 @@ class _Reader:
     def listed(self, given: object) -> object:
         """As `plain`. A tuple is a value of the outputs if it can be one, and else a list."""
         if isinstance(given, tuple) and len(self.cod) == 1:
-            return given if str(given) in self.cod[0].positions or len(given) == 1 else [*given]
+            is_value = len(given) == 1 or str(native(given)) in self.cod[0].positions
+            return given if is_value else [*given]
+        if isinstance(given, tuple) and len(self.cod) < len(given) == size(self.cod):
+            return [*given]
         return plain(given)
 
     def row(self, given: object) -> Row:
@@ -234,7 +245,10 @@ class _Reader:
                 return row_of(self.ctx, node_in(self.ctx, value), self.cod)
             case value if not self.cod and value != ():
                 return {0: self._probability(value)}
-        return {self.keys.indices(given)[0]: Fraction(1)}
+        index, *others = self.keys.indices(given)
+        if others:
+            raise InputError("`...` matches several values, so it can only be a key")
+        return {index: Fraction(1)}
 
     def _probability(self, entry: object) -> Scalar:
         number = plain(entry)

@@ -63,17 +63,20 @@ def _results(
 ) -> Iterator[object]:
     import sympy
 
+    from diagrammar.api.inputs import Input, equality_refused
+
     options = [
         python_values(space)
         if isinstance(space, FiniteSpace)
-        else [group[0] if len(group) == 1 else sympy.ImmutableMatrix(group)]
+        else [Input(group[0] if len(group) == 1 else sympy.ImmutableMatrix(group))]
         for space, group in zip(dom, symbols, strict=True)
     ]
     for arguments in product(*options):
         try:
-            result = function(*arguments)
-        except TypeError as error:
+            with equality_refused(function):
+                result = function(*arguments)
+        except (TypeError, sympy.SympifyError) as error:
             hint = "use sympy's functions, and `where(x > 0, a, b)` for `if`"
-            message = f"the formula failed on a real input, which is a sympy symbol ({error})"
+            message = f"the formula failed on a real input, which is a symbol ({error})"
             raise InputError(message, hint=hint) from error
         yield result

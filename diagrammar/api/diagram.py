@@ -38,7 +38,7 @@ from diagrammar.api.bodies import BodyLike, box_with, is_small_table, shared
 from diagrammar.api.claims import Given, Tolerance, Using, equal, suffixes_of
 from diagrammar.api.expressions import Expression, Level, Operand, bound, call, chain, pair
 from diagrammar.api.graphs import graph_of, term_of
-from diagrammar.api.measures import Wires, items_of
+from diagrammar.api.measures import Values, Wires, items_of
 from diagrammar.api.numbers import Exact
 from diagrammar.api.running import value_of, verdict_on
 from diagrammar.api.source import source_of_diagram
@@ -161,8 +161,8 @@ class Diagram:
     ) -> Diagram:
         """A model with a named wire for each node, drawn from its box given its causes.
 
-        A box reads the causes in the order of the edges, or as listed in `(box, cause, …)`. A node
-        with a space for a box is an input. Without `boxes`, each node's attribute "box" is read.
+        A box reads the causes as listed in `(box, cause, …)`, or else as `graph.predecessors` does.
+        A node with a space for a box is an input. Without `boxes`, a node's "box" is read.
         """
         block = block_of_dag(graph, boxes)
         block.output(map(str, graph) if outputs is None else outputs)
@@ -259,7 +259,7 @@ class Diagram:
         self, first: Mapping[Symbol, Exact] | Symbol, value: Exact | None = None, /
     ) -> Diagram:
         """The diagram with values put for parameters."""
-        point = first if isinstance(first, Mapping) else {first: value}
+        point = dict(first) if isinstance(first, Mapping | list) else {first: value}
         return _computed(call("subs", self, *(pair(x, "=", at) for x, at in point.items())))
 
     @property
@@ -278,12 +278,13 @@ class Diagram:
         except NoValue as cause:
             raise InputError(f"the diagram has no value: {cause}") from None
 
-    def posterior(self, *wires: str, given: Mapping[str, object] | None = None) -> Table:
+    def posterior(self, *wires: str | int, given: Values | None = None) -> Table:
         """The exact table of these named finite wires, given the values of others."""
         from diagrammar.semantics.finite.functor import posterior
 
+        seen = {str(name): value for name, value in (given or {}).items()}
         try:
-            return posterior(self.term.wiring, wires, given or {})
+            return posterior(self.term.wiring, [*map(str, wires)], seen)
         except NoValue as cause:
             raise InputError(f"the posterior has no value: {cause}") from None
 

@@ -197,6 +197,8 @@ class Claim(Expression):
     def __or__(self, other: Claim) -> Claim:
         return connective("or", [self, other])
 
+    __rand__, __ror__ = __and__, __or__
+
     def __invert__(self) -> Claim:
         return connective("not", [self])
 
@@ -348,6 +350,11 @@ _SYMPY = Oracle("a comparison that sympy settled", Basis.COMPUTER_ALGEBRA)
 @lru_cache(maxsize=1024, typed=True)
 def _formula(formula: Formula) -> Expression:
     """sympy's tree is rebuilt, so that each division and root in it gives its condition."""
+    if type(formula).__name__ in ("Condition", "Piecewise"):
+        # Without `Condition`s, sympy sees whether the cases cover everything.
+        formula = formula.replace(lambda x: type(x).__name__ == "Condition", lambda x: x.args[0])
+        if formula.is_Rational:
+            return written(formula)
     head, parts = type(formula).__name__, formula.args
     if getattr(formula, "is_Symbol", False):
         return _symbol(formula)

@@ -89,7 +89,12 @@ class _Reader(Generic[Node]):
         self.names: dict[str, tuple[int, ...]] = {}
         self.conditions = [*graph.graph.get("conditions", ())]
         self.oracles = [*graph.graph.get("oracles", ())]
-        self.listed: dict[str, tuple[Port, ...]] = graph.graph.get("names", {})
+        # A node may have been renamed since, and then its edges have the name.
+        self.listed: dict[str, tuple[Port, ...]] = {
+            name: ports
+            for name, ports in graph.graph.get("names", {}).items()
+            if all(port.node in graph for port in ports)
+        }
         self.starting: dict[Hashable, list[str]] = {}
         for name, ports in self.listed.items():
             for port in ports:

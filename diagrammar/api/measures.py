@@ -18,13 +18,14 @@ from diagrammar.api.expressions import (
     claim_of,
     indexed,
     listed,
+    name_node,
     nodes,
     pair,
     place,
     word,
     written,
 )
-from diagrammar.api.numbers import is_sympy
+from diagrammar.api.numbers import is_sympy, native
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Test
@@ -44,7 +45,9 @@ Divergence: TypeAlias = str | Expression | None
 
 def wire(name: str | int) -> Expression:
     """A model's wire, for formulas and events such as `wire("x") + wire("y") > 7`."""
-    return word(str(name))
+    node = name_node(str(name))
+    node.wire = True
+    return Expression(node)
 
 
 def wires(*names: str | int) -> tuple[Expression, ...]:
@@ -55,7 +58,7 @@ def items_of(value: object) -> list[Expression]:
     """The wires and events in a `Wires`."""
     if value is None:
         return []
-    if isinstance(value, str | int):
+    if isinstance(value := native(value), str | int):
         return [wire(value)]
     if isinstance(value, Mapping):
         return [pair(bracket("()", items_of(key)), "=", x) for key, x in value.items()]

@@ -30,6 +30,21 @@ def is_sympy(value: object) -> TypeGuard[Formula]:
     return hasattr(value, "free_symbols") and isinstance(getattr(value, "args", None), tuple)
 
 
+def unwrapped(value: object) -> object:
+    """The formula that an object stands for, by sympy's protocol, or else the object."""
+    return value._sympy_() if hasattr(value, "_sympy_") else value
+
+
+def native(value: object) -> object:
+    """A value of a finite space, with Python's scalars for numpy's, which overflow."""
+    if type(value) is tuple:
+        return tuple(map(native, value))
+    if getattr(value, "shape", None) != ():
+        return value
+    item = cast(Array, value).tolist()
+    return float(str(value)) if isinstance(item, float) else item
+
+
 def plain(value: object) -> object:
     """A rational number as a `Fraction`, and an array as lists. A sympy column is a vector.
 
@@ -38,6 +53,7 @@ def plain(value: object) -> object:
     """
     if isinstance(value, bool | str | Fraction | list | tuple | dict):
         return value
+    value = unwrapped(value)
     if isinstance(value, float | Decimal):
         return _decimal(str(value))
     if isinstance(value, numbers.Rational):

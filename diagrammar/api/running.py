@@ -5,17 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
+from fractions import Fraction
 
 from diagrammar.api.expressions import PYTHON, Expression, name_node, nodes, place, written
+from diagrammar.diagrams.boxes import Constant, Observation
+from diagrammar.diagrams.terms import Term
 from diagrammar.document import language, statements  # noqa: F401  (language fills the catalogue)
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.guard import guarded
-from diagrammar.elaboration.scope import Scope
+from diagrammar.elaboration.scope import Definition, Scope
 from diagrammar.errors import InputError, LimitError, Span
 from diagrammar.grammar import syntax
 from diagrammar.limits import OutOfWork
-from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.exact import Scalar, Symbol
 from diagrammar.numbers.partial import Partial
+from diagrammar.numbers.values import symbols_of
+from diagrammar.semantics.finite import polynomials
+from diagrammar.semantics.finite.table import Table
 from diagrammar.verdict import Verdict
 
 Suffixes = Mapping[str, Sequence[Expression]]
@@ -68,6 +74,36 @@ def scope_with(parts: Iterable[Expression], outer: Scope | None = None) -> Scope
     return scope
 
 
+def _symbols_in(term: Term) -> set[Symbol]:
+    formulas: list[Scalar] = []
+    for box in {node.box for node in term.wiring.nodes}:
+        match box.body:
+            case Table(ring=ring) if ring is not None:
+                formulas += polynomials.variables(ring)
+            case Constant(value=value) | Observation(value=value) if not isinstance(value, str):
+                formulas += value if isinstance(value, tuple) else [value]
+            case body:
+                formulas += [x for law in getattr(body, "cases", ()) for x in law.symbols]
+    return {symbol for x in formulas if not isinstance(x, Fraction) for symbol in symbols_of(x)}
+
+
+def _parameters_named(
+    text: syntax.Request, parts: Iterable[Expression], outer: Scope | None
+) -> list[Expression]:
+    """Text may name the parameters of a Python model. Else its `e` would be Euler's number."""
+    roots = [text.subject, *(item for items in text.suffixes.values() for item in items)]
+    names = {x.name for item in roots for x in syntax.walk(item) if isinstance(x, syntax.Name)}
+    names = {name for name in names if outer is None or name not in outer.definitions}
+    named = Expression(text.subject)
+    for value in (x.value for part in parts for x in part.bindings.values()):
+        for symbol in _symbols_in(value) if isinstance(value, Term) else [value]:
+            if type(symbol).__name__ != "Parameter" or (name := str(symbol)) not in names:
+                continue
+            if named.bindings.setdefault(name, Definition(symbol)).value != symbol:
+                raise InputError(f"two parameters are named `{name}`", hint="rename one")
+    return [named] if named.bindings else []
+
+
 def _request(
     keyword: str, subject: Expression | syntax.Request, suffixes: Suffixes, outer: Scope | None
 ) -> tuple[syntax.Request, Scope]:
@@ -75,6 +111,8 @@ def _request(
     if isinstance(subject, Expression):
         parts.append(subject)
         subject = syntax.Request(*place(str(subject)), name_node(keyword), {}, subject.node)
+    elif parts:
+        parts += _parameters_named(subject, parts, outer)
     for word, items in suffixes.items():
         if items and subject.suffixes.setdefault(word, given := nodes(items)) is not given:
             raise InputError(f"`{word}` is given twice", hint="keep the text's or the argument")

@@ -16,7 +16,7 @@ from typing import Literal, TypeAlias, TypeVar, cast, overload
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from diagrammar import limits
-from diagrammar.api.numbers import Exact
+from diagrammar.api.numbers import Exact, native
 from diagrammar.api.running import declaring, scalar_in
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Space, Spaces
 from diagrammar.errors import InputError
@@ -59,11 +59,10 @@ def space(name: str, values: Iterable[object] | None = None, *, label: str | Non
     if isinstance(values, set | frozenset):
         # A set's own order changes from run to run, and a matrix's rows would with it.
         values = sorted(values, key=lambda x: (0, x) if isinstance(x, int) else (1, str(x)))
-    originals = tuple(islice(values, limits.SPACE_VALUES + 1))
+    originals = tuple(map(native, islice(values, limits.SPACE_VALUES + 1)))
     spelt = checked.listed_values([*map(str, originals)])
     # A callable is given these very values, so "1" and 1 make different spaces.
-    texts = tuple(isinstance(value, str) for value in originals)
-    made = _shared(FiniteSpace(name, spelt, label=label), spelt, texts)
+    made = _shared(FiniteSpace(name, spelt, label=label), spelt, *map(type, originals))
     _originals.setdefault(made, originals)
     return made
 

@@ -27,8 +27,11 @@ class Expr(Span):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Name(Expr):
+    """`wire` is for Python's `wire(name)`, which no value of that name hides."""
+
     name: str
     quoted: bool = False
+    wire: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -51,7 +51,9 @@ def parts_of(node: syntax.Expr) -> list[syntax.Expr]:
 def is_literal(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> bool:
     """Whether it spells a value of the space. Only a bound variable hides a value."""
     spelling = syntax.value_spelling(node)
-    if isinstance(node, syntax.Name) and ctx.locals.get(node.name, spelling) != spelling:
+    if isinstance(node, syntax.Name) and (
+        node.wire or ctx.locals.get(node.name, spelling) != spelling
+    ):
         return False
     return spelling in space.positions
 
