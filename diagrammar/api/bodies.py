@@ -13,7 +13,6 @@ from diagrammar.api.callables import argument_names, formula_of
 from diagrammar.api.expressions import Expressible, Expression, braces, pair, place
 from diagrammar.api.numbers import Array, Exact, is_sympy, native, plain
 from diagrammar.api.running import declaring, node_in, scalar_in
-from diagrammar.api.source import fingerprint
 from diagrammar.api.spaces import python_values
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace
@@ -55,16 +54,20 @@ class Entries(Protocol):
     def items(self) -> Iterable[tuple[object, BodyLike]]: ...
 
 
-def box_with(box: Box, body: object) -> Partial[Box]:
-    """The one box with this name, type, kind, label and body."""
-    made = Partial(box) if body is None else _with_body(box, body)
-    return replace(made, value=shared(made.value))
-
-
 def shared(box: Box) -> Box:
-    """The first box that was made like this one."""
-    key = box.name, box.dom, box.cod, box.kind, box.label, fingerprint(box)
+    """The first box that was made with this name, type, kind, label and body."""
+    key = box.name, box.dom, box.cod, box.kind, box.label, _fingerprint(box)
     return _boxes.setdefault(key, box)
+
+
+def _fingerprint(box: Box) -> Hashable:
+    if (body := box.body) is None:
+        return None
+    if isinstance(body, Table) and body.ring is None and body.conditional is None:
+        return tuple(body.numerators), tuple(body.denominators), body.headings
+    from diagrammar.api.source import fingerprint  # Most programs never load it.
+
+    return fingerprint(box)
 
 
 def is_small_table(box: Box) -> bool:
@@ -79,7 +82,7 @@ def _is_callable(body: object) -> TypeGuard[Callable[..., object]]:
     return callable(body) and not isinstance(body, Expressible)
 
 
-def _with_body(box: Box, body: object) -> Partial[Box]:
+def with_body(box: Box, body: object) -> Partial[Box]:
     if isinstance(body, Table):
         raise InputError("a table is not a body", hint="pass its diagram, or its `.matrix()`")
     # The user's own code runs first, so that its exceptions come out as they are.

@@ -28,9 +28,8 @@ from fractions import Fraction
 from functools import cache
 from typing import NoReturn, TypeAlias
 
-from diagrammar.api.deciding import decided
 from diagrammar.api.numbers import Exact, plain
-from diagrammar.api.running import declaring
+from diagrammar.api.running import decided, declaring
 from diagrammar.api.spaces import SpacesLike, checked_name, product_of
 from diagrammar.diagrams.terms import Term
 from diagrammar.display import Display

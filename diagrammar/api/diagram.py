@@ -31,17 +31,15 @@ True
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast, overload
 
 from diagrammar.api.blocks import Block, Node, block_of_dag
-from diagrammar.api.bodies import BodyLike, box_with, is_small_table, shared
+from diagrammar.api.bodies import BodyLike, is_small_table, shared, with_body
 from diagrammar.api.claims import Given, Tolerance, Using, equal, suffixes_of
-from diagrammar.api.expressions import Expression, Level, Operand, bound, call, chain, pair
-from diagrammar.api.graphs import graph_of, term_of
+from diagrammar.api.expressions import Expression, Level, Operand, bound, call, chain
 from diagrammar.api.measures import Values, Wires, items_of
 from diagrammar.api.numbers import Exact
 from diagrammar.api.running import value_of, verdict_on
-from diagrammar.api.source import source_of_diagram
 from diagrammar.api.spaces import SpacesLike, checked_name, product_of
 from diagrammar.basis import Oracle
 from diagrammar.diagrams import terms
@@ -60,6 +58,8 @@ if TYPE_CHECKING:
     from diagrammar.semantics.finite.table import Table
 
 KindName: TypeAlias = Kind | Literal["kernel", "function", "partial kernel", "box"]
+
+_KINDS = {str(kind): kind for kind in Kind}
 
 # A larger diagram is not spelt out in messages.
 _SPELT_SIZE = 200
@@ -122,11 +122,14 @@ class Diagram:
         >>> flip >> flip == Diagram.id(Bit)
         True
         """
-        if kind not in [*Kind]:
-            raise InputError(f"there is no kind {kind!r}", hint=f"use one of {[*map(str, Kind)]}")
-        bare = Box(checked_name(name), product_of(dom), product_of(cod), Kind(kind), None, label)
-        made = box_with(bare, body)
-        return cls(terms.Generator(made.value), made.conditions, made.oracles)
+        if (known := _KINDS.get(str(kind))) is None:
+            raise InputError(f"there is no kind {kind!r}", hint=f"use one of {[*_KINDS]}")
+        label = None if label is None else checked_name(label)
+        bare = Box(checked_name(name), product_of(dom), product_of(cod), known, None, label)
+        if body is None:
+            return cls(terms.Generator(shared(bare)))
+        made = with_body(bare, body)
+        return cls(terms.Generator(shared(made.value)), made.conditions, made.oracles)
 
     @classmethod
     def id(cls, spaces: SpacesLike = ()) -> Diagram:
@@ -171,6 +174,8 @@ class Diagram:
     @classmethod
     def from_graph(cls, graph: nx.DiGraph[Node]) -> Diagram:
         """The inverse of `.graph`."""
+        from diagrammar.api.graphs import term_of
+
         return cls._of(term_of(graph))
 
     @property
@@ -259,16 +264,20 @@ class Diagram:
         self, first: Mapping[Symbol, Exact] | Symbol, value: Exact | None = None, /
     ) -> Diagram:
         """The diagram with values put for parameters."""
-        point = dict(first) if isinstance(first, Mapping | list) else {first: value}
-        return _computed(call("subs", self, *(pair(x, "=", at) for x, at in point.items())))
+        point = first if value is None else {first: value}
+        return _computed(self.as_expression().subs(dict(cast(Mapping[Symbol, Exact], point))))
 
     @property
     def graph(self) -> nx.MultiDiGraph[tuple[str, int]]:
         """Nodes are `("input", i)`, `("box", i)` and `("output", i)`; an edge is a wire's use."""
+        from diagrammar.api.graphs import graph_of
+
         return graph_of(self.partial)
 
     def source(self, name: str = "d") -> str:
         """A whole `.diag` file that declares the diagram under this name."""
+        from diagrammar.api.source import source_of_diagram
+
         return source_of_diagram(checked_name(name), self.partial)
 
     def kernel(self) -> Any:
@@ -319,9 +328,6 @@ class Diagram:
 
         return cls(from_discopy(diagram))
 
-    def _type(self) -> str:
-        return f"{product_text(self.dom)} -> {product_text(self.cod)}"
-
     def _repr_svg_(self) -> str:
         return self.figure().svg()
 
@@ -329,7 +335,7 @@ class Diagram:
         return str(self.term)
 
     def __repr__(self) -> str:
-        return f"<Diagram {str(self)[:200]} : {self._type()}>"
+        return f"<Diagram {str(self)[:200]} : {product_text(self.dom)} -> {product_text(self.cod)}>"
 
 
 def _computed(expression: Expression) -> Diagram:

@@ -12,7 +12,6 @@ from diagrammar.api.claims import Given, Model, Tolerance, Using, suffixes_of
 from diagrammar.api.diagram import Diagram
 from diagrammar.api.expressions import Expression, Operand, claim_of, written
 from diagrammar.api.running import value_of, verdict_on
-from diagrammar.api.source import Printed, meanings_of
 from diagrammar.basis import Oracle
 from diagrammar.diagrams.spaces import Tensor
 from diagrammar.diagrams.terms import Term
@@ -141,8 +140,10 @@ def loads(text: str, *, strict: bool = True, like: Diagram | None = None) -> Doc
     For text that has been saved or edited since, pass the diagram as `like`.
     """
     source = source_of(text, "<text>")
-    scope = _Like(text.meanings) if isinstance(text, Printed) else Scope()
+    scope = _Like(text.meanings) if hasattr(text, "meanings") else Scope()
     if like is not None:
+        from diagrammar.api.source import meanings_of  # Most programs never load it.
+
         names = (x.name.name for x in parse(source) if isinstance(x, syntax.Block))
         scope = _Like(meanings_of(next(names, ""), like.partial))
     return Document(scope, session.run(source, scope), strict)

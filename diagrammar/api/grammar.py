@@ -29,9 +29,8 @@ from pathlib import Path
 from typing import TypeAlias
 
 from diagrammar.api.concepts import Concept
-from diagrammar.api.deciding import decided
 from diagrammar.api.diagram import Diagram
-from diagrammar.api.running import declaring
+from diagrammar.api.running import decided, declaring
 from diagrammar.api.spaces import SpacesLike, checked_name, product_of
 from diagrammar.api.terms import LambdaTerm, term
 from diagrammar.basis import Basis, Oracle

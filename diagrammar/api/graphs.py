@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from diagrammar.diagrams.boxes import Box
 from diagrammar.diagrams.spaces import Space
 from diagrammar.diagrams.terms import Generator, Term, Wired, mismatch_words
-from diagrammar.diagrams.wiring import Wiring, WiringBuilder
+from diagrammar.diagrams.wiring import WiringBuilder
 from diagrammar.errors import InputError
 from diagrammar.numbers.partial import Partial
 from diagrammar.semantics.finite.interventions import Alias, own_names
@@ -29,14 +29,31 @@ class Port(NamedTuple):
 
 def graph_of(diagram: Partial[Term]) -> nx.MultiDiGraph[tuple[str, int]]:
     """A wire that nothing reads has no edge, so the graph itself lists the names."""
+    import networkx as nx
+
+    graph: nx.MultiDiGraph[tuple[str, int]] = nx.MultiDiGraph()
     wiring = diagram.value.wiring
-    graph, name_of = _graph_of(wiring), own_names(wiring)
-    for _, _, edge in graph.edges(data=True):
-        if (name := name_of(edge["wire"])) is not None:
-            edge["name"] = name
-    starts = {wire: (("input", index), 0) for index, wire in enumerate(wiring.inputs)}
-    for index, node in enumerate(wiring.nodes):
-        starts |= {wire: (("box", index), port) for port, wire in enumerate(node.outputs)}
+    name_of, starts = own_names(wiring), dict[int, tuple[tuple[str, int], int]]()
+    groups = {wire: name for name, wires in wiring.names.items() for wire in wires}
+
+    def connect(wire: int, target: tuple[str, int], port: int) -> None:
+        source, source_port = starts[wire]
+        name = groups.get(wire) if (own := name_of(wire)) is None else own
+        about = {"space": wiring.spaces[wire], "name": name}
+        ends = {"wire": wire, "source_port": source_port, "target_port": port}
+        graph.add_edges_from([(source, target, ends | about)])
+
+    for index, wire in enumerate(wiring.inputs):
+        graph.add_node(("input", index), space=wiring.spaces[wire])
+        starts[wire] = ("input", index), 0
+    for index, (box, inputs, outputs) in enumerate(wiring.nodes):
+        graph.add_node(("box", index), box=box, name=box.name)
+        for port, wire in enumerate(inputs):
+            connect(wire, ("box", index), port)
+        starts |= {wire: (("box", index), port) for port, wire in enumerate(outputs)}
+    for index, wire in enumerate(wiring.outputs):
+        graph.add_node(("output", index), space=wiring.spaces[wire])
+        connect(wire, ("output", index), 0)
     names = {
         name: tuple(Port(*starts[wire], isinstance(wire, Alias)) for wire in wires)
         for name, wires in wiring.names.items()
@@ -145,31 +162,3 @@ class _Reader(Generic[Node]):
             named = () if name is None else self.names.get(name, ())
             wires.append(named[0] if named == (wire,) else wire)
         return wires
-
-
-def _graph_of(wiring: Wiring) -> nx.MultiDiGraph[tuple[str, int]]:
-    """Nodes are `("input", i)`, `("box", i)` and `("output", i)`; an edge is a wire's use."""
-    import networkx as nx
-
-    graph: nx.MultiDiGraph[tuple[str, int]] = nx.MultiDiGraph()
-    names = {wire: name for name, wires in wiring.names.items() for wire in wires}
-    sources: dict[int, tuple[tuple[str, int], int]] = {}
-
-    def connect(wire: int, target: tuple[str, int], port: int) -> None:
-        source, source_port = sources[wire]
-        ends = {"source_port": source_port, "target_port": port}
-        about = {"wire": wire, "space": wiring.spaces[wire], "name": names.get(wire)}
-        graph.add_edges_from([(source, target, ends | about)])
-
-    for index, wire in enumerate(wiring.inputs):
-        graph.add_node(("input", index), space=wiring.spaces[wire])
-        sources[wire] = ("input", index), 0
-    for index, (box, inputs, outputs) in enumerate(wiring.nodes):
-        graph.add_node(("box", index), box=box, name=box.name)
-        for port, wire in enumerate(inputs):
-            connect(wire, ("box", index), port)
-        sources.update((wire, (("box", index), port)) for port, wire in enumerate(outputs))
-    for index, wire in enumerate(wiring.outputs):
-        graph.add_node(("output", index), space=wiring.spaces[wire])
-        connect(wire, ("output", index), 0)
-    return graph

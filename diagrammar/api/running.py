@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from fractions import Fraction
@@ -14,7 +14,7 @@ from diagrammar.document import language, statements  # noqa: F401  (language fi
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.guard import guarded
 from diagrammar.elaboration.scope import Definition, Scope
-from diagrammar.errors import InputError, LimitError, Span
+from diagrammar.errors import CertificateError, InputError, LimitError, Span
 from diagrammar.grammar import syntax
 from diagrammar.limits import OutOfWork
 from diagrammar.numbers.exact import Scalar, Symbol
@@ -22,7 +22,7 @@ from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.values import symbols_of
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.table import Table
-from diagrammar.verdict import Verdict
+from diagrammar.verdict import Verdict, unknown
 
 Suffixes = Mapping[str, Sequence[Expression]]
 
@@ -53,6 +53,17 @@ def declaring() -> Iterator[Context]:
             yield Context(Scope())
     except OutOfWork as stop:
         raise LimitError(str(stop)) from None
+
+
+def decided(prover: Callable[[], Verdict]) -> Verdict:
+    """Runs a typed prover as a `check` statement would."""
+    with declaring():
+        try:
+            return prover()
+        except OutOfWork as stop:
+            return unknown(str(stop))
+        except CertificateError as cause:
+            return unknown(f"the checker rejected the certificate that was found: {cause}")
 
 
 def node_in(ctx: Context, value: object) -> syntax.Expr:

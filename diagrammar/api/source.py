@@ -30,10 +30,6 @@ _LISTED_COLUMNS = 12
 def fingerprint(box: Box) -> Hashable:
     """Equal for two boxes of one type only if their bodies are equal."""
     body = box.body
-    if body is None:
-        return None
-    if isinstance(body, Table) and body.ring is None and body.conditional is None:
-        return tuple(body.numerators), tuple(body.denominators), body.headings
     with suppress(InputError, NoValue):
         file, joint = File(), _joint(body) if isinstance(body, Table) else None
         text = file.body(box if joint is None else replace(box, kind=Kind.PARTIAL, body=joint))

@@ -159,8 +159,9 @@ def _parameter(name: str, within: Interval, integer: bool) -> Symbol:
 
 
 def product_of(spaces: SpacesLike) -> Spaces:
-    several = isinstance(spaces, Iterable) and not isinstance(spaces, str)
-    product = tuple(cast(Iterable[Space], spaces)) if several else (cast(Space, spaces),)
+    if isinstance(spaces, Space):
+        return (spaces,)
+    product = (spaces,) if isinstance(spaces, str) else tuple(spaces)
     for factor in product:
         if not isinstance(factor, Space):
             raise TypeError(f"expected a space from diagrammar.space(), not {factor!r}")

@@ -21,8 +21,8 @@ from functools import reduce
 from inspect import Parameter, signature
 
 from diagrammar.api.concepts import Concept
-from diagrammar.api.deciding import decided
 from diagrammar.api.diagram import Diagram
+from diagrammar.api.running import decided
 from diagrammar.display import Display
 from diagrammar.errors import InputError
 from diagrammar.lambek.terms import Constant, Lambda, Pair, Variable, abstract, apply
