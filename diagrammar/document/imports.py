@@ -11,7 +11,6 @@ from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError, LimitError
 from diagrammar.files import read_source
 from diagrammar.grammar import syntax
-from diagrammar.grammar.parser import parse
 
 
 class _Imports:
@@ -54,6 +53,8 @@ def import_diag(ctx: Context, path: Path, alias: str | None, statement: syntax.R
 
 def _declare_all(path: Path, scope: Scope) -> None:
     """Run every declaration, and then raise the first error, if there was one."""
+    from diagrammar.grammar.parser import parse  # Diagrams made in Python need no parser.
+
     errors = []
     for statement in parse(read_source(path)):
         if isinstance(statement, InputError):

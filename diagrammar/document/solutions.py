@@ -10,7 +10,6 @@ from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.scope import Scope
 from diagrammar.errors import InputError
 from diagrammar.files import read_source
-from diagrammar.grammar.parser import parse
 
 
 def require_passed(outcome: Result | InputError | None) -> None:
@@ -22,6 +21,8 @@ def require_passed(outcome: Result | InputError | None) -> None:
 
 def run_solutions(ctx: Context, path: Path, scope: Scope) -> None:
     """In a scope of their own. The statement that asks rests on all that their verdicts do."""
+    from diagrammar.grammar.parser import parse  # Diagrams made in Python need no parser.
+
     source = read_source(path)
     scope.files.append(path)
     for statement in parse(source):

@@ -274,7 +274,7 @@ import sys, diagrammar
 assert "diagrammar.api" not in sys.modules
 Bit = diagrammar.space("Bit", [0, 1])
 flip = diagrammar.Diagram.box("flip", Bit, Bit, body=lambda x: 1 - x)
-assert not {"sympy", "networkx", "numpy"} & set(sys.modules)
+assert not {"sympy", "networkx", "numpy", "lark"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 
