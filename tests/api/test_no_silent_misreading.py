@@ -95,6 +95,28 @@ def test_a_value_does_not_hide_a_wire_of_its_name():
     assert evaluate(P(wire("x") == "y"), model=same) == F(2, 3)
 
 
+@pytest.mark.parametrize("values", ["xy", "ab"])
+def test_a_block_observes_that_two_wires_are_equal(values):
+    Two, block = space("Two", values), dg.Block()
+    x = block.draw("x", Diagram.box("p", (), Two, body=[0.25, 0.75]))
+    y = block.draw("y", Diagram.box("q", (), Two, body=[0.1, 0.9]))
+    block.observe(x == y)
+    assert evaluate(P(x=values[0]), model=Diagram.from_block(block)) == F(1, 28)
+
+
+@pytest.mark.parametrize("event", ["x = y", "x == y", "x = 2*y - x"])
+def test_so_does_a_files_block(event):
+    lines = "space Bit = {0, 1}\nkernel p : Bit = [1/4, 3/4]\n"
+    document = dg.loads(lines + f"diagram m {{\n x ~ p\n y ~ p\n observe {event}\n}}")
+    assert document.evaluate("P(x = 0) in m") == F(1, 10)
+
+
+def test_a_declared_number_hides_a_wire_in_what_is_observed():
+    lines = "space R = real\nlet y = 2\nkernel p : R = normal(0, var = 1)\n"
+    block = "diagram m {\n x ~ p\n y : R ~ normal(x, var = 1)\n observe y = y\n}"
+    assert dg.loads(lines + block).evaluate("mean(x) in m") == 1
+
+
 def test_numbers_name_the_wires_of_a_posterior():
     assert chain(0, 1).posterior(0, given={1: 1})[1] == 1 - e
 
@@ -139,6 +161,7 @@ def test_a_renamed_node_keeps_its_wires_name():
         (lambda: Diagram.box("k", Bit, Bit, body=lambda x: ...), "only be a key"),
         (lambda: Diagram.box("k", Bit, Bit, body=noise.kernel()), "pass its diagram"),
         (lambda: Diagram.from_dag([("x", "y")], {}), "directed graph"),
+        (lambda: chain(0, 1).do({0: wire(1)}), "`1`"),
         (lambda: chain(1, "1"), "print alike"),
         (lambda: chain("_", "y"), "print alike"),
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import cast
 
 from diagrammar import limits
@@ -170,9 +171,10 @@ class _Body:
 
     def observe(self, item: syntax.Expr) -> None:
         match item:
-            case syntax.Pair(key=subject, separator="=", value=value):
-                pass
-            case syntax.Comparison(operands=[subject, value], operators=["=="]):
+            case (
+                syntax.Pair(key=subject, separator="=", value=value)
+                | syntax.Comparison(operands=[subject, value], operators=["=="])
+            ) if not any(map(self._is_wire, _mentions(value))):
                 pass
             case syntax.Connective() | syntax.Comparison() | syntax.Pair():
                 model = self.builder.finish((), self.names)
@@ -191,6 +193,12 @@ class _Body:
         for wire, written in zip(wires, values, strict=True):
             space = self.builder.spaces[wire]
             self.builder.add(observation(space, self._value(written, space)), (wire,))
+
+    def _is_wire(self, node: syntax.Name) -> bool:
+        """In what is observed, a value or a declared number hides a wire of its name."""
+        values = (x.positions for x in self.builder.spaces if isinstance(x, FiniteSpace))
+        others = chain([self.ctx.locals, self.ctx.scope.definitions], values)
+        return node.name in self.names and (node.wire or all(node.name not in x for x in others))
 
     def _value(self, node: syntax.Expr, space: Space) -> object:
         if isinstance(space, RealSpace):

@@ -59,7 +59,7 @@ def is_literal(ctx: Context, node: syntax.Expr, space: FiniteSpace) -> bool:
 
 
 def is_unknown(ctx: Context, node: syntax.Expr) -> bool:
-    if not isinstance(node, syntax.Name):
+    if not isinstance(node, syntax.Name) or node.wire:
         return False
     known = ctx.locals, ctx.scope.definitions, ctx.scope.failed, STRUCTURAL
     return not any(node.name in names for names in known)
