@@ -37,6 +37,7 @@ from diagrammar.semantics.continuous.integration import integrate, membership
 from diagrammar.semantics.continuous.jumps import Suspects, everywhere, vanishing
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
+    ARBITRARY,
     Branch,
     Independent,
     Law,
@@ -238,14 +239,21 @@ def _at_infinite_order(kind: Divergence, regions: Sequence[Region]) -> Scalar:
 
 
 def _over_regions(kind: Divergence, regions: Sequence[Region]) -> Scalar:
+    # Equal marks may stand for different choices, so they must not cancel in `p/q`.
+    marked = [r for r in regions if r.p.has(ARBITRARY) or r.q.has(ARBITRARY)]
+    branches = (Branch((), Piece(ARBITRARY, r.piece.conditions), r.free) for r in marked)
+    marks = [mark for branch in branches for mark in branch.marks(ONE)]
+    marks += [Piece(ARBITRARY, r.piece.conditions) for r in marked if not r.free]
+
     def integral(integrand: Callable[[Region], list[Piece]]) -> Scalar:
         parts = (
             part
             for region in regions
+            if region not in marked
             for piece in integrand(region)
             for part in integrate(piece, region.free)
         )
-        return functor.determined(total(list(parts)))
+        return functor.determined(total([*parts, *marks]))
 
     shared = integral(lambda r: _integrand(kind, *r) if r.p * r.q != 0 else [])
     only_p = integral(lambda r: r.piece.times(r.p) if r.q == 0 else [])

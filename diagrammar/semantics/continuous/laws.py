@@ -24,7 +24,7 @@ from diagrammar.numbers.ranges import Interval
 from diagrammar.numbers.text import source_text
 from diagrammar.numbers.values import from_sympy, to_sympy
 from diagrammar.semantics.continuous.families import Family
-from diagrammar.semantics.continuous.integration import integrate
+from diagrammar.semantics.continuous.integration import integrate, iterated
 from diagrammar.semantics.continuous.means import weighted_integral, without_clashes
 from diagrammar.semantics.continuous.pieces import Condition, Piece, cells, formula_of, substituted
 from diagrammar.semantics.continuous.simplifying import surely_equal, tidy
@@ -82,7 +82,32 @@ class Branch(NamedTuple):
 
     def integrated(self, factor: Formula = ONE) -> list[Piece]:
         """The integral of a function of the latent symbols."""
-        return [p for piece in self.piece.times(factor) for p in integrate(piece, self.latents)]
+        found = [p for piece in self.piece.times(factor) for p in integrate(piece, self.latents)]
+        return found + self.marks(factor)
+
+    def marks(self, factor: Formula) -> list[Piece]:
+        """What an integral owes to a conditional whose choice varies with the latent symbols.
+
+        The integral takes the choice as constant, so it may lose the mark by symmetry, or on a
+        null set such as `x == y`. These pieces restore it, and weigh 0 for a constant choice.
+        """
+        if factor == 0 or not self.latents or not self.piece.weight.has(ARBITRARY):
+            return []
+        region = Piece(ONE, tuple(c for c in self.piece.conditions if not c.formula.atoms(Choice)))
+        mark = (ARBITRARY - 1) * (UNKNOWN if self.piece.weight.has(UNKNOWN) else ONE)
+        return [Piece(mark, p.conditions) for p in iterated(region, self.latents, [lambda *_: ONE])]
+
+    def redrawn(self) -> Branch:
+        """Two draws from one arbitrary row need not agree."""
+        if not self.piece.weight.has(ARBITRARY):
+            return self
+        old = tuple(x for x in self.symbols if isinstance(x, Choice))
+        return next(Branch(()).then(self, dict(zip(old, choices(old), strict=True))), self)
+
+    @property
+    def symbols(self) -> set[Formula]:
+        reals = sympy.Tuple(*(x for x in self.point if not isinstance(x, str)))
+        return self.piece.symbols.union(reals.free_symbols).difference(self.latents)
 
 
 class Law(ABC):
@@ -102,17 +127,14 @@ class Law(ABC):
     @property
     def symbols(self) -> set[Formula]:
         """The parameters and wires that it depends on."""
-        branches = self.branches()
-        reals = (x for branch in branches for x in branch.point if not isinstance(x, str))
-        found = set(sympy.Tuple(*reals).free_symbols).union(*(b.piece.symbols for b in branches))
-        return found.difference([ARBITRARY, UNKNOWN], *(branch.latents for branch in branches))
+        return {x for branch in self.branches() for x in branch.symbols} - {ARBITRARY, UNKNOWN}
 
     def expectation(self, place: int, other: int | None = None) -> Formula:
         """The mean of a coordinate, or of the product of two."""
         places = [place] if other is None else [place, other]
         terms = [(b, sympy.Mul(*(number(b.point[i]) for i in places))) for b in self.branches()]
         pieces = [p for b, term in terms for p in weighted_integral(b.piece, term, b.latents)]
-        return total(without_clashes(pieces))
+        return total(without_clashes(pieces) + [p for b, term in terms for p in b.marks(term)])
 
     def mass(self) -> Formula:
         pieces = (piece for branch in self.branches() for piece in branch.integrated())

@@ -102,16 +102,18 @@ def _divided(law: Law, cod: Spaces, everywhere: bool) -> tuple[Law, list[Piece]]
     for region, values in cells(masses):
         weighed = [(tidy(value), group) for value, group in zip(values, groups, strict=True)]
         for conditions, mass, group in _leading(region, weighed, everywhere or len(groups) > 1):
-            if mass.has(UNKNOWN) or infinities(mass):
+            chosen = mass.xreplace({ARBITRARY: ONE})
+            if mass.has(UNKNOWN) or infinities(mass) or (group and chosen == 0):
                 if not conditions:
                     raise NoValue("the evidence may have an infinite density, or divide by 0")
                 divisors.append(Piece(ONE, conditions))
                 lost = Piece(ARBITRARY * UNKNOWN, conditions)
                 parts += _any_point(cod, lost) if cod else [Branch(any_reals(law.size), lost)]
             elif group:
-                # The mark must not cancel.
-                divisors.append(Piece(mass := mass.xreplace({ARBITRARY: ONE}), conditions))
-                scale = Branch((), Piece(1 / mass, conditions))
+                # Evidence that rests on a choice marks every branch, as it may outweigh them.
+                divisors.append(Piece(chosen, conditions))
+                mark = ARBITRARY if any(value.has(ARBITRARY) for value in values) else ONE
+                scale = Branch((), Piece(mark / chosen, conditions))
                 parts += [b._replace(order=0) for branch in group for b in scale.then(branch, {})]
             elif everywhere:
                 parts += _any_point(cod, Piece(ARBITRARY, conditions))
@@ -130,7 +132,7 @@ def _leading(
 ) -> Iterator[tuple[tuple[Condition, ...], Formula, list[Branch]]]:
     """Parts of the region, each with the first group that has any mass there."""
     (mass, group), *others = [pair for pair in weighed if pair[0] != 0] or [(ZERO, [])]
-    zeros = list(_vanishing(mass, Piece(ONE, region))) if group and split else []
+    zeros = list(_vanishing(mass, Piece(ONE, region), group)) if group and split else []
     if not zeros:
         yield region, mass, group
         return
@@ -141,13 +143,24 @@ def _leading(
             )
 
 
-def _vanishing(mass: Formula, region: Piece) -> Iterator[Piece]:
-    """Parts of the region on which the mass is 0. Zeros that cannot be solved for stay as poles."""
-    for locus in loci([mass.xreplace({ARBITRARY: ONE, UNKNOWN: ONE})]):
+def _vanishing(mass: Formula, region: Piece, group: Sequence[Branch]) -> Iterator[Piece]:
+    """Parts of the region on which the group's mass is 0. They may overlap."""
+    found = loci([mass := mass.xreplace({ARBITRARY: ONE, UNKNOWN: ONE})])
+    # Zeros that cannot be solved for must not be left as poles, which may cancel in the quotient.
+    if not all(locus.values for locus in found) and any(map(_may_weigh_nothing, group)):
+        yield from region.where(Condition(-mass, ">="))
+        return
+    for locus in found:
         for part in region.where(locus.condition) if locus.values else ():
             with suppress(Undefined, NoValue):
                 rest = tidy(*substituted([mass], locus.values))
-                yield from [part] if rest == 0 else _vanishing(rest, part)
+                yield from [part] if rest == 0 else _vanishing(rest, part, group)
+
+
+def _may_weigh_nothing(branch: Branch) -> bool:
+    """If not, its integral over a region is positive, whatever sign the closed form shows."""
+    dense = {x for x in branch.latents if not x.is_integer}
+    return any(locus.formula.free_symbols - dense for locus in loci([branch.piece.weight]))
 
 
 def _any_point(cod: Spaces, piece: Piece) -> list[Branch]:
@@ -202,7 +215,7 @@ class _Run:
         for branch in before:
             case, values = body.split(tuple(branch.point[place] for place in places))
             if case not in opened:
-                opened[case] = body.cases[case].branches()
+                opened[case] = [new.redrawn() for new in body.cases[case].branches()]
             self.budget.spend(len(opened[case]))
             self.branches += [both for new in opened[case] for both in branch.then(new, values)]
         self.live += [wire for wire in node.outputs for _ in range(width(self.spaces[wire]))]

@@ -26,6 +26,7 @@ from diagrammar.semantics.continuous.grids import MISSED, Grid, grid_of
 from diagrammar.semantics.continuous.integration import integrate
 from diagrammar.semantics.continuous.kernel import Kernel
 from diagrammar.semantics.continuous.laws import (
+    ARBITRARY,
     Branch,
     Independent,
     Law,
@@ -134,6 +135,8 @@ def _draw(
     law: Law | Branch, spaces: Spaces, values: Values, runs: int, rng: Generator
 ) -> tuple[Array, Array]:
     def numbers(formulas: Sequence[Formula]) -> Array:
+        if any(formula.has(ARBITRARY) for formula in formulas):
+            raise NoValue("a conditional is arbitrary where its evidence cannot occur")
         return _point(tuple(formulas), (), values, runs)
 
     every = np.ones(runs, bool)

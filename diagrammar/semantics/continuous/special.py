@@ -103,12 +103,12 @@ def loci(formulas: Iterable[Formula]) -> list[Locus]:
 
 
 def _zeros(formula: Formula) -> list[Locus]:
-    if not formula.free_symbols or 0 not in signs(formula):
+    if not formula.free_symbols or formula.func is sympy.gamma or 0 not in signs(formula):
         return []
     if formula.is_Mul:
         return [locus for factor in formula.args for locus in _zeros(factor)]
     if formula.is_Pow:
-        return _zeros(formula.base)
+        return [Locus(formula, {})] if formula.base == 0 else _zeros(formula.base)
     if formula.func in _ZERO_AT_ZERO or formula.func is sympy.lowergamma:
         return _zeros(formula.args[-1])
     if formula.func is sympy.log:
