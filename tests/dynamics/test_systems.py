@@ -225,7 +225,7 @@ def test_finite_and_real_states_run_together(document):
 
 def test_settle_says_why_nothing_is_reached(document):
     assert "cycle of 2 states" in repr(document.evaluate("settle(toggle, u = 1)"))
-    assert "no fixed point is reached" in repr(document.evaluate("settle(logistic, r = 7/2)"))
+    assert "not shown to settle" in repr(document.evaluate("settle(logistic, r = 7/2)"))
     assert document.evaluate("settle(leak, k = 1/2, u = 1).x") == Fraction(2)
 
 

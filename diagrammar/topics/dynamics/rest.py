@@ -167,7 +167,7 @@ def _answer(
     """
     own = settings.subject
     ports = own.free if isinstance(own, Clamped) else own.states
-    found, fault = rest.reached, f"no fixed point is reached: {rest.fault}" * bool(rest.fault)
+    found, fault = rest.reached, f"the run is not shown to settle: {rest.fault}" * bool(rest.fault)
     rivals = [point for point in rest.points if point.stable is not False]
     several = ""
     if len(rivals) > 1:
