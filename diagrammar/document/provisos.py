@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 import sympy
 
 from diagrammar.errors import NoValue
 from diagrammar.grammar import syntax
-from diagrammar.numbers.domains import Defined, may_be_infinite, power_guard
+from diagrammar.numbers.domains import Defined, choose, may_be_infinite, power_guard
 from diagrammar.numbers.exact import Formula, Scalar, Test
 from diagrammar.numbers.intervals import enclose
 from diagrammar.numbers.positivity import possible_signs
+from diagrammar.numbers.sizes import size
 from diagrammar.numbers.text import brief
-from diagrammar.numbers.values import varies
+from diagrammar.numbers.values import Undefined, varies
 from diagrammar.prover.numbers.cases import is_continuous, negation
 
 _LISTED = 6
+_SIMPLIFIED_NODES = 200
 
 
 def proviso(subject: syntax.Expr | None, conditions: Sequence[str]) -> str:
@@ -32,7 +35,26 @@ def proviso(subject: syntax.Expr | None, conditions: Sequence[str]) -> str:
 
 def in_words(guards: Sequence[Scalar]) -> list[str]:
     """What the guards ask, without those that are seen to hold throughout the ranges."""
-    return [*dict.fromkeys(words for guard in guards for words in _demands(guard))]
+    return [*dict.fromkeys(words for guard in guards for words in _demands(_plainer(guard)))]
+
+
+def _plainer(guard: Scalar) -> Scalar:
+    """A guard by cases as one comparison, if it is 0 just where one of its tests fails."""
+    if not varies(guard) or not guard.has(sympy.Piecewise) or guard.has(Defined):
+        return guard
+    if size(guard).nodes > _SIMPLIFIED_NODES:
+        return guard
+    from diagrammar.semantics.continuous.pieces import Condition, Piece
+
+    with suppress(NoValue, Undefined):
+        zeros = Piece().where(Condition(guard, "=="))
+        if not zeros:
+            return Fraction(1)
+        rest = Piece().unless(Condition(guard, "=="))
+        for test in (c for part in rest for c in part.conditions):
+            if not any(p.where(test) for p in zeros) and not any(p.unless(test) for p in rest):
+                return choose(test.as_relation(), 1, 0)
+    return guard
 
 
 def _demands(guard: Scalar) -> Iterator[str]:

@@ -161,7 +161,8 @@ def shape_integral(shape: Shape, x: Formula, low: Formula, high: Formula) -> For
         raise Stuck
     free, *rates = coefficients(shape.exponent, x)
     constant, left, right = shape.constant * sympy.exp(free), shape.left, shape.right
-    if not rates and (low, high) == (ZERO, ONE) and positive(left + 1) and positive(right + 1):
+    euler = right != 0 and not rates and (low, high) == (ZERO, ONE)
+    if euler and positive(left + 1) and positive(right + 1):
         terms = enumerate(coefficients(shape.polynomial, x))
         return to_sympy(
             constant * sympy.Add(*(c * euler_beta(left + k + 1, right + 1) for k, c in terms))
