@@ -42,7 +42,8 @@ def _plainer(guard: Scalar) -> Scalar:
     """A guard by cases as one comparison, if it is 0 just where one of its tests fails."""
     if not varies(guard) or not guard.has(sympy.Piecewise) or guard.has(Defined):
         return guard
-    if size(guard).nodes > _SIMPLIFIED_NODES:
+    single = guard.is_Piecewise and not any(varies(value) for value, _ in guard.args)
+    if single or size(guard).nodes > _SIMPLIFIED_NODES:
         return guard
     from diagrammar.semantics.continuous.pieces import Condition, Piece
 

@@ -115,6 +115,11 @@ def _divided(law: Law, cod: Spaces, everywhere: bool) -> tuple[Law, list[Piece]]
                 mark = ARBITRARY if any(value.has(ARBITRARY) for value in values) else ONE
                 scale = Branch((), Piece(mark / chosen, conditions))
                 parts += [b._replace(order=0) for branch in group for b in scale.then(branch, {})]
+                # A choice that varies may make an atom of what is a density for a constant one.
+                rivals = (b for b in branches if b.order > group[0].order)
+                varying = Branch((), Piece(ARBITRARY - 1, conditions))
+                for rival in (b for b in rivals if b.piece.weight.has(ARBITRARY)):
+                    parts += [b._replace(order=0) for b in varying.then(rival, {})]
             elif everywhere:
                 parts += _any_point(cod, Piece(ARBITRARY, conditions))
     return Weighted(tuple(parts), law.size), divisors

@@ -44,7 +44,7 @@ def _law(ctx: Context, call: syntax.Call, most: int) -> Law:
 
 
 def _at_point(moment: Moment) -> Moment:
-    """Under `subs`, a moment with no closed form throughout is found from the model at the point."""
+    """Under `subs`, a moment with no general closed form comes from the model at the point."""
 
     def found(ctx: Context, call: syntax.Call) -> object:
         point = ctx.points.get(call)
