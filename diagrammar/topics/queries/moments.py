@@ -8,7 +8,7 @@ from contextlib import suppress
 from diagrammar.elaboration.arguments import usage
 from diagrammar.elaboration.context import Context
 from diagrammar.elaboration.sorts import wrong_sort
-from diagrammar.errors import InputError, NoValue
+from diagrammar.errors import InputError, LimitError, NoValue
 from diagrammar.grammar import syntax
 from diagrammar.numbers.values import is_scalar, to_sympy
 from diagrammar.prover.moments import law_in, with_mass_one
@@ -51,6 +51,7 @@ def _at_point(moment: Moment) -> Moment:
         inner = {syntax.callee(part) for part in syntax.walk(call)}
         if not point or not ctx.has_model or inner & {"diff", "subs"}:
             return moment(ctx, call)
+        generic = None
         with suppress(InputError, NoValue):
             generic = ctx.apart(lambda apart: moment(apart, call))
             values = (to_sympy(x) for x in flat([generic.value]) if is_scalar(x))
@@ -61,7 +62,13 @@ def _at_point(moment: Moment) -> Moment:
         hidden = {*model.wiring.names, *ctx.locals}
         visible = (x for x in point if x.name not in hidden and ctx.scope.get(x.name) is x)
         named = {x.name: point[x] for x in visible}
-        return moment(ctx.with_model(model).bind(named), call)
+        there = ctx.with_model(model).bind(named)
+        try:
+            return ctx.use(there.apart(lambda apart: moment(apart, call)))
+        except (LimitError, NoValue):
+            if generic is None:
+                raise
+            return ctx.use(generic)
 
     return found
 
