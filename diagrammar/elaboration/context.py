@@ -114,12 +114,13 @@ class Context:
 
     @property
     def within(self) -> Scalar | None:
-        for node in self.suffix("within"):
-            tolerance = self.scalar(node)
-            if (tolerance < 0) if isinstance(tolerance, Fraction) else not tolerance.is_nonnegative:
-                raise InputError("a tolerance cannot be negative", node, "write `within 1e-6`")
-            return tolerance
-        return None
+        return next(map(self.tolerance, self.suffix("within")), None)
+
+    def tolerance(self, node: syntax.Expr) -> Scalar:
+        value = self.scalar(node)
+        if (value < 0) if isinstance(value, Fraction) else not value.is_nonnegative:
+            raise InputError("a tolerance cannot be negative", node, "write `within 1e-6`")
+        return value
 
     @property
     def label(self) -> str | None:

@@ -21,6 +21,7 @@ from diagrammar.trusted.evaluation import (
     Values,
     capacity,
     distribution,
+    require_extension,
     table_oracles,
 )
 from diagrammar.trusted.numbers import holds_at, require_admissible
@@ -159,8 +160,9 @@ def _check_model(
         if not isinstance(axiom, Relation) or isinstance(axiom, Unequal):
             raise CertificateError("an axiom is no equation")
         equal.append(axiom)
-    for equation in equal:
-        left, right = equation.left, equation.right
+    pairs = [(equation.left, equation.right) for equation in equal]
+    require_extension(pairs)
+    for left, right in pairs:
         for inputs in model.values(left.spaces_of(left.inputs)):
             ours, theirs = (distribution(side, model.row, inputs) for side in (left, right))
             same = all(ours.get(out, 0) == theirs.get(out, 0) for out in (*ours, *theirs))

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
-from math import ceil, floor
+from math import ceil, floor, inf
 from typing import Protocol, TypeAlias, cast
 
 from diagrammar.basis import Basis, Oracle
@@ -21,6 +21,7 @@ from diagrammar.diagrams.wiring import Node, Wiring
 from diagrammar.errors import CertificateError, NoValue, Unchecked
 from diagrammar.limits import Budget
 from diagrammar.numbers.exact import Formula, Scalar, Symbol
+from diagrammar.trusted.core import require
 from diagrammar.trusted.numbers import holds_at, value_at
 
 Values: TypeAlias = tuple[int, ...]
@@ -100,13 +101,40 @@ def capacity(space: Space) -> float:
     if isinstance(space, FiniteSpace):
         return len(space.values)
     if not isinstance(space, RealSpace) or space.range.low is None or space.range.high is None:
-        return float("inf")
+        return inf
     low, high = space.range.low, space.range.high
     if not space.integer:
-        return 1 if low == high else float("inf")
+        return 1 if low == high else inf
     first = ceil(low) if space.range.low_closed else floor(low) + 1
     last = floor(high) if space.range.high_closed else ceil(high) - 1
     return int(last - first + 1)
+
+
+def require_extension(pairs: Sequence[tuple[Wiring, Wiring]]) -> None:
+    """Sides that agree on a few points of each real space must be able to agree on all of it.
+
+    Read a real value as one of those points, and a rest. Either every box forgets its inputs'
+    rests, or every box hands them on in order. Then both sides must output the same rests.
+    """
+    agree = (all(_rests(a, hand) == _rests(b, hand) for a, b in pairs) for hand in (False, True))
+    require(any(agree), "tables on a few points do not show how the sides compare on a real space")
+
+
+def _rests(side: Wiring, handed: bool) -> list[int | None]:
+    """For each output, the input whose rest it has. An abstract space can be as large as needed."""
+    sorts: dict[int, object] = {}
+    for wire, space in enumerate(side.spaces):
+        if isinstance(space, RealSpace) and capacity(space) > 1:
+            sorts[wire] = space if space.integer else "continuum"
+        elif handed and type(space) is Space:
+            sorts[wire] = "continuum"
+    source = {wire: port for port, wire in enumerate(side.inputs) if wire in sorts}
+    for _, read, written in side.nodes if handed else ():
+        ends = ([wire for wire in wires if wire in sorts] for wires in (read, written))
+        for old, new in zip(*ends, strict=False):
+            if old in source and sorts[old] == sorts[new] and capacity(side.spaces[new]) == inf:
+                source[new] = source[old]
+    return [source.get(wire) for wire in side.outputs]
 
 
 def body_row(box: Box, inputs: Values) -> Row:

@@ -68,6 +68,7 @@ def require_admissible(
 ) -> None:
     """Each value lies in its parameter's range, the givens hold, and no condition is 0."""
     for x, value in point.items():
+        require(x.is_Symbol, f"`{x}` is no parameter")
         require(not x.is_integer or value_at(value, {}).denominator == 1, f"`{x}` is not whole")
         inside = all(holds_at(bound, point) for bound in range_of(x).bounds(x))
         require(inside and holds_at((x, "==", x), point), f"`{x}` is outside its range")

@@ -211,3 +211,27 @@ def test_a_lemma_may_use_the_conditional_of_a_kernel_without_a_body():
     document = diagrammar.loads(dedent(source), strict=False)
     assert [result.status for result in document.results] == ["holds", "fails"]
     assert document.scope.get("back").rule and not document.scope.get("wrong").rule
+
+
+def test_a_greedy_chain_that_skips_to_the_end(monkeypatch, wrong_verdicts):
+    monkeypatch.setattr(prover("rewriting.proofs"), "find_chain", lambda *arguments: None)
+    monkeypatch.setattr(
+        prover("rewriting.proofs"), "greedy_chain", lambda a, b, rules, *_: ([a, b], rules[:1])
+    )
+    (result,) = wrong_verdicts(DECLARATIONS + "check f ; f ; g == g ; f ; f using fg")
+    assert result.status == "unknown"
+
+
+def test_a_wrong_instance_on_the_reals_is_an_oracle(monkeypatch, wrong_verdicts):
+    source = """
+    space R = real
+    kernel k : R -> R
+    function twice : R -> R = fun x. 2*x
+    refute k ; twice == twice ; k
+    """
+    (result,) = diagrammar.loads(dedent(source)).results
+    assert "formulas for abstract boxes" in result.verdict.oracles
+    monkeypatch.setattr(prover("equations.instances"), "concrete_verdict", lambda _: result.verdict)
+    monkeypatch.setattr(prover("equations.semantic"), "core_verdict", lambda problem: None)
+    true = "function half : R -> R = fun x. x/2\ncheck k ; twice ; half == k"
+    assert [x.status for x in wrong_verdicts(dedent(source) + true)] == ["fails"]

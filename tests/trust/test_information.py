@@ -12,6 +12,7 @@ from diagrammar.prover.information import (
     channels,
     formulas,
     lemmas,
+    order,
     programs,
     proofs,
     shannon,
@@ -23,7 +24,7 @@ from diagrammar.prover.information import (
 from diagrammar.prover.information.decide import decide
 from diagrammar.trusted.equations import Labelling
 from diagrammar.trusted.information.claims import Condition, Contrast, Form, Information, entropy
-from diagrammar.trusted.information.order import Law
+from diagrammar.trusted.information.order import Law, Processing, Twin
 from diagrammar.trusted.information.replay import Proof, replay
 from diagrammar.trusted.information.theorems import conclude
 from diagrammar.trusted.numbers import Compared
@@ -325,3 +326,35 @@ def test_the_typed_entry(models):
     assert not holds("concrete", apart, ">", half * 6)
     with pytest.raises(InputError, match=r"`H\(x\) < 0` cannot hold"):
         holds("chain", shared, "<=", half, [(Form.of(entropy(X)), "<", Form())])
+
+
+def test_a_lemma_that_assumes_more_than_is_given(corrupt):
+    def lie(compared, left, operator, right, given=()):
+        extra = [(x, ">=", Fraction(1, 2)) for x in getattr(left, "free_symbols", ())]
+        return compared(left, operator, right, [*given, *extra])
+
+    line = "refute I(x; z) <= I(x; y) + a - 1/2 in chain"
+    assert "a lemma assumes more" in corrupt(proofs, "compared", lie, line).reason
+
+
+def test_a_search_that_forgets_the_evidence_of_another_clause(corrupt):
+    def lie(start, goals, problem, cases, conditioned):
+        start(goals, problem, cases)
+
+    line = "refute 1/2 < H(x) <= 1 + H(y | x = 1) + H(y | x = 0) in bits"
+    assert "evidence" in corrupt(strategy.Goals, "__init__", lie, line).reason
+
+
+def test_a_path_of_laws_that_does_not_lead_to_the_claim(corrupt):
+    def lie(_, shape, larger, smaller):
+        return [Processing(larger, smaller)]
+
+    line = "refute I[tv](x; y) <= I[tv](x; z) in chain"
+    assert "rejected" in corrupt(order, "processing_path", lie, line).reason
+
+
+def test_wires_wrongly_taken_for_twins(corrupt):
+    def lie(_, twins, larger, smaller):
+        return [Twin(larger, tuple(zip(larger.left, smaller.left, strict=True)))]
+
+    assert "rejected" in corrupt(order.Twins, "path", lie, "refute H(x) >= H(y) in chain").reason

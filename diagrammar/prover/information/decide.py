@@ -107,12 +107,16 @@ def answer(question: Question, evaluation: Evaluation | None, continuous: bool =
 
         # An error if the evidence is impossible at all the parameters that are given.
         compare(Fraction(0), "==", Fraction(0), nonzero=nonzero, given=problem.restrictions)
+    if not {*nonzero} <= {*question.nonzero}:
+        # A counterexample must lie where the evidence is possible.
+        question = replace(question, nonzero=[*dict.fromkeys([*question.nonzero, *nonzero])])
+        strategy.cache_clear()
     if (verdict := strategy().quickly(with_tables=True)) is not None:
-        return verdict.where(nonzero)
+        return verdict
     with suppress(LimitError):
         if evaluation and (verdict := _by_values(evaluation)) is not None:
             return verdict
-    return strategy().thoroughly(continuous).where(nonzero)
+    return strategy().thoroughly(continuous)
 
 
 def _by_values(evaluation: Evaluation) -> Verdict | None:

@@ -5,13 +5,20 @@ Each tactic costs more than the last, so an easy claim of either truth is settle
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 from diagrammar.prover.information.problems import OTHERWISE, Problem
 from diagrammar.prover.information.proofs import Effort, Proved, contradiction, prove
-from diagrammar.trusted.information.claims import Clause, Condition
+from diagrammar.trusted.information.claims import (
+    DEFINED,
+    Clause,
+    Condition,
+    Form,
+    Measure,
+    measures_of,
+)
 from diagrammar.trusted.information.replay import is_linear
 
 if TYPE_CHECKING:
@@ -43,8 +50,11 @@ class Inconsistent(Exception):
 class Goals:
     """A claim's cases, under their positions. Each holds if one of its inequalities does."""
 
-    def __init__(self, problem: Problem, cases: Sequence[Clause]) -> None:
-        self.problem = problem
+    def __init__(
+        self, problem: Problem, cases: Sequence[Clause], conditioned: Collection[Measure] = ()
+    ) -> None:
+        """A counterexample to any case must make the evidence of each `conditioned` possible."""
+        self.problem, self.conditioned = problem, conditioned
         self.open = dict(enumerate(cases))
         self.proofs: dict[int, tuple[Condition, Proved]] = {}
         self.counterexample: Witness | None = None
@@ -98,6 +108,9 @@ class Goals:
     def _search(self, case: int) -> Search:
         if case not in self._searches:
             broken = [condition.negated() for condition in self.open[case]]
+            measured = {*measures_of([*self.problem.assumptions, *broken])}
+            others = (Form.of(measure) for measure in self.conditioned if measure not in measured)
+            broken += [Condition(form, ">=", Form(), DEFINED) for form in others]
             self._searches[case] = _search_for(self.problem, broken)
         return self._searches[case]
 

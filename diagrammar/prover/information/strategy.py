@@ -31,7 +31,7 @@ class Strategy:
 
     def __init__(self, question: Question) -> None:
         self.question = question
-        self.goals = Goals(question.problem, question.claim.cases)
+        self.goals = Goals(question.problem, question.claim.cases, question.claim.conditioned)
 
     def by_order(self) -> Verdict | None:
         with possible(self.question):

@@ -70,7 +70,7 @@ class Distribution:
             message = f"distributions compare with `==`, not `{operator}`"
             raise InputError(message, hint="or use `refute`")
         ours, theirs = as_states(ctx, [left, right])
-        return equal(ours.wiring, theirs.wiring, ctx.within)
+        return equal(ours.wiring, theirs.wiring, ctx.within, [*ctx.constraints()], ctx.conditions)
 
 
 @dataclass(frozen=True)

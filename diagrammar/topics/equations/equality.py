@@ -49,10 +49,10 @@ def _read_body(box: Box, text: str) -> Body:
 
 def conditions_of(ctx: Context) -> Conditions:
     """Raises `Undefined` if no point meets them, as a claim about numbers would."""
-    given, nonzero = tuple(ctx.constraints()), tuple(ctx.conditions)
+    within, given, nonzero = ctx.within, tuple(ctx.constraints()), tuple(ctx.conditions)
     if given:
         Conditions(None, nonzero, given).compare(ZERO, "==", ZERO)
-    return Conditions(ctx.within, nonzero, given)
+    return Conditions(within, nonzero, given)
 
 
 def tables_of_p(node: syntax.Comparison, terms: Sequence[Term]) -> list[TableOfP | None]:

@@ -13,7 +13,6 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
-from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
 from diagrammar.grammar import syntax
 from diagrammar.numbers.exact import Scalar, Symbol
@@ -48,7 +47,7 @@ def clauses(
     """A comparison, perhaps with `±` or its own `within`, or `EXPR in [low, high]`."""
     match node:
         case syntax.Pair(key=key, separator="within", value=value):
-            return clauses(reader, key, _tolerance(reader, value), figure)
+            return clauses(reader, key, reader.ctx.tolerance(value), figure)
         case syntax.Pair(key=key, separator="in", value=syntax.Bracket(items=[low, high]) as ends):
             below, middle, above = (form(reader, part) for part in (low, key, high))
             pairs = (
@@ -203,12 +202,8 @@ def _with_margin(reader: Reader, node: syntax.Expr) -> tuple[Cases, Scalar | Non
         if len(node.operands) > 2:
             rest = node.operands[:-1], node.operators[:-1]
             centre = syntax.Chain(node.source, node.start, node.operands[-2].end, *rest)
-        return _cases(reader, centre), _tolerance(reader, node.operands[-1])
+        return _cases(reader, centre), reader.ctx.tolerance(node.operands[-1])
     return _cases(reader, node), None
-
-
-def _tolerance(reader: Reader, node: syntax.Expr) -> Scalar:
-    return Context(reader.ctx.scope, {"within": [node]}).within or Fraction(0)
 
 
 def _compared(

@@ -10,7 +10,15 @@ from diagrammar.basis import Basis
 from diagrammar.errors import CertificateError
 from diagrammar.numbers.exact import Symbol
 from diagrammar.trusted.core import Hypotheses, Statement, Theorem, derive, require
-from diagrammar.trusted.information.claims import DEFINED, Clause, Condition, Form, Measure
+from diagrammar.trusted.information.claims import (
+    DEFINED,
+    Clause,
+    Condition,
+    Contrast,
+    Form,
+    Measure,
+    measures_of,
+)
 from diagrammar.trusted.information.constants import sign
 from diagrammar.trusted.information.replay import Bound, is_linear, two_infinities
 from diagrammar.trusted.information.separation import Shape
@@ -46,6 +54,12 @@ class Claim(Statement):
         return cases
 
     @property
+    def conditioned(self) -> dict[Measure, None]:
+        """The measures with evidence. No clause is claimed where any of that is impossible."""
+        measures = measures_of(condition for clause in self.clauses for condition in clause)
+        return {m: None for m in measures if isinstance(m, Contrast) or getattr(m, "event", None)}
+
+    @property
     def hypotheses(self) -> Hypotheses:
         """The givens that are about the parameters alone."""
         plain = [c for c in self.givens if is_restriction(c, self.stand_ins)]
@@ -74,9 +88,14 @@ def conclude(
     """
     known, used = {lemma.statement: lemma for lemma in lemmas if lemma.holds}, []
 
-    def cite(statement: Statement) -> None:
-        require(statement in known, "a premise is neither given nor proved")
-        used.append(known[statement])
+    def use(theorem: Theorem | None, case: Clause) -> None:
+        if theorem is None:
+            raise CertificateError("a premise is neither given nor proved")
+        plain = (c for c in (*claim.givens, *map(Condition.negated, case)) if is_restriction(c, {}))
+        allowed = ((a.constant, op, b.constant) for a, op, b, _ in plain)
+        givens, *others = theorem.hypotheses
+        require(not any(others) and not (givens and {*givens} - {*allowed}), "a lemma assumes more")
+        used.append(theorem)
 
     shape, cases = claim.shape, claim.cases
     require(len(proofs) == len(cases) and not claim.stand_ins, "a part of the claim has no proof")
@@ -89,13 +108,13 @@ def conclude(
             theorem.holds and wanted and is_linear(shape, goal), "the proof is of another claim"
         )
         require(goal.operator == ">=" or not two_infinities(shape, form), "both sides may be ∞")
-        used.append(theorem)
+        use(theorem, case)
         for premise in bound.premises:
             if premise not in claim.givens and premise.negated()[:3] not in [c[:3] for c in case]:
-                cite(Claim(shape, (), ((premise,),)))
+                use(known.get(Claim(shape, (), ((premise,),))), case)
         operator = ">=" if bound.strict else goal.operator
         if (found := sign(bound.constant)) is None:
-            cite(Compared(bound.constant, operator, Fraction(0)))
+            use(known.get(Compared(bound.constant, operator, Fraction(0))), case)
         else:
             require(found >= (operator == ">"), "the bound is too low")
     holds = not isinstance(claim, Consistent)

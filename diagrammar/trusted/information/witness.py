@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cmp_to_key, partial
+from itertools import chain
 from typing import Any, TypeAlias, TypeVar
 
 from diagrammar.basis import Basis
@@ -19,7 +20,14 @@ from diagrammar.limits import Budget
 from diagrammar.numbers.exact import SIGNS, Scalar, Symbol
 from diagrammar.numbers.logarithms import LogSum
 from diagrammar.trusted.core import Theorem, derive, require
-from diagrammar.trusted.evaluation import Interpretation, Rows, Values, distribution, table_oracles
+from diagrammar.trusted.evaluation import (
+    Interpretation,
+    Rows,
+    Values,
+    distribution,
+    require_extension,
+    table_oracles,
+)
 from diagrammar.trusted.information.claims import (
     NONE,
     Condition,
@@ -110,6 +118,12 @@ def refute(claim: Claim, conditions: Sequence[Condition], source: Example) -> Th
     denied = any(all(c.negated() in conditions for c in case) for case in claim.cases)
     require(denied and all(c in conditions for c in claim.givens), "it refutes another claim")
     model, measures = claim.shape.model, [*measures_of(conditions), *claim.stand_ins.values()]
+    require(claim.conditioned.keys() <= set(measures), "some evidence may be impossible")
+    # The rest of a real space can only raise a divergence at its worst input.
+    terms = ((c.operator, *term) for c in conditions for term in c.difference.terms)
+    capped = {*claim.stand_ins.values(), *(m for op, c, m in terms if c < 0 or ">" not in op)}
+    pairs = {m: (m.first, m.second) for m in measures if isinstance(m, Distance)}
+    require_extension([sides for m, sides in pairs.items() if m in capped])
     tables = source if isinstance(source, Interpretation) else Interpretation({}, {})
     require_admissible(tables.point)
     tables.validate()
@@ -127,8 +141,7 @@ def refute(claim: Claim, conditions: Sequence[Condition], source: Example) -> Th
         else:
             met = holds_at((left.constant, operator, right.constant), point)
         require(met, "the example does not meet a condition")
-    sides = [d for m in measures if isinstance(m, Distance) for d in (m.first, m.second)]
-    oracles = table_oracles(node.box for wiring in (model, *sides) for node in wiring.nodes)
+    oracles = table_oracles(node.box for d in chain([model], *pairs.values()) for node in d.nodes)
     holds = isinstance(claim, Consistent)
     basis = Basis.CERTIFICATE if holds else Basis.COUNTEREXAMPLE
     return derive(claim, holds, basis=basis, hypotheses=claim.hypotheses, oracles=oracles)
