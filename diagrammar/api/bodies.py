@@ -122,7 +122,7 @@ def _table(ctx: Context, box: Box, body: object) -> Table:
     if isinstance(body, Expressible):
         value = ctx.evaluate(node_in(ctx, body))
         if isinstance(value, Term) and (value.dom or not dom):
-            return tables.table_of_diagram(value, box, ctx.conditions)
+            return ctx.use(tables.table_of_diagram(value, box, ctx.conditions))
     body = reader.listed(body)
     if (len(dom) > 1 or len(reader.cod) > 1) and (entries := _entries(body, dom + reader.cod)):
         width = size(reader.cod)

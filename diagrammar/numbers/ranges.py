@@ -48,7 +48,7 @@ class Interval:
 
 
 def range_of(symbol: Symbol) -> Interval:
-    """A parameter's range. Symbol other symbol has the range that its sign allows."""
+    """A parameter's range. Any other symbol has the range that its sign allows."""
     if isinstance(declared := getattr(symbol, "range", None), Interval):
         return declared
     if symbol.is_nonnegative:

@@ -136,7 +136,10 @@ I(x; y) <= I(x; z) given I(x; y) + H(z) <= I(x; z) + H(z) in reals
 def test_true_claims_are_proved(models, claim):
     verdict = models.prove(claim)
     assert verdict.truth is Truth.TRUE
-    assert verdict.basis == "a replayed certificate"
+    if declared := re.match(r"I\[(squared|backward)\]", claim):
+        assert verdict.oracles == (f"the convexity and limits of `{declared[1]}`",)
+    else:
+        assert verdict.basis == "a replayed certificate"
     assert all(step.reason for step in verdict.steps)
 
 

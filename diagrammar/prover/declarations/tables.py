@@ -7,14 +7,15 @@ from fractions import Fraction
 
 from diagrammar.diagrams.boxes import Box, Kind
 from diagrammar.diagrams.spaces import FiniteSpace, RealSpace, Spaces, product_text
-from diagrammar.diagrams.terms import Term
+from diagrammar.diagrams.terms import Generator, Term
 from diagrammar.errors import InputError, Span
 from diagrammar.numbers.exact import Scalar
+from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.text import display, source_text
 from diagrammar.numbers.values import infinite_sign
 from diagrammar.semantics.finite import polynomials
 from diagrammar.semantics.finite.coordinates import Coordinates
-from diagrammar.semantics.finite.functor import kernel_of
+from diagrammar.semantics.finite.functor import ELIMINATION, kernel_of
 from diagrammar.semantics.finite.printing import point_text
 from diagrammar.semantics.finite.table import FiniteSpaces, Table, finite, point_at, size
 from diagrammar.verdict import Truth
@@ -77,7 +78,7 @@ def table_of_rows(
 
 def table_of_diagram(
     term: Term, box: Box, nonzero: Sequence[Scalar], at: Span | None = None
-) -> Table:
+) -> Partial[Table]:
     """The body that this diagram denotes, for a box of this name, type and kind."""
     if (term.dom, term.cod) != (box.dom, box.cod):
         found, wanted = (f"{product_text(x.dom)} -> {product_text(x.cod)}" for x in (term, box))
@@ -87,7 +88,7 @@ def table_of_diagram(
         x.box.kind not in (box.kind, Kind.FUNCTION) for x in term.wiring.nodes
     ):
         check_rows(table, box.name, box.kind, lambda _: ({}, at), nonzero)
-    return table
+    return Partial(table, oracles=() if isinstance(term, Generator) else (ELIMINATION,))
 
 
 def _plainly_nonnegative(entry: Scalar) -> bool:

@@ -48,6 +48,7 @@ def elaborate_body(
         raise LimitError(f"a kernel with real wires passes the limit of {limit}", node)
     outer = ctx
     if isinstance(node, syntax.Name) and isinstance(closure := ctx.scope.get(node.name), Closure):
+        ctx.use(ctx.scope.definitions[node.name])
         node, ctx = closure.definition, ctx.inside(closure)
     names = [f"x{place + 1}" if len(dom) > 1 else "x" for place in range(len(dom))]
     if isinstance(node, syntax.Lambda):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from diagrammar.basis import Basis
 from diagrammar.elaboration.catalogue import Builtin, Topic
 from diagrammar.topics.lazy import lazy
 
@@ -9,7 +10,9 @@ from diagrammar.topics.lazy import lazy
 def _builtin(module: str, signature: str, doc: str) -> Builtin:
     name = signature.partition("(")[0]
     function = lazy(f"continuous.{module}", name)
-    return Builtin(name, signature, doc, function, distribution=module == "distributions")
+    # All are notation, but a density is a distribution only if sympy has integrated it rightly.
+    basis = Basis.COMPUTER_ALGEBRA if name == "density" else None
+    return Builtin(name, signature, doc, function, basis, distribution=module == "distributions")
 
 
 _DISTRIBUTIONS = {

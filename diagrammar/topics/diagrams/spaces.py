@@ -10,6 +10,7 @@ from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.elaboration.values import Product
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
+from diagrammar.numbers.partial import Partial
 from diagrammar.numbers.ranges import Interval
 from diagrammar.prover.declarations import spaces as checked
 
@@ -20,7 +21,7 @@ _NUMBER_SPACES = {
 }
 
 
-class _Unnamed(dict[str, Space]):
+class _Unnamed(dict[str, Partial[Space]]):
     """Spaces written in place, as in `real -> real`, which are the same when spelt the same."""
 
 
@@ -29,8 +30,8 @@ def spaces_of(ctx: Context, node: syntax.Expr) -> Spaces:
         spelling = " ".join(node.text.split())
         unnamed, key = ctx.scope.state(_Unnamed), spelling.replace(" ", "").strip("()")
         if key not in unnamed:
-            unnamed[key] = new_space(ctx, node, spelling)
-        return (unnamed[key],)
+            unnamed[key] = ctx.apart(lambda inner: new_space(inner, node, spelling))
+        return (ctx.use(unnamed[key]),)
     match node:
         case syntax.Number(value=1):
             return ()

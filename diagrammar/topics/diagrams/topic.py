@@ -19,9 +19,9 @@ def _space(ctx: Context, statement: syntax.Declaration) -> None:
         raise misshapen(statement)
     for name in statement.names:
         if statement.body is None:
-            ctx.scope.define(name, Product((Space(name.name, label=ctx.label),)))
+            ctx.define(name, Product((Space(name.name, label=ctx.label),)))
         else:
-            ctx.scope.define(name, Product(declared_spaces(ctx, statement.body, name.name)))
+            ctx.define(name, Product(declared_spaces(ctx, statement.body, name.name)))
 
 
 def _param(ctx: Context, statement: syntax.Declaration) -> None:
@@ -31,7 +31,7 @@ def _param(ctx: Context, statement: syntax.Declaration) -> None:
         raise misshapen(statement)
     numbers, integer = (Interval(), False) if ctx.setting is None else range_of(ctx, ctx.setting)
     for name in statement.names:
-        ctx.scope.define(name, parameter(name.name, numbers, integer=integer))
+        ctx.define(name, parameter(name.name, numbers, integer=integer))
 
 
 def _diagram(ctx: Context, statement: syntax.Declaration | syntax.Block) -> None:

@@ -28,10 +28,14 @@ _ALWAYS_BUILT_IN = frozenset("IHDP")
 def evaluate(ctx: Context, node: syntax.Expr) -> object:
     """A value, or the `Sketch` of a diagram whose spaces are not all known yet."""
     try:
-        return _EVALUATORS.get(type(node), _out_of_place)(ctx, node)
+        value = _EVALUATORS.get(type(node), _out_of_place)(ctx, node)
     except InputError as error:
         error.at = error.at or node
         raise
+    if isinstance(value, Verdict) and value.theorem:
+        # A formula may use a claim's truth as a value. Comparing two spellings is only notation.
+        ctx.oracles += [x for x in value.theorem.oracles if x is not comparisons.VALUES]
+    return value
 
 
 def _name(ctx: Context, node: syntax.Name) -> object:

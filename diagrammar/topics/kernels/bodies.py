@@ -42,9 +42,7 @@ def elaborate_body(
     body = _body(ctx, node, name, inputs, outputs, kind)
     box = Box(name, dom, cod, kind)
     if isinstance(body, Term):
-        if not isinstance(body, Generator):
-            ctx.oracles.append(ELIMINATION)
-        return tables.table_of_diagram(body, box, ctx.conditions, node)
+        return ctx.use(tables.table_of_diagram(body, box, ctx.conditions, node))
     return tables.table_of_rows(body, box, ctx.conditions, ctx.scope.state(Coordinates))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.diagrams.terms import Term
@@ -16,6 +17,7 @@ from diagrammar.numbers.values import is_scalar
 from diagrammar.semantics.finite import indicators, values
 from diagrammar.semantics.finite.table import FiniteSpaces
 from diagrammar.semantics.finite.values import values_of
+from diagrammar.topics.numbers.functions import SIGN
 from diagrammar.verdict import Truth, Verdict
 
 
@@ -132,7 +134,10 @@ def holds(ctx: Context, claim: syntax.Expr) -> bool | None:
 
 def related(ctx: Context, operands: Sequence[syntax.Expr], operators: Sequence[str]) -> bool | None:
     sides = [ctx.evaluate(operand) for operand in operands]
-    return indicators.related(sides, operators, map(syntax.value_spelling, operands))
+    truth = indicators.related(sides, operators, map(syntax.value_spelling, operands))
+    if truth is not None and any(not isinstance(x, Fraction) and is_scalar(x) for x in sides):
+        ctx.oracles.append(SIGN)
+    return truth
 
 
 def _truth(verdict: Verdict) -> bool:

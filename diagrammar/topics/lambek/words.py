@@ -127,6 +127,7 @@ def term_of(ctx: Context, node: syntax.Expr, bound: Mapping[str, terms.Variable]
         case syntax.Name(name=name) if name not in STRUCTURAL and name not in ctx.scope.failed:
             declared = ctx.scope.get(name)
             if isinstance(declared, Closure):
+                ctx.use(ctx.scope.definitions[name])
                 return term_of(ctx.inside(declared), declared.definition, {})
             if declared is None or isinstance(declared, values.Product):
                 return terms.Constant(name, None, node)

@@ -5,13 +5,15 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from diagrammar.basis import Basis, Oracle
 from diagrammar.elaboration.arguments import definition, positional
 from diagrammar.elaboration.sorts import wrong_sort
 from diagrammar.errors import InputError, did_you_mean
 from diagrammar.grammar import syntax
 from diagrammar.numbers.signs import order
-from diagrammar.numbers.values import varies
+from diagrammar.numbers.values import infinite_sign, varies
 from diagrammar.semantics.divergences import NAMED
+from diagrammar.topics.numbers.functions import SIGN
 from diagrammar.trusted.information.divergences import KL, Divergence, renyi
 
 if TYPE_CHECKING:
@@ -47,6 +49,8 @@ def divergence_of(ctx: Context, call: syntax.Call) -> Divergence:
 
 def _renyi(ctx: Context, node: syntax.Expr) -> Divergence:
     alpha = ctx.scalar(node)
+    if not (isinstance(alpha, Fraction) or alpha.is_Symbol or infinite_sign(alpha)):
+        ctx.oracles.append(SIGN)
     if not varies(alpha):
         if order(alpha, Fraction(0)) < 0:
             hint = "a negative order breaks the data-processing inequality"
@@ -79,4 +83,5 @@ def declare(ctx: Context, statement: syntax.Declaration) -> None:
         error.at = body.body
         raise
     guards = [guard for guard in ctx.conditions if t not in getattr(guard, "free_symbols", ())]
+    ctx.oracles.append(Oracle(f"the convexity and limits of `{name.name}`", Basis.COMPUTER_ALGEBRA))
     ctx.scope.define(name, Divergence(name.name, generator=found), guards, ctx.oracles)

@@ -8,6 +8,7 @@ from math import comb
 from typing import TYPE_CHECKING, cast
 
 from diagrammar import limits
+from diagrammar.basis import Basis, Oracle
 from diagrammar.diagrams.spaces import FiniteSpace
 from diagrammar.elaboration.arguments import positional, split_arguments, usage
 from diagrammar.elaboration.sorts import wrong_sort
@@ -18,7 +19,7 @@ from diagrammar.numbers import operations, powers
 from diagrammar.numbers.exact import SIGNS, Guards, Scalar, Test
 from diagrammar.numbers.signs import order
 from diagrammar.numbers.sizes import allow_bits
-from diagrammar.numbers.values import Undefined, is_scalar
+from diagrammar.numbers.values import Undefined, infinite_sign, is_scalar
 
 if TYPE_CHECKING:
     from diagrammar.elaboration.context import Context
@@ -29,7 +30,29 @@ _SYMBOLIC_FACTORS = 1_000
 # Bound beside the variables, so that nested ranges share the limit. No name of a user's is empty.
 _ENCLOSING_TERMS = ""
 
+SIGN = Oracle("the sign of a formula", Basis.INTERVAL_ARITHMETIC)
+
 Function = Callable[["Context", syntax.Call], object]
+
+
+def _by_sign(ctx: Context, value: Scalar, *arguments: Scalar) -> Scalar:
+    """The value of `abs` or its kin. If it has no cases left, a sign chose between them."""
+    if not all(isinstance(x, Fraction) or infinite_sign(x) for x in arguments):
+        from diagrammar.numbers.derivatives import KINKS
+
+        if isinstance(value, Fraction) or not value.has(*KINKS):
+            ctx.oracles.append(SIGN)
+    return value
+
+
+def by_cases(function: Callable[[Scalar], Scalar]) -> Function:
+    """As `entrywise`, for a function that is defined everywhere, by cases."""
+
+    def builtin(ctx: Context, call: syntax.Call) -> object:
+        (node,) = positional(call, 1)
+        return mapped(lambda x: _by_sign(ctx, function(x), x), ctx.evaluate(node), node)
+
+    return builtin
 
 
 def entrywise(function: Callable[[Scalar, Guards], Scalar]) -> Function:
@@ -78,7 +101,7 @@ def logarithm(ctx: Context, call: syntax.Call) -> object:
 
 def modulo(ctx: Context, call: syntax.Call) -> Scalar:
     scalar, modulus = map(ctx.scalar, positional(call, 2))
-    return operations.modulo(scalar, modulus, ctx.conditions)
+    return _by_sign(ctx, operations.modulo(scalar, modulus, ctx.conditions), scalar, modulus)
 
 
 def binomial(ctx: Context, call: syntax.Call) -> Scalar:
@@ -152,7 +175,9 @@ def _test(ctx: Context, before: syntax.Expr, operator: str, after: syntax.Expr) 
     if is_scalar(left) and is_scalar(right):
         from diagrammar.numbers.domains import condition
 
-        return condition(left, operator, right)
+        if isinstance(test := condition(left, operator, right), bool):
+            ctx.oracles.append(SIGN)
+        return test
     for node, value in ((before, left), (after, right)):
         if operator not in ("==", "!=") and not is_scalar(value):
             raise wrong_sort(node, value, "a number", "values of a space have only `==` and `!=`")
@@ -206,12 +231,15 @@ def _by_halves(fold: Callable[[list[Scalar]], Scalar], terms: Iterator[Scalar]) 
 
 
 def extreme(best: Callable[[list[Scalar]], Scalar]) -> Function:
-    def fold(terms: list[Scalar], nonzero: Guards) -> Scalar:
-        if not terms:
-            raise InputError("an empty range has no greatest or least value")
-        return best(terms)
+    def builtin(ctx: Context, call: syntax.Call) -> object:
+        def fold(terms: list[Scalar], nonzero: Guards) -> Scalar:
+            if not terms:
+                raise InputError("an empty range has no greatest or least value")
+            return _by_sign(ctx, best(terms), *terms)
 
-    return over(fold)
+        return over(fold)(ctx, call)
+
+    return builtin
 
 
 def _bindings(ctx: Context, binders: list[syntax.Pair]) -> Iterator[Context]:

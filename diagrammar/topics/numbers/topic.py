@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 
+from diagrammar.basis import Basis
 from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
 from diagrammar.elaboration.context import Context
 from diagrammar.errors import InputError
@@ -14,7 +15,7 @@ from diagrammar.numbers.exact import Guards, Scalar
 from diagrammar.numbers.powers import logarithm, power
 from diagrammar.topics.lazy import lazy
 from diagrammar.topics.numbers import functions
-from diagrammar.topics.numbers.functions import entrywise, extreme, named, over
+from diagrammar.topics.numbers.functions import by_cases, entrywise, extreme, named, over
 
 _NAMED = {
     "exp": "The exponential.",
@@ -38,10 +39,13 @@ _ENTRYWISE: dict[str, tuple[str, Callable[[Scalar, Guards], Scalar]]] = {
         "The logarithm to base 2.",
         lambda x, nonzero: logarithm(x, Fraction(2), nonzero),
     ),
-    "abs": ("The absolute value.", lambda x, _: operations.absolute(x)),
-    "floor": ("The greatest whole number not above x.", lambda x, _: operations.floor(x)),
-    "ceil": ("The least whole number not below x.", lambda x, _: -operations.floor(-x)),
     "sigmoid": ("1 / (1 + exp(-x)).", functions.sigmoid),
+}
+
+_BY_CASES: dict[str, tuple[str, Callable[[Scalar], Scalar]]] = {
+    "abs": ("The absolute value.", operations.absolute),
+    "floor": ("The greatest whole number not above x.", operations.floor),
+    "ceil": ("The least whole number not below x.", lambda x: -operations.floor(-x)),
 }
 
 _PLAIN = [
@@ -52,6 +56,7 @@ _PLAIN = [
         functions.logarithm,
     ),
     *(Builtin(name, f"{name}(x)", doc, entrywise(f)) for name, (doc, f) in _ENTRYWISE.items()),
+    *(Builtin(name, f"{name}(x)", doc, by_cases(f)) for name, (doc, f) in _BY_CASES.items()),
     *(Builtin(name, f"{name}(x)", doc, named(name)) for name, doc in _NAMED.items()),
     Builtin("mod", "mod(x, m)", "The remainder, with the sign of m.", functions.modulo),
     Builtin("choose", "choose(n, k)", "The binomial coefficient.", functions.binomial),
@@ -96,7 +101,7 @@ _PLAIN = [
 
 
 # The other plain built-ins are notation for formulas.
-_COMPUTED = ("capacity", "diff")
+_COMPUTED = {"subs": Basis.EXACT_ARITHMETIC, "diff": Basis.COMPUTER_ALGEBRA}
 
 
 def _without_brackets(entry: Builtin) -> Builtin:
@@ -108,7 +113,7 @@ def _without_brackets(entry: Builtin) -> Builtin:
             raise InputError(message, call.function, f"write {entry.signature}")
         return entry.function(ctx, call)
 
-    return entry._replace(function=function, basis=entry.basis if entry.name in _COMPUTED else None)
+    return entry._replace(function=function, basis=_COMPUTED.get(entry.name))
 
 
 TOPIC = Topic(
