@@ -43,8 +43,8 @@ _ENTRYWISE: dict[str, tuple[str, Callable[[Scalar, Guards], Scalar]]] = {
 }
 
 _BY_CASES: dict[str, tuple[str, Callable[[Scalar], Scalar]]] = {
-    "abs": ("The absolute value.", operations.absolute),
-    "floor": ("The greatest whole number not above x.", operations.floor),
+    "abs": ("The absolute value.", lambda x: operations.absolute(x)),
+    "floor": ("The greatest whole number not above x.", lambda x: operations.floor(x)),
     "ceil": ("The least whole number not below x.", lambda x: -operations.floor(-x)),
 }
 
