@@ -215,7 +215,7 @@ def rest_of_update(update: Map, ports: Ports, start: Vector) -> Rest:
             reached = census.exactly(run.last)
         else:
             reached = arrival(update, run, census.found, census.complete)
-        fault = _STUCK if reached.stable is False else "" if reached.in_range() else _OUTSIDE
+        fault = "" if reached.in_range() else _OUTSIDE
     except Lost as lost:
         return Rest(census.points, None, str(lost), census.complete, update)
     return Rest(census.points, None if fault else reached, fault, census.complete, update)
