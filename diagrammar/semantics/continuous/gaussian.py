@@ -31,7 +31,8 @@ RUNS = 200
 
 class Impossible(InputError):
     def __init__(self) -> None:
-        super().__init__("the evidence is impossible: it has probability 0, and no density")
+        hint = "a positive density is enough only for a lone equation, not one under `or` or `in`"
+        super().__init__("the evidence is impossible: it has probability 0", hint=hint)
 
 
 class Posterior(NamedTuple):

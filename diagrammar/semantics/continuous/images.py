@@ -8,6 +8,7 @@ import sympy
 
 from diagrammar.numbers.exact import Formula
 from diagrammar.numbers.positivity import range_of_part
+from diagrammar.numbers.values import Undefined
 from diagrammar.semantics.continuous.events import Event, coordinates_read, within
 from diagrammar.semantics.continuous.kernel import affine_form
 from diagrammar.semantics.continuous.laws import (
@@ -23,7 +24,7 @@ from diagrammar.semantics.continuous.laws import (
 from diagrammar.semantics.continuous.matrices import algebra_of, entries
 from diagrammar.semantics.continuous.observing import observe
 from diagrammar.semantics.continuous.pieces import Condition, Piece, narrowed, substituted
-from diagrammar.semantics.continuous.variables import ZERO, Variable
+from diagrammar.semantics.continuous.variables import ZERO, Variable, signs
 
 
 def image(law: Law, symbols: Vector, function: Callable[[Vector], Vector]) -> Law:
@@ -43,8 +44,25 @@ def image(law: Law, symbols: Vector, function: Callable[[Vector], Vector]) -> La
             needed = tuple(symbols[k] for k in used)
             marginal = image(law, symbols, lambda _: needed)
             return image(marginal, needed, lambda at: _renamed(formulas, needed, at))
-    parts = tuple(part for branch in law.branches() for part in _mapped(branch, function))
-    return Weighted(parts, len(parts[0].point) if parts else 0)
+    parts: list[Branch] = []
+    faults: list[tuple[Branch, Formula, Undefined]] = []
+    for branch in law.branches():
+        try:
+            parts += _mapped(branch, function)
+        except Undefined as fault:
+            # An atom at a pole does no harm at the parameters that give it no mass.
+            mass, _ = branch.piece.weight.as_independent(*branch.latents, UNKNOWN, as_Add=False)
+            if 0 not in signs(mass):
+                raise
+            faults.append((branch, mass, fault))
+    if faults and not parts:
+        raise faults[0][-1]
+    size = len(parts[0].point) if parts else 0
+    for branch, mass, _ in faults:
+        for weight, conditions in branch.piece.unless(Condition(mass, "==")):
+            lost = Piece(weight * UNKNOWN, conditions)
+            parts.append(branch._replace(point=any_reals(size), piece=lost))
+    return Weighted(tuple(parts), size)
 
 
 def _mapped(branch: Branch, function: Callable[[Vector], Vector]) -> Iterator[Branch]:

@@ -19,6 +19,7 @@ from diagrammar.numbers.ranges import Interval, range_of
 from diagrammar.numbers.values import Undefined, to_sympy
 from diagrammar.semantics.continuous import closed_forms
 from diagrammar.semantics.continuous.confirming import refuted
+from diagrammar.semantics.continuous.improper import by_pole
 from diagrammar.semantics.continuous.long_forms import by_tails, shortened
 from diagrammar.semantics.continuous.pieces import (
     Condition,
@@ -62,7 +63,7 @@ def integrate(piece: Piece, symbols: Sequence[Formula]) -> list[Piece]:
     try:
         found, suspects = iterated(piece, symbols, [_confirmed(by_table)]), set()
     except NoValue:
-        rules = [*map(_confirmed, (by_table, by_substitution, by_tails)), by_sympy]
+        rules = [*map(_confirmed, (by_table, by_substitution, by_tails)), by_pole, by_sympy]
         found = iterated(piece, symbols, rules, [keep])
         # A factor that vanishes may have cancelled a pole of sympy's.
         suspects = _thresholds(piece, symbols) | {constant}

@@ -111,6 +111,8 @@ def _compare(ctx: Context, left: object, operator: str, right: object) -> Verdic
 
 def _as_number(ctx: Context, value: object) -> object:
     """A finite diagram without inputs or outputs is the chance that its run survives."""
+    if isinstance(value, sketches.Sketch) and not value.dom + value.cod:
+        value = sketches.settled(value)
     if isinstance(value, Term) and not value.dom + value.cod and is_concrete_and_finite(value):
         return ctx.use(semantics_for(value.wiring.spaces).apply(value, ()))
     return value
