@@ -10,6 +10,7 @@ from diagrammar.basis import Basis, Oracle
 from diagrammar.errors import CertificateError, InputError
 from diagrammar.prover.information import (
     channels,
+    erasures,
     formulas,
     lemmas,
     order,
@@ -358,3 +359,30 @@ def test_wires_wrongly_taken_for_twins(corrupt):
         return [Twin(larger, tuple(zip(larger.left, smaller.left, strict=True)))]
 
     assert "rejected" in corrupt(order.Twins, "path", lie, "refute H(x) >= H(y) in chain").reason
+
+
+def test_a_bottleneck_that_separates_nothing(monkeypatch):
+    """The bit `w` is beside the way from `x` to `z`, so it bounds nothing."""
+    beside = "diagram beside {\nx ~ p\nw ~ squeeze(x)\ny ~ k(x)\nz ~ l(y)\n}"
+    document, asked = diagrammar.loads(MODELS + beside), []
+    cut = frozenset(document["beside"].term.wiring.names["w"])
+    monkeypatch.setattr(strategy, "QUICK", strategy.PROOFS)
+    monkeypatch.setattr(strategy, "THOROUGH", strategy.THOROUGH[1:2])
+    monkeypatch.setattr(proofs, "bottleneck", lambda *_: asked.append(cut) or cut)
+    assert document.prove("I(x; z) <= 1 in beside").truth is not Truth.TRUE
+    assert asked
+
+
+def test_erasure_channels_for_other_figures(monkeypatch):
+    """Tables for half of each figure are no witness to the figures."""
+    honest, asked = erasures._targets, []
+
+    def lie(problem):
+        asked.append(problem)
+        return {measure: figure / 2 for measure, figure in honest(problem).items()}
+
+    monkeypatch.setattr(erasures, "_targets", lie)
+    monkeypatch.setattr(strategy, "THOROUGH", strategy.THOROUGH[:1])
+    document = diagrammar.loads(MODELS)
+    verdict = document.prove("consistent(I[chi2](x; y) == 0.83, I[chi2](x; z) == 0.31) in chain")
+    assert asked and verdict.truth is Truth.UNKNOWN
