@@ -7,9 +7,6 @@ from fractions import Fraction
 
 from diagrammar.basis import Basis
 from diagrammar.elaboration.catalogue import Builtin, Keyword, Topic
-from diagrammar.elaboration.context import Context
-from diagrammar.errors import InputError
-from diagrammar.grammar.syntax import Call, Index
 from diagrammar.numbers import operations
 from diagrammar.numbers.exact import Guards, Scalar
 from diagrammar.numbers.powers import logarithm, power
@@ -48,7 +45,7 @@ _BY_CASES: dict[str, tuple[str, Callable[[Scalar], Scalar]]] = {
     "ceil": ("The least whole number not below x.", lambda x: -operations.floor(-x)),
 }
 
-_PLAIN = [
+_NOTATION = [
     Builtin(
         "log",
         "log(x)  or  log(x, base)",
@@ -85,6 +82,9 @@ _PLAIN = [
         "The product.",
         over(operations.multiply),
     ),
+]
+
+_COMPUTED = [
     Builtin(
         "subs",
         "subs(EXPR, a = 1/2, …)",
@@ -96,28 +96,13 @@ _PLAIN = [
         "diff(EXPR, a, …)",
         "The derivative of a number or a kernel, by each parameter in turn.",
         lazy("numbers.parameters", "differentiate"),
+        Basis.COMPUTER_ALGEBRA,
     ),
 ]
 
 
-# The other plain built-ins are notation for formulas.
-_COMPUTED = {"subs": Basis.EXACT_ARITHMETIC, "diff": Basis.COMPUTER_ALGEBRA}
-
-
-def _without_brackets(entry: Builtin) -> Builtin:
-    """`log[2](8)` must not be read as `log(8)`."""
-
-    def function(ctx: Context, call: Call) -> object:
-        if isinstance(call.function, Index):
-            message = f"`{entry.name}` takes nothing in square brackets"
-            raise InputError(message, call.function, f"write {entry.signature}")
-        return entry.function(ctx, call)
-
-    return entry._replace(function=function, basis=_COMPUTED.get(entry.name))
-
-
 TOPIC = Topic(
-    builtins=[*map(_without_brackets, _PLAIN)],
+    builtins=[*(entry._replace(basis=None) for entry in _NOTATION), *_COMPUTED],
     keywords=[
         Keyword(
             "divergence",
